@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "answer/answer.h"
+#include "base/settings.h"
+#include "plan/check.h"
+
+namespace fundqa {
+
+struct Execution {
+  Database& database;
+  Catalog& catalog;
+  const Settings& settings;
+  std::string language;                  // of the sentence
+  std::vector<std::string> assumptions;  // the planner's
+};
+
+// Runs the plan behind the guard and composes everything but the trace. Throws Refusal where the result
+// is no answer, such as a null figure.
+Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution);
+
+// The same for SQL that a person or an LLM wrote.
+Answer answer_from_sql(const std::string& sql, const Execution& execution);
+
+// What the plan computes, in words, without running it.
+std::string describe_plan(const CheckedPlan& checked, Catalog& catalog, const std::string& language);
+
+}  // namespace fundqa

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/date.h"
+
+namespace fundqa {
+
+// A value as to_jsonb would spell it, less the quotes, so that numbers stay exact and dates are ISO.
+using Cell = std::optional<std::string>;
+
+struct Column {
+  enum class Kind { text, number, boolean, json };  // how its cells are written in JSON
+
+  std::string name;
+  std::string type;  // as format_type gives it
+  Kind kind = Kind::text;
+};
+
+struct Rows {
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> cells;
+  bool truncated = false;
+
+  // The first cell of the first row; null if there is no row.
+  [[nodiscard]] Cell single() const { return cells.empty() ? Cell{} : cells.front().front(); }
+};
+
+// What a guarded query may read.
+struct Readable {
+  std::uint32_t oid = 0;
+  std::vector<std::string> hidden_columns;
+};
+
+struct GuardedRows {
+  Rows rows;
+  std::vector<std::uint32_t> relations;  // those that the query names
+};
+
+struct QueryFacts;  // base/query_facts.h
+
+// The database as the caller sees it. A cancel passes through every method as an exception that is no
+// std::exception, so core code must never catch (...).
+class Database {
+ public:
+  virtual ~Database() = default;
+
+  // Runs a SELECT that fundqa itself wrote, with text parameters $1... Unqualified names resolve in
+  // pg_catalog. A failure or the time limit throws Refusal and leaves the transaction usable.
+  virtual Rows query(const std::string& sql, const std::vector<Cell>& parameters) = 0;
+
+  // The same for a statement that writes. A failure is an ordinary error.
+  virtual Rows execute(const std::string& sql, const std::vector<Cell>& parameters) = 0;
+
+  // Runs any SELECT behind the guard, read-only and under the time limit. Throws Refusal.
+  virtual GuardedRows run_guarded(const std::string& sql, const std::vector<Readable>& readable,
+                                  std::size_t max_rows) = 0;
+
+  // Passes a SELECT through the guard and says what it does, without running it. Throws Refusal.
+  virtual QueryFacts inspect(const std::string& sql, const std::vector<Readable>& readable) = 0;
+
+  // Differs whenever rows, definitions, privileges or the role may have changed: the key for caches.
+  // It does not cover what views, foreign tables and policies depend on.
+  virtual std::uint64_t version() = 0;
+
+  virtual std::uint32_t role() = 0;
+  virtual bool writable() = 0;
+  virtual Date today() = 0;
+
+  virtual void notice(const std::string& message, const std::string& detail) = 0;
+  virtual void check_for_interrupts() = 0;
+};
+
+}  // namespace fundqa

@@ -1,0 +1,188 @@
+#include "base/text.h"
+
+#include <libstemmer.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/uscript.h>
+
+#include <map>
+#include <memory>
+#include <numeric>
+#include <set>
+
+namespace fundqa {
+namespace {
+
+bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+icu::UnicodeString from_utf8(std::string_view text) {
+  return icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});
+}
+
+// Accents make another letter in other scripts, but for the diaeresis, which Russians rarely type.
+UChar32 without_accent(UChar32 letter) {
+  constexpr UChar32 diaeresis = 0x308;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = icu::Normalizer2::getNFDInstance(status);
+  icu::UnicodeString parts;
+  if (normalizer == nullptr || normalizer->getDecomposition(letter, parts) == 0) return letter;
+  const bool latin = uscript_getScript(letter, &status) == USCRIPT_LATIN;
+  return latin || parts.char32At(1) == diaeresis ? parts.char32At(0) : letter;
+}
+
+}  // namespace
+
+std::string fold(std::string_view text) {
+  std::string folded;
+  if (is_ascii(text)) {
+    folded = text;
+    for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return folded;
+  }
+  const icu::UnicodeString lower = from_utf8(text).foldCase();
+  icu::UnicodeString plain;
+  for (int32_t at = 0; at < lower.length(); at = lower.moveIndex32(at, 1)) {
+    plain.append(without_accent(lower.char32At(at)));
+  }
+  return plain.toUTF8String(folded);
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (const std::string_view part = trim(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_ascii_digit); }
+
+bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_ascii_digit); }
+
+std::u32string code_points(std::string_view text) {
+  if (is_ascii(text)) return {text.begin(), text.end()};
+  const icu::UnicodeString unicode = from_utf8(text);
+  std::u32string points;
+  for (int32_t at = 0; at < unicode.length(); at = unicode.moveIndex32(at, 1)) {
+    points += static_cast<char32_t>(unicode.char32At(at));
+  }
+  return points;
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  enum class Class { other, letter, digit };
+  std::vector<std::string> words;
+  Class previous = Class::other;
+  for (const char32_t point : code_points(fold(text))) {
+    const auto c = static_cast<UChar32>(point);
+    const Class current = u_isdigit(c) != 0 ? Class::digit : u_isalpha(c) != 0 ? Class::letter : Class::other;
+    if (current != Class::other) {
+      if (current != previous) words.emplace_back();
+      if (c < 0x80) {
+        words.back() += static_cast<char>(c);
+      } else {
+        icu::UnicodeString(c).toUTF8String(words.back());
+      }
+    }
+    previous = current;
+  }
+  return words;
+}
+
+std::string stem(const std::string& word, const std::string& language) {
+  using Stemmer = std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)>;
+  static std::map<std::string, Stemmer> stemmers;
+  auto found = stemmers.find(language);
+  if (found == stemmers.end()) {
+    found = stemmers.emplace(language, Stemmer(sb_stemmer_new(language.c_str(), "UTF_8"), sb_stemmer_delete))
+                .first;
+  }
+  sb_stemmer* stemmer = found->second.get();
+  if (stemmer == nullptr) return word;
+  const sb_symbol* stemmed = sb_stemmer_stem(stemmer, reinterpret_cast<const sb_symbol*>(word.data()),
+                                             static_cast<int>(word.size()));
+  if (stemmed == nullptr) throw std::bad_alloc();
+  return {reinterpret_cast<const char*>(stemmed), static_cast<std::size_t>(sb_stemmer_length(stemmer))};
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const std::u32string from = code_points(a);
+  const std::u32string to = code_points(b);
+  std::vector<std::size_t> before_last(to.size() + 1);
+  std::vector<std::size_t> last(to.size() + 1);
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+      const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
+      if (swapped) row[j] = std::min(row[j], before_last[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+std::string quote_literal(std::string_view text) {
+  const std::string quoted = "'" + replace_all(std::string(text), "'", "''") + "'";
+  return contains(text, '\\') ? "E" + replace_all(quoted, "\\", "\\\\") : quoted;
+}
+
+std::string quote_identifier(std::string_view name) {
+  // Every keyword of PostgreSQL 15 to 18 that is not unreserved.
+  static const std::vector<std::string> keyword_list = split(
+      "all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean "
+      "both case cast char character check coalesce collate collation column concurrently constraint create "
+      "cross current_catalog current_date current_role current_schema current_time current_timestamp "
+      "current_user dec decimal default deferrable desc distinct do else end except exists extract false "
+      "fetch float for foreign freeze from full grant greatest group grouping having ilike in initially "
+      "inner inout int integer intersect interval into is isnull join json json_array json_arrayagg "
+      "json_exists json_object json_objectagg json_query json_scalar json_serialize json_table json_value "
+      "lateral leading least left like limit localtime localtimestamp merge_action national natural nchar "
+      "none normalize not notnull null nullif numeric offset on only or order out outer overlaps overlay "
+      "placing position precision primary real references returning right row select session_user setof "
+      "similar smallint some substring symmetric system_user table tablesample then time timestamp to "
+      "trailing treat trim true union unique user using values varchar variadic verbose when where window "
+      "with xmlattributes xmlconcat xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot "
+      "xmlserialize xmltable",
+      ' ');
+  static const std::set<std::string, std::less<>> keywords(keyword_list.begin(), keyword_list.end());
+  const auto plain_character = [](char c) { return (c >= 'a' && c <= 'z') || is_ascii_digit(c) || c == '_'; };
+  const bool plain = !name.empty() && !is_ascii_digit(name.front()) &&
+                     std::ranges::all_of(name, plain_character) && !keywords.contains(name);
+  return plain ? std::string(name) : '"' + replace_all(std::string(name), "\"", "\"\"") + '"';
+}
+
+}  // namespace fundqa

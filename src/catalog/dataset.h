@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/expression.h"
+
+namespace fundqa {
+
+enum class FieldType { text, integer, decimal, boolean, date, timestamp, timestamptz, other };
+enum class Role { dimension, identifier, measure, time };
+
+// What a measure means for a group of rows when no function is named. With `none`, it means nothing.
+enum class Rollup { none, sum, avg, min, max, first, last };
+
+// What people call something. A list of synonyms may mix languages.
+struct Wording {
+  std::string label;                          // "YTD P&L"; plural for a dataset's rows
+  std::map<std::string, std::string> labels;  // by language, where it is not `label`
+  std::vector<std::string> synonyms;          // the label and the name need not be repeated
+
+  [[nodiscard]] const std::string& in(const std::string& language) const {
+    const auto found = labels.find(language);
+    return found == labels.end() ? label : found->second;
+  }
+};
+
+// A column, or a formula of other fields.
+//
+// A formula holds at any grain. For a group, each measure in it stands for its own roll-up, so that
+// `100 * profit / cost` is a ratio of sums. For one row each stands for itself, and `sum(x)` is `x`.
+struct Field {
+  std::string name;  // the column's name, if it is one
+  std::optional<Expr> formula;
+  FieldType type = FieldType::other;
+  std::string sql_type;  // of a column, as format_type gives it
+  Role role = Role::dimension;
+  Rollup rollup = Rollup::none;
+  Wording wording;
+  std::string unit;
+  std::string description;
+
+  bool balance = false;      // a level or to-date figure, which never adds across snapshots
+  std::string repeated_per;  // the figure is repeated on every row that shares this field
+  std::string adds_as;       // the field that holds each row's own part of a repeated figure
+  std::string names;         // this column holds further names for the values of that field
+  std::string counted_by;    // the field that tells this one's values apart, where names may repeat
+  int priority = 0;          // a bare value that several fields hold belongs to the highest
+
+  // Verbs and adjectives for this measure's direction: "rose", "made"; "fell", "lost".
+  std::vector<std::string> up_words;
+  std::vector<std::string> down_words;
+  // Superlatives that rank by this measure: "most volatile"; "quietest".
+  std::vector<std::string> most_words;
+  std::vector<std::string> least_words;
+  // Words that turn this measure into another field: "daily" makes the YTD P&L the day's.
+  std::map<std::string, std::vector<std::string>> variants;
+
+  [[nodiscard]] bool is_numeric() const { return type == FieldType::integer || type == FieldType::decimal; }
+  [[nodiscard]] bool is_temporal() const {
+    return type == FieldType::date || type == FieldType::timestamp || type == FieldType::timestamptz;
+  }
+};
+
+// A named test, such as "open" for `closedate is null`. Like a formula, it holds at any grain.
+struct Condition {
+  std::string name;
+  Expr formula;
+  Wording wording;
+};
+
+struct Relationship {
+  std::string field;
+  std::string dataset;
+  std::string other_field;
+  bool to_one = false;  // a row matches one row there at most, so a join multiplies nothing
+};
+
+// A name for a shape of plan: one step, with this one measure.
+struct NamedIntent {
+  enum class Subjects { one, several, ranked };  // values of the subject: one named, several, all in order
+
+  std::string name;
+  std::vector<std::string> measures;  // any of these fields; empty for a count of rows
+  std::vector<Subjects> subjects;     // any of these
+};
+
+// A table or view as the caller may ask about it: its definition, less what the caller cannot SELECT.
+struct Dataset {
+  std::string name;
+  std::uint32_t oid = 0;
+  std::string relation;  // schema-qualified and quoted
+  bool loaded = false;   // by fundqa, so its relative periods count from its newest date by default
+  bool report = false;   // it holds the facts of a financial report
+  // False for a view, a foreign table or a table under row security: nothing read from it may be kept.
+  bool cacheable = false;
+  double estimated_rows = 0;
+
+  Wording wording;  // of its rows: "holdings"
+  std::string description;
+  std::string notes;
+
+  std::vector<Field> fields;  // without the hidden ones
+  std::vector<std::string> hidden_columns;
+  std::vector<Condition> conditions;
+  std::vector<Relationship> relationships;
+  std::vector<NamedIntent> intents;
+  std::map<std::string, std::string> glossary;  // a key may list several terms: "P&L|PnL"
+  // field -> further name -> the stored values that it stands for
+  std::map<std::string, std::map<std::string, std::vector<std::string>>> names;
+
+  // Names of fields. Each may be empty.
+  std::string row_id;
+  std::string time;
+  std::string subject;            // who a question is usually about: the fund, the symbol, the customer
+  std::string series;             // rows that differ here are never added together
+  std::string default_measure;    // what "best" and "performed" mean
+  std::string size_measure;       // what "biggest" means
+  std::vector<std::string> item;  // what a ranking of rows ranks: a holding is all lots of one security
+
+  bool snapshots = false;   // each date of `time` holds a whole copy of the rows
+  bool from_today = false;  // relative periods count from today, and not from the newest date
+  int day_starts_at = 0;    // minutes after midnight; from noon on, on the evening before
+
+  [[nodiscard]] const Field* field(std::string_view field_name) const {
+    for (const Field& candidate : fields) {
+      if (candidate.name == field_name) return &candidate;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] const Condition* condition(std::string_view condition_name) const {
+    for (const Condition& candidate : conditions) {
+      if (candidate.name == condition_name) return &candidate;
+    }
+    return nullptr;
+  }
+
+  // What to add to a time to land in the calendar day that it belongs to.
+  [[nodiscard]] int day_shift_minutes() const {
+    return day_starts_at >= 12 * 60 ? 24 * 60 - day_starts_at : -day_starts_at;
+  }
+};
+
+}  // namespace fundqa

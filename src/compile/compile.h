@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "plan/check.h"
+
+namespace fundqa {
+
+// Whether "last quarter" becomes fixed dates, or is worked out anew each time that the SQL runs.
+enum class Periods { fixed, relative };
+
+// One self-contained SELECT, laid out for people to read.
+std::string compile(const CheckedPlan& checked, Catalog& catalog, Periods periods);
+
+}  // namespace fundqa

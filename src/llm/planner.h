@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/http.h"
+#include "base/settings.h"
+#include "plan/turn.h"
+#include "reading/reading.h"
+
+namespace fundqa {
+
+struct LlmUsage {
+  int calls = 0;
+  long input_tokens = 0;
+  long output_tokens = 0;
+};
+
+struct LlmContext {
+  Database& database;
+  Http& http;
+  Catalog& catalog;
+  const Settings& settings;
+  LlmUsage& usage;
+};
+
+// Checks and runs a proposal; throws Refusal if it fails.
+using Attempt = std::function<void(const Proposal&)>;
+
+// Asks the model, holds its reply against the question, and hands it to `attempt`. A fault that the model
+// could mend goes back to it, for three attempts in all. Throws Refusal.
+Proposal plan_with_llm(const LlmContext& context, const Question& question, const Turns& turns,
+                       const Attempt& attempt);
+
+}  // namespace fundqa

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "plan/plan.h"
+
+namespace fundqa {
+
+// A plan that names only what exists and whose figures mean something. Only check() can make one.
+class CheckedPlan {
+ public:
+  // With every output named and every default made explicit. Checking it again changes nothing.
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const std::string& intent() const { return intent_; }
+  [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
+
+ private:
+  friend CheckedPlan check(Plan plan, Catalog& catalog);
+  CheckedPlan() = default;
+
+  Plan plan_;
+  std::string intent_;
+  std::vector<std::string> assumptions_;
+};
+
+// The same gate for every planner. Throws Refusal: invalid_plan for a fault that its author could mend,
+// unknown_name and not_in_data for what the data lacks.
+CheckedPlan check(Plan plan, Catalog& catalog);
+
+}  // namespace fundqa
