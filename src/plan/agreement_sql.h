@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/query_facts.h"
+#include "catalog/catalog.h"
+
+namespace fundqa {
+
+// Holds written SQL against the definitions and the data: it reads a dataset, the names that it compares are
+// stored, and its sums mean something. Throws Refusal where a fault is shown, and gives back a warning for
+// each that is only possible.
+std::vector<std::string> check_written_sql(const QueryFacts& facts, Database& database, Catalog& catalog);
+
+}  // namespace fundqa
