@@ -29,6 +29,18 @@ struct Wording {
   }
 };
 
+// A text in one or more languages.
+struct Translated {
+  std::map<std::string, std::string> by_language;  // never empty
+
+  // Falls back on English, then on any.
+  [[nodiscard]] const std::string& in(const std::string& language) const {
+    auto found = by_language.find(language);
+    if (found == by_language.end()) found = by_language.find("en");
+    return (found == by_language.end() ? by_language.begin() : found)->second;
+  }
+};
+
 // A column, or a formula of other fields.
 //
 // A formula holds at any grain. For a group, each measure in it stands for its own roll-up, so that
@@ -47,6 +59,7 @@ struct Field {
   bool balance = false;      // a level or to-date figure, which never adds across snapshots
   std::string repeated_per;  // the figure is repeated on every row that shares this field
   std::string adds_as;       // the field that holds each row's own part of a repeated figure
+  std::string codes;         // the standard that its values follow, "country" or "us_state": adds their names
   std::string names;         // this column holds further names for the values of that field
   std::string counted_by;    // the field that tells this one's values apart, where names may repeat
   int priority = 0;          // a bare value that several fields hold belongs to the highest
@@ -59,6 +72,10 @@ struct Field {
   std::vector<std::string> least_words;
   // Words that turn this measure into another field: "daily" makes the YTD P&L the day's.
   std::map<std::string, std::vector<std::string>> variants;
+  // Words for this measure's average: "volatility".
+  std::vector<std::string> average_words;
+  // A unit word, such as "%" or "points" -> the field that gives this measure in that unit.
+  std::map<std::string, std::string> in_units;
 
   [[nodiscard]] bool is_numeric() const { return type == FieldType::integer || type == FieldType::decimal; }
   [[nodiscard]] bool is_temporal() const {
@@ -78,6 +95,8 @@ struct Relationship {
   std::string dataset;
   std::string other_field;
   bool to_one = false;  // a row matches one row there at most, so a join multiplies nothing
+
+  bool operator==(const Relationship&) const = default;
 };
 
 // A name for a shape of plan: one step, with this one measure.
@@ -103,13 +122,14 @@ struct Dataset {
   Wording wording;  // of its rows: "holdings"
   std::string description;
   std::string notes;
+  std::vector<std::string> verbs;  // these say nothing beyond "has rows here": "advertised", "ran"
 
   std::vector<Field> fields;  // without the hidden ones
   std::vector<std::string> hidden_columns;
   std::vector<Condition> conditions;
   std::vector<Relationship> relationships;
   std::vector<NamedIntent> intents;
-  std::map<std::string, std::string> glossary;  // a key may list several terms: "P&L|PnL"
+  std::map<std::string, Translated> glossary;  // a key may list several terms: "P&L|PnL"
   // field -> further name -> the stored values that it stands for
   std::map<std::string, std::map<std::string, std::vector<std::string>>> names;
 
