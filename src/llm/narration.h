@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "llm/planner.h"
+#include "llm/context.h"
 
 namespace fundqa {
 

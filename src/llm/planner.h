@@ -1,28 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
-#include "base/http.h"
-#include "base/settings.h"
+#include "llm/context.h"
 #include "plan/turn.h"
 #include "reading/reading.h"
 
 namespace fundqa {
-
-struct LlmUsage {
-  int calls = 0;
-  long input_tokens = 0;
-  long output_tokens = 0;
-};
-
-struct LlmContext {
-  Database& database;
-  Http& http;
-  Catalog& catalog;
-  const Settings& settings;
-  LlmUsage& usage;
-};
 
 // Checks and runs a proposal; throws Refusal if it fails.
 using Attempt = std::function<void(const Proposal&)>;
