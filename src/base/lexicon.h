@@ -69,7 +69,8 @@ class Lexicon {
   [[nodiscard]] std::vector<std::string> singulars(const std::string& word) const;
 
   // A reply, with the arguments in place of {1}, {2}...
-  [[nodiscard]] std::string say(const std::string& key, std::initializer_list<std::string> arguments = {}) const;
+  [[nodiscard]] std::string say(const std::string& key,
+                                std::initializer_list<std::string> arguments = {}) const;
 
  private:
   friend std::string stem_by_script(const std::string& word);

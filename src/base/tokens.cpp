@@ -51,7 +51,8 @@ std::vector<Token> tokenize(std::string_view text) {
   for (std::size_t at = 0; at < runs.size(); ++at) {
     if (joins_words(runs, at)) continue;
     Token token = runs[at];
-    if (token.kind != Token::Kind::symbol) token.text = fold(text.substr(token.begin, token.end - token.begin));
+    if (token.kind != Token::Kind::symbol)
+      token.text = fold(text.substr(token.begin, token.end - token.begin));
     token.glued = !tokens.empty() && tokens.back().end == token.begin;
     tokens.push_back(std::move(token));
   }

@@ -34,7 +34,8 @@ std::optional<Match> number_at(const Sentence& sentence, std::size_t first) {
     whole = sentence[at++].text;
     for (; digits_after(sentence, at, ",").size() == 3; at += 2) whole += sentence[at + 1].text;
     fraction = digits_after(sentence, at, ".");
-    if (fraction.empty() && digits_after(sentence, at, ",").size() < 3) fraction = digits_after(sentence, at, ",");
+    if (fraction.empty() && digits_after(sentence, at, ",").size() < 3)
+      fraction = digits_after(sentence, at, ",");
     if (!fraction.empty()) at += 2;
   } else if (!sentence.entry(at).number.empty()) {
     span.ordinal = sentence.entry(at).ordinal;

@@ -101,9 +101,11 @@ class PeriodMatcher {
     const std::size_t at = first_ + 1;
     if (const auto part = marked_part(at, integer(at + 1, 1))) add(at + 2, *part, in_year);
     const std::string& separator = words_[at].text;
-    if (!words_[at].glued || !(separator == "-" || separator == "/" || words_.is(at, Word::month_mark))) return;
+    if (!words_[at].glued || !(separator == "-" || separator == "/" || words_.is(at, Word::month_mark)))
+      return;
     add(at + 2, {Grain::month, integer(at + 1, 2)}, in_year);
-    if (words_[at + 2].text == separator) add(at + 4, {Grain::day, integer(at + 1, 2), integer(at + 3, 2)}, in_year);
+    if (words_[at + 2].text == separator)
+      add(at + 4, {Grain::day, integer(at + 1, 2), integer(at + 3, 2)}, in_year);
   }
 
   // 24/02/2022. Where day and month could change places, it stays unread.
@@ -116,7 +118,8 @@ class PeriodMatcher {
         words_[first_ + 3].text != separator) {
       return;
     }
-    if (a > 12 || a == b || (separator == "." && b <= 12)) return add(first_ + 5, {Grain::day, b, a}, in_year);
+    if (a > 12 || a == b || (separator == "." && b <= 12))
+      return add(first_ + 5, {Grain::day, b, a}, in_year);
     if (b > 12) return add(first_ + 5, {Grain::day, a, b}, in_year);
     matches_.push_back({first_, 5, {}});
   }

@@ -1,0 +1,149 @@
+#include "reading/reading.h"
+
+#include "base/error.h"
+#include "reading/segments.h"
+#include "reading/vocabulary.h"
+
+namespace fundqa {
+namespace {
+
+using Kind = Span::Kind;
+
+constexpr std::size_t max_question_bytes = 2000;
+constexpr std::size_t max_readings = 4;
+
+// The field that a span names, where it is said beside a value: "strategy IBM", "country = DK".
+const Field* field_beside(const std::vector<Span>& spans, std::size_t at, bool ahead) {
+  for (std::size_t next = at + (ahead ? 1 : -1); next < spans.size(); next += ahead ? 1 : -1) {
+    const Span& span = spans[next];
+    if (span.kind == Kind::field) return span.field;
+    if (ahead || !(span.is(Word::equal) || span.is(Word::be) || span.is(Word::of))) break;
+  }
+  return nullptr;
+}
+
+// A word that a column holds too is that value when its column, or the noun that it qualifies, is beside it.
+void settle_names(std::vector<Span>& spans) {
+  for (std::size_t at = 0; at < spans.size(); ++at) {
+    Span& span = spans[at];
+    if (span.names.empty() || span.kind == Kind::absent) continue;
+    const bool function_word = span.kind == Kind::word && span.is(Word::filler);
+    if (function_word && !contains(span.names.front().values, span.text)) continue;
+    for (const bool ahead : {false, true}) {
+      const Field* field = field_beside(spans, at, ahead);
+      const auto named = std::ranges::find(span.names, field, &NameMatch::field);
+      if (named == span.names.end()) continue;
+      span.names = {NameMatch(*named)};
+      span.kind = Kind::name;
+    }
+    const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind == Kind::rows;
+    const bool proper_noun = at > 0 && spans[at - 1].is(Word::preposition) && fold(span.text) != span.text &&
+                             contains(span.names.front().values, span.text);
+    const bool calendar = span.kind == Kind::period || span.kind == Kind::number || span.kind == Kind::rows;
+    if ((before_noun || proper_noun) && !function_word && !calendar) span.kind = Kind::name;
+  }
+}
+
+// "January and February 2024": a period without a year takes that of its neighbour.
+void share_years(std::vector<Span>& spans) {
+  const auto fixed_start = [](const Span& span) {
+    return span.kind == Kind::period && span.period && span.period->from ? span.period->from->start
+                                                                         : std::nullopt;
+  };
+  for (Span& span : spans) {
+    const std::optional<Date> start = fixed_start(span);
+    if (!start || !span.lacks_year || !span.period) continue;
+    for (const Span& other : spans) {
+      const std::optional<Date> other_start = fixed_start(other);
+      if (!other_start || other.lacks_year) continue;
+      span.period = span.period->shifted(Grain::year, year_of(*other_start) - year_of(*start), *start);
+      span.lacks_year = false;
+      break;
+    }
+  }
+}
+
+// The subject of a sister table, such as a fund that has trades, is known to be absent from this one.
+void mark_absent(Reading& reading, const Reading& other) {
+  const auto shares_subject = [&](const Relationship& link) {
+    return link.dataset == other.dataset->name && link.field == reading.dataset->subject &&
+           link.other_field == other.dataset->subject;
+  };
+  if (std::ranges::none_of(reading.dataset->relationships, shares_subject)) return;
+  for (const Span& name : other.spans) {
+    if (name.kind != Kind::name || name.names[0].field->name != other.dataset->subject) continue;
+    const auto inside = [&](const Span& span) { return span.begin >= name.begin && span.end <= name.end; };
+    const auto first = std::ranges::find_if(reading.spans, inside);
+    const auto last = std::find_if_not(first, reading.spans.end(), inside);
+    const auto less_sure = [&](const Span& span) {
+      return span.kind == Kind::unknown ||
+             (span.kind == Kind::name && span.names[0].way >= NameMatch::Way::part &&
+              span.names[0].way > name.names[0].way);
+    };
+    if (std::none_of(first, last, less_sure)) continue;
+    Span absent = name;
+    absent.kind = Kind::absent;
+    reading.spans.insert(reading.spans.erase(first, last), std::move(absent));
+  }
+}
+
+int score_of(const Reading& reading) {
+  int score = 0;
+  for (const Span& span : reading.spans) {
+    const bool own = span.dataset == reading.dataset;
+    if (span.kind == Kind::unknown) score -= 2;
+    if (span.kind == Kind::rows && own) score += 5;
+    if (span.kind == Kind::field || span.kind == Kind::condition || span.kind == Kind::variant) {
+      score += !own ? 1 : span.field != nullptr && span.field->role == Role::measure ? 5 : 3;
+    }
+    if (span.kind == Kind::name) score += span.names[0].dataset == reading.dataset ? 2 : 1;
+  }
+  return score;
+}
+
+Reading read_sentence(const Sentence& sentence, const Dataset* dataset, std::vector<const Dataset*> others,
+                      Catalog& catalog) {
+  std::vector<Match> general = match_lexicon(sentence);
+  std::ranges::move(match_numbers(sentence), std::back_inserter(general));
+  if (dataset != nullptr) {
+    for (const Relationship& link : dataset->relationships) {
+      if (const Dataset* other = catalog.find(link.dataset)) add_once(others, other);
+    }
+  }
+  Reading reading{dataset, segment(sentence, general, dataset, others, catalog), 0};
+  settle_names(reading.spans);
+  share_years(reading.spans);
+  reading.score = score_of(reading);
+  return reading;
+}
+
+}  // namespace
+
+Question read_question(const std::string& text, Catalog& catalog, const Dataset* in_mind) {
+  if (text.size() > max_question_bytes)
+    throw Refusal(Reason::too_large, "The question is longer than 2,000 bytes.");
+  if (trim(text).empty()) throw Refusal(Reason::not_understood, "The question is empty.");
+  const Sentence sentence(text, Lexicon::detect(tokenize(text)));
+  std::vector<const Dataset*> datasets = likely_datasets(sentence, catalog, max_readings);
+  if (in_mind != nullptr) add_once(datasets, in_mind);
+
+  Question question{text, sentence.lexicon().language(), {}};
+  for (const Dataset* dataset : datasets)
+    question.readings.push_back(read_sentence(sentence, dataset, datasets, catalog));
+  if (datasets.empty()) question.readings.push_back(read_sentence(sentence, nullptr, {}, catalog));
+  for (Reading& reading : question.readings) {
+    for (const Reading& other : question.readings) {
+      if (&other != &reading) mark_absent(reading, other);
+    }
+  }
+  std::ranges::stable_sort(question.readings, std::greater{}, &Reading::score);
+  return question;
+}
+
+Reading read_against(const Question& question, const Dataset& dataset, Catalog& catalog) {
+  const auto known = std::ranges::find(question.readings, &dataset, &Reading::dataset);
+  if (known != question.readings.end()) return *known;
+  return read_sentence(Sentence(question.text, Lexicon::of(question.language)), &dataset, {}, catalog);
+}
+
+}  // namespace fundqa

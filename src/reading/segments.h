@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "reading/match.h"
+
+namespace fundqa {
+
+// Cuts a sentence into the spans that explain most of it against one dataset. `general` holds the matches
+// that need no dataset; the nouns of `others` are recognised too.
+std::vector<Span> segment(const Sentence& sentence, const std::vector<Match>& general, const Dataset* dataset,
+                          const std::vector<const Dataset*>& others, Catalog& catalog);
+
+}  // namespace fundqa

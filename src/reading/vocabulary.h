@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reading/match.h"
+
+namespace fundqa {
+
+// A match against a dataset's definition.
+struct TermMatch {
+  Match match;
+  bool exact = false;     // else by stems
+  bool own_name = false;  // the thing's name or label, which beats another's synonym
+};
+
+// Where a sentence uses a dataset's words: for its rows, fields, conditions and further names.
+std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog);
+
+// The datasets whose words the sentence uses most, at most `count` of them.
+std::vector<const Dataset*> likely_datasets(const Sentence& sentence, const Catalog& catalog,
+                                            std::size_t count);
+
+}  // namespace fundqa
