@@ -1,0 +1,28 @@
+CREATE TABLE fundqa.log (
+    id bigserial PRIMARY KEY,
+    asked_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    asked_by name NOT NULL,
+    session_role name NOT NULL,
+    conversation text,
+    question text NOT NULL,
+    status text NOT NULL,
+    reason_code text,
+    plan jsonb,
+    sql text,
+    max_rows integer NOT NULL,
+    digest text,
+    planner text,
+    ms numeric,
+    input_tokens bigint,
+    output_tokens bigint
+);
+CREATE INDEX ON fundqa.log (asked_by, id);
+COMMENT ON TABLE fundqa.log IS 'Who asked what, while the setting fundqa.log is on';
+SELECT pg_catalog.pg_extension_config_dump('fundqa.log', '');
+SELECT pg_catalog.pg_extension_config_dump('fundqa.log_id_seq', '');
+
+-- Only the library writes here.
+ALTER TABLE fundqa.log ENABLE ROW LEVEL SECURITY;
+CREATE POLICY own_entries ON fundqa.log FOR SELECT USING (asked_by = current_user);
+GRANT SELECT ON fundqa.log TO PUBLIC;
+

@@ -1,0 +1,147 @@
+#include "base/error.h"
+#include "base/query_facts.h"
+#include "pg/backend.h"
+#include "pg/guard.h"
+#include "pg/query_facts.h"
+#include "pg/sandbox.h"
+#include "pg/snapshot.h"
+#include "pg/spi.h"
+
+extern "C" {
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "parser/analyze.h"
+#include "parser/parser.h"
+#include "utils/datetime.h"
+#include "utils/guc.h"
+#include "utils/memutils.h"
+}
+
+namespace fundqa::pg {
+namespace {
+
+// Gives the level at which AtEOXact_GUC, or an abort, restores the caller's path.
+int pin_search_path() {
+  return call([]() noexcept {
+    const int level = NewGUCNestLevel();
+    set_config_option("search_path", "pg_catalog, pg_temp", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
+                      0, false);
+    return level;
+  });
+}
+
+// Pins the search path for analysis alone: the functions behind a view may rely on the caller's.
+class PinnedAnalysis : public AnalysisObserver {
+ public:
+  void after_analysis(Query* /*query*/) noexcept override { AtEOXact_GUC(true, level_); }
+
+ private:
+  int level_ = pin_search_path();
+};
+
+void expect_checked(const Guard& guard) {
+  if (guard.waiting()) {
+    throw Error("55000", "could not check a query",
+                "Another extension does not pass on post_parse_analyze_hook.");
+  }
+}
+
+class SpiDatabase : public Database {
+ public:
+  explicit SpiDatabase(const Settings& settings) : time_limit_(settings.query_timeout) {}
+
+  Rows query(const std::string& sql, const std::vector<Cell>& parameters) override {
+    Rows rows;
+    read([&] {
+      PinnedAnalysis pinned;
+      rows = run_spi(sql, parameters, {});
+    });
+    return rows;
+  }
+
+  Rows execute(const std::string& sql, const std::vector<Cell>& parameters) override {
+    snapshot_.release();  // later reads must see what this statement waited for
+    MemoryContext scratch = call([]() noexcept {
+      return AllocSetContextCreate(CurrentMemoryContext, "fundqa statement", ALLOCSET_DEFAULT_SIZES);
+    });
+    MemoryContext outer = MemoryContextSwitchTo(scratch);
+    const int level = pin_search_path();
+    Rows rows = run_spi(sql, parameters, {.read_only = false});
+    call([&]() noexcept { AtEOXact_GUC(true, level); });
+    MemoryContextSwitchTo(outer);
+    MemoryContextDelete(scratch);
+    return rows;
+  }
+
+  GuardedRows run_guarded(const std::string& sql, const std::vector<Readable>& readable,
+                          std::size_t max_rows) override {
+    GuardedRows result;
+    read([&] {
+      const ScreenedSql screened = screen_sql(sql, readable);
+      Guard guard(screened, readable, max_rows);
+      result.rows = run_spi(screened.sql, {}, {.max_rows = max_rows});
+      expect_checked(guard);
+      result.relations = screened.relations;
+    });
+    return result;
+  }
+
+  QueryFacts inspect(const std::string& sql, const std::vector<Readable>& readable) override {
+    QueryFacts facts;
+    read([&] {
+      const ScreenedSql screened = screen_sql(sql, readable);
+      const char* text = to_server(screened.sql);
+      Guard guard(screened, readable, std::nullopt);
+      Query* query = call([&]() noexcept {
+        auto* statement = linitial_node(RawStmt, raw_parser(text, RAW_PARSE_DEFAULT));
+        return parse_analyze_fixedparams(statement, text, nullptr, 0, nullptr);
+      });
+      expect_checked(guard);
+      facts = facts_of(query);
+    });
+    return facts;
+  }
+
+  std::uint64_t version() override { return snapshot_.version(); }
+  std::uint32_t role() override { return GetUserId(); }
+  bool writable() override { return !XactReadOnly && !IsInParallelMode(); }
+
+  Date today() override {
+    pg_tm now{};
+    call([&]() noexcept { GetCurrentDateTime(&now); });
+    return std::chrono::year(now.tm_year) / now.tm_mon / now.tm_mday;
+  }
+
+  void notice(const std::string& message, const std::string& detail) override {
+    const char* message_text = to_server(message);
+    const char* detail_text = to_server(detail);
+    call([&]() noexcept {
+      ereport(NOTICE, (errmsg_internal("%s", message_text),
+                       detail.empty() ? 0 : errdetail_internal("%s", detail_text)));
+    });
+  }
+
+  void check_for_interrupts() override {
+    if (INTERRUPTS_PENDING_CONDITION()) call([]() noexcept { CHECK_FOR_INTERRUPTS(); });
+  }
+
+ private:
+  void read(const std::function<void()>& work) {
+    run_in_sandbox(time_limit_, [&] {
+      snapshot_.activate();
+      work();
+      snapshot_.check_tables_unchanged();
+    });
+  }
+
+  std::chrono::milliseconds time_limit_;
+  CallSnapshot snapshot_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_database(const Settings& settings) {
+  return std::make_unique<SpiDatabase>(settings);
+}
+
+}  // namespace fundqa::pg

@@ -1,0 +1,102 @@
+#include "pg/memory.h"
+
+#include <list>
+#include <utility>
+
+#include "base/error.h"
+#include "pg/boundary.h"
+#include "pg/owner.h"
+
+extern "C" {
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "tcop/utility.h"
+}
+
+namespace fundqa::pg {
+namespace {
+
+constexpr std::size_t max_name_bytes = 200;
+constexpr std::size_t max_held = 64;  // in a backend
+constexpr int max_stored = 1000;      // for a role
+
+// A conversation in this backend's memory: a connection's own, or a named one that could not be stored.
+struct Held {
+  Oid role;
+  ConversationName name;
+  Turns turns;
+  Cell stored_before;  // what the table held then; if that changes, the conversation went on elsewhere
+};
+
+std::list<Held> held;  // the last used first
+ProcessUtility_hook_type next_utility_hook = nullptr;
+
+auto find_held(const ConversationName& name) {
+  return std::ranges::find_if(held,
+                              [&](const Held& one) { return one.role == GetUserId() && one.name == name; });
+}
+
+Cell read_stored(const std::string& name) {
+  if (name.empty() || name.size() > max_name_bytes) {
+    throw Error("22023",
+                "the name of a conversation must be 1 to " + std::to_string(max_name_bytes) + " bytes long");
+  }
+  return execute_as_owner("conversations",
+                          "SELECT turns FROM fundqa.conversations WHERE role = $1::oid AND name = $2",
+                          {std::to_string(GetUserId()), name})
+      .single();
+}
+
+void store(const std::string& name, const Turns& turns) {
+  const std::string role = std::to_string(GetUserId());
+  if (turns.empty()) {
+    execute_as_owner("conversations", "DELETE FROM fundqa.conversations WHERE role = $1::oid AND name = $2",
+                     {role, name});
+    return;
+  }
+  execute_as_owner("conversations", R"(
+      WITH oldest AS (
+        SELECT name FROM fundqa.conversations WHERE role = $1::oid AND name <> $2
+        ORDER BY used_at DESC OFFSET $4::int - 1
+      ), dropped AS (
+        DELETE FROM fundqa.conversations WHERE role = $1::oid AND name IN (
+          SELECT name FROM fundqa.conversations WHERE role = $1::oid AND name IN (TABLE oldest)
+          FOR UPDATE SKIP LOCKED)
+      )
+      INSERT INTO fundqa.conversations VALUES ($1::oid, $2, $3, clock_timestamp())
+      ON CONFLICT (role, name) DO UPDATE SET turns = excluded.turns, used_at = excluded.used_at)",
+                   {role, name, json_text(turns_to_json(turns)), std::to_string(max_stored)});
+}
+
+void on_utility(PlannedStmt* statement, const char* text, bool read_only_tree, ProcessUtilityContext context,
+                ParamListInfo parameters, QueryEnvironment* environment, DestReceiver* receiver,
+                QueryCompletion* completion) {
+  const bool discards_all = IsA(statement->utilityStmt, DiscardStmt) &&
+                            castNode(DiscardStmt, statement->utilityStmt)->target == DISCARD_ALL;
+  (next_utility_hook != nullptr ? next_utility_hook : standard_ProcessUtility)(
+      statement, text, read_only_tree, context, parameters, environment, receiver, completion);
+  if (discards_all) held.clear();
+}
+
+}  // namespace
+
+Turns recall(const ConversationName& name) {
+  const Cell stored = name ? read_stored(*name) : Cell{};
+  const auto found = find_held(name);
+  if (found != held.end() && found->stored_before == stored) return found->turns;
+  return stored ? turns_from_json(parse_json(*stored)) : Turns{};
+}
+
+void remember(const ConversationName& name, Turns turns) {
+  if (const auto found = find_held(name); found != held.end()) held.erase(found);
+  if (name && !XactReadOnly) {
+    store(*name, turns);
+    return;
+  }
+  held.push_front({GetUserId(), name, std::move(turns), name ? read_stored(*name) : Cell{}});
+  if (held.size() > max_held) held.pop_back();
+}
+
+void install_discard_hook() { next_utility_hook = std::exchange(ProcessUtility_hook, on_utility); }
+
+}  // namespace fundqa::pg

@@ -1,0 +1,31 @@
+#include "pg/owner.h"
+
+#include "pg/backend.h"
+#include "pg/boundary.h"
+
+extern "C" {
+#include "access/table.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "utils/rel.h"
+}
+
+namespace fundqa::pg {
+
+Rows execute_as_owner(const char* table, const std::string& sql, const std::vector<Cell>& parameters) {
+  Oid caller = InvalidOid;
+  int context = 0;
+  call([&]() noexcept {
+    Relation relation = table_openrv(makeRangeVar(pstrdup("fundqa"), pstrdup(table), -1), AccessShareLock);
+    const Oid owner = relation->rd_rel->relowner;
+    table_close(relation, NoLock);
+    GetUserIdAndSecContext(&caller, &context);
+    SetUserIdAndSecContext(owner, context | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+  });
+  // Also on the way out with an exception, which a caller might absorb.
+  const auto restore = [&](const Oid* user) { SetUserIdAndSecContext(*user, context); };
+  const std::unique_ptr<const Oid, decltype(restore)> restorer(&caller, restore);
+  return open_database({})->execute(sql, parameters);
+}
+
+}  // namespace fundqa::pg

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "base/settings.h"
+
+namespace fundqa::pg {
+
+// Called once, as the library loads.
+void define_settings();
+
+// The current settings, with those that anyone may set overridden by the members of a JSON object.
+Settings settings_with(const std::string& options_json);
+
+}  // namespace fundqa::pg
