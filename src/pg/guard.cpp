@@ -104,19 +104,22 @@ void Guard::check_query(Query* query) {
   for (int i = 0; i < list_length(query->rtable); ++i) {
     check_source(query, list_nth_node(RangeTblEntry, query->rtable, i));
   }
-  // A join's own list holds all the columns of both sides, used or not. What it computes for USING is in
-  // its condition too.
   query_tree_walker(query, as_walker(visit), this, QTW_EXAMINE_SORTGROUP | QTW_IGNORE_JOINALIASES);
 }
 
-void Guard::check_source(const Query* query, RangeTblEntry* source) const {
+void Guard::check_source(const Query* query, RangeTblEntry* source) {
   switch (source->rtekind) {
     case RTE_RELATION:
       if (source->tablesample != nullptr) forbid("TABLESAMPLE");
       check_columns(source->relid, selected_columns(query, source));
       break;
-    case RTE_SUBQUERY:
     case RTE_JOIN:
+      // Only what it computes for USING: the rest of this list is every column of both sides, used or not.
+      for (int i = 0; i < source->joinmergedcols; ++i) {
+        visit(static_cast<Node*>(list_nth(source->joinaliasvars, i)), this);
+      }
+      break;
+    case RTE_SUBQUERY:
     case RTE_FUNCTION:
     case RTE_VALUES:
     case RTE_CTE:

@@ -30,7 +30,7 @@ class Guard : public AnalysisObserver {
  private:
   static bool visit(Node* node, void* guard);
   void check_query(Query* query);
-  void check_source(const Query* query, RangeTblEntry* source) const;
+  void check_source(const Query* query, RangeTblEntry* source);
   void check_columns(Oid relation, const Bitmapset* selected) const;
   void check_expression(Node* node) const;
   void check_function(Oid function) const;
