@@ -1,0 +1,277 @@
+#include "ingest/columns.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "ingest/names.h"
+#include "ingest/vocabulary.h"
+
+namespace fundqa::ingest {
+namespace {
+
+constexpr std::size_t max_indexes = 16;
+constexpr std::size_t max_indexed_bytes = 200;  // longer text is prose, not a name
+
+bool is_numeric(ColumnType type) { return type == ColumnType::bigint || type == ColumnType::numeric; }
+
+bool is_temporal(ColumnType type) {
+  return type == ColumnType::date || type == ColumnType::timestamp || type == ColumnType::timestamptz;
+}
+
+std::string about(const FileColumn& column, const Sighting& cell) {
+  return about_cell(cell.line, column.name, cell.text);
+}
+
+Error no_such_column(const std::string& option, const std::string& name,
+                     const std::vector<FileColumn>& columns) {
+  std::vector<std::string> names;
+  for (const FileColumn& column : columns) names.push_back(column.name);
+  return {"22023", "option \"" + option + "\" names " + excerpt(name) + ", which is not a column of the file",
+          "Its columns are " + join(names, ", ") + "."};
+}
+
+class SchemaDecider {
+ public:
+  SchemaDecider(const Survey& survey, const Options& options, const Precedent& precedent)
+      : survey_(survey), options_(options), precedent_(precedent) {}
+
+  Schema decide() {
+    name_columns();
+    std::map<std::string, ColumnType> given;
+    for (const auto& [name, type] : options_.types) given[find("types", name).name] = type;
+    for (FileColumn& column : schema_.columns) {
+      column.type = given.contains(column.name) ? given.at(column.name) : type_of(column);
+    }
+    for (FileColumn& column : schema_.columns) {
+      if (is_numeric(column.type)) settle_numbers(column, given.contains(column.name));
+      if (is_temporal(column.type)) settle_dates(column);
+    }
+    choose_indexes();
+    return std::move(schema_);
+  }
+
+ private:
+  [[nodiscard]] const Evidence& evidence(const FileColumn& column) const {
+    return survey_.columns[column.position];
+  }
+
+  FileColumn& find(const std::string& option, const std::string& name) {
+    auto found = std::ranges::find(schema_.columns, name, &FileColumn::name);
+    if (found == schema_.columns.end()) found = std::ranges::find(schema_.columns, name, &FileColumn::header);
+    if (found == schema_.columns.end()) throw no_such_column(option, name, schema_.columns);
+    return *found;
+  }
+
+  void name_columns() {
+    const std::vector<std::string>& headers = survey_.layout.headers;
+    const std::vector<std::string> names = column_names(headers);
+    for (std::size_t at = 0; at < headers.size(); ++at) {
+      if (headers[at].empty() && survey_.columns[at].filled() == 0) continue;
+      FileColumn& column = schema_.columns.emplace_back();
+      column.position = at;
+      column.header = headers[at];
+      column.name = names[at];
+    }
+    if (schema_.columns.empty()) throw Error("22P04", "the file has no rows of data");
+    for (const auto& [from, to] : options_.names) find("names", from).name = column_names({to}).front();
+  }
+
+  ColumnType type_of(const FileColumn& column) {
+    const auto earlier = precedent_.types.find(column.name);
+    if (earlier == precedent_.types.end()) return guess_type(column);
+    const Evidence& cells = evidence(column);
+    if (is_numeric(earlier->second) && mixed_unit(cells) != nullptr) {
+      throw Error("22P02",
+                  about(column, *mixed_unit(cells)) + " is not in " + cells.unit + " like the others");
+    }
+    if (earlier->second == ColumnType::bigint && cells.leading_zero) {
+      throw Error("22P02", about(column, cells.leading_zero) + " would lose its zeros in a column of numbers",
+                  "", "Change the table's column to text first.");
+    }
+    return earlier->second == ColumnType::date && cells.has_time ? ColumnType::timestamp : earlier->second;
+  }
+
+  // A number that could not be added to the others: another currency, or 0.12 among percentages.
+  static const Sighting* mixed_unit(const Evidence& cells) {
+    if (cells.other_unit) return &cells.other_unit;
+    return cells.unit == "%" && cells.unitless ? &cells.unitless : nullptr;
+  }
+
+  ColumnType guess_type(const FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    const std::uint64_t filled = cells.filled();
+    if (filled == 0) return ColumnType::text;
+    if (cells.booleans.count == filled) return ColumnType::boolean;
+    if (header_has(column.header, vocabulary().code_header) && cells.integers_with_point)
+      return ColumnType::text;
+    if (holds_dates(column)) {
+      if (cells.zoned) return ColumnType::timestamptz;
+      return cells.has_time ? ColumnType::timestamp : ColumnType::date;
+    }
+    if (cells.leading_zero && !cells.point_only && !cells.comma_only) return ColumnType::text;
+    if (cells.numbers.count < filled) {
+      explain_text(column);
+      return ColumnType::text;
+    }
+    if (const Sighting* odd = mixed_unit(cells)) {
+      stays_text(column, *odd, "is not in " + cells.unit + " like the others");
+      return ColumnType::text;
+    }
+    return ColumnType::bigint;  // until settle_numbers sees a fraction
+  }
+
+  [[nodiscard]] bool holds_dates(const FileColumn& column) const {
+    const Evidence& cells = evidence(column);
+    if (cells.moments.count + cells.compact_dates < cells.filled()) return false;
+    if (cells.year_first && options_.date_order != DateOrder::ymd) return false;
+    if (cells.moments || header_has(column.header, vocabulary().date_header)) return true;
+    return cells.compact_dates > 1 && !header_has(column.header, vocabulary().id_header);
+  }
+
+  // Warns where the header or most of the cells promise something else.
+  void explain_text(const FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    const auto first_of = [&](const Sighting& other) -> const Sighting& {
+      if (cells.texts) return cells.texts;
+      return other ? other : cells.booleans ? cells.booleans : cells.year_first;
+    };
+    const bool named_date =
+        header_has(column.header, vocabulary().date_header) && has_digit(cells.texts.text);
+    if (cells.moments.count * 2 >= cells.filled() || named_date) {
+      stays_text(column, first_of(cells.numbers), "is not a date");
+    } else if (cells.numbers.count * 2 >= cells.filled() &&
+               !header_has(column.header, vocabulary().id_header)) {
+      stays_text(column, first_of(cells.moments), "is not a number");
+    }
+  }
+
+  void stays_text(const FileColumn& column, const Sighting& cell, const std::string& why) {
+    schema_.warnings.push_back(about(column, cell) + " " + why + ", so the column is text");
+  }
+
+  // Whether a column of the right kind shows the thing.
+  [[nodiscard]] bool any_shows(bool (*kind)(ColumnType), Sighting Evidence::*thing) const {
+    return std::ranges::any_of(schema_.columns, [&](const FileColumn& column) {
+      return kind(column.type) && static_cast<bool>(evidence(column).*thing);
+    });
+  }
+
+  void settle_numbers(FileColumn& column, bool type_is_given) {
+    const Evidence& cells = evidence(column);
+    column.mark = mark_of(column);
+    column.unit = cells.unit;
+    if (cells.point_only || cells.comma_only || cells.either_mark) schema_.decimal_mark = column.mark;
+    const bool integers =
+        column.mark == DecimalMark::point ? cells.integers_with_point : cells.integers_with_comma;
+    const bool is_amount = !cells.unit.empty() && !precedent_.types.contains(column.name);
+    if (!type_is_given && (!integers || is_amount)) column.type = ColumnType::numeric;
+  }
+
+  DecimalMark mark_of(const FileColumn& column) {
+    if (options_.decimal_mark) return *options_.decimal_mark;
+    const Evidence& cells = evidence(column);
+    bool point = static_cast<bool>(cells.point_only);
+    bool comma = static_cast<bool>(cells.comma_only);
+    if (point && comma && !cells.either_mark) {
+      schema_.warnings.push_back(about(column, cells.comma_only) + " has a decimal comma and " +
+                                 excerpt(cells.point_only.text) +
+                                 " a decimal point; each was read by its own");
+    }
+    if (!point && !comma) {
+      point = any_shows(is_numeric, &Evidence::point_only);
+      comma = any_shows(is_numeric, &Evidence::comma_only);
+    }
+    if (point != comma || !cells.either_mark)
+      return comma && !point ? DecimalMark::comma : DecimalMark::point;
+    if (!point && survey_.layout.delimiter == ',') {
+      if (contains(cells.either_mark.text, ',')) {
+        schema_.warnings.push_back(
+            about(column, cells.either_mark) +
+            " was read with a thousands separator; the option \"decimal_mark\" changes that");
+      }
+      return DecimalMark::point;
+    }
+    throw Error("22P02",
+                about(column, cells.either_mark) + " could have a decimal mark or a thousands separator", "",
+                R"(Give the option {"decimal_mark": "."} or {"decimal_mark": ","}.)");
+  }
+
+  void settle_dates(FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    if (cells.zoned && cells.unzoned) {
+      throw Error(
+          "22007",
+          about(column, cells.unzoned) + " has no time zone, but " + excerpt(cells.zoned.text) + " has", "",
+          "Give every time a zone, or keep them as written with the option {\"types\": {\"" + column.name +
+              "\": \"text\"}}.");
+    }
+    if (cells.second_date) {
+      schema_.warnings.push_back(about(column, cells.second_date) + " holds two dates; the first was taken");
+    }
+    if (!cells.day_first && !cells.month_first && !cells.either_order && !options_.date_order) return;
+    column.order = order_of(column);
+    schema_.date_order = column.order;
+  }
+
+  DateOrder order_of(const FileColumn& column) {
+    if (options_.date_order) return *options_.date_order;
+    const Evidence& cells = evidence(column);
+    if (cells.day_first && cells.month_first) {
+      throw Error("22007",
+                  about(column, cells.month_first) + " has the month first, but " +
+                      excerpt(cells.day_first.text) + " on line " + std::to_string(cells.day_first.line) +
+                      " has the day first",
+                  "",
+                  "Correct the dates, or keep them as written with the option {\"types\": {\"" + column.name +
+                      "\": \"text\"}}.");
+    }
+    if (cells.day_first || cells.month_first) return cells.day_first ? DateOrder::dmy : DateOrder::mdy;
+    const bool day_first = any_shows(is_temporal, &Evidence::day_first);
+    const bool month_first = any_shows(is_temporal, &Evidence::month_first);
+    if (day_first != month_first) return day_first ? DateOrder::dmy : DateOrder::mdy;
+    if (!day_first && cells.dotted) return DateOrder::dmy;
+    if (!day_first && precedent_.date_order) {
+      schema_.warnings.push_back(about(column, cells.either_order) + " was read as " +
+                                 std::string(order_name(*precedent_.date_order)) +
+                                 ", like the table's earlier file");
+      return *precedent_.date_order;
+    }
+    throw Error("22007", about(column, cells.either_order) + " could have the day or the month first",
+                "No date in the file settles it.",
+                R"(Give the option {"date_order": "dmy"} or {"date_order": "mdy"}.)");
+  }
+
+  // What questions filter by: times, names and ids.
+  void choose_indexes() {
+    if (options_.indexes) {
+      for (const std::string& name : *options_.indexes) find("indexes", name).indexed = true;
+      return;
+    }
+    std::size_t count = 0;
+    for (FileColumn& column : schema_.columns) {
+      const Evidence& cells = evidence(column);
+      const bool name = column.type == ColumnType::text && cells.longest <= max_indexed_bytes;
+      const bool id = column.type == ColumnType::bigint && header_has(column.header, vocabulary().id_header);
+      column.indexed =
+          cells.filled() > 0 && (is_temporal(column.type) || name || id) && ++count <= max_indexes;
+    }
+  }
+
+  const Survey& survey_;
+  const Options& options_;
+  const Precedent& precedent_;
+  Schema schema_;
+};
+
+}  // namespace
+
+Schema decide_schema(const Survey& survey, const Options& options, const Precedent& precedent) {
+  return SchemaDecider(survey, options, precedent).decide();
+}
+
+std::string about_cell(std::uint64_t line, const std::string& column, std::string_view cell) {
+  return "line " + std::to_string(line) + ", column \"" + column + "\": " + excerpt(cell);
+}
+
+}  // namespace fundqa::ingest

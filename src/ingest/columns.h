@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ingest/survey.h"
+
+namespace fundqa::ingest {
+
+// A column of the file and how its cells are read.
+struct FileColumn {
+  std::size_t position = 0;  // in a record
+  std::string header;
+  std::string name;
+  ColumnType type = ColumnType::text;
+  DecimalMark mark = DecimalMark::point;
+  DateOrder order = DateOrder::dmy;
+  std::string unit;  // the currency or % that its numbers were written with
+  bool indexed = false;
+};
+
+// What the table that is being added to already settles.
+struct Precedent {
+  std::map<std::string, ColumnType> types;  // kept, or widened from bigint to numeric and date to timestamp
+  std::optional<DateOrder> date_order;      // of an earlier file, for one whose dates do not show theirs
+};
+
+struct Schema {
+  std::vector<FileColumn> columns;
+  std::optional<DateOrder> date_order;  // if any date needed one
+  std::optional<DecimalMark> decimal_mark;
+  std::vector<std::string> warnings;
+};
+
+// Names and types the columns. Throws Error where the cells could be read in two ways.
+Schema decide_schema(const Survey& survey, const Options& options, const Precedent& precedent = {});
+
+// The start of a message about a cell: line 7, column "price": "12x"
+std::string about_cell(std::uint64_t line, const std::string& column, std::string_view cell);
+
+}  // namespace fundqa::ingest

@@ -1,0 +1,98 @@
+#include "ingest/copy_text.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "ingest/values.h"
+
+namespace fundqa::ingest {
+
+CopyText::CopyText(Source& source, const Survey& survey, const Schema& schema, const Options& options,
+                   std::uint64_t first_row_id)
+    : reader_(source, survey.layout.encoding, survey.layout.delimiter),
+      survey_(survey),
+      schema_(schema),
+      options_(options),
+      row_id_(first_row_id) {}
+
+std::string_view CopyText::next() {
+  text_.clear();
+  while (text_.size() < chunk_bytes) {
+    const Record* record = reader_.next();
+    if ((record == nullptr) != (records_ == survey_.is_data.size())) {
+      throw Error("55000", "the file changed while it was being loaded");
+    }
+    if (record == nullptr) break;
+    if (survey_.is_data[records_++]) append_row(*record);
+  }
+  return text_;
+}
+
+void CopyText::append_row(const Record& record) {
+  text_ += std::to_string(row_id_++);
+  for (const FileColumn& column : schema_.columns) {
+    const std::string_view cell = column.position < record.cells.size() ? record.cells[column.position] : "";
+    text_ += '\t';
+    const bool null = is_null(cell, options_);
+    if (!null && append_cell(column, cell)) continue;
+    if (!null && !is_no_figure(cell, options_)) {
+      throw Error(
+          "22P02",
+          about_cell(record.line, column.name, cell) + " cannot be read as " +
+              std::string(type_name(column.type)),
+          "", R"(Correct the cell, or see the options "nulls", "types", "date_order" and "decimal_mark".)");
+    }
+    text_ += "\\N";
+  }
+  text_ += '\n';
+}
+
+bool CopyText::append_cell(const FileColumn& column, std::string_view cell) {
+  switch (column.type) {
+    case ColumnType::text:
+      append_text(cell);
+      return true;
+    case ColumnType::bigint:
+    case ColumnType::numeric:
+      return append_number(column, cell);
+    case ColumnType::boolean: {
+      const std::optional<bool> truth = read_boolean(cell);
+      if (truth) text_ += *truth ? 't' : 'f';
+      return truth.has_value();
+    }
+    default:
+      return append_moment(column, cell);
+  }
+}
+
+bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
+  const std::optional<Number> number = read_number(cell);
+  if (!number || (options_.decimal_mark && !number->reads_with(*options_.decimal_mark))) return false;
+  if (column.type == ColumnType::bigint && !number->is_integer(column.mark)) return false;
+  number->append_to(text_, column.mark);
+  return true;
+}
+
+bool CopyText::append_moment(const FileColumn& column, std::string_view cell) {
+  const std::optional<Moment> moment = read_moment(cell);
+  if (!moment) return false;
+  const std::optional<Date> date = moment->date(column.order);
+  if (!date || (column.type == ColumnType::timestamp && moment->zone)) return false;
+  text_ += iso_date(*date);
+  if (column.type != ColumnType::date) moment->append_time_to(text_);
+  return true;
+}
+
+void CopyText::append_text(std::string_view cell) {
+  const auto is_special = [](char c) { return c == '\\' || c == '\t' || c == '\n' || c == '\r'; };
+  if (std::ranges::none_of(cell, is_special)) {
+    text_ += cell;
+    return;
+  }
+  for (const char c : cell) {
+    if (is_special(c)) text_ += '\\';
+    text_ += c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+}
+
+}  // namespace fundqa::ingest

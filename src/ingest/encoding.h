@@ -1,0 +1,40 @@
+#pragma once
+
+#include <unicode/ucnv.h>
+
+#include <cstdint>
+#include <string>
+
+#include "ingest/source.h"
+
+namespace fundqa::ingest {
+
+// ICU's name for the encoding of a text file: UTF-8, UTF-16, UTF-32 or Windows-1252.
+// Throws Error for any other, for a mixture, and for a binary file, saying what kind it is.
+std::string detect_encoding(Source& source);
+
+// The file's SHA-256, in hexadecimal.
+std::string fingerprint(Source& source);
+
+// Reads a file as valid UTF-8.
+class Decoder {
+ public:
+  enum class Status { more, end, invalid };
+
+  Decoder(Source& source, const std::string& encoding);
+
+  // Appends the next piece. With `invalid`, that is the text before the fault.
+  Status append_to(std::string& text);
+
+ private:
+  Source& source_;
+  std::uint64_t offset_ = 0;
+  std::string raw_;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::u16string pivot_;
+  char16_t* pivot_source_;
+  char16_t* pivot_target_;
+};
+
+}  // namespace fundqa::ingest

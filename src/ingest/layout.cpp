@@ -1,0 +1,205 @@
+#include "ingest/layout.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "ingest/records.h"
+#include "ingest/values.h"
+#include "ingest/vocabulary.h"
+
+namespace fundqa::ingest {
+namespace {
+
+constexpr std::size_t sample_lines = 300;
+
+// The shape of a line that is not blank.
+struct Shape {
+  std::uint64_t line = 0;
+  std::size_t cells = 0;
+  std::size_t filled = 0;
+  std::size_t extent = 0;   // up to the last filled cell
+  std::size_t figures = 0;  // numbers and dates
+  std::size_t periods = 0;  // years and dates, which may head a column
+  bool labelled = false;    // it starts like "Account:"
+  bool after_blank = false;
+};
+
+bool is_year(const Value& value) {
+  return value.number && value.number->plain && value.text.size() == 4 &&
+         (value.text.starts_with("19") || value.text.starts_with("20"));
+}
+
+Shape shape_of(const Record& record, const Options& options) {
+  Shape shape{.line = record.line, .cells = record.cells.size()};
+  for (std::size_t at = 0; at < record.cells.size(); ++at) {
+    if (record.cells[at].empty()) continue;
+    const Value value = read_value(record.cells[at], options);
+    ++shape.filled;
+    shape.extent = at + 1;
+    shape.figures += value.is_figure() ? 1 : 0;
+    shape.periods += value.moment || is_year(value) ? 1 : 0;
+  }
+  shape.labelled = record.cells[0].ends_with(':') && !record.cells.back().ends_with(':');
+  return shape;
+}
+
+// Excel's first line "sep=;".
+std::optional<char> declared_delimiter(Source& source, const std::string& encoding) {
+  std::string start;
+  Decoder(source, encoding).append_to(start);
+  std::string_view line = strip(std::string_view(start).substr(0, start.find_first_of("\r\n")));
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (!is_one_of(line.substr(0, 4), {"sep="})) return std::nullopt;
+  const char declared = line.size() > 4 && line[4] != '"' ? line[4] : '\t';  // a tab was stripped
+  return static_cast<unsigned char>(declared) < 0x80 ? std::optional(declared) : std::nullopt;
+}
+
+// The start of the file as one delimiter splits it.
+class Sample {
+ public:
+  Sample(Source& source, const Layout& layout, const Options& options, std::uint64_t first_line) {
+    try {
+      RecordReader reader(source, layout.encoding, layout.delimiter);
+      bool after_blank = false;
+      for (const Record* record = reader.next(); record != nullptr && shapes_.size() < sample_lines;
+           record = reader.next()) {
+        if (record->line < first_line || options.skip_lines.has(record->line)) continue;
+        Shape shape = shape_of(*record, options);
+        shape.after_blank = std::exchange(after_blank, shape.filled == 0);
+        if (shape.filled > 0) shapes_.push_back(shape);
+      }
+    } catch (const Error& error) {
+      failure_ = error;  // it counts only if this proves to be the delimiter
+    }
+    cells_ = usual(&Shape::cells);
+    filled_ = usual(&Shape::filled);
+    extent_ = usual(&Shape::extent);
+  }
+
+  // How much this looks like a table.
+  [[nodiscard]] double score() const {
+    if (cells_ < 2) return failure_ && failure_->sqlstate == "54011" ? 1 : 0;
+    const auto alike = static_cast<double>(std::ranges::count(shapes_, cells_, &Shape::cells));
+    return alike * static_cast<double>(std::min<std::size_t>(cells_, 4)) * (header() != nullptr ? 1 : 0.25);
+  }
+
+  [[nodiscard]] std::size_t width() const { return cells_; }
+
+  [[nodiscard]] std::uint64_t header_line() const {
+    if (const Shape* found = header()) return found->line;
+    check();
+    const auto first = std::ranges::find_if(shapes_, [&](const Shape& shape) { return is_wide(shape); });
+    throw Error("22P04",
+                "line " + std::to_string((first == shapes_.end() ? shapes_.front() : *first).line) +
+                    " looks like data, and no header was found above it",
+                "", R"(Give the header's line as the option "header_line", or 0 if the file has none.)");
+  }
+
+  void check() const {
+    if (failure_) throw Error(*failure_);
+    if (shapes_.empty()) throw Error("22P04", "the file is empty");
+  }
+
+ private:
+  // The commonest count among the lines that could be rows of a table with several columns.
+  [[nodiscard]] std::size_t usual(std::size_t Shape::*count) const {
+    std::map<std::size_t, std::size_t> weights;
+    std::size_t lines = 0;
+    for (const Shape& shape : shapes_) {
+      if (shape.filled < 2) continue;
+      weights[shape.*count] += shape.filled;
+      ++lines;
+    }
+    const bool stray = lines == 1 && shapes_.size() > 2 && shapes_.front().filled < 2;
+    if (lines == 0 || stray) return 1;
+    return std::ranges::max_element(weights, {}, [](const auto& entry) { return entry.second; })->first;
+  }
+
+  [[nodiscard]] bool is_wide(const Shape& shape) const {
+    const bool spans = shape.extent >= extent_ && shape.filled * 2 >= filled_;
+    return (spans || shape.filled * 4 >= filled_ * 3) && !(shape.labelled && shape.filled == 2);
+  }
+
+  // "Fund, 2022, 2023" above a line whose figures are not all years.
+  static bool is_heading(const Shape& shape, const Shape* next) {
+    return shape.figures == 0 || (shape.figures == shape.periods && next != nullptr &&
+                                  next->periods < shape.periods && next->figures >= shape.figures);
+  }
+
+  // The fullest line of names above the first line of figures; the first one if there are no figures.
+  [[nodiscard]] const Shape* header() const {
+    const auto with_figures = std::ranges::count_if(shapes_, [](const Shape& s) { return s.figures > 0; });
+    const bool has_figures = static_cast<std::size_t>(with_figures) * 3 >= shapes_.size();
+    const Shape* best = nullptr;
+    std::size_t data_above = 0;
+    for (const Shape& shape : shapes_) {
+      if (!is_wide(shape)) continue;
+      if (!is_heading(shape, &shape == &shapes_.back() ? nullptr : &shape + 1)) {
+        if (best != nullptr) break;
+        ++data_above;
+      } else if (best == nullptr) {
+        // Lines such as "As of, 2024-06-04" may stand above a narrow table, but apart from it.
+        if (data_above > 0 && (!shape.after_blank || data_above > 10)) return nullptr;
+        best = &shape;
+        if (!has_figures || shape.figures > 0) break;
+      } else if (shape.figures == 0 && shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
+                 (shape.after_blank || shape.extent > best->extent || shape.filled > best->filled + 1)) {
+        best = &shape;
+      }
+    }
+    return best;
+  }
+
+  std::vector<Shape> shapes_;
+  std::optional<Error> failure_;
+  std::size_t cells_ = 1;
+  std::size_t filled_ = 1;
+  std::size_t extent_ = 1;
+};
+
+char likeliest_delimiter(Source& source, Layout layout, const Options& options) {
+  char best = ',';
+  double best_score = 0;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    layout.delimiter = delimiter;
+    // Commas also turn up inside numbers and names, so they prove less.
+    const double score = Sample(source, layout, options, options.header_line.value_or(1)).score() *
+                         (delimiter == ',' ? 0.7 : 1);
+    if (score > best_score) {
+      best = delimiter;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+std::vector<std::string> read_headers(Source& source, const Layout& layout) {
+  RecordReader reader(source, layout.encoding, layout.delimiter);
+  while (const Record* record = reader.next()) {
+    if (record->line == layout.header_line) return {record->cells.begin(), record->cells.end()};
+  }
+  throw Error("22023", "no row starts on line " + std::to_string(layout.header_line), "",
+              R"(Correct the option "header_line".)");
+}
+
+}  // namespace
+
+Layout find_layout(Source& source, const Options& options) {
+  Layout layout;
+  layout.encoding = options.encoding ? *options.encoding : detect_encoding(source);
+  const std::optional<char> declared = declared_delimiter(source, layout.encoding);
+  const std::optional<char> given = options.delimiter ? options.delimiter : declared;
+  layout.delimiter = given ? *given : likeliest_delimiter(source, layout, options);
+
+  const Sample sample(source, layout, options, declared ? 2 : 1);
+  sample.check();
+  layout.header_line = options.header_line ? *options.header_line : sample.header_line();
+  layout.headers =
+      layout.header_line == 0 ? std::vector<std::string>(sample.width()) : read_headers(source, layout);
+  return layout;
+}
+
+}  // namespace fundqa::ingest

@@ -1,0 +1,210 @@
+#include "ingest/numbers.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "ingest/vocabulary.h"
+
+namespace fundqa::ingest {
+namespace {
+
+constexpr std::size_t max_number_bytes = 100;
+
+std::size_t leading_digits(std::string_view text) {
+  std::size_t count = 0;
+  while (count < text.size() && is_digit(text[count])) ++count;
+  return count;
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Whether the text is digits, perhaps in groups of three (or of two, as in India) with one separator.
+bool is_grouped(std::string_view text, DecimalMark mark) {
+  const std::size_t first = leading_digits(text);
+  if (first == text.size()) return true;
+  if (first == 0 || first > 3 || text.front() == '0') return false;
+  text.remove_prefix(first);
+  const std::array<std::string_view, 7> separators = {
+      mark == DecimalMark::point ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2009", "’"};
+  const auto* separator =
+      std::ranges::find_if(separators, [&](std::string_view each) { return text.starts_with(each); });
+  if (separator == separators.end()) return false;
+  std::size_t inner = 0;  // the size of the groups before the last
+  while (take_prefix(text, *separator)) {
+    const std::size_t group = leading_digits(text);
+    text.remove_prefix(group);
+    if (text.empty()) return group == 3;
+    const bool indian = group == 2 && first <= 2 && *separator == ",";
+    if ((group != 3 && !indian) || (inner != 0 && group != inner)) return false;
+    inner = group;
+  }
+  return false;
+}
+
+bool is_readable(std::string_view digits, DecimalMark mark) {
+  const std::size_t at = digits.find(static_cast<char>(mark));
+  if (at == std::string_view::npos) return is_grouped(digits, mark);
+  return leading_digits(digits.substr(at + 1)) == digits.size() - at - 1 &&
+         is_grouped(digits.substr(0, at), mark);
+}
+
+// The signs, brackets and units around the digits.
+struct Affixes {
+  int minus = 0;
+  int plus = 0;
+  int units = 0;
+  std::string_view unit;
+
+  bool read(std::string_view text, bool before) {
+    while (!(text = strip(text)).empty()) {
+      if (take_prefix(text, "-") || take_prefix(text, "−") || (before && take_prefix(text, "–"))) {
+        ++minus;
+      } else if (before && take_prefix(text, "+")) {
+        ++plus;
+      } else if (take_prefix(text, before ? "(" : ")")) {
+        ++(before ? opened : closed);
+      } else if (!take_unit(text, before)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool take_unit(std::string_view& text, bool before) {
+    const auto take = [&](std::string_view each) {
+      // Letters that touch the digits make a code: CAD123.
+      const bool touches = before && text.size() == each.size() && ascii_lower(each.back()) >= 'a' &&
+                           ascii_lower(each.back()) <= 'z' && text.data() + text.size() == digits;
+      if (touches || !text.starts_with(each)) return false;
+      unit = text.substr(0, each.size());
+      text.remove_prefix(each.size());
+      return ++units == 1;
+    };
+    return (!before && take("%")) || std::ranges::any_of(vocabulary().currency, take);
+  }
+
+  int opened = 0;
+  int closed = 0;
+  const char* digits = nullptr;
+};
+
+// An exponent needs a sign or a fraction before it, since 12345E104 is a CUSIP.
+bool split_exponent(Number& number) {
+  const std::size_t at = number.digits.find_first_of("eE");
+  if (at == std::string_view::npos) return true;
+  number.exponent = number.digits.substr(at);
+  number.digits = number.digits.substr(0, at);
+  std::string_view power = number.exponent.substr(1);
+  const bool has_sign = take_prefix(power, "+") || take_prefix(power, "-");
+  return !number.digits.empty() && is_digit(number.digits.back()) && power.size() <= 3 &&
+         leading_digits(power) == power.size() &&
+         (has_sign || number.digits.find_first_of(".,") != std::string_view::npos);
+}
+
+std::optional<Number> read_decorated(std::string_view text) {
+  auto first = static_cast<std::size_t>(std::ranges::find_if(text, is_digit) - text.begin());
+  if (first == text.size()) return std::nullopt;
+  if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',')) --first;
+  std::size_t end = text.size();
+  while (!is_digit(text[end - 1])) --end;
+
+  Affixes affixes;
+  affixes.digits = text.data() + first;
+  if (!affixes.read(text.substr(0, first), true) || !affixes.read(text.substr(end), false) ||
+      affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
+    return std::nullopt;
+  }
+  Number number;
+  number.digits = text.substr(first, end - first);
+  number.unit = affixes.unit;
+  number.negative = affixes.minus + affixes.opened > 0;
+  if (!split_exponent(number)) return std::nullopt;
+  number.with_point = is_readable(number.digits, DecimalMark::point);
+  number.with_comma = is_readable(number.digits, DecimalMark::comma);
+  if (!number.exponent.empty() && number.is_ambiguous()) {
+    number.with_point = number.digits.find('.') != std::string_view::npos;
+    number.with_comma = !number.with_point;
+  }
+  return number.with_point || number.with_comma ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Number> read_number(std::string_view text) {
+  if (text.empty() || text.size() > max_number_bytes) return std::nullopt;
+
+  // Most cells are as simple as -123.45.
+  Number number;
+  number.negative = text.front() == '-';
+  number.digits = text.substr(number.negative ? 1 : 0);
+  const std::size_t whole = leading_digits(number.digits);
+  if (whole == 0) return read_decorated(text);
+  number.with_point = true;
+  if (whole == number.digits.size()) {
+    number.with_comma = true;
+    number.plain = !number.negative;
+    return number;
+  }
+  const std::string_view fraction = number.digits.substr(whole + 1);
+  if (number.digits[whole] != '.' || leading_digits(fraction) != fraction.size()) return read_decorated(text);
+  number.with_comma = fraction.size() == 3 && whole <= 3 && number.digits.front() != '0';
+  return number;
+}
+
+DecimalMark Number::mark(DecimalMark preferred) const {
+  if (reads_with(preferred)) return preferred;
+  return preferred == DecimalMark::point ? DecimalMark::comma : DecimalMark::point;
+}
+
+bool Number::is_ambiguous() const {
+  if (!with_point || !with_comma || digits.size() < 4) return false;
+  const char separator = digits[digits.size() - 4];
+  return separator == '.' || separator == ',';
+}
+
+bool Number::has_leading_zero() const {
+  return digits.size() > 1 && digits[0] == '0' && leading_digits(digits) == digits.size() && unit.empty();
+}
+
+bool Number::is_integer(DecimalMark preferred) const {
+  constexpr std::size_t bigint_digits = 18;
+  if (plain) return digits.size() <= bigint_digits;
+  return exponent.empty() && digits.find(static_cast<char>(mark(preferred))) == std::string_view::npos &&
+         static_cast<std::size_t>(std::ranges::count_if(digits, is_digit)) <= bigint_digits;
+}
+
+void Number::append_to(std::string& text, DecimalMark preferred) const {
+  const char decimal = static_cast<char>(mark(preferred));
+  std::array<char, max_number_bytes + 1> written;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  char* end = written.data();
+  if (negative) *end++ = '-';
+  for (const char c : digits) {
+    if (is_digit(c) || c == decimal) *end++ = c == decimal ? '.' : c;
+  }
+  text.append(written.data(), static_cast<std::size_t>(end - written.data()));
+  if (!exponent.empty()) text += exponent;
+}
+
+double Number::approximate(DecimalMark preferred) const {
+  const char decimal = static_cast<char>(mark(preferred));
+  double value = 0;
+  double scale = 1;
+  bool in_fraction = false;
+  for (const char c : digits) {
+    if (is_digit(c)) {
+      value = value * 10 + (c - '0');
+      if (in_fraction) scale *= 10;
+    }
+    in_fraction = in_fraction || c == decimal;
+  }
+  if (!exponent.empty()) value *= std::pow(10.0, std::stoi(std::string(exponent.substr(1))));
+  return (negative ? -value : value) / scale;
+}
+
+}  // namespace fundqa::ingest

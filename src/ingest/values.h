@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "ingest/moments.h"
+#include "ingest/numbers.h"
+#include "ingest/options.h"
+
+namespace fundqa::ingest {
+
+// What one cell could be, before its column's type is known.
+struct Value {
+  enum class Kind { null, no_figure, number, moment, boolean, text };
+
+  Kind kind = Kind::null;
+  std::string_view text;
+  std::optional<Number> number;
+  std::optional<Moment> moment;  // 20240604 has both, and counts as a number
+
+  [[nodiscard]] bool is_empty() const { return kind == Kind::null || kind == Kind::no_figure; }
+  [[nodiscard]] bool is_figure() const { return kind == Kind::number || kind == Kind::moment; }
+};
+
+bool is_null(std::string_view cell, const Options& options);
+bool is_no_figure(std::string_view cell, const Options& options);
+std::optional<bool> read_boolean(std::string_view cell);
+Value read_value(std::string_view cell, const Options& options);
+
+}  // namespace fundqa::ingest

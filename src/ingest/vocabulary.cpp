@@ -1,0 +1,81 @@
+#include "ingest/vocabulary.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/json.h"
+#include "base/resources.h"
+
+namespace fundqa::ingest {
+namespace {
+
+Vocabulary read_vocabulary() {
+  const Json json = parse_json(resources().at("ingest/words.json"));
+  const auto list = [&](const char* key) { return json.at(key).get<Vocabulary::Words>(); };
+  Vocabulary words{.null = list("null"),
+                   .no_figure = list("no_figure"),
+                   .total = list("total"),
+                   .total_qualifier = list("total_qualifier"),
+                   .code_header = list("code_header"),
+                   .id_header = list("id_header"),
+                   .date_header = list("date_header"),
+                   .second_date = list("second_date"),
+                   .ordinal = list("ordinal"),
+                   .weekday = list("weekday"),
+                   .currency = list("currency"),
+                   .months = {},
+                   .zones = {}};
+  int month = 0;
+  for (const Json& names : json.at("months")) {
+    ++month;
+    for (const Json& name : names) words.months[name.get<std::string>()] = month;
+  }
+  for (const auto& [name, minutes] : json.at("zones").items()) words.zones[name] = minutes.get<int>();
+  return words;
+}
+
+// Control characters count, such as the Ctrl-Z that ends a DOS file.
+bool is_plain_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+bool is_graphic_ascii(char c) { return c > ' ' && static_cast<unsigned char>(c) < 0x80; }
+
+}  // namespace
+
+const Vocabulary& vocabulary() {
+  static const Vocabulary words = read_vocabulary();
+  return words;
+}
+
+bool is_one_of(std::string_view text, const Vocabulary::Words& words) {
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return word.size() == text.size() && std::ranges::equal(text, word, {}, ascii_lower);
+  });
+}
+
+std::string_view strip(std::string_view text) {
+  if (text.empty() || (is_graphic_ascii(text.front()) && is_graphic_ascii(text.back()))) return text;
+  constexpr std::array<std::string_view, 5> wide = {"\u00A0", "\u202F", "\u2009", "\u200B", "\uFEFF"};
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    while (!text.empty() && is_plain_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_plain_space(text.back())) text.remove_suffix(1);
+    for (const std::string_view space : wide) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string_view clip(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
+std::string excerpt(std::string_view text) {
+  const std::string_view start = clip(text, 60);
+  return '"' + std::string(start) + (start.size() < text.size() ? "...\"" : "\"");
+}
+
+}  // namespace fundqa::ingest
