@@ -7,7 +7,7 @@
 extern "C" {
 PG_MODULE_MAGIC;
 
-PGDLLEXPORT void _PG_init() {  // NOLINT(bugprone-reserved-identifier): PostgreSQL's name
+PGDLLEXPORT void _PG_init() {
   fundqa::pg::define_settings();
   fundqa::pg::install_analysis_hooks();
   fundqa::pg::install_change_callbacks();
