@@ -3,17 +3,26 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" fundqa.control
 PG_CONFIG ?= pg_config
 PG_MAJOR := $(shell $(PG_CONFIG) --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')
 
+BUILD ?= build
+OPTIMIZE ?= -O2
+
 # The core knows nothing of PostgreSQL, so one build of it serves every major version.
-CORE_OBJS := $(patsubst src/%.cpp,build/core/%.o,$(filter-out src/pg/%,$(wildcard src/*/*.cpp))) \
-             build/core/embedded.o
-PG_OBJS := $(patsubst src/pg/%.cpp,build/pg$(PG_MAJOR)/%.o,$(wildcard src/pg/*.cpp src/pg/*/*.cpp))
+# UNITY=1 compiles each folder as one unit: a whole build is much faster, and a small change slower.
+CORE_FOLDERS := $(filter-out pg,$(notdir $(wildcard src/*)))
+ifdef UNITY
+CORE_OBJS := $(CORE_FOLDERS:%=$(BUILD)/unity/%.o)
+PG_OBJS := $(BUILD)/unity/pg$(PG_MAJOR).o
+else
+CORE_OBJS := $(patsubst src/%.cpp,$(BUILD)/core/%.o,$(wildcard $(CORE_FOLDERS:%=src/%/*.cpp)))
+PG_OBJS := $(patsubst src/pg/%.cpp,$(BUILD)/pg$(PG_MAJOR)/%.o,$(wildcard src/pg/*.cpp))
+endif
 
 MODULE_big = fundqa
-OBJS = $(CORE_OBJS) $(PG_OBJS)
+OBJS = $(CORE_OBJS) $(BUILD)/core/embedded.o $(PG_OBJS)
 DATA_built = build/fundqa--$(EXTVERSION).sql
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --encoding=UTF8 --load-extension=fundqa
-SHLIB_LINK = -lstdc++ -lcurl -lcrypto -licuuc -licui18n -lstemmer
+SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer
 EXTRA_CLEAN = build
 
 # Debian's bitcode step ignores C++ flags.
@@ -21,33 +30,74 @@ override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
-OPTIMIZE ?= -O2
-FUNDQA_CXXFLAGS = -std=c++20 $(OPTIMIZE) -fPIC -fwrapv -fno-strict-aliasing -Wall -Wextra -Isrc -MMD -MP $(COPT)
-COMPILE_CXX = $(CXX) $(FUNDQA_CXXFLAGS) -include build/precompiled.h -c -o $@ $<
+# The compiler and the libraries are the system's, even where PostgreSQL was built with others, as conda's is.
+CXX := $(if $(shell command -v $(firstword $(CXX))),$(CXX),g++)
+override COMPILER = $(CXX)
+override LDFLAGS := $(filter-out -L%,$(LDFLAGS))
+override rpath =
 
-build/precompiled.h.gch: src/base/precompiled.h
-	@mkdir -p $(@D)
-	cp $< build/precompiled.h
-	$(CXX) $(FUNDQA_CXXFLAGS) -x c++-header -o $@ build/precompiled.h
+FUNDQA_CXXFLAGS = -std=c++20 $(OPTIMIZE) -fPIC -fno-semantic-interposition -fwrapv -fno-strict-aliasing \
+                  -Wall -Wextra -Isrc -MMD -MP $(COPT)
+PG_INCLUDES = -isystem $(includedir_server) -idirafter src/pg/compat
+PRECOMPILED = $(BUILD)/precompiled.h.gch
 
-build/core/%.o: src/%.cpp build/precompiled.h.gch
+define COMPILE_CXX
+@mkdir -p $(@D)
+$(CXX) $(FUNDQA_CXXFLAGS) -include $(BUILD)/precompiled.h -c -o $@ $<
+endef
+
+# Writes the target only if its text would change, so that nothing is rebuilt without cause.
+write_if_changed = @mkdir -p $(@D); $(1) | cmp -s - $@ || $(1) > $@
+
+$(PRECOMPILED): src/base/precompiled.h
 	@mkdir -p $(@D)
+	cp $< $(BUILD)/precompiled.h
+	$(CXX) $(FUNDQA_CXXFLAGS) -x c++-header -o $@ $(BUILD)/precompiled.h
+
+$(BUILD)/core/%.o: src/%.cpp $(PRECOMPILED)
 	$(COMPILE_CXX)
 
-build/pg$(PG_MAJOR)/%.o: src/pg/%.cpp build/precompiled.h.gch
-	@mkdir -p $(@D)
-	$(COMPILE_CXX) -isystem $(includedir_server)
+$(BUILD)/pg$(PG_MAJOR)/%.o: src/pg/%.cpp $(PRECOMPILED)
+	$(COMPILE_CXX) $(PG_INCLUDES)
 
-build/embedded.cpp: scripts/embed $(wildcard data/* data/*/*)
+.PRECIOUS: $(BUILD)/unity/%.cpp
+$(BUILD)/unity/%.cpp: FORCE
+	$(call write_if_changed,scripts/unite src/$*)
+
+$(BUILD)/unity/%.o: $(BUILD)/unity/%.cpp $(PRECOMPILED)
+	$(COMPILE_CXX)
+
+$(BUILD)/unity/pg$(PG_MAJOR).o: $(BUILD)/unity/pg.cpp $(PRECOMPILED)
+	$(COMPILE_CXX) $(PG_INCLUDES)
+
+$(BUILD)/embedded.cpp: scripts/embed $(wildcard data/* data/*/*)
 	@mkdir -p $(@D)
 	scripts/embed data > $@
 
-build/core/embedded.o: build/embedded.cpp build/precompiled.h.gch
-	@mkdir -p $(@D)
+$(BUILD)/core/embedded.o: $(BUILD)/embedded.cpp $(PRECOMPILED)
 	$(COMPILE_CXX)
+
+# Link again after a build for another major version, or in another folder.
+$(shlib): build/linked-objects
+build/linked-objects: FORCE
+	$(call write_if_changed,echo $(OBJS))
 
 $(DATA_built): $(sort $(wildcard sql/extension/*.sql))
 	@mkdir -p $(@D)
 	cat $^ > $@
+
+# fundqa.control is the one source of the version.
+META.json: fundqa.control
+	sed -i -E '/"meta-spec"/!s/"version": "[^"]*"/"version": "$(EXTVERSION)"/' $@
+
+# The source archive, as PGXN takes it.
+dist: META.json
+	@mkdir -p build
+	git archive --prefix=fundqa-$(EXTVERSION)/ --output=build/fundqa-$(EXTVERSION).zip HEAD
+
+deb: all
+	MAKE="$(MAKE)" scripts/package $(PG_MAJOR) $(EXTVERSION)
+
+.PHONY: FORCE dist deb
 
 -include $(OBJS:.o=.d)
