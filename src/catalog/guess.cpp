@@ -1,0 +1,193 @@
+#include "catalog/guess.h"
+
+#include <map>
+#include <span>
+
+#include "base/text.h"
+
+namespace fundqa {
+namespace {
+
+std::string phrase(const Words& words, std::size_t skip_first, std::size_t skip_last) {
+  if (skip_first + skip_last >= words.size()) return {};
+  const auto kept = std::span(words).subspan(skip_first, words.size() - skip_first - skip_last);
+  return join(Words(kept.begin(), kept.end()), " ");
+}
+
+Name without_noun(Name name, const std::string& noun) {
+  const std::string last_word = noun.substr(noun.rfind(' ') + 1);
+  for (const std::string& start : {noun + " ", last_word + " "}) {
+    if (const std::string text = name.text(); text.starts_with(start)) {
+      name.words = split(text.substr(start.size()), ' ');
+      break;
+    }
+  }
+  return name;
+}
+
+bool is_identifier(const Guess& guess) {
+  const TableColumn& column = *guess.column;
+  if (guess.name.ends_in("identifier") || column.sql_type == "uuid") return true;
+  if (column.type != FieldType::integer) return false;
+  const std::string& last = guess.name.words.back();
+  const bool glued_id = last.ends_with("id") && (last.size() == 3 || !is_listed("word", last));
+  const bool called_so = contains(words_of(column.comment), "identifier");
+  return column.parent != 0 || called_so || (column.primary && !guess.name.ends_in("calendar")) ||
+         (glued_id && (guess.unique || !guess.name.has("intensive")));
+}
+
+bool is_flag(const Table& table, const Guess& guess) {
+  if (guess.column->type == FieldType::boolean) return true;
+  if (guess.column->type != FieldType::integer || !table.has_trait(guess.column->name, "binary")) return false;
+  if (is_listed("flag", guess.name.words.front()) || guess.name.words.back() == "flag") return true;
+  // A count that happens to be small so far is still a count.
+  const bool counts = guess.name.has("extensive") || guess.name.has("code") || guess.name.has("intensive") ||
+                      singular(guess.name.text()) != guess.name.text();
+  return !counts && !table.has_trait(guess.column->name, "constant");
+}
+
+// A number that names something, and so is neither added nor averaged.
+bool is_numeric_name(const Table& table, const Guess& guess) {
+  const Name& name = guess.name;
+  const bool whole = guess.column->type == FieldType::integer || table.has_trait(guess.column->name, "whole");
+  if (!whole || name.has("extensive") || name.has("relative") || name.has("level")) return false;
+  if (name.words.size() > 1 && name.words.front() == "number") return false;
+  const bool years = table.has_trait(guess.column->name, "years");
+  if (name.ends_in("calendar")) return name.words.size() <= 2 || years;
+  return name.ends_in("code") || is_listed("flag", name.words.front()) ||
+         (is_listed("calendar", name.words.front()) && (years || contains(name.words, "of")));
+}
+
+Role role_of(const Table& table, const Guess& guess) {
+  Field typed;
+  typed.type = guess.column->type;
+  if (typed.is_temporal()) return Role::time;
+  if (guess.flag) return Role::dimension;
+  if (is_identifier(guess)) return Role::identifier;
+  if (!typed.is_numeric()) return Role::dimension;
+  if (!is_numeric_name(table, guess)) return Role::measure;
+  return guess.unique && guess.name.words.back() == "number" ? Role::identifier : Role::dimension;
+}
+
+bool adds_up(const Guess& guess) {
+  if (guess.name.has("relative") || guess.unit == "%") return false;
+  const bool duration = guess.name.words.back() != "years" && !guess.unit.empty() &&
+                        contains(guess.name.words, "time");
+  return guess.name.has("extensive") || duration || !guess.name.has("intensive");
+}
+
+// Shorter ways to say the name, the one to show first.
+Words short_forms(const Guess& guess) {
+  const Words& words = guess.name.words;
+  const std::string head = phrase(words, words.size() - 1, 0);
+  const std::string but_last = phrase(words, 0, 1);
+  Words forms;
+  if (guess.role == Role::time) {
+    Words rest = words;
+    while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
+    if (!rest.empty()) forms = {join(rest, " "), join(rest, " ") + " date"};
+  } else if (guess.role == Role::measure) {
+    if (!guess.unit.empty()) forms.push_back(but_last);
+    if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
+    if (contains(Words{"unit", "total", "number"}, words.front()) && words.size() > 1) {
+      forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
+    }
+  } else if (contains(Words{"name", "code", "id"}, head)) {
+    if (!guess.name.is("name part")) forms.push_back(but_last);
+  } else if (!guess.flag && guess.column->type == FieldType::text) {
+    forms.push_back(head);
+  }
+  return forms;
+}
+
+void add_words(Guess& guess, const std::string& noun) {
+  const std::string full = guess.name.text();
+  guess.label = full;
+  guess.synonyms = short_forms(guess);
+  guess.synonyms.push_back(join(guess.name.written, " "));
+  guess.synonyms.push_back(guess.own.text());
+  if (guess.own.text() == full && guess.name.words.size() == 1 && full != noun) {
+    if (full == "name" || full == "id" || guess.role == Role::time) guess.synonyms.push_back(noun + " " + full);
+  }
+  Words forms = guess.synonyms;
+  forms.push_back(full);
+  for (const std::string& form : forms) {
+    for (const std::string& other : paired_with("alike", form)) guess.synonyms.push_back(other);
+  }
+  Words kept;
+  for (const std::string& synonym : guess.synonyms) {
+    if (synonym.size() > 1 && synonym != full && singular(synonym) != noun) add_once(kept, synonym);
+  }
+  guess.synonyms = kept;
+}
+
+// A name beats a code, which beats an id: "customer" is customer_name where there is a customer_id too.
+int claim_of(const Guess& guess) {
+  const std::string& head = guess.name.words.back();
+  if (head == "name") return 3;
+  return guess.role == Role::identifier || guess.role == Role::time ? 0 : head == "code" ? 1 : 2;
+}
+
+void drop_shared_synonyms(std::vector<Guess>& guesses) {
+  constexpr int label_claim = 9;
+  std::map<std::string, std::vector<int>> claims;
+  for (const Guess& guess : guesses) {
+    claims[guess.label].push_back(label_claim);
+    for (const std::string& synonym : guess.synonyms) claims[synonym].push_back(claim_of(guess));
+  }
+  for (Guess& guess : guesses) {
+    const auto as_strong = [&](int claim) { return claim >= claim_of(guess); };
+    std::erase_if(guess.synonyms, [&](const std::string& synonym) {
+      return std::ranges::count_if(claims[synonym], as_strong) > 1;
+    });
+  }
+}
+
+// "customer name" reads better as "customer", and "shipped at" as "shipped date".
+void shorten_label(Guess& guess) {
+  const std::string& head = guess.name.words.back();
+  std::string better = phrase(guess.name.words, 0, 1);
+  if (guess.role == Role::time && (head == "at" || head == "on")) {
+    better += " date";
+  } else if (head != "name" && (guess.unit.empty() || guess.unit == "%")) {
+    return;
+  }
+  const auto found = std::ranges::find(guess.synonyms, better);
+  if (found != guess.synonyms.end()) std::swap(*found, guess.label);
+}
+
+}  // namespace
+
+Words paired_with(const std::string& list, const std::string& left) {
+  const std::string start = left + "=";
+  Words rights;
+  for (const std::string& entry : word_list(list)) {
+    if (entry.starts_with(start)) rights.push_back(entry.substr(start.size()));
+  }
+  return rights;
+}
+
+std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
+  const std::vector<Name> names = column_names(table);
+  std::vector<Guess> guesses(names.size());
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    Guess& guess = guesses[at];
+    guess.column = &table.columns[at];
+    guess.name = names[at];
+    guess.own = without_noun(guess.name, noun);
+    guess.unique = guess.column->unique || table.has_trait(guess.column->name, "unique");
+    guess.flag = is_flag(table, guess);
+    guess.role = role_of(table, guess);
+    if (guess.role == Role::measure) {
+      const Words units = paired_with("unit", guess.name.words.back());
+      if (!units.empty() && guess.name.words.size() > 1) guess.unit = units.front();
+      guess.adds = adds_up(guess);
+    }
+    add_words(guess, noun);
+  }
+  drop_shared_synonyms(guesses);
+  std::ranges::for_each(guesses, shorten_label);
+  return guesses;
+}
+
+}  // namespace fundqa

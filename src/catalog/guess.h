@@ -1,0 +1,31 @@
+// The first step of inference: what each column is, taken by itself.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/naming.h"
+#include "catalog/table.h"
+
+namespace fundqa {
+
+struct Guess {
+  const TableColumn* column = nullptr;
+  Name name;
+  Name own;  // less the table's noun: "order date" in orders is "date"
+  Role role = Role::dimension;
+  bool adds = false;    // of a measure
+  bool flag = false;    // it holds yes or no
+  bool unique = false;  // by a constraint, or so far
+  std::string label;
+  Words synonyms;
+  std::string unit;
+};
+
+// `noun` is what one row is called. No label or synonym is given to two columns.
+std::vector<Guess> guess_columns(const Table& table, const std::string& noun);
+
+// The right sides of a list's `left=right` entries.
+Words paired_with(const std::string& list, const std::string& left);
+
+}  // namespace fundqa

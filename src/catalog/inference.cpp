@@ -1,0 +1,203 @@
+#include "catalog/inference.h"
+
+#include "base/text.h"
+#include "catalog/guess.h"
+
+namespace fundqa {
+namespace {
+
+class Inference {
+ public:
+  explicit Inference(const Table& table)
+      : table_(table),
+        name_(table_name(table, table.dataset)),
+        noun_(singular(name_.text())),
+        guesses_(guess_columns(table, noun_)) {}
+
+  Json definition() && {
+    add_wording();
+    for (const Guess& guess : guesses_) add_field(guess);
+    add_time();
+    add_names_of_rows();
+    add_levels();
+    set("size_measure", first_of("size", [](const Guess& guess) { return guess.adds; }));
+    set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
+    return std::move(json_);
+  }
+
+ private:
+  using Test = std::function<bool(const Guess&)>;
+
+  [[nodiscard]] const Guess* first(const Test& test) const {
+    const auto found = std::ranges::find_if(guesses_, test);
+    return found == guesses_.end() ? nullptr : &*found;
+  }
+
+  // The column that passes the test and whose name comes first on a list.
+  [[nodiscard]] const Guess* first_of(const std::string& list, const Test& test) const {
+    for (const std::string& entry : word_list(list)) {
+      const Guess* found = first([&](const Guess& guess) {
+        return test(guess) && (guess.label == entry || guess.own.text() == entry);
+      });
+      if (found != nullptr) return found;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool has_trait(const Guess& guess, std::string_view trait) const {
+    return table_.has_trait(guess.column->name, trait);
+  }
+
+  Json& field(const Guess& guess) { return json_["fields"][guess.column->name]; }
+
+  void set(const std::string& key, const Guess* guess) {
+    if (guess != nullptr) json_[key] = guess->column->name;
+  }
+
+  void add_wording() {
+    // In "payments received" the first word is the noun.
+    const bool plural_first = singular(name_.words.front()) != name_.words.front();
+    const std::string label = plural_first ? name_.text() : plural(name_.text());
+    Words synonyms = {noun_, plural(table_name(table_, table_.name).text())};
+    for (const std::string& other : paired_with("alike", noun_)) synonyms.push_back(plural(other));
+    json_["label"] = label;
+    json_["synonyms"] = Json::array();
+    for (const std::string& synonym : synonyms) {
+      const bool is_field = first([&](const Guess& guess) { return guess.label == singular(synonym); }) != nullptr;
+      if (synonym != label && !is_field && !contains(json_["synonyms"], Json(synonym))) {
+        json_["synonyms"].push_back(synonym);
+      }
+    }
+    if (!table_.comment.empty()) json_["description"] = table_.comment;
+    if (!table_.schema_comment.empty()) json_["notes"] = table_.schema_comment;
+    json_["from_today"] = !table_.loaded;
+  }
+
+  void add_field(const Guess& guess) {
+    static const Words roles = {"dimension", "identifier", "measure", "time"};
+    Json json = {{"role", roles.at(static_cast<std::size_t>(guess.role))}, {"label", guess.label}};
+    if (!guess.synonyms.empty()) json["synonyms"] = guess.synonyms;
+    if (!guess.column->comment.empty()) json["description"] = guess.column->comment;
+    if (!guess.unit.empty()) json["unit"] = guess.unit;
+    if (guess.role == Role::measure) json["rollup"] = guess.adds ? "sum" : "none";
+    if (has_trait(guess, "countries") && guess.name.has("country")) json["codes"] = "country";
+    if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
+    field(guess) = json;
+    if (guess.role == Role::measure) add_superlatives(guess);
+    if (guess.flag) add_condition(guess);
+  }
+
+  // "Cheapest" is left alone where two columns could be meant.
+  void add_superlatives(const Guess& guess) {
+    for (const std::string list : {"most", "least"}) {
+      const auto words_for = [&](const Guess& measure) {
+        return paired_with(list, split(measure.label, ' ').back());
+      };
+      for (const std::string& word : words_for(guess)) {
+        const Guess* rival = first([&](const Guess& other) {
+          return &other != &guess && other.role == Role::measure && contains(words_for(other), word);
+        });
+        if (rival == nullptr) field(guess)[list + "_words"].push_back(word);
+      }
+    }
+  }
+
+  // is_active gives "active".
+  void add_condition(const Guess& guess) {
+    Words words = guess.name.words;
+    if (words.size() > 1 && is_listed("flag", words.front())) words.erase(words.begin());
+    if (words.size() > 1 && words.back() == "flag") words.pop_back();
+    std::string name = join(words, "_");
+    if (table_.column(name) != nullptr) name = "is_" + name;
+    if (table_.column(name) != nullptr) return;
+    const Expr yes = guess.column->type == FieldType::boolean ? Expr::call("true") : Expr::number("1");
+    const Expr formula = Expr::call("=", {Expr::name(guess.column->name), yes});
+    json_["conditions"][name] = {{"formula", expr_text(formula)}, {"label", join(words, " ")}};
+    field(guess)["label"] = join(words, " ") + " flag";
+  }
+
+  void add_time() {
+    const std::vector<Test> preferences = {
+        [](const Guess& guess) { return guess.name.has("snapshot time"); },
+        [](const Guess& guess) { return is_listed("time suffix", guess.own.words.front()); },
+        [&](const Guess& guess) { return stem(guess.name.words.front(), "en") == stem(noun_, "en"); },
+        [](const Guess& guess) { return !guess.name.has("record time") && !guess.name.has("later time"); },
+        [](const Guess& guess) { return !guess.name.has("later time"); },
+    };
+    for (const Test& preferred : preferences) {
+      time_ = first([&](const Guess& guess) {
+        return guess.role == Role::time && !guess.name.has("side time") && preferred(guess);
+      });
+      if (time_ != nullptr) break;
+    }
+    set("time", time_);
+  }
+
+  void add_names_of_rows() {
+    const Guess* key = first([](const Guess& guess) { return guess.column->primary; });
+    set("row_id", key);
+    const Guess* id = first([](const Guess& guess) {
+      return guess.unique && guess.own.words.size() == 1 && guess.role == Role::identifier;
+    });
+    if (id == nullptr && !table_.loaded) id = key;
+
+    const Test is_name = [&](const Guess& guess) {
+      return guess.column->type == FieldType::text && !has_trait(guess, "prose");
+    };
+    const Guess* name = first_of("name", is_name);
+    if (name == nullptr) name = first([&](const Guess& guess) { return is_name(guess) && guess.label == noun_; });
+    subject_ = name != nullptr ? name : first_of("subject", is_name);
+    set("subject", subject_);
+    if (subject_ != nullptr) field(*subject_)["priority"] = 1;
+    if (name != nullptr && id != nullptr && id != name) field(*name)["counted_by"] = id->column->name;
+
+    Words item;
+    const auto add = [&](const Guess* guess) {
+      if (guess != nullptr) add_once(item, guess->column->name);
+    };
+    if (name == nullptr || !name->unique) add(id);
+    add(name);
+    for (const std::string part : {"first name", "last name"}) {
+      if (name == nullptr) add(first([&](const Guess& guess) { return guess.own.text() == part; }));
+    }
+    if (item.empty() && subject_ != nullptr && subject_->unique) add(subject_);
+    if (!item.empty()) json_["item"] = item;
+    one_row_each_ = subject_ != nullptr ? subject_->unique || (name != nullptr && id != nullptr)
+                                        : item.size() > 1 || is_listed("subject", noun_);
+  }
+
+  // A balance adds up over accounts, but not over the dates of one account.
+  void add_levels() {
+    if (time_ == nullptr) return;
+    const auto is_level = [](const Guess& guess) { return guess.adds && guess.name.has("level"); };
+    const bool only_levels = first(is_level) != nullptr &&
+                             first([&](const Guess& guess) { return guess.adds && !is_level(guess); }) == nullptr;
+    Name noun;
+    noun.words = split(noun_, ' ');
+    const bool snapshots = time_->name.has("snapshot time") ||
+                           (has_trait(*time_, "panel") && (only_levels || noun.has("level table")));
+    if (snapshots) json_["snapshots"] = true;
+    for (const Guess& guess : guesses_) {
+      if (snapshots && guess.adds) {
+        field(guess)["balance"] = true;
+      } else if (is_level(guess) && !one_row_each_ && !has_trait(*time_, "constant")) {
+        field(guess)["rollup"] = "none";
+      }
+    }
+  }
+
+  const Table& table_;
+  Name name_;
+  std::string noun_;
+  std::vector<Guess> guesses_;
+  Json json_ = Json::object();
+  const Guess* time_ = nullptr;
+  const Guess* subject_ = nullptr;
+  bool one_row_each_ = false;  // no customer or account has two rows
+};
+
+}  // namespace
+
+Json infer_definition(const Table& table) { return Inference(table).definition(); }
+
+}  // namespace fundqa

@@ -1,0 +1,99 @@
+#include "catalog/name_index.h"
+
+#include <bit>
+#include <tuple>
+
+#include "base/text.h"
+
+namespace fundqa {
+namespace {
+
+std::uint64_t letter_bits(const std::u32string& points) {
+  std::uint64_t bits = 0;
+  for (const char32_t point : points) bits |= std::uint64_t{1} << (point % 64);
+  return bits;
+}
+
+}  // namespace
+
+std::size_t typo_allowance(const std::string& word) {
+  if (word.size() < 3 || has_digit(word)) return 0;
+  return code_points(word).size() < 6 ? 1 : 2;
+}
+
+NameIndex::NameIndex(std::vector<std::string> values) : values_(std::move(values)) {
+  std::ranges::sort(values_);
+  values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
+  for (std::uint32_t value = 0; value < values_.size(); ++value) {
+    const std::vector<std::string> words = words_of(values_[value]);
+    word_counts_.push_back(static_cast<std::uint16_t>(words.size()));
+    for (const std::string& word : words) add_word(word, value);
+    // "Hold Co" may be typed as "holdco".
+    if (words.size() > 1 && words.size() <= 3 && !has_digit(values_[value])) add_word(join(words, ""), value);
+  }
+}
+
+void NameIndex::add_word(const std::string& text, std::uint32_t value) {
+  const auto [found, is_new] = word_numbers_.emplace(text, words_.size());
+  if (is_new) {
+    const std::u32string points = code_points(text);
+    if (points.size() >= 3 && !has_digit(text)) spelt_words_.push_back(words_.size());
+    words_.push_back({text, points.size(), letter_bits(points), {}});
+  }
+  std::vector<std::uint32_t>& values = words_[found->second].values;
+  if (values.empty() || values.back() != value) values.push_back(value);
+}
+
+std::vector<const NameIndex::Word*> NameIndex::words_like(const std::string& text) const {
+  std::vector<const Word*> like;
+  const std::size_t allowance = typo_allowance(text);
+  if (allowance == 0) return like;
+  const std::u32string points = code_points(text);
+  const std::uint64_t letters = letter_bits(points);
+  const auto few = [&](std::uint64_t bits) { return static_cast<std::size_t>(std::popcount(bits)) <= allowance; };
+  for (const std::size_t number : spelt_words_) {
+    const Word& word = words_[number];
+    if (word.length > points.size() + allowance || word.length + allowance < points.size()) continue;
+    if (!few(word.letters & ~letters) || !few(letters & ~word.letters) || word.text == text) continue;
+    if (edit_distance(word.text, text) <= allowance) like.push_back(&word);
+  }
+  return like;
+}
+
+std::vector<std::string> NameIndex::candidates(const std::vector<std::string>& words) const {
+  // A word as typed counts twice as much as one that is only like it.
+  std::unordered_map<const Word*, int> weights;
+  const auto weigh_exact = [&](const std::string& text) {
+    const auto found = word_numbers_.find(text);
+    if (found != word_numbers_.end()) weights[&words_[found->second]] = 2;
+  };
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    weigh_exact(words[at]);
+    if (at > 0) weigh_exact(words[at - 1] + words[at]);  // "HoldCo" may be typed as "hold co"
+    for (const Word* word : words_like(words[at])) weights.emplace(word, 1);
+  }
+  if (weights.empty()) return {};
+
+  std::vector<int> scores(values_.size());
+  std::vector<std::uint32_t> found;
+  for (const auto& [word, weight] : weights) {
+    for (const std::uint32_t value : word->values) {
+      if (scores[value] == 0) found.push_back(value);
+      scores[value] += weight;
+    }
+  }
+  // Whole names come first, then those that have most in common with the question.
+  const auto rank = [&](std::uint32_t value) {
+    const int missing = 2 * word_counts_[value] - scores[value];
+    return std::tuple(missing > 1, -scores[value], missing, value);
+  };
+  const auto end = found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), max_candidates));
+  std::ranges::partial_sort(found, end, {}, rank);
+  std::vector<std::string> best;
+  std::for_each(found.begin(), end, [&](std::uint32_t value) { best.push_back(values_[value]); });
+  return best;
+}
+
+bool NameIndex::holds(const std::string& value) const { return std::ranges::binary_search(values_, value); }
+
+}  // namespace fundqa

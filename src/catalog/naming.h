@@ -1,0 +1,41 @@
+// What the names of tables and columns say. The word lists are in data/naming/.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/table.h"
+
+namespace fundqa {
+
+using Words = std::vector<std::string>;
+
+struct Name {
+  Words written;  // "sbTxCustId" among other sbTx columns: cust, id
+  Words words;    // with abbreviations written out: customer, id
+
+  [[nodiscard]] std::string text() const;
+
+  // Whether the whole name, any one or two neighbouring words, or the last word, is on a list.
+  [[nodiscard]] bool is(const std::string& list) const;
+  [[nodiscard]] bool has(const std::string& list) const;
+  [[nodiscard]] bool ends_in(const std::string& list) const;
+};
+
+// One for each column, less any prefix that they all share.
+std::vector<Name> column_names(const Table& table);
+
+// Less a prefix such as "tbl", or the one that its columns have.
+Name table_name(const Table& table, const std::string& name);
+
+bool is_listed(const std::string& list, const std::string& phrase);
+const Words& word_list(const std::string& list);
+
+// These change the last word of a phrase.
+std::string singular(const std::string& phrase);
+std::string plural(const std::string& phrase);
+
+// Without case and punctuation: "MV_Base" gives "mvbase".
+std::string squeezed(const std::string& name);
+
+}  // namespace fundqa

@@ -1,0 +1,194 @@
+#include "catalog/table.h"
+
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/definition.h"
+
+namespace fundqa {
+namespace {
+
+constexpr std::string_view columns_sql = R"(
+SELECT json_agg(json_strip_nulls(json_build_object(
+  'name', a.attname, 'number', a.attnum, 'type', format_type(a.atttypid, a.atttypmod),
+  'base', (WITH RECURSIVE chain AS (
+             SELECT typname, typtype, typbasetype FROM pg_type WHERE oid = a.atttypid
+             UNION ALL
+             SELECT t.typname, t.typtype, t.typbasetype FROM pg_type t JOIN chain ON t.oid = chain.typbasetype)
+           SELECT CASE typtype WHEN 'e' THEN 'text' ELSE typname END FROM chain WHERE typtype <> 'd'),
+  'comment', left(col_description(c.oid, a.attnum), 1000),
+  'readable', has_column_privilege(c.oid, a.attnum, 'SELECT'),
+  'primary', keys.is_primary, 'unique', keys.is_unique, 'indexed', keys.is_btree,
+  'parent', parent.confrelid::int8, 'parent_column', parent.attname)) ORDER BY a.attnum)
+FROM pg_attribute a
+CROSS JOIN LATERAL (
+  SELECT bool_or(i.indisprimary AND i.indnkeyatts = 1) AS is_primary,
+         bool_or(i.indisunique AND i.indnkeyatts = 1) AS is_unique,
+         bool_or(i.indcollation[0] = a.attcollation AND (
+           SELECT opcdefault AND opcmethod = (SELECT oid FROM pg_am WHERE amname = 'btree')
+           FROM pg_opclass WHERE oid = i.indclass[0])) AS is_btree
+  FROM pg_index i
+  WHERE i.indrelid = c.oid AND i.indkey[0] = a.attnum AND i.indisvalid AND i.indpred IS NULL) keys
+LEFT JOIN LATERAL (
+  SELECT k.confrelid, p.attname
+  FROM pg_constraint k JOIN pg_attribute p ON (p.attrelid, p.attnum) = (k.confrelid, k.confkey[1])
+  WHERE k.conrelid = c.oid AND k.contype = 'f' AND k.conkey = ARRAY[a.attnum]
+  ORDER BY k.conparentid, k.oid LIMIT 1) parent ON true
+WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped)";
+
+// The estimate is rounded so that an ANALYZE seldom makes a new dataset of an old one.
+constexpr std::string_view tables_sql = R"(
+SELECT json_strip_nulls(json_build_object(
+  'dataset', d.name, 'oid', c.oid::int8, 'schema', n.nspname, 'name', c.relname,
+  'comment', left(obj_description(c.oid, 'pg_class'), 2000),
+  'schema_comment', nullif(left(obj_description(n.oid, 'pg_namespace'), 4000), 'standard public schema'),
+  'rows', to_char(family.tuples, '9.9EEEE')::float8, 'loaded', d.loaded,
+  'owned', pg_has_role(c.relowner, 'USAGE'),
+  'cacheable', family.is_stored AND NOT row_security_active(c.oid),
+  'stampable', has_table_privilege(c.oid, 'SELECT'),
+  'dictionary', CASE WHEN c.relhastriggers THEN fundqa.indexed_names(c.oid) END,
+  'traits', d.traits, 'definition', d.definition::text, 'known_columns', d.columns,
+  'columns', ({columns})))::text
+FROM {relations}
+JOIN pg_namespace n ON n.oid = c.relnamespace
+CROSS JOIN LATERAL (
+  WITH RECURSIVE members(oid) AS (
+    SELECT c.oid UNION SELECT inhrelid FROM pg_inherits JOIN members ON inhparent = members.oid)
+  SELECT bool_and(m.relkind IN ('r', 'p', 'm')) AS is_stored,
+         coalesce(sum(greatest(m.reltuples, 0)) FILTER (WHERE m.relkind <> 'p'), 0) AS tuples
+  FROM members CROSS JOIN LATERAL (SELECT * FROM pg_class WHERE oid = members.oid OFFSET 0) m) family
+WHERE {condition}
+ORDER BY c.oid)";
+
+std::string tables_query(std::string_view relations, std::string_view condition) {
+  std::string sql = replace_all(std::string(tables_sql), "{columns}", columns_sql);
+  return replace_all(replace_all(sql, "{relations}", relations), "{condition}", condition);
+}
+
+TableColumn parse_column(const Json& json, const Json& dictionary) {
+  TableColumn column;
+  column.name = json.at("name");
+  column.sql_type = json.at("type");
+  column.type = field_type(json.value("base", ""));
+  column.comment = json.value("comment", "");
+  column.number = json.at("number");
+  column.readable = json.value("readable", false);
+  column.primary = json.value("primary", false);
+  column.unique = json.value("unique", false);
+  column.indexed = json.value("indexed", false);
+  column.in_dictionary = column.indexed && contains(dictionary, json.at("name"));
+  column.parent = json.value("parent", 0U);
+  column.parent_column = json.value("parent_column", "");
+  return column;
+}
+
+// A column was renamed if its name is gone, and a new name of the same type has its number.
+void follow_renames(Table& table, const Json& known) {
+  std::map<std::string, std::string> renamed;
+  for (const auto& [name, record] : known.items()) {
+    if (table.column(name) != nullptr) continue;
+    for (const TableColumn& column : table.columns) {
+      if (record == Json::array({column.number, column.sql_type}) && !known.contains(column.name)) {
+        renamed[name] = column.name;
+      }
+    }
+  }
+  if (renamed.empty()) return;
+  rename_fields(table.definition, renamed);
+  for (const auto& [before, after] : renamed) {
+    if (Json traits = table.traits.value(before, Json()); traits.is_array()) table.traits[after] = traits;
+  }
+}
+
+// An owner can write anything into their row, and that must not stop others from asking.
+Json object_or_empty(const Json& json) { return json.is_object() ? json : Json::object(); }
+
+Json stored_definition(const std::string& text) {
+  try {
+    Json definition = parse_json(text);
+    check_shape(definition);
+    return definition;
+  } catch (const Error&) {
+    return Json::object();
+  }
+}
+
+}  // namespace
+
+std::string Table::relation() const { return quote_identifier(schema) + "." + quote_identifier(name); }
+
+const TableColumn* Table::column(std::string_view column_name) const {
+  const auto found = std::ranges::find(columns, column_name, &TableColumn::name);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+bool Table::has_trait(const std::string& column_name, std::string_view trait) const {
+  const auto found = traits.find(column_name);
+  return found != traits.end() && contains(*found, Json(trait));
+}
+
+FieldType field_type(std::string_view base_type) {
+  using enum FieldType;
+  static const std::map<std::string_view, FieldType> types = {
+      {"text", text},         {"varchar", text},    {"bpchar", text},
+      {"name", text},         {"citext", text},     {"int2", integer},
+      {"int4", integer},      {"int8", integer},    {"smallint", integer},
+      {"integer", integer},   {"bigint", integer},  {"numeric", decimal},
+      {"float4", decimal},    {"float8", decimal},  {"bool", boolean},
+      {"boolean", boolean},   {"date", date},       {"timestamp", timestamp},
+      {"timestamptz", timestamptz}};
+  const auto found = types.find(base_type);
+  return found == types.end() ? other : found->second;
+}
+
+std::vector<std::string> table_texts(Database& database) {
+  static const std::string sql =
+      tables_query("fundqa.definitions d JOIN pg_class c ON c.oid = d.relation",
+                   "has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
+  std::vector<std::string> texts;
+  for (auto& row : database.query(sql, {}).cells) texts.push_back(std::move(row.front()).value_or(""));
+  return texts;
+}
+
+Table parse_table(const std::string& text) {
+  const Json json = Json::parse(text);
+  Table table;
+  table.dataset = json.value("dataset", "");
+  table.oid = json.at("oid");
+  table.schema = json.at("schema");
+  table.name = json.at("name");
+  table.comment = json.value("comment", "");
+  table.schema_comment = json.value("schema_comment", "");
+  table.estimated_rows = json.value("rows", 0.0);
+  table.loaded = json.value("loaded", false);
+  table.owned = json.value("owned", false);
+  table.cacheable = json.value("cacheable", false);
+  table.stampable = json.value("stampable", false);
+  table.traits = object_or_empty(json.value("traits", Json()));
+  table.definition = stored_definition(json.value("definition", "{}"));
+  const Json dictionary = table.cacheable ? json.value("dictionary", Json()) : Json();
+  for (const Json& column : json.value("columns", Json())) {
+    table.columns.push_back(parse_column(column, dictionary));
+  }
+  follow_renames(table, object_or_empty(json.value("known_columns", Json())));
+  return table;
+}
+
+Table read_table(Database& database, std::uint32_t oid) {
+  static const std::string sql =
+      tables_query("pg_class c LEFT JOIN fundqa.definitions d ON d.relation = c.oid", "c.oid = $1::oid");
+  const Cell text = database.query(sql, {std::to_string(oid)}).single();
+  if (!text) throw Error("42P01", "relation with OID " + std::to_string(oid) + " does not exist");
+  return parse_table(*text);
+}
+
+Json column_record(const Table& table) {
+  Json record = Json::object();
+  for (const TableColumn& column : table.columns) {
+    record[column.name] = Json::array({column.number, column.sql_type});
+  }
+  return record;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/database.h"
+#include "base/json.h"
+#include "catalog/dataset.h"
+
+namespace fundqa {
+
+struct TableColumn {
+  std::string name;
+  std::string sql_type;
+  FieldType type = FieldType::other;
+  std::string comment;
+  int number = 0;
+  bool readable = true;        // by the caller
+  bool primary = false;        // it is the whole primary key
+  bool unique = false;         // by a constraint or an index
+  bool indexed = false;        // a plain btree starts with it
+  bool in_dictionary = false;  // see catalog/dictionary.h
+  std::uint32_t parent = 0;    // the table that its foreign key points at
+  std::string parent_column;
+};
+
+// A relation as PostgreSQL's catalogs and its row of fundqa.definitions describe it.
+struct Table {
+  std::string dataset;
+  std::uint32_t oid = 0;
+  std::string schema;
+  std::string name;
+  std::string comment;
+  std::string schema_comment;
+  std::vector<TableColumn> columns;
+  double estimated_rows = 0;
+  bool loaded = false;
+  bool owned = false;     // by the caller
+  bool cacheable = true;  // the caller sees all its rows, and only writes to this database change them
+  bool stampable = false;  // the caller may read its system columns
+
+  Json traits = Json::object();      // column -> what its values showed: catalog/traits.h
+  Json definition = Json::object();  // what its owner defined
+
+  [[nodiscard]] std::string relation() const;  // schema-qualified and quoted
+  [[nodiscard]] const TableColumn* column(std::string_view column_name) const;
+  [[nodiscard]] bool has_trait(const std::string& column_name, std::string_view trait) const;
+};
+
+// `base_type` is no domain. Enums and citext count as text.
+FieldType field_type(std::string_view base_type);
+
+// One JSON text for each registered relation that the caller may read, the oldest first. A text stays the
+// same for as long as the Table that it stands for does.
+std::vector<std::string> table_texts(Database& database);
+Table parse_table(const std::string& text);
+
+// One relation, whether or not it is registered.
+Table read_table(Database& database, std::uint32_t oid);
+
+// What fundqa.definitions.columns keeps, so that a renamed column can be recognised later.
+Json column_record(const Table& table);
+
+}  // namespace fundqa

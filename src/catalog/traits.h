@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/database.h"
+#include "base/json.h"
+#include "catalog/table.h"
+
+namespace fundqa {
+
+// Column -> what a sample of its values shows. No value itself is in it, since it is stored for all readers.
+//
+//   unique, constant        no value repeats; there is only one. Both are checked on every row.
+//   whole, binary, years    numbers without fractions; only 0 and 1; only 1800 to 2100
+//   prose                   free text, in which no name is looked for
+//   countries, us_states    codes of places, written in two or three capitals; `three_letters` if in three
+//   panel                   of a time column: nearly the same things come back on each date, once each
+//
+// A relation that cannot be read just now has no traits.
+Json sample_traits(Database& database, const Table& table);
+
+}  // namespace fundqa
