@@ -19,8 +19,8 @@ FieldType formula_type(const Expr& expr, const Dataset& dataset) {
   const auto calls = [&](std::initializer_list<std::string_view> names) {
     return expr.kind == Expr::Kind::call && contains(names, expr.text);
   };
-  if (calls({"=", "<>", "<", "<=", ">", ">=", "and", "or", "not", "in", "is_null", "true", "false", "contains",
-             "starts_with", "ends_with"})) {
+  if (calls({"=", "<>", "<", "<=", ">", ">=", "and", "or", "not", "in", "is_null", "true", "false",
+             "contains", "starts_with", "ends_with"})) {
     return FieldType::boolean;
   }
   if (calls({"day", "week", "month", "quarter"})) return FieldType::date;
@@ -42,7 +42,8 @@ void add_types(Dataset& dataset, const Table& table, const Json& definition) {
   for (Field& field : dataset.fields) {
     if (field.formula) field.type = formula_type(*field.formula, dataset);
     // A column's type may have changed since its role was defined.
-    const bool suits = field.role == Role::time ? field.is_temporal() : field.role != Role::measure || field.is_numeric();
+    const bool suits =
+        field.role == Role::time ? field.is_temporal() : field.role != Role::measure || field.is_numeric();
     if (suits && definition.at("fields").at(field.name).contains("role")) continue;
     field.role = field.is_numeric() ? Role::measure : field.is_temporal() ? Role::time : Role::dimension;
   }

@@ -153,7 +153,8 @@ void overlay_value(Json& lower, const Json& upper) {
 void yield_synonyms(Json& lower, const Json& upper) {
   std::set<std::string> taken;
   for (const Json& field : member(upper, "fields")) {
-    if (const Json& label = member(field, "label"); label.is_string()) taken.insert(fold(label.get<std::string>()));
+    if (const Json& label = member(field, "label"); label.is_string())
+      taken.insert(fold(label.get<std::string>()));
     for (const Json& synonym : member(field, "synonyms")) taken.insert(fold(synonym.get<std::string>()));
   }
   if (taken.empty() || !lower.contains("fields")) return;

@@ -109,7 +109,8 @@ void read_object(const Json& json, Path path, const std::vector<Key<Owner>>& key
     const auto key = std::ranges::find(keys, name, &Key<Owner>::name);
     if (key == keys.end()) {
       Error fault = definition_fault(inner, "unknown key");
-      for (const auto& known : keys) fault.hint += (fault.hint.empty() ? "Valid keys are " : ", ") + known.name;
+      for (const auto& known : keys)
+        fault.hint += (fault.hint.empty() ? "Valid keys are " : ", ") + known.name;
       fault.hint += ".";
       throw Error(fault);
     }

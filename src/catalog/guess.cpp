@@ -38,7 +38,8 @@ bool is_identifier(const Guess& guess) {
 
 bool is_flag(const Table& table, const Guess& guess) {
   if (guess.column->type == FieldType::boolean) return true;
-  if (guess.column->type != FieldType::integer || !table.has_trait(guess.column->name, "binary")) return false;
+  if (guess.column->type != FieldType::integer || !table.has_trait(guess.column->name, "binary"))
+    return false;
   if (is_listed("flag", guess.name.words.front()) || guess.name.words.back() == "flag") return true;
   // A count that happens to be small so far is still a count.
   const bool counts = guess.name.has("extensive") || guess.name.has("code") || guess.name.has("intensive") ||
@@ -71,8 +72,8 @@ Role role_of(const Table& table, const Guess& guess) {
 
 bool adds_up(const Guess& guess) {
   if (guess.name.has("relative") || guess.unit == "%") return false;
-  const bool duration = guess.name.words.back() != "years" && !guess.unit.empty() &&
-                        contains(guess.name.words, "time");
+  const bool duration =
+      guess.name.words.back() != "years" && !guess.unit.empty() && contains(guess.name.words, "time");
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
 }
 
@@ -107,7 +108,8 @@ void add_words(Guess& guess, const std::string& noun) {
   guess.synonyms.push_back(join(guess.name.written, " "));
   guess.synonyms.push_back(guess.own.text());
   if (guess.own.text() == full && guess.name.words.size() == 1 && full != noun) {
-    if (full == "name" || full == "id" || guess.role == Role::time) guess.synonyms.push_back(noun + " " + full);
+    if (full == "name" || full == "id" || guess.role == Role::time)
+      guess.synonyms.push_back(noun + " " + full);
   }
   Words forms = guess.synonyms;
   forms.push_back(full);

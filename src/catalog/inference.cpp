@@ -63,7 +63,8 @@ class Inference {
     json_["label"] = label;
     json_["synonyms"] = Json::array();
     for (const std::string& synonym : synonyms) {
-      const bool is_field = first([&](const Guess& guess) { return guess.label == singular(synonym); }) != nullptr;
+      const bool is_field =
+          first([&](const Guess& guess) { return guess.label == singular(synonym); }) != nullptr;
       if (synonym != label && !is_field && !contains(json_["synonyms"], Json(synonym))) {
         json_["synonyms"].push_back(synonym);
       }
@@ -145,7 +146,8 @@ class Inference {
       return guess.column->type == FieldType::text && !has_trait(guess, "prose");
     };
     const Guess* name = first_of("name", is_name);
-    if (name == nullptr) name = first([&](const Guess& guess) { return is_name(guess) && guess.label == noun_; });
+    if (name == nullptr)
+      name = first([&](const Guess& guess) { return is_name(guess) && guess.label == noun_; });
     subject_ = name != nullptr ? name : first_of("subject", is_name);
     set("subject", subject_);
     if (subject_ != nullptr) field(*subject_)["priority"] = 1;
@@ -170,8 +172,9 @@ class Inference {
   void add_levels() {
     if (time_ == nullptr) return;
     const auto is_level = [](const Guess& guess) { return guess.adds && guess.name.has("level"); };
-    const bool only_levels = first(is_level) != nullptr &&
-                             first([&](const Guess& guess) { return guess.adds && !is_level(guess); }) == nullptr;
+    const bool only_levels = first(is_level) != nullptr && first([&](const Guess& guess) {
+                                                             return guess.adds && !is_level(guess);
+                                                           }) == nullptr;
     Name noun;
     noun.words = split(noun_, ' ');
     const bool snapshots = time_->name.has("snapshot time") ||

@@ -50,7 +50,9 @@ std::vector<const NameIndex::Word*> NameIndex::words_like(const std::string& tex
   if (allowance == 0) return like;
   const std::u32string points = code_points(text);
   const std::uint64_t letters = letter_bits(points);
-  const auto few = [&](std::uint64_t bits) { return static_cast<std::size_t>(std::popcount(bits)) <= allowance; };
+  const auto few = [&](std::uint64_t bits) {
+    return static_cast<std::size_t>(std::popcount(bits)) <= allowance;
+  };
   for (const std::size_t number : spelt_words_) {
     const Word& word = words_[number];
     if (word.length > points.size() + allowance || word.length + allowance < points.size()) continue;

@@ -121,7 +121,8 @@ bool Name::is(const std::string& list) const { return is_listed(list, text()); }
 
 bool Name::has(const std::string& list) const {
   for (std::size_t at = 0; at < words.size(); ++at) {
-    if (is_listed(list, words[at]) || (at > 0 && is_listed(list, words[at - 1] + " " + words[at]))) return true;
+    if (is_listed(list, words[at]) || (at > 0 && is_listed(list, words[at - 1] + " " + words[at])))
+      return true;
   }
   return false;
 }
@@ -153,7 +154,9 @@ Name table_name(const Table& table, const std::string& name) {
 
 const Words& word_list(const std::string& list) { return vocabulary().lists.at(list); }
 
-bool is_listed(const std::string& list, const std::string& phrase) { return contains(word_list(list), phrase); }
+bool is_listed(const std::string& list, const std::string& phrase) {
+  return contains(word_list(list), phrase);
+}
 
 std::string singular(const std::string& phrase) {
   const std::size_t start = last_word_at(phrase);
@@ -180,7 +183,8 @@ std::string plural(const std::string& phrase) {
   if (word.back() == 'y' && !contains(std::string_view("aeiou"), word[word.size() - 2])) {
     return phrase.substr(0, phrase.size() - 1) + "ies";
   }
-  const bool hisses = word.back() == 's' || word.back() == 'x' || word.ends_with("ch") || word.ends_with("sh");
+  const bool hisses =
+      word.back() == 's' || word.back() == 'x' || word.ends_with("ch") || word.ends_with("sh");
   return phrase + (hisses ? "es" : "s");
 }
 

@@ -53,7 +53,8 @@ const PlaceNames& place_names(const std::string& standard) {
 }
 
 bool is_place_code(const std::string& standard, const std::string& code) {
-  return std::ranges::any_of(place_names(standard), [&](const auto& entry) { return contains(entry.second, code); });
+  return std::ranges::any_of(place_names(standard),
+                             [&](const auto& entry) { return contains(entry.second, code); });
 }
 
 }  // namespace fundqa

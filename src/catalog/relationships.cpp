@@ -33,7 +33,9 @@ class Linker {
   }
 
  private:
-  [[nodiscard]] const Field* field(const End& end) const { return all_[end.dataset].dataset->field(end.field); }
+  [[nodiscard]] const Field* field(const End& end) const {
+    return all_[end.dataset].dataset->field(end.field);
+  }
 
   [[nodiscard]] bool is_open(const End& end) const {
     return !all_[end.dataset].table->definition.contains("relationships");
@@ -76,8 +78,9 @@ class Linker {
   }
 
   void guess(const End& from, const End& to, bool to_one) {
-    const bool comparable = field(from)->type == field(to)->type &&
-                            (field(from)->type != FieldType::other || field(from)->sql_type == field(to)->sql_type);
+    const bool comparable =
+        field(from)->type == field(to)->type &&
+        (field(from)->type != FieldType::other || field(from)->sql_type == field(to)->sql_type);
     if (from.dataset != to.dataset && comparable && is_open(from)) add(from, to, to_one);
   }
 
@@ -133,7 +136,8 @@ std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset)
     if (bare) {
       // The id of customers is the customer id, and their name is what other tables call the customer.
       const std::string thing = name.is("name") ? last_word : last_word + " " + name.text();
-      const bool spelt_out = std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
+      const bool spelt_out =
+          std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
       if (unique && !spelt_out) columns.push_back({column.name, thing, true});
     } else if (field->role == Role::identifier || is_code) {
       const std::string owner = join({name.words.begin(), name.words.end() - 1}, " ");

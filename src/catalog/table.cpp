@@ -47,7 +47,11 @@ SELECT json_strip_nulls(json_build_object(
   'owned', pg_has_role(c.relowner, 'USAGE'),
   'cacheable', family.is_stored AND NOT row_security_active(c.oid),
   'stampable', has_table_privilege(c.oid, 'SELECT'),
-  'dictionary', CASE WHEN c.relhastriggers THEN fundqa.indexed_names(c.oid) END,
+  'dictionary', (SELECT json_object_agg(column_name, entry) FROM fundqa.dictionary
+                 WHERE c.relhastriggers AND relation = c.oid AND key = ''
+                   AND (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('O', 'A')
+                          AND tgfoid = 'fundqa.keep_dictionary'::regproc) = 3),
+  'plain', c.relkind = 'r' AND NOT c.relhassubclass AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
   'traits', d.traits, 'definition', d.definition::text, 'known_columns', d.columns,
   'columns', ({columns})))::text
 FROM {relations}
@@ -77,7 +81,9 @@ TableColumn parse_column(const Json& json, const Json& dictionary) {
   column.primary = json.value("primary", false);
   column.unique = json.value("unique", false);
   column.indexed = json.value("indexed", false);
-  column.in_dictionary = column.indexed && contains(dictionary, json.at("name"));
+  if (const Json& listing = member(dictionary, column.name); column.has_text_index() && !listing.is_null()) {
+    column.listing = listing == "by_words" ? Listing::by_words : Listing::too_many;
+  }
   column.parent = json.value("parent", 0U);
   column.parent_column = json.value("parent_column", "");
   return column;
@@ -123,6 +129,11 @@ const TableColumn* Table::column(std::string_view column_name) const {
   return found == columns.end() ? nullptr : &*found;
 }
 
+bool Table::has_dictionary() const {
+  return std::ranges::any_of(columns,
+                             [](const TableColumn& column) { return column.listing != Listing::none; });
+}
+
 bool Table::has_trait(const std::string& column_name, std::string_view trait) const {
   const auto found = traits.find(column_name);
   return found != traits.end() && contains(*found, Json(trait));
@@ -130,25 +141,40 @@ bool Table::has_trait(const std::string& column_name, std::string_view trait) co
 
 FieldType field_type(std::string_view base_type) {
   using enum FieldType;
-  static const std::map<std::string_view, FieldType> types = {
-      {"text", text},         {"varchar", text},    {"bpchar", text},
-      {"name", text},         {"citext", text},     {"int2", integer},
-      {"int4", integer},      {"int8", integer},    {"smallint", integer},
-      {"integer", integer},   {"bigint", integer},  {"numeric", decimal},
-      {"float4", decimal},    {"float8", decimal},  {"bool", boolean},
-      {"boolean", boolean},   {"date", date},       {"timestamp", timestamp},
-      {"timestamptz", timestamptz}};
+  static const std::map<std::string_view, FieldType> types = {{"text", text},
+                                                              {"varchar", text},
+                                                              {"bpchar", text},
+                                                              {"name", text},
+                                                              {"citext", text},
+                                                              {"int2", integer},
+                                                              {"int4", integer},
+                                                              {"int8", integer},
+                                                              {"smallint", integer},
+                                                              {"integer", integer},
+                                                              {"bigint", integer},
+                                                              {"numeric", decimal},
+                                                              {"float4", decimal},
+                                                              {"float8", decimal},
+                                                              {"bool", boolean},
+                                                              {"boolean", boolean},
+                                                              {"date", date},
+                                                              {"timestamp", timestamp},
+                                                              {"timestamptz", timestamptz}};
   const auto found = types.find(base_type);
   return found == types.end() ? other : found->second;
+}
+
+std::vector<std::string> first_cells(const Rows& rows) {
+  std::vector<std::string> cells;
+  for (const auto& row : rows.cells) cells.push_back(row[0].value_or(""));
+  return cells;
 }
 
 std::vector<std::string> table_texts(Database& database) {
   static const std::string sql =
       tables_query("fundqa.definitions d JOIN pg_class c ON c.oid = d.relation",
                    "has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
-  std::vector<std::string> texts;
-  for (auto& row : database.query(sql, {}).cells) texts.push_back(std::move(row.front()).value_or(""));
-  return texts;
+  return first_cells(database.query(sql, {}));
 }
 
 Table parse_table(const std::string& text) {
@@ -164,10 +190,11 @@ Table parse_table(const std::string& text) {
   table.loaded = json.value("loaded", false);
   table.owned = json.value("owned", false);
   table.cacheable = json.value("cacheable", false);
+  table.plain = json.value("plain", false);
   table.stampable = json.value("stampable", false);
   table.traits = object_or_empty(json.value("traits", Json()));
   table.definition = stored_definition(json.value("definition", "{}"));
-  const Json dictionary = table.cacheable ? json.value("dictionary", Json()) : Json();
+  const Json dictionary = table.cacheable && table.plain ? json.value("dictionary", Json()) : Json();
   for (const Json& column : json.value("columns", Json())) {
     table.columns.push_back(parse_column(column, dictionary));
   }

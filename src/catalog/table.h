@@ -10,19 +10,28 @@
 
 namespace fundqa {
 
+// How the dictionary of a large table treats a column: see catalog/dictionary.h.
+enum class Listing { none, by_words, too_many };
+
 struct TableColumn {
   std::string name;
   std::string sql_type;
   FieldType type = FieldType::other;
   std::string comment;
   int number = 0;
-  bool readable = true;        // by the caller
-  bool primary = false;        // it is the whole primary key
-  bool unique = false;         // by a constraint or an index
-  bool indexed = false;        // a plain btree starts with it
-  bool in_dictionary = false;  // see catalog/dictionary.h
-  std::uint32_t parent = 0;    // the table that its foreign key points at
+  bool readable = true;  // by the caller
+  bool primary = false;  // it is the whole primary key
+  bool unique = false;   // by a constraint or an index
+  bool indexed = false;  // a plain btree starts with it
+  Listing listing = Listing::none;
+  std::uint32_t parent = 0;  // the table that its foreign key points at
   std::string parent_column;
+
+  // Whether its btree can find a value of type text.
+  [[nodiscard]] bool has_text_index() const { return indexed && is_plain_text(); }
+  [[nodiscard]] bool is_plain_text() const {
+    return sql_type == "text" || sql_type.starts_with("character varying");
+  }
 };
 
 // A relation as PostgreSQL's catalogs and its row of fundqa.definitions describe it.
@@ -36,8 +45,9 @@ struct Table {
   std::vector<TableColumn> columns;
   double estimated_rows = 0;
   bool loaded = false;
-  bool owned = false;     // by the caller
-  bool cacheable = true;  // the caller sees all its rows, and only writes to this database change them
+  bool owned = false;      // by the caller
+  bool cacheable = true;   // the caller sees all its rows, and only writes to this database change them
+  bool plain = true;       // no view, and neither parent nor child of another table
   bool stampable = false;  // the caller may read its system columns
 
   Json traits = Json::object();      // column -> what its values showed: catalog/traits.h
@@ -45,11 +55,15 @@ struct Table {
 
   [[nodiscard]] std::string relation() const;  // schema-qualified and quoted
   [[nodiscard]] const TableColumn* column(std::string_view column_name) const;
+  [[nodiscard]] bool has_dictionary() const;
   [[nodiscard]] bool has_trait(const std::string& column_name, std::string_view trait) const;
 };
 
 // `base_type` is no domain. Enums and citext count as text.
 FieldType field_type(std::string_view base_type);
+
+// The first column of a result that has no nulls.
+std::vector<std::string> first_cells(const Rows& rows);
 
 // One JSON text for each registered relation that the caller may read, the oldest first. A text stays the
 // same for as long as the Table that it stands for does.

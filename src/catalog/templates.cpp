@@ -151,7 +151,8 @@ std::string guess_series(const Table& table, const Json& definition) {
   const std::string time = definition.value("time", "");
   if (table.has_trait(time, "unique")) return {};
   for (const TableColumn& column : table.columns) {
-    const bool names = column.type == FieldType::text || definition["fields"][column.name]["role"] == "identifier";
+    const bool names =
+        column.type == FieldType::text || definition["fields"][column.name]["role"] == "identifier";
     const bool varies = !table.has_trait(column.name, "constant") && !table.has_trait(column.name, "unique");
     if (names && varies && !column.unique) return column.name;
   }
@@ -179,7 +180,8 @@ void apply_template(const Table& table, Json& definition) {
   if (layer.contains("conditions")) definition.erase("conditions");
   overlay(definition, layer);
   if (chosen->definition.contains("series") && !layer.contains("series")) {
-    if (const std::string series = guess_series(table, definition); !series.empty()) definition["series"] = series;
+    if (const std::string series = guess_series(table, definition); !series.empty())
+      definition["series"] = series;
   }
 }
 

@@ -81,10 +81,13 @@ std::vector<std::string> traits_of(const Sampled& sampled, const std::vector<Sam
   if (typed.is_numeric()) {
     add_if(all(is_digits), "whole");
     add_if(all([](Value value) { return value == "0" || value == "1"; }), "binary");
-    add_if(all([](Value value) { return value.size() == 4 && is_digits(value) && value >= "1800" && value <= "2100"; }),
+    add_if(all([](Value value) {
+             return value.size() == 4 && is_digits(value) && value >= "1800" && value <= "2100";
+           }),
            "years");
   } else if (typed.is_temporal()) {
-    add_if(std::ranges::any_of(sample, [&](const Sampled& thing) { return is_panel(sampled, thing); }), "panel");
+    add_if(std::ranges::any_of(sample, [&](const Sampled& thing) { return is_panel(sampled, thing); }),
+           "panel");
   } else if (typed.type == FieldType::text) {
     add_if(is_prose(sampled), "prose");
     add_if(holds_codes(sampled, "country"), "countries");

@@ -17,7 +17,8 @@ namespace fundqa::test {
 using Columns = std::vector<std::pair<std::string, std::string>>;
 
 // A table in schema public, as if fundqa had loaded it. A column `row_id` is its primary key.
-inline Table make_table(const std::string& name, const Columns& columns, const std::string& definition = "{}") {
+inline Table make_table(const std::string& name, const Columns& columns,
+                        const std::string& definition = "{}") {
   Table table;
   table.dataset = table.name = name;
   table.schema = "public";
@@ -35,7 +36,8 @@ inline Table make_table(const std::string& name, const Columns& columns, const s
 }
 
 // By the product's own inference and templates, under `definition`, which may also list relationships.
-inline Dataset make_dataset(const std::string& name, const Columns& columns, const std::string& definition = "{}") {
+inline Dataset make_dataset(const std::string& name, const Columns& columns,
+                            const std::string& definition = "{}") {
   return build_dataset(make_table(name, columns, definition)).value();
 }
 
@@ -51,7 +53,8 @@ class FakeCatalog : public Catalog {
     values_[{dataset, field}] = std::move(values);
   }
 
-  void set_dates(const std::string& dataset, const std::string& field, std::string_view first, std::string_view last) {
+  void set_dates(const std::string& dataset, const std::string& field, std::string_view first,
+                 std::string_view last) {
     dates_[{dataset, field}] = {parse_date(first), parse_date(last)};
   }
 
@@ -75,13 +78,15 @@ class FakeCatalog : public Catalog {
     return contains(values_[{dataset.name, field.name}], value);
   }
 
-  std::vector<std::string> first_values(const Dataset& dataset, const Field& field, std::size_t count) override {
+  std::vector<std::string> first_values(const Dataset& dataset, const Field& field,
+                                        std::size_t count) override {
     std::vector<std::string> values = NameIndex(values_[{dataset.name, field.name}]).values();
     values.resize(std::min(values.size(), count));
     return values;
   }
 
-  std::vector<std::string> named_by(const Dataset& dataset, const Field& alias, const std::string& value) override {
+  std::vector<std::string> named_by(const Dataset& dataset, const Field& alias,
+                                    const std::string& value) override {
     const auto& aliases = values_[{dataset.name, alias.name}];
     const auto& names = values_[{dataset.name, alias.names}];
     std::vector<std::string> named;

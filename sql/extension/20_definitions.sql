@@ -1,0 +1,66 @@
+-- Datasets and their definitions
+
+CREATE TABLE fundqa.definitions (
+    relation regclass PRIMARY KEY,
+    name text NOT NULL UNIQUE CHECK (length(name) BETWEEN 1 AND 200),
+    loaded boolean NOT NULL DEFAULT false,
+    definition jsonb NOT NULL DEFAULT '{}' CHECK (octet_length(definition::text) < 2000000),
+    traits jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(traits, 'strict $.**{3}')),
+    columns jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(columns, 'strict $.**{3}'))
+);
+COMMENT ON TABLE fundqa.definitions IS 'Internal: the registered relations. Use fundqa.define() and fundqa.describe().';
+
+ALTER TABLE fundqa.definitions ENABLE ROW LEVEL SECURITY;
+CREATE POLICY readers ON fundqa.definitions FOR SELECT
+    USING (has_any_column_privilege(relation, 'SELECT'));
+CREATE POLICY owners ON fundqa.definitions
+    USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
+GRANT SELECT, INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
+
+-- The row of a temporary table outlasts it, and could not be restored.
+SELECT pg_catalog.pg_extension_config_dump('fundqa.definitions',
+    $$WHERE relation IN (SELECT oid FROM pg_catalog.pg_class WHERE relpersistence <> 't')$$);
+
+CREATE FUNCTION fundqa.register(relation regclass) RETURNS text
+    AS 'MODULE_PATHNAME', 'fundqa_register' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa.register IS 'Makes a table or view askable, and gives the name of its dataset';
+
+CREATE FUNCTION fundqa.register_schema(schema text) RETURNS text[]
+    AS 'MODULE_PATHNAME', 'fundqa_register_schema' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa.register_schema IS 'Registers the tables and views of a schema that the caller owns';
+
+CREATE FUNCTION fundqa.unregister(name text, drop_table boolean DEFAULT false) RETURNS void
+    AS 'MODULE_PATHNAME', 'fundqa_unregister' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa.unregister IS 'Forgets a dataset and its definition; can also drop a table that fundqa loaded';
+
+CREATE FUNCTION fundqa.define(definition jsonb) RETURNS void
+    AS 'MODULE_PATHNAME', 'fundqa_define' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa.define IS 'Merges a definition, or an array of them, into its dataset; null removes';
+
+CREATE FUNCTION fundqa.describe() RETURNS jsonb
+    AS 'MODULE_PATHNAME', 'fundqa_describe' LANGUAGE C;
+COMMENT ON FUNCTION fundqa.describe() IS 'Exports the definitions of all datasets, in a form that fundqa.define() takes';
+
+CREATE FUNCTION fundqa.describe(name text) RETURNS jsonb
+    AS 'MODULE_PATHNAME', 'fundqa_describe' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa.describe(text) IS 'Exports the definition of one dataset';
+
+-- Each backend keeps the datasets until it hears of a change.
+
+CREATE FUNCTION fundqa.schema_version() RETURNS bigint
+    AS 'MODULE_PATHNAME', 'fundqa_schema_version' LANGUAGE C;
+COMMENT ON FUNCTION fundqa.schema_version IS 'Internal: grows when tables, privileges or definitions may have changed';
+
+CREATE FUNCTION fundqa.announce_definition() RETURNS trigger
+    AS 'MODULE_PATHNAME', 'fundqa_announce_change' LANGUAGE C;
+COMMENT ON FUNCTION fundqa.announce_definition IS 'Internal: tells all backends of a changed definition';
+CREATE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON fundqa.definitions
+    FOR EACH ROW EXECUTE FUNCTION fundqa.announce_definition();
+ALTER TABLE fundqa.definitions ENABLE ALWAYS TRIGGER announce;
+
+CREATE FUNCTION fundqa.announce_comment() RETURNS event_trigger
+    AS 'MODULE_PATHNAME', 'fundqa_announce_change' LANGUAGE C;
+COMMENT ON FUNCTION fundqa.announce_comment IS 'Internal: tells all backends of a changed comment';
+CREATE EVENT TRIGGER fundqa_announce_comment ON ddl_command_end WHEN TAG IN ('COMMENT')
+    EXECUTE FUNCTION fundqa.announce_comment();
+

@@ -1,0 +1,199 @@
+#include "catalog/catalog.h"
+
+#include <list>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/definition.h"
+#include "catalog/shelf.h"
+
+namespace fundqa {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+// Keeps the values that a backend holds within a budget, by forgetting those of the tables used longest ago.
+class ValueBudget {
+ public:
+  void note_use(const std::shared_ptr<ShelvedTable>& shelved) {
+    if (!used_.empty() && used_.front().lock() == shelved) return;
+    used_.remove_if([&](const auto& other) { return other.expired() || other.lock() == shelved; });
+    used_.push_front(shelved);
+  }
+
+  // The table used last keeps its values, or each question about it would read them again.
+  void enforce() {
+    constexpr std::size_t most_bytes = 64 << 20;
+    constexpr std::size_t most_tables = 32;
+    std::size_t bytes = 0;
+    std::size_t tables = 0;
+    used_.remove_if([&](const auto& weak) {
+      const std::shared_ptr<ShelvedTable> shelved = weak.lock();
+      if (!shelved) return true;
+      bytes += shelved->values.bytes();
+      if (++tables == 1 || (bytes <= most_bytes && tables <= most_tables)) return false;
+      shelved->values.forget();
+      return true;
+    });
+  }
+
+ private:
+  std::list<std::weak_ptr<ShelvedTable>> used_;  // the latest first
+};
+
+ValueBudget& value_budget() {
+  static ValueBudget budget;
+  return budget;
+}
+
+// The values of a formula such as if(age < 18, 'minor', 'adult') are its own strings.
+Texts formula_values(const Expr& formula) {
+  if (formula.kind == Expr::Kind::string) return {formula.text};
+  Texts values;
+  for (std::size_t at = formula.is_call("if") ? 1 : 0; at < formula.args.size(); ++at) {
+    for (const std::string& value : formula_values(formula.args[at])) add_once(values, value);
+  }
+  return values;
+}
+
+class DatabaseCatalog : public Catalog {
+ public:
+  DatabaseCatalog(Database& database, const Settings& settings)
+      : database_(database),
+        version_(database.version()),
+        selection_(select_datasets(database, settings.datasets)),
+        fingerprint_(selection_->fingerprint) {
+    value_budget().enforce();
+    if (!selection_->with_private_names.empty()) own_datasets_ = selection_->datasets;
+    for (const std::size_t at : selection_->with_private_names) hide_unseen_names(own_datasets_[at]);
+  }
+
+  [[nodiscard]] const std::vector<DatasetPtr>& datasets() const override {
+    return own_datasets_.empty() ? selection_->datasets : own_datasets_;
+  }
+
+  [[nodiscard]] const Dataset* find(std::string_view name) const override {
+    const auto found = std::ranges::lower_bound(datasets(), name, {}, &Dataset::name);
+    return found != datasets().end() && (*found)->name == name ? found->get() : nullptr;
+  }
+
+  [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
+
+  Texts candidates(const Dataset& dataset, const Field& field, const Texts& words) override {
+    if (field.type != FieldType::text) return {};
+    if (field.formula) return NameIndex(formula_values(*field.formula)).candidates(words);
+    return values(dataset).candidates(database_, column(dataset, field.name), words);
+  }
+
+  bool is_stored(const Dataset& dataset, const Field& field, const std::string& value) override {
+    if (field.formula) return contains(formula_values(*field.formula), value);
+    return values(dataset).is_stored(database_, column(dataset, field.name), value);
+  }
+
+  Texts first_values(const Dataset& dataset, const Field& field, std::size_t count) override {
+    if (!field.formula) return values(dataset).first_values(database_, column(dataset, field.name), count);
+    Texts all = NameIndex(formula_values(*field.formula)).values();
+    all.resize(std::min(all.size(), count));
+    return all;
+  }
+
+  Texts named_by(const Dataset& dataset, const Field& alias, const std::string& value) override {
+    const Field* named = dataset.field(alias.names);
+    if (named == nullptr || named->formula || alias.formula) return {};
+    return values(dataset).named_by(database_, column(dataset, alias.name), column(dataset, named->name),
+                                    value);
+  }
+
+  DateRange date_range(const Dataset& dataset, const Field& field) override {
+    if (field.formula || !field.is_temporal()) return {};
+    return values(dataset).date_range(database_, column(dataset, field.name), dataset.day_shift_minutes());
+  }
+
+  Date now(const Dataset& dataset) override {
+    const Field* time = dataset.field(dataset.time);
+    const auto newest =
+        dataset.from_today || time == nullptr ? std::nullopt : date_range(dataset, *time).last;
+    return newest ? *newest : database_.today();
+  }
+
+ private:
+  [[nodiscard]] const TableColumn& column(const Dataset& dataset, const std::string& name) const {
+    const TableColumn* found = selection_->tables.at(dataset.oid)->table.column(name);
+    if (found == nullptr) throw Refusal(Reason::not_in_data, dataset.name + " has no column " + name + ".");
+    return *found;
+  }
+
+  Values& values(const Dataset& dataset) {
+    const std::shared_ptr<ShelvedTable>& shelved = selection_->tables.at(dataset.oid);
+    if (!dataset.cacheable) return own_values_.try_emplace(dataset.oid, shelved->table).first->second;
+    value_budget().note_use(shelved);
+    shelved->values.revalidate(database_, version_);
+    return shelved->values;
+  }
+
+  // A relation that cannot be read just now must not stop questions about the others.
+  Texts seen_among(const Dataset& dataset, const std::string& field, const Json& defined) {
+    Json wanted = Json::array();
+    for (const Json& group : defined) {
+      for (const Json& value : group) wanted.push_back(value);
+    }
+    const std::string value = quote_identifier(field) + "::text";
+    try {
+      return first_cells(
+          database_.query("SELECT DISTINCT " + value + " FROM " + dataset.relation + " WHERE " + value +
+                              " = ANY (ARRAY(SELECT json_array_elements_text($1::json))) ORDER BY 1",
+                          {json_text(wanted)}));
+    } catch (const Refusal& failure) {
+      if (failure.unavailable()) throw;
+      return {};
+    }
+  }
+
+  // An owner's further names for values would tell the caller of rows that a policy or a view hides.
+  void hide_unseen_names(DatasetPtr& shared) {
+    ShelvedTable& shelved = *selection_->tables.at(shared->oid);
+    auto names = shared->names;
+    for (auto& [field, groups] : names) {
+      const Json& defined = member(member(shelved.table.definition, "names"), field);
+      if (defined.empty() || shelved.table.column(field) == nullptr) continue;
+      const Texts seen = seen_among(*shared, field, defined);
+      for (auto& [name, stored] : groups) {
+        if (defined.contains(name))
+          std::erase_if(stored, [&](const std::string& value) { return !contains(seen, value); });
+      }
+      std::erase_if(groups, [](const auto& group) { return group.second.empty(); });
+      fingerprint_ = fingerprint_ * 31 + std::hash<std::string>{}(join(seen, "\n"));
+    }
+    if (names == shared->names) return;
+    const DatasetPtr& last = shelved.with_seen_names;
+    if (!last || last->names != names || last->relationships != shared->relationships) {
+      Dataset dataset = *shared;
+      dataset.names = std::move(names);
+      shelved.with_seen_names = std::make_shared<const Dataset>(std::move(dataset));
+    }
+    shared = shelved.with_seen_names;
+  }
+
+  Database& database_;
+  std::uint64_t version_;
+  std::shared_ptr<const Selection> selection_;
+  std::uint64_t fingerprint_;
+  std::vector<DatasetPtr> own_datasets_;        // where they differ from the selection's
+  std::map<std::uint32_t, Values> own_values_;  // of datasets from which nothing may be kept
+};
+
+}  // namespace
+
+std::unique_ptr<Catalog> open_catalog(Database& database, const Settings& settings) {
+  return std::make_unique<DatabaseCatalog>(database, settings);
+}
+
+std::vector<Readable> readable_relations(const Catalog& catalog) {
+  std::vector<Readable> readable;
+  readable.reserve(catalog.datasets().size());
+  for (const DatasetPtr& dataset : catalog.datasets())
+    readable.push_back({dataset->oid, dataset->hidden_columns});
+  return readable;
+}
+
+}  // namespace fundqa

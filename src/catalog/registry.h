@@ -1,0 +1,35 @@
+// The work of the SQL functions that register, define and describe datasets. All throw Error.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/database.h"
+#include "base/expression.h"
+#include "base/json.h"
+
+namespace fundqa {
+
+// Gives the dataset's name. Registering again samples the values again, and keeps what was defined.
+std::string register_relation(Database& database, std::uint32_t oid);
+std::vector<std::string> register_schema(Database& database, const std::string& schema);
+void register_loaded(Database& database, std::uint32_t oid, const std::string& name);
+
+void index_names(Database& database, std::uint32_t oid);
+
+// Finds the relation that a name stands for in the caller's search path, where no dataset has that name.
+using RelationFinder = std::function<std::optional<std::uint32_t>(const std::string& name)>;
+
+void unregister(Database& database, const RelationFinder& finder, const std::string& name, bool drop_table);
+
+// `changes` is one definition or an array of them.
+void define(Database& database, const RelationFinder& finder, const Json& changes,
+            const std::function<bool(const Expr& call)>& is_function);
+
+// One dataset's whole definition, as far as the caller may see it; or an array of them all.
+Json describe(Database& database, const RelationFinder& finder, const std::optional<std::string>& name);
+
+}  // namespace fundqa

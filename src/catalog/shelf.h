@@ -1,0 +1,45 @@
+// What a backend keeps between calls. Each role has a shelf of its own, so nothing crosses between roles.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "catalog/relationships.h"
+#include "catalog/table.h"
+#include "catalog/values.h"
+
+namespace fundqa {
+
+// A registered table, for as long as its columns, privileges and definition stay as they are.
+struct ShelvedTable {
+  explicit ShelvedTable(const std::string& text)
+      : table(parse_table(text)), digest(std::hash<std::string>{}(text)) {}
+
+  Table table;
+  std::uint64_t digest;
+  Values values{table};  // unused unless the table is cacheable
+
+  bool built = false;  // the members below are filled when first needed
+  DatasetPtr alone;    // as build_dataset gives it; null if that gives nothing
+  std::vector<JoinColumn> join_columns;
+  DatasetPtr linked;           // as last given out, with its relationships
+  DatasetPtr with_seen_names;  // the same, less the names of values that the role cannot see
+};
+
+// The datasets that one call may ask about.
+struct Selection {
+  std::vector<DatasetPtr> datasets;  // by name
+  std::unordered_map<std::uint32_t, std::shared_ptr<ShelvedTable>> tables;
+  std::vector<std::size_t> with_private_names;  // datasets whose defined names may point at unseen rows
+  std::uint64_t fingerprint = 0;
+};
+
+// Runs no SQL if Database::version() is as it was at the last call. `names` narrows, unless it is empty.
+std::shared_ptr<const Selection> select_datasets(Database& database, const std::vector<std::string>& names);
+
+}  // namespace fundqa

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "catalog/table.h"
+
+namespace fundqa {
+
+struct Surroundings {
+  std::function<std::optional<Table>(const std::string& dataset)> find_table;
+  std::function<bool(const Expr& call)> is_function;  // of the plan language, with as many arguments
+};
+
+// Checks a change that is already merged into `table.definition`. Throws Error with the path of the fault.
+// What earlier changes said about columns that have since been dropped is no fault.
+void validate_change(const Table& table, const Json& change, const Surroundings& surroundings);
+
+}  // namespace fundqa

@@ -1,0 +1,114 @@
+#include "pg/definitions.h"
+
+#include "catalog/dictionary.h"
+#include "catalog/registry.h"
+#include "pg/backend.h"
+
+extern "C" {
+#include "access/xact.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+#include "utils/inval.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+}
+
+namespace fundqa::pg {
+namespace {
+
+std::unique_ptr<Database> caller_database() { return open_database(current_settings()); }
+
+// `name` or `schema.name`, as stored.
+std::optional<std::uint32_t> find_relation(const std::string& name) {
+  const std::size_t dot = name.find('.');
+  const char* schema = dot == std::string::npos ? nullptr : to_server(name.substr(0, dot));
+  const char* relation = to_server(name.substr(dot + 1));
+  const Oid oid = call([&]() noexcept {
+    return schema == nullptr ? RelnameGetRelid(relation)
+                             : get_relname_relid(relation, get_namespace_oid(schema, true));
+  });
+  return OidIsValid(oid) ? std::optional(oid) : std::nullopt;
+}
+
+Datum text_array(const std::vector<std::string>& texts) {
+  std::vector<Datum> elements;
+  elements.reserve(texts.size());
+  for (const std::string& text : texts) elements.push_back(text_datum(text));
+  return call([&]() noexcept {
+    return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()), TEXTOID, -1,
+                                           false, TYPALIGN_INT));
+  });
+}
+
+// Counts the changes of schema, privileges and definitions that this backend has heard of.
+int64 schema_changes = 0;
+
+void listen_for_schema_changes() noexcept {
+  static bool listening = false;
+  if (listening) return;
+  listening = true;
+  CacheRegisterRelcacheCallback([](Datum, Oid) { ++schema_changes; }, 0);
+  for (const auto cache : {AUTHOID, AUTHMEMROLEMEM, DATABASEOID, NAMESPACEOID, TYPEOID}) {
+    CacheRegisterSyscacheCallback(
+        cache, [](Datum, int, uint32) { ++schema_changes; }, 0);
+  }
+}
+
+}  // namespace
+
+void register_loaded(Oid relation, const std::string& name) {
+  fundqa::register_loaded(*caller_database(), relation, name);
+}
+
+FUNDQA_FUNCTION(fundqa_register) {
+  return text_datum(register_relation(*caller_database(), PG_GETARG_OID(0)));
+}
+
+FUNDQA_FUNCTION(fundqa_register_schema) {
+  return text_array(register_schema(*caller_database(), text_argument(fcinfo, 0)));
+}
+
+FUNDQA_FUNCTION(fundqa_unregister) {
+  unregister(*caller_database(), find_relation, text_argument(fcinfo, 0), PG_GETARG_BOOL(1));
+  PG_RETURN_VOID();
+}
+
+FUNDQA_FUNCTION(fundqa_define) {
+  define(*caller_database(), find_relation, parse_json(jsonb_argument(fcinfo, 0)),
+         [](const Expr&) { return true; });
+  PG_RETURN_VOID();
+}
+
+FUNDQA_FUNCTION(fundqa_describe) {
+  const auto name = PG_NARGS() > 0 ? std::optional(text_argument(fcinfo, 0)) : std::nullopt;
+  return jsonb_datum(json_text(describe(*caller_database(), find_relation, name)));
+}
+
+FUNDQA_FUNCTION(fundqa_index_names) {
+  index_names(*caller_database(), PG_GETARG_OID(0));
+  PG_RETURN_VOID();
+}
+
+FUNDQA_FUNCTION(fundqa_dictionary_keys) { return text_array(dictionary_keys(text_argument(fcinfo, 0))); }
+
+// A transaction that keeps one snapshot hears of changes that it cannot see, so there the count means
+// nothing.
+FUNDQA_FUNCTION(fundqa_schema_version) {
+  call([]() noexcept {
+    listen_for_schema_changes();
+    AcceptInvalidationMessages();
+  });
+  if (IsolationUsesXactSnapshot()) PG_RETURN_NULL();
+  PG_RETURN_INT64(schema_changes);
+}
+
+// PostgreSQL tells no other backend of a changed row or comment, so this does.
+FUNDQA_FUNCTION(fundqa_announce_change) {
+  call([]() noexcept {
+    CacheInvalidateRelcacheByRelid(get_relname_relid("definitions", get_namespace_oid("fundqa", false)));
+  });
+  return PointerGetDatum(nullptr);
+}
+
+}  // namespace fundqa::pg
