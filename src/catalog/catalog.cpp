@@ -116,6 +116,8 @@ class DatabaseCatalog : public Catalog {
     return newest ? *newest : database_.today();
   }
 
+  std::vector<Fact> facts(const Dataset& report) override { return read_facts(database_, report); }
+
  private:
   [[nodiscard]] const TableColumn& column(const Dataset& dataset, const std::string& name) const {
     const TableColumn* found = selection_->tables.at(dataset.oid)->table.column(name);

@@ -10,6 +10,7 @@
 #include "base/period.h"
 #include "base/settings.h"
 #include "catalog/dataset.h"
+#include "catalog/report_facts.h"
 
 namespace fundqa {
 
@@ -49,6 +50,8 @@ class Catalog {
 
   // The day that the dataset's relative periods count from.
   virtual Date now(const Dataset& dataset) = 0;
+
+  virtual std::vector<Fact> facts(const Dataset& report) = 0;
 };
 
 // For one call. What it reads is kept between calls for as long as that is safe.

@@ -27,7 +27,8 @@ Name without_noun(Name name, const std::string& noun) {
 
 bool is_identifier(const Guess& guess) {
   const TableColumn& column = *guess.column;
-  if (guess.name.ends_in("identifier") || column.sql_type == "uuid") return true;
+  if (guess.name.ends_in("identifier") || column.name.starts_with("row_id") || column.sql_type == "uuid")
+    return true;
   if (column.type != FieldType::integer) return false;
   const std::string& last = guess.name.words.back();
   const bool glued_id = last.ends_with("id") && (last.size() == 3 || !is_listed("word", last));

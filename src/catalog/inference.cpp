@@ -137,8 +137,9 @@ class Inference {
   void add_names_of_rows() {
     const Guess* key = first([](const Guess& guess) { return guess.column->primary; });
     set("row_id", key);
-    const Guess* id = first([](const Guess& guess) {
-      return guess.unique && guess.own.words.size() == 1 && guess.role == Role::identifier;
+    const Guess* id = first([&](const Guess& guess) {
+      const bool added = guess.column->primary && table_.loaded;
+      return !added && guess.unique && guess.own.words.size() == 1 && guess.role == Role::identifier;
     });
     if (id == nullptr && !table_.loaded) id = key;
 

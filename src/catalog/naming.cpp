@@ -95,7 +95,7 @@ Name read_name(const std::string& text) {
 std::string shared_prefix(const Table& table) {
   Words names;
   for (const TableColumn& column : table.columns) {
-    if (!table.loaded || column.name != "row_id") names.push_back(column.name);
+    if (!table.loaded || !column.primary) names.push_back(column.name);
   }
   if (names.size() < 3) return {};
   std::string prefix = names.front();

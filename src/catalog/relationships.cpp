@@ -128,7 +128,7 @@ std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset)
   for (std::size_t at = 0; at < names.size(); ++at) {
     const TableColumn& column = table.columns[at];
     const Field* field = dataset.field(column.name);
-    if (field == nullptr || (table.loaded && column.name == "row_id")) continue;
+    if (field == nullptr || (table.loaded && column.primary)) continue;
     const Name& name = names[at];
     const bool unique = column.unique || table.has_trait(column.name, "unique");
     const bool is_code = field->role == Role::dimension && name.words.back() == "code";

@@ -58,6 +58,8 @@ class FakeCatalog : public Catalog {
     dates_[{dataset, field}] = {parse_date(first), parse_date(last)};
   }
 
+  void set_facts(const std::string& report, std::vector<Fact> facts) { facts_[report] = std::move(facts); }
+
   Date today = parse_date("2025-06-15").value();
 
   [[nodiscard]] const std::vector<DatasetPtr>& datasets() const override { return datasets_; }
@@ -104,6 +106,8 @@ class FakeCatalog : public Catalog {
     return dataset.from_today ? today : dates_[{dataset.name, dataset.time}].last.value_or(today);
   }
 
+  std::vector<Fact> facts(const Dataset& report) override { return facts_[report.name]; }
+
  private:
   using Place = std::pair<std::string, std::string>;
 
@@ -116,6 +120,7 @@ class FakeCatalog : public Catalog {
   std::vector<DatasetPtr> datasets_;
   std::map<Place, std::vector<std::string>> values_;
   std::map<Place, DateRange> dates_;
+  std::map<std::string, std::vector<Fact>> facts_;
 };
 
 }  // namespace fundqa::test
