@@ -6,6 +6,7 @@
 
 #include "catalog/catalog.h"
 #include "plan/plan.h"
+#include "plan/query.h"
 
 namespace fundqa {
 
@@ -17,11 +18,15 @@ class CheckedPlan {
   [[nodiscard]] const std::string& intent() const { return intent_; }
   [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
 
+  // What each step means. These point into the catalog, and must not outlive it.
+  [[nodiscard]] const std::vector<Query>& queries() const { return queries_; }
+
  private:
   friend CheckedPlan check(Plan plan, Catalog& catalog);
   CheckedPlan() = default;
 
   Plan plan_;
+  std::vector<Query> queries_;
   std::string intent_;
   std::vector<std::string> assumptions_;
 };

@@ -71,9 +71,12 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
-// The key of a column in `rows`: a field's own name, also for its default roll-up; the grain for a time
-// key ("month"); "count" for count(); else the function and field ("avg_price"), or "value".
+// The key of a column in `rows`: a field's own name, also for its sum or a filter of it; the grain for a time
+// key ("month"); the function and field ("avg_price"); the function alone ("count", "streak"); or "value".
+// Where two columns would share a name, the check numbers the later one ("revenue_2").
 std::string output_name(const Output& output);
+
+std::vector<Expr*> expressions_of(Step& step);
 
 // {"version": 1, "steps": [{"name": ..., "from": ..., "where": ["text", ...], ...}]}, less what is empty.
 Json plan_to_json(const Plan& plan);

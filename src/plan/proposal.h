@@ -34,6 +34,7 @@ struct Proposal {
   std::vector<std::string> assumptions;  // whole sentences
   bool follows_up = false;               // it depends on the conversation
   std::string notes;                     // the planner's own; given back in Turn::notes
+  std::vector<std::string> warnings;     // for provenance
 };
 
 }  // namespace fundqa
