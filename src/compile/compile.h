@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "plan/check.h"
@@ -11,5 +12,8 @@ enum class Periods { fixed, relative };
 
 // One self-contained SELECT, laid out for people to read.
 std::string compile(const CheckedPlan& checked, Catalog& catalog, Periods periods);
+
+// The same with fixed periods, for the first rows alone.
+std::string compile_head(const CheckedPlan& checked, Catalog& catalog, std::size_t rows);
 
 }  // namespace fundqa
