@@ -31,6 +31,9 @@ struct Answer {
 std::string_view status_name(Status status);
 Answer refused(const Refusal& refusal);
 
+// The names of the columns, numbered where they repeat.
+std::vector<std::string> row_keys(const Rows& rows);
+
 // An array of objects, with numbers exact and keys unique.
 std::string rows_json(const Rows& rows);
 

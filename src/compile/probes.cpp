@@ -116,7 +116,7 @@ class Prober {
       if (query.dataset != nullptr || !query.from.empty()) continue;
       for (const QueryColumn& column : query.columns) {
         column.term.visit([&](const Term& term) {
-          if (term.kind == Term::Kind::lookup && &term != &column.term) add_once(operands, term);
+          if (term.kind == Term::Kind::lookup) add_once(operands, term);
         });
       }
     }
@@ -208,6 +208,20 @@ bool is_plain_list(const Query& query) {
 ProbedSql compile_probed(const CheckedPlan& checked, Catalog& catalog) { return Prober(checked, catalog, false).write(); }
 
 ProbedSql compile_probes_alone(const CheckedPlan& checked, Catalog& catalog) { return Prober(checked, catalog, true).write(); }
+
+std::string compile_laggards(const Dataset& dataset, std::size_t limit) {
+  const std::string time = quote_identifier(dataset.time);
+  Select select;
+  select.columns = select.group_by = select.order_by = {quote_identifier(dataset.subject) + "::text"};
+  select.from = dataset.relation;
+  select.where = {time + " < $1::date + 1"};
+  if (!is_small(dataset)) {
+    select.where.push_back(time + " >= (SELECT max(" + time + ") FROM " + dataset.relation + " WHERE " + time + " < $1::date)");
+  }
+  select.having = {"max(" + time + ") < $1::date"};
+  select.limit = limit;
+  return select.text();
+}
 
 std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::optional<std::size_t> head) {
   const std::vector<Query>& queries = checked.queries();

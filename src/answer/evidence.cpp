@@ -1,0 +1,137 @@
+#include "answer/evidence.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "answer/phrasebook.h"
+#include "base/text.h"
+#include "compile/probes.h"
+
+namespace fundqa {
+namespace {
+
+void add_ids(std::vector<Json>& ids, const std::string& cell, Column::Kind kind) {
+  constexpr std::size_t most_ids = 5;
+  if (ids.size() >= most_ids) return;
+  const Json read = kind == Column::Kind::text ? Json(cell) : Json::parse(cell, nullptr, false);
+  for (const Json& id : read) {
+    if (ids.size() < most_ids && !id.is_null() && !id.is_discarded()) add_once(ids, id);
+  }
+}
+
+void read_probe(Evidence& evidence, const Probe& probe, const std::string& cell, Column::Kind kind) {
+  StepEvidence& step = evidence.steps[probe.step];
+  switch (probe.kind) {
+    case Probe::Kind::rows:
+      step.rows += std::stoull(cell);
+      break;
+    case Probe::Kind::first_day:
+      if (const std::optional<Date> day = parse_date(cell)) step.days.first = std::min(*day, step.days.first.value_or(*day));
+      break;
+    case Probe::Kind::last_day:
+      step.days.last = std::max(step.days.last, parse_date(cell));
+      break;
+    case Probe::Kind::ids:
+      add_ids(step.ids, cell, kind);
+      break;
+    case Probe::Kind::largest_share:
+      evidence.largest_share = cell;
+      break;
+    case Probe::Kind::blanks:
+      evidence.blanks = std::stoull(cell);
+      break;
+    case Probe::Kind::tie:
+      evidence.tie = evidence.tie || cell == "true";
+      break;
+    case Probe::Kind::sort_key:
+    case Probe::Kind::operand:
+      break;
+  }
+}
+
+void read_probes(Evidence& evidence, const Rows& rows, const std::vector<Probe>& probes, const CheckedPlan& checked) {
+  const std::size_t first = rows.columns.size() - probes.size();
+  evidence.steps.assign(checked.queries().size(), {});
+  for (std::size_t at = 0; at < probes.size(); ++at) {
+    const Probe& probe = probes[at];
+    for (const std::vector<Cell>& row : rows.cells) {
+      const Cell& cell = row[first + at];
+      if (probe.kind == Probe::Kind::operand) evidence.operands[{checked.queries()[probe.step].name, probe.column}] = cell;
+      if (cell) read_probe(evidence, probe, *cell, rows.columns[first + at].kind);
+      if (!probe.per_row) break;
+    }
+  }
+}
+
+// Takes off the row beyond the limit, and says whether it ranks as the last within it does.
+bool drop_runner_up(Rows& rows, const std::vector<Probe>& probes, std::size_t limit) {
+  const auto is_sort_key = [](const Probe& probe) { return probe.kind == Probe::Kind::sort_key; };
+  if (rows.cells.size() <= limit || std::ranges::none_of(probes, is_sort_key)) return false;
+  bool tie = true;
+  for (std::size_t at = 0; at < probes.size(); ++at) {
+    const std::size_t column = rows.columns.size() - probes.size() + at;
+    const auto plain = [&](std::size_t row) { return without_padding(rows.cells[row][column].value_or("")); };
+    tie = tie && (!is_sort_key(probes[at]) || plain(limit - 1) == plain(limit));
+  }
+  rows.cells.resize(limit);
+  return tie;
+}
+
+// Where a whole table was read, its probes leave the dates to the catalog.
+void add_dates_of_whole_tables(Evidence& evidence, const CheckedPlan& checked, Catalog& catalog) {
+  for (std::size_t at = 0; at < evidence.steps.size(); ++at) {
+    const Query& query = checked.queries()[at];
+    StepEvidence& step = evidence.steps[at];
+    if (step.rows == 0 || step.days.first || !query.grouped || !query.where.empty()) continue;
+    const Field* time = query.dataset->field(query.dataset->time);
+    if (time != nullptr && time->is_temporal() && !time->formula) step.days = catalog.date_range(*query.dataset, *time);
+  }
+}
+
+}  // namespace
+
+std::size_t Evidence::rows_used() const {
+  std::size_t total = 0;
+  for (const StepEvidence& step : steps) total += step.rows;
+  return total;
+}
+
+std::vector<const Dataset*> datasets_of(const CheckedPlan& checked) {
+  std::vector<const Dataset*> datasets;
+  for (const Query& query : checked.queries()) {
+    if (query.dataset != nullptr) add_once(datasets, query.dataset);
+    for (const Join& joined : query.joins) add_once(datasets, joined.dataset);
+  }
+  return datasets;
+}
+
+Evidence gather_evidence(const CheckedPlan& checked, const Execution& execution) {
+  std::vector<Readable> readable;
+  for (const Dataset* dataset : datasets_of(checked)) readable.push_back({dataset->oid, dataset->hidden_columns});
+  const Query& last = checked.queries().back();
+  const std::size_t max_rows = execution.settings.max_rows;
+  const ProbedSql probed = compile_probed(checked, execution.catalog);
+
+  Evidence evidence;
+  Rows& rows = evidence.rows = execution.database.run_guarded(probed.sql, readable, max_rows + 1).rows;
+  evidence.tie = drop_runner_up(rows, probed.probes, last.limit.value_or(std::numeric_limits<std::size_t>::max()));
+  rows.truncated = rows.cells.size() > max_rows;
+  if (rows.truncated) rows.cells.resize(max_rows);
+
+  const bool has_per_row = std::ranges::any_of(probed.probes, [](const Probe& probe) { return probe.per_row && probe.kind == Probe::Kind::rows; });
+  const bool missed_groups = rows.truncated && has_per_row && last.grouped;
+  const bool had_no_carrier = rows.cells.empty() &&
+                              !std::ranges::all_of(probed.probes, &Probe::per_row);
+  if (missed_groups || had_no_carrier) {
+    const ProbedSql alone = compile_probes_alone(checked, execution.catalog);
+    read_probes(evidence, execution.database.run_guarded(alone.sql, readable, 1).rows, alone.probes, checked);
+  } else {
+    read_probes(evidence, rows, probed.probes, checked);
+  }
+  add_dates_of_whole_tables(evidence, checked, execution.catalog);
+  rows.columns.resize(last.columns.size());
+  for (std::vector<Cell>& row : rows.cells) row.resize(last.columns.size());
+  return evidence;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "answer/evidence.h"
+
+namespace fundqa {
+
+// What a reader should know before relying on the figures. Their cost does not grow with the table.
+std::vector<std::string> warnings_for(const CheckedPlan& checked, const Evidence& evidence, const Execution& execution);
+
+std::string truncation_warning(const Rows& rows);
+
+}  // namespace fundqa
