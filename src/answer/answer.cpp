@@ -10,19 +10,22 @@ namespace {
 
 std::string cell_json(const Cell& cell, Column::Kind kind) {
   if (!cell) return "null";
-  const bool quoted = kind == Column::Kind::text || (kind == Column::Kind::number && !has_digit(*cell));  // NaN
+  const bool quoted =
+      kind == Column::Kind::text || (kind == Column::Kind::number && !has_digit(*cell));  // NaN
   return quoted ? json_text(*cell) : *cell;
 }
 
 }  // namespace
 
 std::string_view status_name(Status status) {
-  return std::array{"answered", "refused", "clarify", "chat", "unavailable"}.at(static_cast<std::size_t>(status));
+  return std::array{"answered", "refused", "clarify", "chat", "unavailable"}.at(
+      static_cast<std::size_t>(status));
 }
 
 Answer refused(const Refusal& refusal) {
-  constexpr std::array reason_codes = {"not_understood", "unknown_name", "not_in_data", "out_of_scope", "not_allowed",
-                                       "invalid_plan",   "too_large",    "llm_failed",  "timed_out"};
+  constexpr std::array reason_codes = {"not_understood", "unknown_name", "not_in_data",
+                                       "out_of_scope",   "not_allowed",  "invalid_plan",
+                                       "too_large",      "llm_failed",   "timed_out"};
   Answer answer;
   answer.answer = "Sorry can not find the answer";
   answer.status = refusal.unavailable() ? Status::unavailable : Status::refused;

@@ -77,7 +77,8 @@ const Field* Describer::field_of(const Expr& expr, std::size_t step) const {
 
 bool Describer::plays(const Expr& expr, std::size_t step, std::string Dataset::*part) const {
   const Origin name = origin(expr, step);
-  if (part == &Dataset::time && calls(name.expr, Family::calendar)) return plays(name.expr.args[0], name.step, part);
+  if (part == &Dataset::time && calls(name.expr, Family::calendar))
+    return plays(name.expr.args[0], name.step, part);
   const Dataset* dataset = checked_.queries()[name.step].dataset;
   return dataset != nullptr && name.expr == Expr::name(dataset->*part);
 }
@@ -123,7 +124,8 @@ std::string Describer::name_words(const Expr& name, std::size_t step) const {
   std::string label;
   if (const Dataset* dataset = dataset_of(source)) {
     if (const Field* field = dataset->field(name.text)) label = field->wording.in(book_.language());
-    if (const Condition* condition = dataset->condition(name.text)) label = condition->wording.in(book_.language());
+    if (const Condition* condition = dataset->condition(name.text))
+      label = condition->wording.in(book_.language());
   }
   return label.empty() ? replace_all(name.text, "_", " ") : label;
 }
@@ -137,14 +139,16 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
     if (plays(call.args[0], step, &Dataset::time)) return book_.say(call.text);
     return book_.say("calendar_of_field", {book_.say(call.text), words(call.args[0], step)});
   }
-  if (call.is_call("during")) return book_.say("period.of_field", {words(call.args[0], step), period_words(call, step)});
+  if (call.is_call("during"))
+    return book_.say("period.of_field", {words(call.args[0], step), period_words(call, step)});
   if (call.is_call("filter")) {
     const Expr& test = call.args[1];
     const bool is_period = test.is_call("during") && plays(test.args[0], step, &Dataset::time);
     const bool is_who = test.is_call("=") && test.args[1].kind == Expr::Kind::string;
     return spaced({words(call.args[0], step), is_period ? period_words(test, step)
-                                              : is_who  ? book_.say("scope.who", {test.args[1].text})
-                                                        : book_.say("scope.where", {condition_words(test, step)})});
+                                              : is_who
+                                                  ? book_.say("scope.who", {test.args[1].text})
+                                                  : book_.say("scope.where", {condition_words(test, step)})});
   }
   std::vector<std::string> parts;
   for (const Expr& arg : call.args) parts.push_back(words(arg, step));
@@ -160,12 +164,14 @@ std::string Describer::operation_words(const Expr& call, std::size_t step) const
     if (test.is_call("in")) return comparison_words(test, "not in", step);
     if (test.is_call("is_null")) return book_.say("not is_null", {words(test.args[0], step)});
   }
-  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in"}, call.text)) return comparison_words(call, call.text, step);
+  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in"}, call.text))
+    return comparison_words(call, call.text, step);
   const bool logical = contains(std::array{"and", "or", "not"}, call.text);
   std::vector<std::string> parts;
   for (const Expr& arg : call.args) {
     const int least = arithmetic_level(call) + (parts.empty() || call.is_call("+") ? 0 : 1);
-    const bool grouped = logical ? call.is_call("and") && arg.is_call("or") : arithmetic_level(arg) < std::min(least, 3);
+    const bool grouped =
+        logical ? call.is_call("and") && arg.is_call("or") : arithmetic_level(arg) < std::min(least, 3);
     const std::string part = logical ? condition_words(arg, step) : words(arg, step);
     parts.push_back(grouped ? "(" + part + ")" : part);
   }
@@ -175,14 +181,17 @@ std::string Describer::operation_words(const Expr& call, std::size_t step) const
 std::string Describer::comparison_words(const Expr& test, const std::string& form, std::size_t step) const {
   const Field* field = field_of(test.args[0], step);
   Traits compared;
-  if (const Expr source = origin(test.args[0], step).expr; calls(source, Family::calendar)) compared.calendar = source.text;
+  if (const Expr source = origin(test.args[0], step).expr; calls(source, Family::calendar))
+    compared.calendar = source.text;
   std::vector<std::string> choices;
   for (std::size_t at = 1; at < test.args.size(); ++at) {
     const Expr& choice = test.args[at];
-    const std::optional<std::size_t> list = find_step(choice.qualifier.empty() ? choice.text : choice.qualifier, step);
+    const std::optional<std::size_t> list =
+        find_step(choice.qualifier.empty() ? choice.text : choice.qualifier, step);
     if (test.is_call("in") && choice.kind == Expr::Kind::name && list) {
       choices.push_back(book_.say("listed", {spaced({source_noun(*list), scope(*list)})}));
-    } else if (choice.is_constant() && (!compared.calendar.empty() || (field != nullptr && field->role != Role::measure))) {
+    } else if (choice.is_constant() &&
+               (!compared.calendar.empty() || (field != nullptr && field->role != Role::measure))) {
       choices.push_back(compared.calendar == "weekday" ? book_.value(choice.text, compared) : choice.text);
     } else {
       const bool has_unit = field != nullptr && choice.kind == Expr::Kind::number;
@@ -199,7 +208,8 @@ std::string Describer::aggregate_words(const Expr& call, std::size_t step) const
   if (call.text == "count") return book_.say("count_values", parts);
   if (call.text == "count_distinct") return book_.say(call.text, {book_.plural(parts[0])});
   const Field* field = field_of(call.args[0], step);
-  const bool of_time = plays(call.args[0], step, &Dataset::time) || (field != nullptr && field->is_temporal());
+  const bool of_time =
+      plays(call.args[0], step, &Dataset::time) || (field != nullptr && field->is_temporal());
   return book_.say(of_time && book_.has(call.text + "_time") ? call.text + "_time" : call.text, parts);
 }
 
@@ -209,11 +219,13 @@ std::string Describer::window_words(const Expr& call, std::size_t step) const {
   std::vector<std::string> lengths;
   for (std::size_t at = 0; at < call.args.size(); ++at) {
     const char parameter = parameter_of(function, at);
-    (parameter == 'i' ? lengths : parts).push_back(parameter == 'b' ? condition_words(call.args[at], step) : words(call.args[at], step));
+    (parameter == 'i' ? lengths : parts)
+        .push_back(parameter == 'b' ? condition_words(call.args[at], step) : words(call.args[at], step));
   }
   if (!book_.has(call.text)) {  // an indicator goes by its initials
     std::string name = replace_all(call.text, "_", " ");
-    for (std::size_t at = 0; at < name.size() && name[at] != ' '; ++at) name[at] = static_cast<char>(std::toupper(name[at]));
+    for (std::size_t at = 0; at < name.size() && name[at] != ' '; ++at)
+      name[at] = static_cast<char>(std::toupper(name[at]));
     if (lengths.empty()) lengths = split(function.defaults, ',');
     return book_.say("indicator", {name + "(" + join(lengths, ", ") + ")", parts[0]});
   }

@@ -58,7 +58,8 @@ class Describer {
   [[nodiscard]] std::string name_words(const Expr& name, std::size_t step) const;
   [[nodiscard]] std::string call_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string operation_words(const Expr& call, std::size_t step) const;
-  [[nodiscard]] std::string comparison_words(const Expr& test, const std::string& form, std::size_t step) const;
+  [[nodiscard]] std::string comparison_words(const Expr& test, const std::string& form,
+                                             std::size_t step) const;
   [[nodiscard]] std::string aggregate_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string window_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string period_words(const Expr& during, std::size_t step) const;

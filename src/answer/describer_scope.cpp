@@ -26,7 +26,8 @@ void Describer::add_condition(Conditions& conditions, const Expr& condition, std
                               plays(condition.args[0], step, &Dataset::subject) &&
                               std::all_of(condition.args.begin() + 1, condition.args.end(), is_text);
   if (names_subjects) {
-    for (std::size_t at = 1; at < condition.args.size(); ++at) conditions.who.push_back(condition.args[at].text);
+    for (std::size_t at = 1; at < condition.args.size(); ++at)
+      conditions.who.push_back(condition.args[at].text);
   } else {
     const std::string said = condition_words(condition, step);
     conditions.others.push_back(condition.is_call("or") ? "(" + said + ")" : said);
@@ -40,24 +41,28 @@ std::string Describer::table_scope(std::size_t table_step, std::size_t step) con
   std::vector<std::string> parts;
   const Field* subject = query.dataset->field(query.dataset->subject);
   bool mentioned = subject == nullptr || !query.dataset->series.empty() || !query.grouped;
-  for (std::optional<std::size_t> at = step; at && !mentioned; at = find_step(checked_.queries()[*at].from, *at)) {
+  for (std::optional<std::size_t> at = step; at && !mentioned;
+       at = find_step(checked_.queries()[*at].from, *at)) {
     Step copy = step_at(*at);
     for (const Expr* expr : expressions_of(copy)) {
       mentioned = mentioned || expr->any([&](const Expr& part) { return part == Expr::name(subject->name); });
     }
   }
-  if (!mentioned) parts.push_back(book_.say("scope.all", {book_.plural(subject->wording.in(book_.language()))}));
+  if (!mentioned)
+    parts.push_back(book_.say("scope.all", {book_.plural(subject->wording.in(book_.language()))}));
   const auto is_newest = [](const Term& test) { return test.has(Term::Kind::newest); };
   if (evidence_ != nullptr && std::ranges::any_of(query.where, is_newest)) {
     const DateRange& days = evidence_->steps[table_step].days;
-    if (days.last && days.first == days.last) parts.push_back(book_.say("scope.as_of", {book_.day(*days.last)}));
+    if (days.last && days.first == days.last)
+      parts.push_back(book_.say("scope.as_of", {book_.day(*days.last)}));
   }
   return spaced(parts);
 }
 
 Describer::Setting Describer::setting(std::size_t step) const {
   std::vector<std::size_t> chain = {step};
-  while (const std::optional<std::size_t> source = find_step(checked_.queries()[chain.front()].from, chain.front())) {
+  while (const std::optional<std::size_t> source =
+             find_step(checked_.queries()[chain.front()].from, chain.front())) {
     chain.insert(chain.begin(), *source);
   }
   Conditions conditions;
@@ -65,13 +70,17 @@ Describer::Setting Describer::setting(std::size_t step) const {
   for (const std::size_t at : chain) {
     const Step& part = step_at(at);
     for (const Expr& condition : part.where) add_condition(conditions, condition, at);
-    for (const Expr& condition : part.having) add_condition(conditions, with_outputs_in_place(condition, at), at);
+    for (const Expr& condition : part.having)
+      add_condition(conditions, with_outputs_in_place(condition, at), at);
     if (at != step && part.limit && !part.order.empty()) {
-      cuts.push_back(book_.say("scope.top", {book_.count(*part.limit), result_words(part.order[0].expr, at)}));
+      cuts.push_back(
+          book_.say("scope.top", {book_.count(*part.limit), result_words(part.order[0].expr, at)}));
     }
   }
   Setting setting{conditions.who, {}, {}};
-  const auto is_per_row = [](const Term* aggregate) { return aggregate->text != "count" && aggregate->text != "sum" && aggregate->is_numeric(); };
+  const auto is_per_row = [](const Term* aggregate) {
+    return aggregate->text != "count" && aggregate->text != "sum" && aggregate->is_numeric();
+  };
   if (chain.size() > 1 && std::ranges::any_of(checked_.queries()[step].aggregates(), is_per_row)) {
     const std::size_t source = chain[chain.size() - 2];
     std::vector<std::string> keys;
@@ -80,14 +89,17 @@ Describer::Setting Describer::setting(std::size_t step) const {
     }
     if (!keys.empty()) setting.before_who = book_.say("scope.per", {book_.list(keys)});
   }
-  const std::string tests = conditions.others.empty() ? "" : book_.say("scope.where", {book_.list(conditions.others)});
-  setting.after_who = spaced({book_.list(conditions.periods), tests, spaced(cuts), table_scope(chain.front(), step)});
+  const std::string tests =
+      conditions.others.empty() ? "" : book_.say("scope.where", {book_.list(conditions.others)});
+  setting.after_who =
+      spaced({book_.list(conditions.periods), tests, spaced(cuts), table_scope(chain.front(), step)});
   return setting;
 }
 
 std::string Describer::scope(std::size_t step) const {
   const Setting parts = setting(step);
-  return spaced({parts.before_who, parts.who.empty() ? "" : book_.say("scope.who", {book_.list(parts.who)}), parts.after_who});
+  return spaced({parts.before_who, parts.who.empty() ? "" : book_.say("scope.who", {book_.list(parts.who)}),
+                 parts.after_who});
 }
 
 std::string Describer::source_noun(std::size_t step) const {

@@ -26,7 +26,8 @@ void read_probe(Evidence& evidence, const Probe& probe, const std::string& cell,
       step.rows += std::stoull(cell);
       break;
     case Probe::Kind::first_day:
-      if (const std::optional<Date> day = parse_date(cell)) step.days.first = std::min(*day, step.days.first.value_or(*day));
+      if (const std::optional<Date> day = parse_date(cell))
+        step.days.first = std::min(*day, step.days.first.value_or(*day));
       break;
     case Probe::Kind::last_day:
       step.days.last = std::max(step.days.last, parse_date(cell));
@@ -49,14 +50,16 @@ void read_probe(Evidence& evidence, const Probe& probe, const std::string& cell,
   }
 }
 
-void read_probes(Evidence& evidence, const Rows& rows, const std::vector<Probe>& probes, const CheckedPlan& checked) {
+void read_probes(Evidence& evidence, const Rows& rows, const std::vector<Probe>& probes,
+                 const CheckedPlan& checked) {
   const std::size_t first = rows.columns.size() - probes.size();
   evidence.steps.assign(checked.queries().size(), {});
   for (std::size_t at = 0; at < probes.size(); ++at) {
     const Probe& probe = probes[at];
     for (const std::vector<Cell>& row : rows.cells) {
       const Cell& cell = row[first + at];
-      if (probe.kind == Probe::Kind::operand) evidence.operands[{checked.queries()[probe.step].name, probe.column}] = cell;
+      if (probe.kind == Probe::Kind::operand)
+        evidence.operands[{checked.queries()[probe.step].name, probe.column}] = cell;
       if (cell) read_probe(evidence, probe, *cell, rows.columns[first + at].kind);
       if (!probe.per_row) break;
     }
@@ -84,7 +87,8 @@ void add_dates_of_whole_tables(Evidence& evidence, const CheckedPlan& checked, C
     StepEvidence& step = evidence.steps[at];
     if (step.rows == 0 || step.days.first || !query.grouped || !query.where.empty()) continue;
     const Field* time = query.dataset->field(query.dataset->time);
-    if (time != nullptr && time->is_temporal() && !time->formula) step.days = catalog.date_range(*query.dataset, *time);
+    if (time != nullptr && time->is_temporal() && !time->formula)
+      step.days = catalog.date_range(*query.dataset, *time);
   }
 }
 
@@ -107,21 +111,23 @@ std::vector<const Dataset*> datasets_of(const CheckedPlan& checked) {
 
 Evidence gather_evidence(const CheckedPlan& checked, const Execution& execution) {
   std::vector<Readable> readable;
-  for (const Dataset* dataset : datasets_of(checked)) readable.push_back({dataset->oid, dataset->hidden_columns});
+  for (const Dataset* dataset : datasets_of(checked))
+    readable.push_back({dataset->oid, dataset->hidden_columns});
   const Query& last = checked.queries().back();
   const std::size_t max_rows = execution.settings.max_rows;
   const ProbedSql probed = compile_probed(checked, execution.catalog);
 
   Evidence evidence;
   Rows& rows = evidence.rows = execution.database.run_guarded(probed.sql, readable, max_rows + 1).rows;
-  evidence.tie = drop_runner_up(rows, probed.probes, last.limit.value_or(std::numeric_limits<std::size_t>::max()));
+  evidence.tie =
+      drop_runner_up(rows, probed.probes, last.limit.value_or(std::numeric_limits<std::size_t>::max()));
   rows.truncated = rows.cells.size() > max_rows;
   if (rows.truncated) rows.cells.resize(max_rows);
 
-  const bool has_per_row = std::ranges::any_of(probed.probes, [](const Probe& probe) { return probe.per_row && probe.kind == Probe::Kind::rows; });
+  const bool has_per_row = std::ranges::any_of(
+      probed.probes, [](const Probe& probe) { return probe.per_row && probe.kind == Probe::Kind::rows; });
   const bool missed_groups = rows.truncated && has_per_row && last.grouped;
-  const bool had_no_carrier = rows.cells.empty() &&
-                              !std::ranges::all_of(probed.probes, &Probe::per_row);
+  const bool had_no_carrier = rows.cells.empty() && !std::ranges::all_of(probed.probes, &Probe::per_row);
   if (missed_groups || had_no_carrier) {
     const ProbedSql alone = compile_probes_alone(checked, execution.catalog);
     read_probes(evidence, execution.database.run_guarded(alone.sql, readable, 1).rows, alone.probes, checked);

@@ -29,7 +29,8 @@ std::vector<std::size_t> wanted_columns(const Query& query) {
 }
 
 bool only_counts(const Query& query) {
-  return std::ranges::all_of(query.aggregates(), [](const Term* aggregate) { return aggregate->text.starts_with("count"); });
+  return std::ranges::all_of(query.aggregates(),
+                             [](const Term* aggregate) { return aggregate->text.starts_with("count"); });
 }
 
 // Zero is an answer, and so is a search that finds nothing. A figure that does not exist is not.
@@ -48,11 +49,15 @@ void require_figures(const CheckedPlan& checked, const Evidence& evidence, Catal
   const Describer describer(checked, catalog, Phrasebook::of("en"), nullptr);
   const std::size_t last = checked.queries().size() - 1;
   if ((no_rows_read || rows.cells.empty()) && !step.from.empty()) {
-    throw Refusal(Reason::not_in_data, spaced({"There are no", describer.source_noun(last), describer.scope(last)}) + ".");
+    throw Refusal(Reason::not_in_data,
+                  spaced({"There are no", describer.source_noun(last), describer.scope(last)}) + ".");
   }
-  const bool divides = query.columns[wanted[0]].term.any([](const Term& term) { return term.is_scalar("/"); });
-  throw Refusal(Reason::not_in_data, spaced({"There is no", describer.column_words(wanted[0], last), describer.scope(last)}) +
-                                         (divides ? ": a figure is missing, or the divisor is zero." : ": the figure is missing."));
+  const bool divides =
+      query.columns[wanted[0]].term.any([](const Term& term) { return term.is_scalar("/"); });
+  throw Refusal(
+      Reason::not_in_data,
+      spaced({"There is no", describer.column_words(wanted[0], last), describer.scope(last)}) +
+          (divides ? ": a figure is missing, or the divisor is zero." : ": the figure is missing."));
 }
 
 bool is_figure(const Rows& rows, std::size_t column) {
@@ -63,7 +68,8 @@ Json result_provenance(const Rows& rows, const std::vector<const Dataset*>& tabl
   Json provenance = {{"tables", Json::array()}, {"columns", Json::array()}, {"truncated", rows.truncated}};
   for (const Dataset* table : tables) provenance["tables"].push_back(table->name);
   const std::vector<std::string> keys = row_keys(rows);
-  for (std::size_t at = 0; at < keys.size(); ++at) provenance["columns"].push_back({{"name", keys[at]}, {"type", rows.columns[at].type}});
+  for (std::size_t at = 0; at < keys.size(); ++at)
+    provenance["columns"].push_back({{"name", keys[at]}, {"type", rows.columns[at].type}});
   return provenance;
 }
 
@@ -78,10 +84,13 @@ void add_rows_used(Json& provenance, const CheckedPlan& checked, const Evidence&
   }
   ids.resize(std::min(ids.size(), most_ids));
   provenance["rows_used"] = evidence.rows_used();
-  provenance["date_range"] = days.first && days.last ? Json::array({iso_date(*days.first), iso_date(*days.last)}) : Json();
+  provenance["date_range"] =
+      days.first && days.last ? Json::array({iso_date(*days.first), iso_date(*days.last)}) : Json();
   provenance["sample_row_ids"] = ids;
-  const std::optional<std::size_t> head = evidence.rows.truncated ? std::optional(evidence.rows.cells.size()) : std::nullopt;
-  if (const std::string source = compile_source(checked, catalog, head); !source.empty()) provenance["source_sql"] = source;
+  const std::optional<std::size_t> head =
+      evidence.rows.truncated ? std::optional(evidence.rows.cells.size()) : std::nullopt;
+  if (const std::string source = compile_source(checked, catalog, head); !source.empty())
+    provenance["source_sql"] = source;
 }
 
 // The one sum that is not what it seems: that of a figure which is repeated on several rows.
@@ -92,17 +101,23 @@ void add_substitutions(std::vector<std::string>& assumptions, const CheckedPlan&
     if (query.dataset == nullptr || !query.grouped) continue;
     for (const Field& field : query.dataset->fields) {
       if (field.adds_as.empty()) continue;
-      const auto names_it = [&](const Expr* expr) { return expr->any([&](const Expr& part) { return part == Expr::name(field.name); }); };
-      const auto is_its_part = [&](const Term& term) { return term.kind == Term::Kind::column && term.text == field.adds_as; };
+      const auto names_it = [&](const Expr* expr) {
+        return expr->any([&](const Expr& part) { return part == Expr::name(field.name); });
+      };
+      const auto is_its_part = [&](const Term& term) {
+        return term.kind == Term::Kind::column && term.text == field.adds_as;
+      };
       if (std::ranges::none_of(expressions_of(step), names_it) || !query.any_result(is_its_part)) continue;
-      add_once(assumptions, field.name + " repeats on every row of one " + field.repeated_per + ", so " + field.adds_as + " is added up instead.");
+      add_once(assumptions, field.name + " repeats on every row of one " + field.repeated_per + ", so " +
+                                field.adds_as + " is added up instead.");
     }
   }
 }
 
 std::string first_rows_of(const std::string& sql, std::size_t rows) {
   const std::string_view select = trim(sql);
-  return "SELECT * FROM (\n" + std::string(select.substr(0, select.find_last_not_of("; \t\r\n") + 1)) + "\n) result LIMIT " + std::to_string(rows);
+  return "SELECT * FROM (\n" + std::string(select.substr(0, select.find_last_not_of("; \t\r\n") + 1)) +
+         "\n) result LIMIT " + std::to_string(rows);
 }
 
 }  // namespace
@@ -119,9 +134,11 @@ Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution) 
   answer.answer = plan_sentence(checked, evidence, Phrasebook::of(execution.language), catalog);
   answer.intent = checked.intent();
   answer.plan = plan_to_json(checked.plan());
-  answer.sql = rows.truncated ? compile_head(checked, catalog, rows.cells.size()) : compile(checked, catalog, Periods::fixed);
+  answer.sql = rows.truncated ? compile_head(checked, catalog, rows.cells.size())
+                              : compile(checked, catalog, Periods::fixed);
   const std::vector<std::size_t> wanted = wanted_columns(query);
-  if (rows.cells.size() == 1 && !rows.truncated && wanted.size() == 1 && !query.columns[wanted[0]].is_key && is_figure(rows, wanted[0])) {
+  if (rows.cells.size() == 1 && !rows.truncated && wanted.size() == 1 && !query.columns[wanted[0]].is_key &&
+      is_figure(rows, wanted[0])) {
     answer.value = rows.cells[0][wanted[0]];
     answer.unit = unit_of(checked, checked.queries().size() - 1, wanted[0], catalog);
   }
@@ -134,13 +151,15 @@ Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution) 
   provenance["assumptions"] = assumptions;
   provenance["warnings"] = warnings_for(checked, evidence, execution);
   const Describer describer(checked, catalog, Phrasebook::of("en"), &evidence);
-  if (Json program = program_of(checked, evidence, describer, catalog); !program.is_null()) provenance["program"] = std::move(program);
+  if (Json program = program_of(checked, evidence, describer, catalog); !program.is_null())
+    provenance["program"] = std::move(program);
   answer.rows = std::move(evidence.rows);
   return answer;
 }
 
 Answer answer_from_sql(const std::string& sql, const Execution& execution) {
-  GuardedRows result = execution.database.run_guarded(sql, readable_relations(execution.catalog), execution.settings.max_rows);
+  GuardedRows result =
+      execution.database.run_guarded(sql, readable_relations(execution.catalog), execution.settings.max_rows);
   const Rows& rows = result.rows;
   if (rows.columns.empty()) throw Refusal(Reason::invalid_plan, "The query has no columns.");
   std::vector<std::size_t> all;
@@ -150,7 +169,8 @@ Answer answer_from_sql(const std::string& sql, const Execution& execution) {
     if (rows.columns[at].kind == Column::Kind::number) numbers.push_back(at);
   }
   if (!rows.cells.empty() && is_all_null(rows, numbers.empty() || rows.cells.size() > 1 ? all : numbers)) {
-    throw Refusal(Reason::not_in_data, "The query gives no figure: no row matches, a value is missing, or a divisor is zero.");
+    throw Refusal(Reason::not_in_data,
+                  "The query gives no figure: no row matches, a value is missing, or a divisor is zero.");
   }
   std::vector<const Dataset*> tables;
   for (const DatasetPtr& dataset : execution.catalog.datasets()) {
@@ -163,8 +183,7 @@ Answer answer_from_sql(const std::string& sql, const Execution& execution) {
   answer.answer = rows_sentence(rows, Phrasebook::of(execution.language));
   if (one_row && numbers.size() == 1 && is_figure(rows, numbers[0])) answer.value = rows.cells[0][numbers[0]];
   answer.intent = one_row && !numbers.empty() ? "aggregate" : "list";
-  const std::string& as_run = result.sql.empty() ? sql : result.sql;
-  answer.sql = rows.truncated ? first_rows_of(as_run, rows.cells.size()) : as_run;
+  answer.sql = rows.truncated ? first_rows_of(sql, rows.cells.size()) : sql;
   answer.plan = {{"version", 1}, {"sql", sql}};
   answer.provenance = result_provenance(rows, tables);
   if (tables.empty()) answer.provenance["rows_used"] = 0;
@@ -177,7 +196,8 @@ Answer answer_from_sql(const std::string& sql, const Execution& execution) {
 std::string describe_plan(const CheckedPlan& checked, Catalog& catalog, const std::string& language) {
   const Phrasebook& book = Phrasebook::of(language);
   const Describer describer(checked, catalog, book, nullptr);
-  return capitalized(with_order(describer.summary(checked.queries().size() - 1), describer, checked, book)) + ".";
+  return capitalized(with_order(describer.summary(checked.queries().size() - 1), describer, checked, book)) +
+         ".";
 }
 
 }  // namespace fundqa

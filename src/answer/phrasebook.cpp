@@ -22,7 +22,9 @@ std::size_t decimals_for(const std::string& digits) {
   constexpr std::size_t most_zeros = 8;
   const std::size_t point = digits.find('.');
   const std::size_t first = digits.find_first_of("123456789");
-  if (point == std::string::npos || first == std::string::npos || first <= point + 2 || first > point + most_zeros) return 2;
+  if (point == std::string::npos || first == std::string::npos || first <= point + 2 ||
+      first > point + most_zeros)
+    return 2;
   return first - point + 1;
 }
 
@@ -33,7 +35,8 @@ std::string rounded(const std::string& digits, std::size_t decimals) {
   const std::size_t point = std::min(digits.find('.'), digits.size());
   std::string fraction = digits.substr(std::min(point + 1, digits.size()));
   fraction.resize(decimals + 1, '0');
-  std::string kept = digits.substr(negative ? 1 : 0, point - (negative ? 1 : 0)) + fraction.substr(0, decimals);
+  std::string kept =
+      digits.substr(negative ? 1 : 0, point - (negative ? 1 : 0)) + fraction.substr(0, decimals);
   if (fraction.back() >= '5') {
     std::size_t at = kept.size();
     while (at > 0 && kept[at - 1] == '9') kept[--at] = '0';
@@ -143,8 +146,9 @@ std::string Phrasebook::with_unit(const std::string& number, const std::string& 
 }
 
 std::string Phrasebook::day(Date date) const {
-  return say("time.day", {std::to_string(day_of(date)), months_in_dates_.at(static_cast<std::size_t>(month_of(date) - 1)),
-                          std::to_string(year_of(date))});
+  return say("time.day",
+             {std::to_string(day_of(date)), months_in_dates_.at(static_cast<std::size_t>(month_of(date) - 1)),
+              std::to_string(year_of(date))});
 }
 
 std::string Phrasebook::calendar_unit(Date start, Grain grain) const {
@@ -170,7 +174,8 @@ std::string Phrasebook::period(const Period& period, Date now) const {
   if (!dates.first) return say("period.to", {day(*dates.last)});
   if (dates.first == dates.last) return say("period.day", {day(*dates.first)});
   if (!period.is_single()) return say("period.range", {day(*dates.first), day(*dates.last)});
-  return say("period.unit", {calendar_unit(*dates.first, period.from->grain), day(*dates.first), day(*dates.last)});
+  return say("period.unit",
+             {calendar_unit(*dates.first, period.from->grain), day(*dates.first), day(*dates.last)});
 }
 
 std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
@@ -190,7 +195,9 @@ std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
   }
   const bool is_label = traits.grain() || (traits.field != nullptr && traits.field->role != Role::measure);
   if (!traits.is_numeric() || is_label || !is_decimal_text(text)) return text;
-  return with_unit(exact_number(traits.type == FieldType::integer ? rounded(text, 0) : rounded(text, decimals_for(text))), traits.unit);
+  return with_unit(
+      exact_number(traits.type == FieldType::integer ? rounded(text, 0) : rounded(text, decimals_for(text))),
+      traits.unit);
 }
 
 }  // namespace fundqa

@@ -24,7 +24,8 @@ class Phrasebook {
   // The form with its parts in place of {0}, {1}...; {*} is all of them as a list. An empty part takes the
   // space before it along.
   [[nodiscard]] std::string say(const std::string& form, const std::vector<std::string>& parts = {}) const;
-  [[nodiscard]] std::string list(std::vector<std::string> items, const std::string& last_form = "list.last") const;
+  [[nodiscard]] std::string list(std::vector<std::string> items,
+                                 const std::string& last_form = "list.last") const;
   [[nodiscard]] std::string plural(const std::string& noun) const;
   [[nodiscard]] std::string singular(const std::string& noun) const;
 
@@ -34,7 +35,8 @@ class Phrasebook {
   [[nodiscard]] std::string with_unit(const std::string& number, const std::string& unit) const;
 
   [[nodiscard]] std::string day(Date date) const;
-  [[nodiscard]] std::string period(const Period& period, Date now) const;  // "in 2022 (1 January 2022 to ...)"
+  [[nodiscard]] std::string period(const Period& period,
+                                   Date now) const;  // "in 2022 (1 January 2022 to ...)"
 
   // A value of a result: a figure to two decimals with its unit, a month by its name, an identifier as it is.
   [[nodiscard]] std::string value(const Cell& cell, const Traits& traits) const;

@@ -58,7 +58,8 @@ class Units {
 
 class ProgramWriter {
  public:
-  ProgramWriter(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer, Catalog& catalog)
+  ProgramWriter(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer,
+                Catalog& catalog)
       : checked_(checked), evidence_(evidence), describer_(describer), catalog_(catalog) {}
 
   Json write() {
@@ -71,8 +72,8 @@ class ProgramWriter {
   // A figure, or the number of the step that gives it.
   std::string operand(const Term& term) {
     static const std::map<std::string, std::string> names = {
-        {"+", "add"},      {"-", "subtract"}, {"*", "multiply"},       {"/", "divide"},      {"neg", "negate"},
-        {">", "greater"},  {"<", "less"},     {">=", "at_least"},      {"<=", "at_most"},    {"=", "equal"},
+        {"+", "add"},      {"-", "subtract"},       {"*", "multiply"},   {"/", "divide"},   {"neg", "negate"},
+        {">", "greater"},  {"<", "less"},           {">=", "at_least"},  {"<=", "at_most"}, {"=", "equal"},
         {"<>", "unequal"}, {"greatest", "maximum"}, {"least", "minimum"}};
     if (term.kind == Term::Kind::lookup) return looked_up(term);
     if (term.args.empty()) return term.text;
@@ -88,10 +89,13 @@ class ProgramWriter {
     const auto place = place_of(lookup, checked_);
     if (const auto known = written_.find(place); known != written_.end()) return known->second;
     const Step& step = checked_.plan().steps[place.first];
-    if (step.from.empty()) return written_[place] = operand(checked_.queries()[place.first].columns[place.second].term);
+    if (step.from.empty())
+      return written_[place] = operand(checked_.queries()[place.first].columns[place.second].term);
     const auto found = evidence_.operands.find({lookup.table, lookup.text});
-    const std::string value = found == evidence_.operands.end() ? "null" : without_padding(found->second.value_or("null"));
-    Json source = {{"value", value}, {"step", step.name}, {"source", describer_.figure_words(step.name, lookup.text)}};
+    const std::string value =
+        found == evidence_.operands.end() ? "null" : without_padding(found->second.value_or("null"));
+    Json source = {
+        {"value", value}, {"step", step.name}, {"source", describer_.figure_words(step.name, lookup.text)}};
     if (const std::optional<Fact> fact = fact_read_by(step, catalog_); fact && fact->row > 0) {
       source["cell"] = {{"row", fact->row}, {"column", fact->column}};
     }
@@ -122,7 +126,8 @@ std::string unit_of(const CheckedPlan& checked, std::size_t step, std::size_t co
   return Units(checked, catalog).of_column({step, column});
 }
 
-Json program_of(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer, Catalog& catalog) {
+Json program_of(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer,
+                Catalog& catalog) {
   if (!checked.plan().steps.back().from.empty()) return {};
   return ProgramWriter(checked, evidence, describer, catalog).write();
 }

@@ -16,6 +16,7 @@ std::string unit_of(const CheckedPlan& checked, std::size_t step, std::size_t co
 
 // provenance.program: {"steps": "subtract(75.95, 100), divide(#0, 100)", "operands": [...]}.
 // Null unless the last step is arithmetic on earlier ones.
-Json program_of(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer, Catalog& catalog);
+Json program_of(const CheckedPlan& checked, const Evidence& evidence, const Describer& describer,
+                Catalog& catalog);
 
 }  // namespace fundqa

@@ -32,7 +32,8 @@ class RowWords {
     for (const std::size_t at : chosen) {
       const Traits& traits = headings_[at].traits;
       if (chosen.size() > 1 && !rows_.cells[row][at]) continue;
-      const bool speaks = traits.type == FieldType::text || !traits.calendar.empty() || (chosen.size() <= 2 && traits.is_temporal());
+      const bool speaks = traits.type == FieldType::text || !traits.calendar.empty() ||
+                          (chosen.size() <= 2 && traits.is_temporal());
       parts.push_back(spaced({speaks ? "" : headings_[at].words, value(row, at)}));
     }
     return join(parts, ", ");
@@ -41,7 +42,8 @@ class RowWords {
   [[nodiscard]] std::string figures(std::size_t row, bool all, bool headed) const {
     const std::vector<std::size_t> chosen = columns(false, all);
     std::vector<std::string> parts;
-    for (const std::size_t at : chosen) parts.push_back(spaced({headed || chosen.size() > 1 ? headings_[at].words : "", value(row, at)}));
+    for (const std::size_t at : chosen)
+      parts.push_back(spaced({headed || chosen.size() > 1 ? headings_[at].words : "", value(row, at)}));
     return join(parts, ", ");
   }
 
@@ -56,7 +58,8 @@ class RowWords {
       const std::string what = figures(row, count == 1, headed);
       parts.push_back(who.empty() || what.empty() ? who + what : spaced({who, "(" + what + ")"}));
     }
-    return end == count ? join(parts, "; ") : book_.say("list.more", {join(parts, "; "), book_.count(count - end)});
+    return end == count ? join(parts, "; ")
+                        : book_.say("list.more", {join(parts, "; "), book_.count(count - end)});
   }
 
  private:
@@ -78,7 +81,8 @@ bool is_count(const Term& term) { return term.kind == Term::Kind::aggregate && t
 
 class SentenceWriter {
  public:
-  SentenceWriter(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book, Catalog& catalog)
+  SentenceWriter(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book,
+                 Catalog& catalog)
       : checked_(checked),
         evidence_(evidence),
         book_(book),
@@ -95,17 +99,21 @@ class SentenceWriter {
     if (count == 0) return book_.say("answer.none", {describer_.result_noun(last_), scope_});
     const auto figures = std::ranges::count(query_.columns, false, &QueryColumn::is_key);
     if (const std::optional<std::size_t> test = verdict_column()) return verdict(*test);
-    if (count == 1 && step_.by.empty() && (!step_.each_row || query_.columns.size() == 1) && step_.order.empty()) return lone_row();
+    if (count == 1 && step_.by.empty() && (!step_.each_row || query_.columns.size() == 1) &&
+        step_.order.empty())
+      return lone_row();
     if (is_ranking()) return ranking();
     if (count == 1 && figures == 1 && !step_.each_row && step_.having.empty()) {
       const std::string who = book_.say("scope.who", {rows_.labels(0, true)});
       const std::string figure = rows_.headings().back().words;
       const bool repeats = scope_.find(rows_.labels(0, true)) != std::string::npos;
-      return capitalized(book_.say("answer.figure", {figure, spaced({repeats ? "" : who, scope_}), rows_.figures(0, true, false)}));
+      return capitalized(book_.say(
+          "answer.figure", {figure, spaced({repeats ? "" : who, scope_}), rows_.figures(0, true, false)}));
     }
     if (step_.each_row || figures == 0 || !step_.having.empty()) {
       const std::string noun = describer_.result_noun(last_);
-      return book_.say("answer.list", {book_.count(count), count == 1 ? book_.singular(noun) : noun, scope_, rows_.entries(0, true)});
+      return book_.say("answer.list", {book_.count(count), count == 1 ? book_.singular(noun) : noun, scope_,
+                                       rows_.entries(0, true)});
     }
     std::string heading = describer_.summary(last_);
     if (!step_.limit_per.empty()) heading = with_order(heading, describer_, checked_, book_);
@@ -120,7 +128,8 @@ class SentenceWriter {
       const QueryColumn& column = query_.columns[at];
       all.push_back({fact ? fact->name() : describer_.column_words(at, last_), column.term, column.is_key});
       std::string& unit = all.back().traits.unit = unit_of(checked_, last_, at, catalog_);
-      if (column.term.type == FieldType::integer && all.back().words.find(unit) != std::string::npos) unit.clear();
+      if (column.term.type == FieldType::integer && all.back().words.find(unit) != std::string::npos)
+        unit.clear();
       if (is_count(column.term)) unit.clear();  // its heading names what is counted
     }
     return all;
@@ -132,14 +141,16 @@ class SentenceWriter {
     for (std::size_t at = 0; at < query_.columns.size(); ++at) {
       const QueryColumn& column = query_.columns[at];
       const bool stored = column.is_key && query_.columns.size() > 1;
-      if (column.term.type == FieldType::boolean && !stored && evidence_.rows.cells[0][at]) tests.push_back(at);
+      if (column.term.type == FieldType::boolean && !stored && evidence_.rows.cells[0][at])
+        tests.push_back(at);
     }
     return evidence_.rows.cells.size() == 1 && tests.size() == 1 ? std::optional(tests[0]) : std::nullopt;
   }
 
   [[nodiscard]] std::string verdict(std::size_t test) const {
     const bool holds = evidence_.rows.cells[0][test] == "true";
-    std::vector<std::string> parts = {book_.say(holds ? "answer.yes" : "answer.no", {rows_.headings()[test].words, scope_})};
+    std::vector<std::string> parts = {
+        book_.say(holds ? "answer.yes" : "answer.no", {rows_.headings()[test].words, scope_})};
     for (std::size_t at = 0; at < query_.columns.size(); ++at) {
       if (at != test) parts.push_back(figure(at, ""));
     }
@@ -147,34 +158,42 @@ class SentenceWriter {
       for (const Term& side : query_.columns[0].term.args) {
         const auto found = evidence_.operands.find({side.table, side.text});
         if (found == evidence_.operands.end()) continue;
-        parts.push_back(capitalized(book_.say("answer.figure", {describer_.figure_words(side.table, side.text), "", book_.value(found->second, side)})));
+        parts.push_back(
+            capitalized(book_.say("answer.figure", {describer_.figure_words(side.table, side.text), "",
+                                                    book_.value(found->second, side)})));
       }
     }
     return spaced(parts);
   }
 
   [[nodiscard]] std::string figure(std::size_t column, const std::string& scope) const {
-    return capitalized(book_.say("answer.figure", {rows_.headings()[column].words, scope, rows_.value(0, column)}));
+    return capitalized(
+        book_.say("answer.figure", {rows_.headings()[column].words, scope, rows_.value(0, column)}));
   }
 
   [[nodiscard]] std::string lone_row() const {
     if (step_.select.size() == 1 && step_.select[0].expr == Expr::call("count")) return row_count();
     const std::string scope = fact_read_by(step_, catalog_) ? "" : scope_;
     std::vector<std::string> parts;
-    for (std::size_t at = 0; at < query_.columns.size(); ++at) parts.push_back(figure(at, at == 0 ? scope : ""));
+    for (std::size_t at = 0; at < query_.columns.size(); ++at)
+      parts.push_back(figure(at, at == 0 ? scope : ""));
     return spaced(parts);
   }
 
   [[nodiscard]] std::string row_count() const {
     const bool one = evidence_.rows.single() == "1";
-    const std::string noun = one ? book_.singular(describer_.source_noun(last_)) : describer_.source_noun(last_);
+    const std::string noun =
+        one ? book_.singular(describer_.source_noun(last_)) : describer_.source_noun(last_);
     const Describer::Setting setting = describer_.setting(last_);
-    if (setting.who.size() == 1) return book_.say("answer.has", {setting.who[0], rows_.value(0, 0), noun, setting.after_who});
+    if (setting.who.size() == 1)
+      return book_.say("answer.has", {setting.who[0], rows_.value(0, 0), noun, setting.after_who});
     return book_.say(one ? "answer.count_one" : "answer.count", {rows_.value(0, 0), noun, scope_});
   }
 
   [[nodiscard]] bool is_ranking() const {
-    if (query_.ranked_by == 0 || !query_.limit_per.empty() || std::ranges::none_of(query_.columns, &QueryColumn::is_key)) return false;
+    if (query_.ranked_by == 0 || !query_.limit_per.empty() ||
+        std::ranges::none_of(query_.columns, &QueryColumn::is_key))
+      return false;
     const Term& by = query_.order[0].term;
     const auto column = std::ranges::find(query_.columns, by, &QueryColumn::term);
     return by.is_numeric() && by.calendar.empty() && (column == query_.columns.end() || !column->is_key);
@@ -182,12 +201,16 @@ class SentenceWriter {
 
   [[nodiscard]] std::string ranking() const {
     const auto ranked = std::ranges::find(query_.columns, query_.order[0].term, &QueryColumn::term);
-    const std::string form = query_.offset > 0 ? "answer.placed" : step_.order[0].descending ? "answer.highest" : "answer.lowest";
+    const std::string form = query_.offset > 0           ? "answer.placed"
+                             : step_.order[0].descending ? "answer.highest"
+                                                         : "answer.lowest";
     const std::string figures = rows_.figures(0, true, ranked == query_.columns.end());
-    std::string first = book_.say(form, {rows_.labels(0, true), describer_.result_words(step_.order[0].expr, last_), scope_,
-                                         figures, book_.count(query_.offset + 1)});
+    std::string first =
+        book_.say(form, {rows_.labels(0, true), describer_.result_words(step_.order[0].expr, last_), scope_,
+                         figures, book_.count(query_.offset + 1)});
     if (figures.empty() && first.ends_with(":.")) first.erase(first.size() - 2, 1);
-    if (evidence_.rows.cells.size() == 1) return spaced({first, evidence_.tie ? book_.say("answer.tie") : ""});
+    if (evidence_.rows.cells.size() == 1)
+      return spaced({first, evidence_.tie ? book_.say("answer.tie") : ""});
     return spaced({first, book_.say("answer.next", {rows_.entries(1, ranked == query_.columns.end())})});
   }
 
@@ -210,8 +233,11 @@ RowWords::Heading heading_of(const Rows& rows, std::size_t at) {
   const bool names_something = !words.empty() && (words.back() == "id" || words.back() == "year");
   heading.traits.type = column.kind == Column::Kind::boolean ? FieldType::boolean : FieldType::text;
   if (column.kind == Column::Kind::number && !names_something) {
-    const auto has_decimals = [&](const std::vector<Cell>& row) { return row[at].value_or("").find('.') != std::string::npos; };
-    heading.traits.type = std::ranges::any_of(rows.cells, has_decimals) ? FieldType::decimal : FieldType::integer;
+    const auto has_decimals = [&](const std::vector<Cell>& row) {
+      return row[at].value_or("").find('.') != std::string::npos;
+    };
+    heading.traits.type =
+        std::ranges::any_of(rows.cells, has_decimals) ? FieldType::decimal : FieldType::integer;
   }
   heading.is_label = heading.traits.type == FieldType::text;
   return heading;
@@ -223,19 +249,23 @@ std::string with_note_of_cut(const std::string& sentence, const Rows& rows, cons
 
 }  // namespace
 
-std::string with_order(std::string text, const Describer& describer, const CheckedPlan& checked, const Phrasebook& book) {
+std::string with_order(std::string text, const Describer& describer, const CheckedPlan& checked,
+                       const Phrasebook& book) {
   const std::size_t last = checked.queries().size() - 1;
   const Step& step = checked.plan().steps.back();
   if (!step.order.empty()) {
-    text = book.say(step.order[0].descending ? "plan.highest" : "plan.lowest", {text, describer.result_words(step.order[0].expr, last)});
+    text = book.say(step.order[0].descending ? "plan.highest" : "plan.lowest",
+                    {text, describer.result_words(step.order[0].expr, last)});
   }
   if (!step.limit) return text;
   std::vector<std::string> keys;
   for (const std::string& key : step.limit_per) keys.push_back(describer.result_words(Expr::name(key), last));
-  return book.say(keys.empty() ? "plan.limit" : "plan.limit_per", {text, book.count(*step.limit), book.list(keys)});
+  return book.say(keys.empty() ? "plan.limit" : "plan.limit_per",
+                  {text, book.count(*step.limit), book.list(keys)});
 }
 
-std::string plan_sentence(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book, Catalog& catalog) {
+std::string plan_sentence(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book,
+                          Catalog& catalog) {
   return with_note_of_cut(SentenceWriter(checked, evidence, book, catalog).write(), evidence.rows, book);
 }
 
@@ -245,11 +275,15 @@ std::string rows_sentence(const Rows& rows, const Phrasebook& book) {
   for (std::size_t at = 0; at < rows.columns.size(); ++at) headings.push_back(heading_of(rows, at));
   const RowWords words(rows, headings, book);
   if (rows.cells.size() > 1) {
-    return with_note_of_cut(book.say("answer.sql_rows", {book.count(rows.cells.size()), words.entries(0, true)}), rows, book);
+    return with_note_of_cut(
+        book.say("answer.sql_rows", {book.count(rows.cells.size()), words.entries(0, true)}), rows, book);
   }
   const bool is_verdict = rows.columns[0].kind == Column::Kind::boolean && rows.single();
-  const std::string verdict = is_verdict ? book.say(rows.single() == "true" ? "answer.sql_yes" : "answer.sql_no") : "";
-  const std::string all = is_verdict && headings.size() == 1 ? "" : book.say("answer.table", {book.say("answer.sql"), words.entries(0, true)});
+  const std::string verdict =
+      is_verdict ? book.say(rows.single() == "true" ? "answer.sql_yes" : "answer.sql_no") : "";
+  const std::string all = is_verdict && headings.size() == 1
+                              ? ""
+                              : book.say("answer.table", {book.say("answer.sql"), words.entries(0, true)});
   return with_note_of_cut(spaced({verdict, all}), rows, book);
 }
 

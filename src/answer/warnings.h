@@ -8,7 +8,8 @@
 namespace fundqa {
 
 // What a reader should know before relying on the figures. Their cost does not grow with the table.
-std::vector<std::string> warnings_for(const CheckedPlan& checked, const Evidence& evidence, const Execution& execution);
+std::vector<std::string> warnings_for(const CheckedPlan& checked, const Evidence& evidence,
+                                      const Execution& execution);
 
 std::string truncation_warning(const Rows& rows);
 

@@ -31,7 +31,8 @@ std::vector<std::pair<Kind, Term>> row_probes(const Query& query) {
   const auto over_group = [&](const std::string& function, const Term& value) {
     return query.grouped ? Term::of(Term::Kind::aggregate, function, value, {value}) : value;
   };
-  std::vector<std::pair<Kind, Term>> probes = {{Kind::rows, query.grouped ? call_on("count", {}) : Term::integer(1)}};
+  std::vector<std::pair<Kind, Term>> probes = {
+      {Kind::rows, query.grouped ? call_on("count", {}) : Term::integer(1)}};
   if (scans_whole_large_table(query)) return probes;
   if (const std::optional<Term> time = plain_column(dataset, dataset.time); time && time->is_temporal()) {
     probes.emplace_back(Kind::first_day, call_on("day", {over_group("min", *time)}));
@@ -52,7 +53,8 @@ std::vector<std::pair<Kind, Term>> figure_probes(const Query& query) {
   const Term& value = figure.args[0];
   Term blanks = call_on("count", {});
   blanks.filter = figure.filter;
-  blanks.filter.push_back(Term::test("=", {call_on("coalesce", {value, Term::integer(0)}), Term::integer(0)}));
+  blanks.filter.push_back(
+      Term::test("=", {call_on("coalesce", {value, Term::integer(0)}), Term::integer(0)}));
   if (figure.text == "avg") return {{Kind::blanks, blanks}};
   Term largest = call_on("max", {call_on("abs", {value})});
   largest.filter = figure.filter;
@@ -66,7 +68,8 @@ class Prober {
       : queries_(checked.queries()), catalog_(catalog), tables_(queries_), alone_(alone) {}
 
   ProbedSql write() {
-    for (std::size_t step = 0; step + 1 < queries_.size(); ++step) tables_.add(queries_[step].name, write_step(step));
+    for (std::size_t step = 0; step + 1 < queries_.size(); ++step)
+      tables_.add(queries_[step].name, write_step(step));
     Select select = write_step(queries_.size() - 1);
     if (alone_) select = {};
     if (!queries_.back().grouped) probe_operands();
@@ -86,13 +89,15 @@ class Prober {
   }
 
   // Sums up probes that are columns of a part of the step.
-  void share_columns(std::size_t step, const std::vector<Kind>& kinds, const std::vector<QueryColumn>& columns,
-                     const std::string& table) {
+  void share_columns(std::size_t step, const std::vector<Kind>& kinds,
+                     const std::vector<QueryColumn>& columns, const std::string& table) {
     for (std::size_t at = 0; at < kinds.size(); ++at) {
       const std::string& name = columns[at].name;
       const std::string from = " FROM " + table;
       if (kinds[at] != Kind::ids) {
-        const char* function = kinds[at] == Kind::rows ? "sum(" : kinds[at] == Kind::first_day ? "min(" : "max(";
+        const char* function = kinds[at] == Kind::rows        ? "sum("
+                               : kinds[at] == Kind::first_day ? "min("
+                                                              : "max(";
         share(kinds[at], step, "(SELECT " + (function + name) + ")" + from + ")");
       } else if (columns[at].term.text == "sample") {
         share(Kind::ids, step, "(SELECT " + name + from + " ORDER BY " + columns[0].name + " DESC LIMIT 1)");
@@ -105,7 +110,8 @@ class Prober {
   void probe_whole_table(std::size_t step) {
     const Dataset& dataset = *queries_[step].dataset;
     if (const std::optional<Term> id = plain_column(dataset, dataset.row_id)) {
-      share(Kind::ids, step, "ARRAY(SELECT " + quote_identifier(id->text) + " FROM " + dataset.relation + " LIMIT 5)");
+      share(Kind::ids, step,
+            "ARRAY(SELECT " + quote_identifier(id->text) + " FROM " + dataset.relation + " LIMIT 5)");
     }
   }
 
@@ -121,7 +127,8 @@ class Prober {
       }
     }
     for (const Term& operand : operands) {
-      const auto step = static_cast<std::size_t>(std::ranges::find(queries_, operand.table, &Query::name) - queries_.begin());
+      const auto step = static_cast<std::size_t>(std::ranges::find(queries_, operand.table, &Query::name) -
+                                                 queries_.begin());
       share(Kind::operand, step, writer.sql(operand), operand.text);
     }
   }
@@ -134,7 +141,8 @@ class Prober {
   Select write_step(std::size_t step) {
     Query query = queries_[step];
     const bool shown = step + 1 == queries_.size() && !alone_;
-    const bool keeps_all_groups = query.grouped && query.having.empty() && query.in_period.empty() && !query.limit && query.offset == 0;
+    const bool keeps_all_groups =
+        query.grouped && query.having.empty() && query.in_period.empty() && !query.limit && query.offset == 0;
     std::vector<Kind> kinds;
     std::vector<QueryColumn> columns;
     if (query.dataset != nullptr) {
@@ -154,12 +162,14 @@ class Prober {
     }
     bool test_tie = query.limit && query.ranked_by > 0;
     if (test_tie && shown && query.limit_per.empty()) {
-      for (std::size_t at = 0; at < query.ranked_by; ++at) probe_per_row(query, Kind::sort_key, query.order[at].term);
+      for (std::size_t at = 0; at < query.ranked_by; ++at)
+        probe_per_row(query, Kind::sort_key, query.order[at].term);
       ++*query.limit;
       test_tie = false;
     }
     if (is_plain_list(query)) {
-      if (test_tie && is_small(*query.dataset)) share(Kind::tie, step, StepWriter(query, tables_, catalog_, Periods::fixed).tie_test());
+      if (test_tie && is_small(*query.dataset))
+        share(Kind::tie, step, StepWriter(query, tables_, catalog_, Periods::fixed).tie_test());
       query.columns.insert(query.columns.end(), columns.begin(), columns.end());
       const Select list = StepWriter(query, tables_, catalog_, Periods::fixed).select(shown);
       if (alone_ && step + 1 == queries_.size()) tables_.add(query.name, list);
@@ -205,9 +215,13 @@ bool is_plain_list(const Query& query) {
   return query.dataset != nullptr && !query.grouped && query.limit_per.empty() && !query.has_windows();
 }
 
-ProbedSql compile_probed(const CheckedPlan& checked, Catalog& catalog) { return Prober(checked, catalog, false).write(); }
+ProbedSql compile_probed(const CheckedPlan& checked, Catalog& catalog) {
+  return Prober(checked, catalog, false).write();
+}
 
-ProbedSql compile_probes_alone(const CheckedPlan& checked, Catalog& catalog) { return Prober(checked, catalog, true).write(); }
+ProbedSql compile_probes_alone(const CheckedPlan& checked, Catalog& catalog) {
+  return Prober(checked, catalog, true).write();
+}
 
 std::string compile_laggards(const Dataset& dataset, std::size_t limit) {
   const std::string time = quote_identifier(dataset.time);
@@ -216,7 +230,8 @@ std::string compile_laggards(const Dataset& dataset, std::size_t limit) {
   select.from = dataset.relation;
   select.where = {time + " < $1::date + 1"};
   if (!is_small(dataset)) {
-    select.where.push_back(time + " >= (SELECT max(" + time + ") FROM " + dataset.relation + " WHERE " + time + " < $1::date)");
+    select.where.push_back(time + " >= (SELECT max(" + time + ") FROM " + dataset.relation + " WHERE " +
+                           time + " < $1::date)");
   }
   select.having = {"max(" + time + ") < $1::date"};
   select.limit = limit;
@@ -229,14 +244,18 @@ std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::op
   for (const Query& query : queries) {
     if (query.dataset != nullptr) readers.push_back(&query);
   }
-  const bool ids_only = std::ranges::any_of(readers, [&](const Query* query) { return query->dataset != readers[0]->dataset; });
+  const bool ids_only =
+      std::ranges::any_of(readers, [&](const Query* query) { return query->dataset != readers[0]->dataset; });
   CommonTables tables(queries);
   std::size_t steps_written = 0;
   std::vector<std::string> parts;
   for (const Query* reader : readers) {
     const Query rows = source_rows(*reader, readers.size() > 1, ids_only);
-    const auto uses_steps = [](const Term& term) { return term.kind == Term::Kind::lookup || term.kind == Term::Kind::member; };
-    if (rows.any_result(uses_steps) || std::ranges::any_of(rows.where, [&](const Term& test) { return test.any(uses_steps); })) {
+    const auto uses_steps = [](const Term& term) {
+      return term.kind == Term::Kind::lookup || term.kind == Term::Kind::member;
+    };
+    if (rows.any_result(uses_steps) ||
+        std::ranges::any_of(rows.where, [&](const Term& test) { return test.any(uses_steps); })) {
       for (; &queries[steps_written] != reader; ++steps_written) {
         const Query& earlier = queries[steps_written];
         tables.add(earlier.name, StepWriter(earlier, tables, catalog, Periods::fixed).select(false));
@@ -247,7 +266,8 @@ std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::op
     if (cut) select.limit = head;
     if (ids_only) {
       const std::optional<Term> id = plain_column(*reader->dataset, reader->dataset->row_id);
-      select.columns.push_back((id ? TermWriter(reader, catalog, Periods::fixed).sql(*id) : "NULL") + "::text AS row_id");
+      select.columns.push_back((id ? TermWriter(reader, catalog, Periods::fixed).sql(*id) : "NULL") +
+                               "::text AS row_id");
     }
     parts.push_back(readers.size() == 1 ? select.text() : "(" + select.text() + ")");
   }

@@ -35,13 +35,15 @@ struct ProbedSql {
   std::vector<Probe> probes;  // the last columns
 };
 
-// The plan's SQL with probes. Where there are sort keys among them, it gives a row more than the plan's limit.
+// The plan's SQL with probes. Where there are sort keys among them, it gives a row more than the plan's
+// limit.
 ProbedSql compile_probed(const CheckedPlan& checked, Catalog& catalog);
 
 // One row of probes alone, for when the result has no row to carry them, or too many to read.
 ProbedSql compile_probes_alone(const CheckedPlan& checked, Catalog& catalog);
 
-// A SELECT of the rows that the probes count; empty if the plan reads no table. `head` is where a result was cut.
+// A SELECT of the rows that the probes count; empty if the plan reads no table. `head` is where a result was
+// cut.
 std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::optional<std::size_t> head);
 
 // A SELECT of the subjects that have rows before the snapshot of day $1, and none in it. In a large table it

@@ -8,7 +8,8 @@ namespace {
 // Literals may hold line breaks, so lines are indented as they are made and never afterwards.
 std::string laid_out(const Select& select, const std::string& line_start) {
   constexpr std::size_t width = 90;
-  const auto list = [&](const std::vector<std::string>& items, const std::string& end, const std::string& start) {
+  const auto list = [&](const std::vector<std::string>& items, const std::string& end,
+                        const std::string& start) {
     const std::string flat = join(items, end + " " + std::string(trim(start)) + (end.empty() ? " " : ""));
     return flat.size() <= width || line_start == " " ? flat : join(items, end + line_start + start);
   };

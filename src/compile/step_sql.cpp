@@ -38,7 +38,8 @@ Select StepWriter::source(std::vector<std::string> columns, const std::vector<Te
     for (const Term& key : query_.keys) {
       const auto position = std::ranges::find(listed, key);
       const bool by_position = key.args[0].kind != Term::Kind::column && position != listed.end();
-      select.group_by.push_back(by_position ? std::to_string(position - listed.begin() + 1) : writer().sql(key));
+      select.group_by.push_back(by_position ? std::to_string(position - listed.begin() + 1)
+                                            : writer().sql(key));
     }
   } else {
     select.from = quote_identifier(layer_);
@@ -63,7 +64,8 @@ std::vector<QueryColumn> StepWriter::hoist(const std::function<bool(const Term&)
     result->rewrite([&](Term& term) {
       if (!wanted(term)) return false;
       const auto known = std::ranges::find(hoisted, term, &QueryColumn::term);
-      const std::string name = known != hoisted.end() ? known->name : hoisted.emplace_back(QueryColumn{name_for(term), term}).name;
+      const std::string name =
+          known != hoisted.end() ? known->name : hoisted.emplace_back(QueryColumn{name_for(term), term}).name;
       term = Term::of(Term::Kind::column, name, term);
       return true;
     });
@@ -79,7 +81,8 @@ void StepWriter::add_layer(const std::string& ending, const Select& layer) {
 std::string StepWriter::add_first_layer(const std::vector<QueryColumn>& extra) {
   for (const QueryColumn& column : extra) layer_columns_.push_back(column.name);
   std::vector<QueryColumn> hoisted = hoist([](const Term& term) {
-    return term.kind == Term::Kind::key || term.kind == Term::Kind::aggregate || term.kind == Term::Kind::column;
+    return term.kind == Term::Kind::key || term.kind == Term::Kind::aggregate ||
+           term.kind == Term::Kind::column;
   });
   hoisted.insert(hoisted.end(), extra.begin(), extra.end());
   std::vector<std::string> columns;
@@ -95,7 +98,8 @@ std::string StepWriter::add_first_layer(const std::vector<QueryColumn>& extra) {
 // SQL can filter on no window, and nest none; and the period must wait for those that look outside it.
 bool StepWriter::needs_window_layer() const {
   if (!query_.has_windows()) return false;
-  const bool nested = query_.any_result([](const Term& term) { return is_window(term) && !is_innermost_window(term); });
+  const bool nested =
+      query_.any_result([](const Term& term) { return is_window(term) && !is_innermost_window(term); });
   return nested || !query_.having.empty() || !query_.limit_per.empty() ||
          (!query_.in_period.empty() && query_.any_result(&Term::is_history_window));
 }
@@ -104,15 +108,19 @@ void StepWriter::add_window_layer() {
   const bool history_first = !query_.in_period.empty() && query_.any_result(&Term::is_history_window);
   Select layer = source({"*"}, {});
   if (!history_first) layer.where = writer().conditions(std::exchange(query_.in_period, {}));
-  const auto is_ready = [&](const Term& term) { return is_innermost_window(term) && (!history_first || term.is_history_window()); };
-  for (const QueryColumn& column : hoist(is_ready)) layer.columns.push_back(writer().named(column.term, column.name));
+  const auto is_ready = [&](const Term& term) {
+    return is_innermost_window(term) && (!history_first || term.is_history_window());
+  };
+  for (const QueryColumn& column : hoist(is_ready))
+    layer.columns.push_back(writer().named(column.term, column.name));
   add_layer("_windows", layer);
 }
 
 std::string StepWriter::ranking(std::size_t sort_keys) const {
   std::vector<std::string> order;
   for (std::size_t at = 0; at < sort_keys; ++at) order.push_back(writer().sorted(query_.order[at]));
-  const std::string apart = query_.limit_per.empty() ? "" : "PARTITION BY " + join(writer().each(query_.limit_per), ", ");
+  const std::string apart =
+      query_.limit_per.empty() ? "" : "PARTITION BY " + join(writer().each(query_.limit_per), ", ");
   return " OVER (" + apart + (order.empty() ? "" : " ORDER BY " + join(order, ", ")) + ")";
 }
 
@@ -125,8 +133,10 @@ void StepWriter::add_place_layer() {
 
   const Term column = Term::of(Term::Kind::column, place, Term::integer(0));
   query_.in_period.clear();
-  query_.having = {Term::test("<=", {column, Term::integer(static_cast<long>(query_.offset + query_.limit.value()))})};
-  if (query_.offset > 0) query_.having.push_back(Term::test(">", {column, Term::integer(static_cast<long>(query_.offset))}));
+  query_.having = {
+      Term::test("<=", {column, Term::integer(static_cast<long>(query_.offset + query_.limit.value()))})};
+  if (query_.offset > 0)
+    query_.having.push_back(Term::test(">", {column, Term::integer(static_cast<long>(query_.offset))}));
   query_.order.clear();
   for (const Term& key : query_.limit_per) query_.order.push_back({key});
   query_.order.push_back({column});
@@ -142,7 +152,8 @@ std::string StepWriter::tie_test() {
   places.where = writer().conditions(query_.in_period);
   for (const std::string& condition : writer().conditions(query_.having)) places.where.push_back(condition);
   const std::string cut = std::to_string(query_.offset + query_.limit.value());
-  return "EXISTS (SELECT FROM " + places.subquery() + " places WHERE place > " + cut + " AND standing <= " + cut + ")";
+  return "EXISTS (SELECT FROM " + places.subquery() + " places WHERE place > " + cut +
+         " AND standing <= " + cut + ")";
 }
 
 Select StepWriter::select(bool ordered) {
@@ -166,12 +177,15 @@ Select StepWriter::select(bool ordered) {
   if (!ordered && !select.limit && select.offset == 0) return select;
   for (const SortKey& key : query_.order) {
     const auto output = std::ranges::find(query_.columns, key.term, &QueryColumn::term);
-    const bool shadowed = output == query_.columns.end() && std::ranges::any_of(query_.columns, [&](const QueryColumn& column) {
-      return quote_identifier(column.name) == writer().sql(key.term);
-    });
+    const bool shadowed =
+        output == query_.columns.end() && std::ranges::any_of(query_.columns, [&](const QueryColumn& column) {
+          return quote_identifier(column.name) == writer().sql(key.term);
+        });
     // ORDER BY takes a bare name for an output, but one inside an expression for a column of the source.
-    const SortKey unambiguous = {shadowed ? Term::of(Term::Kind::scalar, "coalesce", key.term, {key.term}) : key.term, key.descending};
-    select.order_by.push_back(writer().sorted(unambiguous, output == query_.columns.end() ? "" : output->name));
+    const SortKey unambiguous = {
+        shadowed ? Term::of(Term::Kind::scalar, "coalesce", key.term, {key.term}) : key.term, key.descending};
+    select.order_by.push_back(
+        writer().sorted(unambiguous, output == query_.columns.end() ? "" : output->name));
   }
   return select;
 }

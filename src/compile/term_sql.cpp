@@ -28,7 +28,8 @@ std::string member_list(const Term& member, const std::string& alias) {
 // The frame that holds the calendar unit so many before or after this one, and nothing if that has no rows.
 std::string calendar_frame(Grain grain, int count, bool before) {
   std::string distance = std::to_string(grain == Grain::quarter ? 3 * count : count);
-  if (grain != Grain::year) distance = "interval '" + distance + (grain == Grain::week ? " week'" : " month'");
+  if (grain != Grain::year)
+    distance = "interval '" + distance + (grain == Grain::week ? " week'" : " month'");
   distance += before ? " PRECEDING" : " FOLLOWING";
   return "RANGE BETWEEN " + distance + " AND " + distance;
 }
@@ -80,7 +81,8 @@ Select TermWriter::rows(const std::vector<Term>& where) const {
   select.from = source_->dataset->relation;
   if (!source_->joins.empty()) select.from += " " + quote_identifier(source_->dataset->name);
   for (const Join& joined : source_->joins) {
-    select.from += " LEFT JOIN " + joined.dataset->relation + " " + quote_identifier(joined.alias) + " ON " + sql(joined.condition);
+    select.from += " LEFT JOIN " + joined.dataset->relation + " " + quote_identifier(joined.alias) + " ON " +
+                   sql(joined.condition);
   }
   return select;
 }
@@ -104,7 +106,8 @@ TermWriter::Piece TermWriter::write(const Term& term) const {
     case Term::Kind::lookup:
       return {lookup(term)};
     case Term::Kind::member:
-      return {operand(term.args[0], Binding::sum) + (term.args.size() > 1 ? "::text IN " : " IN ") + member_list(term, ""),
+      return {operand(term.args[0], Binding::sum) + (term.args.size() > 1 ? "::text IN " : " IN ") +
+                  member_list(term, ""),
               Binding::comparison};
     case Term::Kind::newest:
       return newest(term);
@@ -119,12 +122,15 @@ std::string TermWriter::operand(const Term& term, Binding least) const {
   return piece.binding < least ? "(" + piece.text + ")" : piece.text;
 }
 
-std::string TermWriter::as_numeric(const Term& term) const { return operand(term, Binding::atom) + "::numeric"; }
+std::string TermWriter::as_numeric(const Term& term) const {
+  return operand(term, Binding::atom) + "::numeric";
+}
 
 std::string TermWriter::column(const Term& term) const {
   std::string name = quote_identifier(term.text);
   if (source_ == nullptr || source_->dataset == nullptr) return name;
-  if (!source_->joins.empty()) name = quote_identifier(term.table.empty() ? source_->dataset->name : term.table) + "." + name;
+  if (!source_->joins.empty())
+    name = quote_identifier(term.table.empty() ? source_->dataset->name : term.table) + "." + name;
   // Sums of real lose digits, and money mixes with no other type.
   return contains(std::array{"real", "money"}, term.field->sql_type) ? name + "::numeric" : name;
 }
@@ -132,14 +138,19 @@ std::string TermWriter::column(const Term& term) const {
 TermWriter::Piece TermWriter::scalar(const Term& term) const {
   const std::string& name = term.text;
   const std::vector<Term>& args = term.args;
-  const auto compared = [&](const std::string& rest) { return Piece{operand(args[0], Binding::sum) + " " + rest, Binding::comparison}; };
+  const auto compared = [&](const std::string& rest) {
+    return Piece{operand(args[0], Binding::sum) + " " + rest, Binding::comparison};
+  };
   if (args.empty()) return {name};
   if (contains(std::array{"+", "-", "*", "/"}, name)) return arithmetic(term);
-  if (contains(std::array{"=", "<", "<=", ">", ">="}, name)) return compared(name + " " + operand(args[1], Binding::sum));
+  if (contains(std::array{"=", "<", "<=", ">", ">="}, name))
+    return compared(name + " " + operand(args[1], Binding::sum));
   if (name == "<>") return compared("IS DISTINCT FROM " + operand(args[1], Binding::sum));
   if (name == "is_null") return compared("IS NULL");
   if (name == "in") return compared("IN (" + join(each({args.begin() + 1, args.end()}), ", ") + ")");
-  if (name == "and") return {operand(args[0], Binding::conjunction) + " AND " + operand(args[1], Binding::conjunction), Binding::conjunction};
+  if (name == "and")
+    return {operand(args[0], Binding::conjunction) + " AND " + operand(args[1], Binding::conjunction),
+            Binding::conjunction};
   if (name == "or") return {sql(args[0]) + " OR " + sql(args[1]), Binding::disjunction};
   if (name == "not") return negation(args[0]);
   if (name == "neg") return {"-" + operand(args[0], Binding::atom), Binding::product};
@@ -147,11 +158,13 @@ TermWriter::Piece TermWriter::scalar(const Term& term) const {
   if (contains(std::array{"contains", "starts_with", "ends_with"}, name)) return text_match(term);
   if (find_function(name)->family == Family::calendar) return calendar(name, args[0]);
   if (name == "if") {
-    return {"CASE WHEN " + sql(args[0]) + " THEN " + sql(args[1]) + (args.size() > 2 ? " ELSE " + sql(args[2]) : "") + " END"};
+    return {"CASE WHEN " + sql(args[0]) + " THEN " + sql(args[1]) +
+            (args.size() > 2 ? " ELSE " + sql(args[2]) : "") + " END"};
   }
   if (name == "power") return {"power(" + as_numeric(args[0]) + ", " + as_numeric(args[1]) + ")"};
   if (name == "round") {
-    return {"round(" + as_numeric(args[0]) + (args.size() > 1 ? ", " + operand(args[1], Binding::atom) + "::integer)" : ")")};
+    return {"round(" + as_numeric(args[0]) +
+            (args.size() > 1 ? ", " + operand(args[1], Binding::atom) + "::integer)" : ")")};
   }
   return {name + "(" + join(each(args), ", ") + ")"};
 }
@@ -160,7 +173,8 @@ TermWriter::Piece TermWriter::arithmetic(const Term& term) const {
   const Term& left = term.args[0];
   const Term& right = term.args[1];
   if (term.text == "+" || term.text == "-") {
-    const std::string added = term.type == FieldType::date ? operand(right, Binding::atom) + "::integer" : operand(right, Binding::product);
+    const std::string added = term.type == FieldType::date ? operand(right, Binding::atom) + "::integer"
+                                                           : operand(right, Binding::product);
     return {operand(left, Binding::sum) + " " + term.text + " " + added, Binding::sum};
   }
   // Integers would overflow, or drop the remainder. A product of them is already numeric.
@@ -168,16 +182,20 @@ TermWriter::Piece TermWriter::arithmetic(const Term& term) const {
   if (left.type == FieldType::integer && right.type == FieldType::integer && !left.is_scalar("*")) {
     first = left.kind == Term::Kind::number && term.text == "/" ? first + ".0" : as_numeric(left);
   }
-  const bool may_be_zero = right.kind != Term::Kind::number || right.text.find_first_of("123456789") == std::string::npos;
+  const bool may_be_zero =
+      right.kind != Term::Kind::number || right.text.find_first_of("123456789") == std::string::npos;
   if (term.text == "/" && may_be_zero) return {first + " / nullif(" + sql(right) + ", 0)", Binding::product};
   return {first + " " + term.text + " " + operand(right, Binding::atom), Binding::product};
 }
 
 TermWriter::Piece TermWriter::negation(const Term& test) const {
-  if (test.is_scalar("is_null")) return {operand(test.args[0], Binding::sum) + " IS NOT NULL", Binding::comparison};
-  if (test.kind == Term::Kind::member && test.args[0].kind == Term::Kind::column) {  // this can be an anti-join
-    return {"NOT EXISTS (SELECT FROM " + member_list(test, " AS listed_value") + " listed WHERE listed_value = " +
-                sql(test.args[0]) + (test.args.size() > 1 ? "::text)" : ")"),
+  if (test.is_scalar("is_null"))
+    return {operand(test.args[0], Binding::sum) + " IS NOT NULL", Binding::comparison};
+  if (test.kind == Term::Kind::member &&
+      test.args[0].kind == Term::Kind::column) {  // this can be an anti-join
+    return {"NOT EXISTS (SELECT FROM " + member_list(test, " AS listed_value") +
+                " listed WHERE listed_value = " + sql(test.args[0]) +
+                (test.args.size() > 1 ? "::text)" : ")"),
             Binding::comparison};
   }
   return {operand(test, Binding::atom) + " IS NOT TRUE", Binding::comparison};
@@ -189,7 +207,8 @@ TermWriter::Piece TermWriter::text_match(const Term& term) const {
   pattern = (term.text == "starts_with" ? "" : "%") + pattern + (term.text == "ends_with" ? "" : "%");
   const Term& text = term.args[0];
   const bool plain = text.field != nullptr && text.field->sql_type == "text";
-  return {operand(text, Binding::atom) + (plain ? "" : "::text") + " ILIKE " + quote_literal(pattern), Binding::comparison};
+  return {operand(text, Binding::atom) + (plain ? "" : "::text") + " ILIKE " + quote_literal(pattern),
+          Binding::comparison};
 }
 
 TermWriter::Piece TermWriter::aggregate(const Term& term) const {
@@ -208,7 +227,8 @@ TermWriter::Piece TermWriter::aggregate(const Term& term) const {
     for (const Term& time : term.along) order.push_back(sorted({time, term.text == "last"}));
     return {"(array_agg(" + args + " " + clause("ORDER BY", order) + ")" + filter + ")[1]"};
   }
-  if (term.type == FieldType::boolean) return {(term.text == "min" ? "bool_and(" : "bool_or(") + args + ")" + filter};
+  if (term.type == FieldType::boolean)
+    return {(term.text == "min" ? "bool_and(" : "bool_or(") + args + ")" + filter};
   return {term.text + "(" + args + ")" + filter};
 }
 
@@ -224,7 +244,9 @@ TermWriter::Piece TermWriter::window(const Term& term) const {
   };
   const std::string so_far = "ROWS UNBOUNDED PRECEDING";
   if (name == "share") {
-    return {"100.0 * " + operand(term.args[0], Binding::atom) + " / nullif(sum(" + value + ")" + over() + ", 0)", Binding::product};
+    return {
+        "100.0 * " + operand(term.args[0], Binding::atom) + " / nullif(sum(" + value + ")" + over() + ", 0)",
+        Binding::product};
   }
   if (name == "overall_avg") return {"avg(" + value + ")" + over()};
   if (name == "rank") {
@@ -232,24 +254,29 @@ TermWriter::Piece TermWriter::window(const Term& term) const {
     return {"rank()" + over()};
   }
   if (name.starts_with("running_")) {
-    return {(name == "running_total" ? "sum" : name.substr(name.find('_') + 1)) + "(" + value + ")" + over(so_far)};
+    return {(name == "running_total" ? "sum" : name.substr(name.find('_') + 1)) + "(" + value + ")" +
+            over(so_far)};
   }
   const std::string second = term.args.size() > 1 ? sql(term.args[1]) : "";
   if (name == "streak") {
     apart.push_back(second);
     const std::string count = "count(*) FILTER (WHERE " + value + ")";
-    const std::string starts = operand(term.args[0], Binding::conjunction) + " AND " + count + over(so_far) + " = 1";
+    const std::string starts =
+        operand(term.args[0], Binding::conjunction) + " AND " + count + over(so_far) + " = 1";
     along.clear();
     return {"CASE WHEN " + starts + " THEN " + count + over() + " END"};
   }
   if (name == "prev" || name == "next") {
     const Grain grain = term.along[0].grain().value_or(Grain::day);
-    if (grain > Grain::day) return {"first_value(" + value + ")" + over(calendar_frame(grain, std::stoi(second), name == "prev"))};
-    return {(name == "prev" ? "lag(" : "lead(") + value + (second == "1" ? "" : ", " + second) + ")" + over()};
+    if (grain > Grain::day)
+      return {"first_value(" + value + ")" + over(calendar_frame(grain, std::stoi(second), name == "prev"))};
+    return {(name == "prev" ? "lag(" : "lead(") + value + (second == "1" ? "" : ", " + second) + ")" +
+            over()};
   }
   if (name == "sma") {
     const std::string frame = over("ROWS " + std::to_string(std::stoi(second) - 1) + " PRECEDING");
-    return {"CASE WHEN count(" + value + ")" + frame + " = " + second + " THEN avg(" + value + ")" + frame + " END"};
+    return {"CASE WHEN count(" + value + ")" + frame + " = " + second + " THEN avg(" + value + ")" + frame +
+            " END"};
   }
   std::vector<std::string> args = each(term.args);
   args[0] = as_numeric(term.args[0]);
@@ -261,7 +288,8 @@ std::string TermWriter::lookup(const Term& term) const {
   if (term.args.empty()) return "(SELECT " + quote_identifier(term.text) + from + ")";
   // Under other names, the step's columns hide none of the outer query's.
   return "(SELECT its_figure FROM (SELECT " + quote_identifier(term.args[1].text) + " AS its_key, " +
-         quote_identifier(term.text) + " AS its_figure" + from + ") keyed WHERE its_key = " + sql(term.args[0]) + ")";
+         quote_identifier(term.text) + " AS its_figure" + from +
+         ") keyed WHERE its_key = " + sql(term.args[0]) + ")";
 }
 
 TermWriter::Piece TermWriter::newest(const Term& term) const {

@@ -1,4 +1,5 @@
-// Calendar functions and periods. A period bounds the bare column, so that an index or a partition can serve it.
+// Calendar functions and periods. A period bounds the bare column, so that an index or a partition can serve
+// it.
 #include <cstdlib>
 #include <utility>
 
@@ -14,8 +15,8 @@ int shift_of(const Term& time) {
 
 std::string plus_minutes(int minutes) {
   const bool hours = minutes % 60 == 0;
-  return std::string(minutes < 0 ? " - " : " + ") + "interval '" + std::to_string(std::abs(hours ? minutes / 60 : minutes)) +
-         (hours ? " hours'" : " minutes'");
+  return std::string(minutes < 0 ? " - " : " + ") + "interval '" +
+         std::to_string(std::abs(hours ? minutes / 60 : minutes)) + (hours ? " hours'" : " minutes'");
 }
 
 std::string two_digits(int number) { return (number < 10 ? "0" : "") + std::to_string(number); }
@@ -30,14 +31,17 @@ class TermWriter::Day {
 
   [[nodiscard]] Day start(Grain grain) const {
     if (date_) return Day(start_of(*date_, grain));
-    return grain == Grain::day ? *this : Day("date_trunc('" + std::string(grain_name(grain)) + "', " + sql_ + "::timestamp)::date");
+    return grain == Grain::day
+               ? *this
+               : Day("date_trunc('" + std::string(grain_name(grain)) + "', " + sql_ + "::timestamp)::date");
   }
 
   [[nodiscard]] Day plus(Grain grain, int count) const {
     if (date_) return Day(advance(*date_, grain, count));
     if (count == 0) return *this;
     if (grain == Grain::quarter) return plus(Grain::month, 3 * count);
-    return Day("(" + sql_ + " + interval '" + std::to_string(count) + " " + std::string(grain_name(grain)) + "')::date");
+    return Day("(" + sql_ + " + interval '" + std::to_string(count) + " " + std::string(grain_name(grain)) +
+               "')::date");
   }
 
   // The moment at which the day starts, to compare with `time`.
@@ -47,7 +51,8 @@ class TermWriter::Day {
     if (!date_) return shift == 0 ? sql_ : "(" + sql_ + plus_minutes(-shift) + ")";
     if (shift == 0) return "'" + iso_date(*date_) + "'";
     const int minute = (minutes_a_day - shift) % minutes_a_day;
-    return "'" + iso_date(*date_ - std::chrono::days(shift > 0 ? 1 : 0)) + " " + two_digits(minute / 60) + ":" + two_digits(minute % 60) + "'";
+    return "'" + iso_date(*date_ - std::chrono::days(shift > 0 ? 1 : 0)) + " " + two_digits(minute / 60) +
+           ":" + two_digits(minute % 60) + "'";
   }
 
   bool operator==(const Day&) const = default;
@@ -67,7 +72,8 @@ TermWriter::Piece TermWriter::calendar(const std::string& function, const Term& 
   if (function == "hour") return {"extract(hour FROM " + sql(time) + ")::integer"};
   Piece moment = write(time);
   if (const int shift = shift_of(time); shift != 0) {
-    const std::string local = operand(time, Binding::atom) + (time.type == FieldType::timestamptz ? "::timestamp" : "");
+    const std::string local =
+        operand(time, Binding::atom) + (time.type == FieldType::timestamptz ? "::timestamp" : "");
     moment = {local + plus_minutes(shift), Binding::sum};
   }
   const std::string atom = moment.binding == Binding::atom ? moment.text : "(" + moment.text + ")";
@@ -77,7 +83,8 @@ TermWriter::Piece TermWriter::calendar(const std::string& function, const Term& 
     return {"extract(" + function.substr(0, function.find('_')) + " FROM " + moment.text + ")::integer"};
   }
   // A date would be read as a timestamptz, which is slower and is not pushed to foreign servers.
-  return {"date_trunc('" + function + "', " + (time.type == FieldType::date ? atom + "::timestamp" : moment.text) + ")::date"};
+  return {"date_trunc('" + function + "', " +
+          (time.type == FieldType::date ? atom + "::timestamp" : moment.text) + ")::date"};
 }
 
 TermWriter::Days TermWriter::days_of(const Term& during) const {
@@ -86,10 +93,12 @@ TermWriter::Days TermWriter::days_of(const Term& during) const {
   const auto today = [&] {
     const Field* time = dataset == nullptr ? nullptr : dataset->field(dataset->time);
     if (dataset != nullptr && periods_ == Periods::fixed) return Day(catalog_.now(*dataset));
-    if (time == nullptr || !time->is_temporal() || dataset->from_today) return Day(std::string("current_date"));
+    if (time == nullptr || !time->is_temporal() || dataset->from_today)
+      return Day(std::string("current_date"));
     const Term column = column_term(*dataset, *time);
     const Term newest = Term::of(Term::Kind::aggregate, "max", column, {column});
-    return Day("(SELECT " + TermWriter(nullptr, catalog_, periods_).calendar("day", newest).text + " FROM " + dataset->relation + ")");
+    return Day("(SELECT " + TermWriter(nullptr, catalog_, periods_).calendar("day", newest).text + " FROM " +
+               dataset->relation + ")");
   };
   const auto start = [&](const CalendarUnit& unit, int later) {
     return (unit.start ? Day(*unit.start) : today().start(unit.grain)).plus(unit.grain, unit.offset + later);
@@ -102,9 +111,11 @@ TermWriter::Days TermWriter::days_of(const Term& during) const {
 
 TermWriter::Piece TermWriter::during(const Term& term) const {
   const Term& time = term.args[0];
-  const std::string value = time.is_temporal() ? operand(time, Binding::sum) : "make_date(" + sql(time) + ", 1, 1)";
+  const std::string value =
+      time.is_temporal() ? operand(time, Binding::sum) : "make_date(" + sql(time) + ", 1, 1)";
   Days days = days_of(term);
-  if (days.first && time.grain()) days.first = days.first->start(*time.grain());  // a unit that the period touches
+  if (days.first && time.grain())
+    days.first = days.first->start(*time.grain());  // a unit that the period touches
   if (days.first && time.type == FieldType::date && days.first->plus(Grain::day, 1) == days.end) {
     return {value + " = " + days.first->opening(time), Binding::comparison};
   }
@@ -114,8 +125,8 @@ TermWriter::Piece TermWriter::during(const Term& term) const {
   return {join(bounds, " AND "), Binding::conjunction};
 }
 
-// Days without rows do not count, so the edge is a guess that the query itself tests: if any series has too few
-// days within it, all history is read after all.
+// Days without rows do not count, so the edge is a guess that the query itself tests: if any series has too
+// few days within it, all history is read after all.
 std::string TermWriter::edge_of_surroundings(const Term& term, const Days& period, bool before) const {
   constexpr int spare_days = 7;
   const Term& time = term.args[0].args[0];
@@ -124,17 +135,23 @@ std::string TermWriter::edge_of_surroundings(const Term& term, const Days& perio
   const Days read = {before ? period.first->plus(Grain::day, -margin) : period.first,
                      before ? period.end : period.end->plus(Grain::day, margin)};
   const std::string clock = sql(time);
-  const std::string outside = before ? " < " + period.first->opening(time) : " >= " + period.end->opening(time);
+  const std::string outside =
+      before ? " < " + period.first->opening(time) : " >= " + period.end->opening(time);
 
   Select counts = rows(term.filter);
-  counts.columns = {"count(DISTINCT " + calendar("day", time).text + ") FILTER (WHERE " + clock + outside + ") AS days"};
+  counts.columns = {"count(DISTINCT " + calendar("day", time).text + ") FILTER (WHERE " + clock + outside +
+                    ") AS days"};
   counts.group_by = each(term.apart);
   if (term.apart.empty()) counts.where.push_back(clock + outside);
   if (read.first) counts.where.push_back(clock + " >= " + read.first->opening(time));
   if (read.end) counts.where.push_back(clock + " < " + read.end->opening(time));
-  const char* type = time.type == FieldType::date ? "::date" : time.type == FieldType::timestamp ? "::timestamp" : "::timestamptz";
-  return "(SELECT CASE WHEN min(days) < " + std::to_string(days) + (before ? " THEN '-infinity'" : " THEN 'infinity'") + " ELSE " +
-         (before ? *read.first : *read.end).opening(time) + type + " END FROM " + counts.subquery() + " nearby)";
+  const char* type = time.type == FieldType::date        ? "::date"
+                     : time.type == FieldType::timestamp ? "::timestamp"
+                                                         : "::timestamptz";
+  return "(SELECT CASE WHEN min(days) < " + std::to_string(days) +
+         (before ? " THEN '-infinity'" : " THEN 'infinity'") + " ELSE " +
+         (before ? *read.first : *read.end).opening(time) + type + " END FROM " + counts.subquery() +
+         " nearby)";
 }
 
 TermWriter::Piece TermWriter::surroundings(const Term& term) const {
@@ -150,14 +167,17 @@ TermWriter::Piece TermWriter::surroundings(const Term& term) const {
     if (!edge) continue;
     const int reach = std::stoi(term.args[before ? 1 : 2].text);
     const std::string inside = clock + (before ? " >= " : " < ");
-    const Day whole_unit = before ? edge->start(grain) : edge->plus(Grain::day, -1).start(grain).plus(grain, 1);
+    const Day whole_unit =
+        before ? edge->start(grain) : edge->plus(Grain::day, -1).start(grain).plus(grain, 1);
     if (reach == 0 && !time.grain()) {
       bounds.push_back(inside + edge->opening(time));
     } else if (grain > Grain::day) {
-      if (reach >= 0) bounds.push_back(inside + whole_unit.plus(grain, before ? -reach : reach).opening(time));
+      if (reach >= 0)
+        bounds.push_back(inside + whole_unit.plus(grain, before ? -reach : reach).opening(time));
       // A unit that the period cuts keeps only its rows within the period, as it does without windows.
       if (whole_unit == *edge || time.grain() == grain) continue;
-      bounds.push_back("(" + inside + edge->opening(time) + " OR " + clock + (before ? " < " : " >= ") + whole_unit.opening(time) + ")");
+      bounds.push_back("(" + inside + edge->opening(time) + " OR " + clock + (before ? " < " : " >= ") +
+                       whole_unit.opening(time) + ")");
     } else if (reach > 0 && worth_bounding) {
       bounds.push_back(inside + edge_of_surroundings(term, period, before));
     }

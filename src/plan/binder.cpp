@@ -38,10 +38,12 @@ std::vector<Term> equated_values(const Traits& here, const Traits& there, Catalo
   for (const Traits* side : {&here, &there}) {
     const Traits& other = side == &here ? there : here;
     const auto declared = side->dataset->names.find(side->field->name);
-    if (declared == side->dataset->names.end() || other.type != FieldType::text || other.field->formula) continue;
+    if (declared == side->dataset->names.end() || other.type != FieldType::text || other.field->formula)
+      continue;
     for (const auto& [name, values] : declared->second) {
       if (!catalog.is_stored(*other.dataset, *other.field, name)) continue;
-      for (const std::string& value : values) add_once(found, side == &here ? std::pair(name, value) : std::pair(value, name));
+      for (const std::string& value : values)
+        add_once(found, side == &here ? std::pair(name, value) : std::pair(value, name));
     }
   }
   for (const auto& [value_there, value_here] : found) {
@@ -69,7 +71,8 @@ Binder::Binder(const Step& step, Scope& scope)
   if (!grouped_) keys_ = scope.row_keys();
   for (const Output& key : step.by) {
     const Term value = on_row(key.expr);
-    if (!value.has(Term::Kind::column)) reject(expr_text(key.expr) + " is the same on every row, so it is no key");
+    if (!value.has(Term::Kind::column))
+      reject(expr_text(key.expr) + " is the same on every row, so it is no key");
     keys_.push_back(Term::of(Term::Kind::key, key.name, value, {value}));
   }
   // Two things of one name stay apart, unless the step only lists the names.
@@ -118,7 +121,8 @@ const Term* Binder::key_for(const Term& value) const {
 }
 
 const Output* Binder::own_output(const Expr& name, const Place& place) const {
-  if (!name.qualifier.empty() || place.in_formula || contains(place.outputs_entered, name.text)) return nullptr;
+  if (!name.qualifier.empty() || place.in_formula || contains(place.outputs_entered, name.text))
+    return nullptr;
   for (const std::vector<Output>* outputs : {&step_.by, &step_.select}) {
     const auto found = std::ranges::find(*outputs, name.text, &Output::name);
     if (found != outputs->end()) return &*found;
@@ -178,22 +182,27 @@ Term Binder::bind_on_group(const Meaning& meaning, const Place& place) {
     return bind_aggregate(Expr::call(rollup_function(meaning.rollup), {meaning.name}), place);
   }
   if (meaning.is_measure) {
-    reject(name + " does not add up; write avg(" + name + "), min(" + name + ") or max(" + name + "), or set each_row");
+    reject(name + " does not add up; write avg(" + name + "), min(" + name + ") or max(" + name +
+           "), or set each_row");
   }
   if (const Term* key = key_for(meaning.value)) return *key;
   const Term* finest = nullptr;
   for (const Term& key : keys_) {
-    const bool tells_it = key.grain() && key.args[0].kind == Term::Kind::scalar && key.args[0].args[0] == meaning.value;
+    const bool tells_it =
+        key.grain() && key.args[0].kind == Term::Kind::scalar && key.args[0].args[0] == meaning.value;
     if (tells_it && (finest == nullptr || key.grain() < finest->grain())) finest = &key;
   }
   if (finest != nullptr) return *finest;
-  reject(name + " has no one value for a group; put it in `by`, in `where`, or inside an aggregate or filter()");
+  reject(name +
+         " has no one value for a group; put it in `by`, in `where`, or inside an aggregate or filter()");
 }
 
 // A step that has a row for each series gives the row of this one.
 Term Binder::bind_lookup(Term lookup, const Place& place) {
   const Query& other = *scope_.step(lookup.table);
-  const auto is_series = [](const QueryColumn& column) { return column.is_key && column.term.plays(&Dataset::series); };
+  const auto is_series = [](const QueryColumn& column) {
+    return column.is_key && column.term.plays(&Dataset::series);
+  };
   const auto there = std::ranges::find_if(other.columns, is_series);
   const bool picks_one = other.limit == 1 && other.limit_per.empty();
   if (there == other.columns.end() || picks_one) return lookup;
@@ -242,8 +251,9 @@ Term Binder::bind_filter(const Expr& call, Place place) {
 
 Term Binder::bind_member(const Expr& test, const Query& list, const Place& place) {
   const Expr& named = test.args[1];
-  const auto column = named.qualifier.empty() ? list.columns.begin()
-                                              : std::ranges::find(list.columns, named.text, &QueryColumn::name);
+  const auto column = named.qualifier.empty()
+                          ? list.columns.begin()
+                          : std::ranges::find(list.columns, named.text, &QueryColumn::name);
   if (column == list.columns.end()) scope_.reject_unknown(named);
   Term value = bind(test.args[0], place);
   Term listed = column_term(*column);
@@ -267,7 +277,8 @@ void Binder::check_formula_aggregate(const Expr& call) {
   if (call.text != "sum" && !(call.text == "avg" && of_sums)) return;
   const std::string name = expr_text(call.args[0]);
   reject(name + " is a ratio, so " + expr_text(call) + " would mislead; write " + name +
-         " alone for the ratio of the totals, or compute it for each group in one step and average it in the next");
+         " alone for the ratio of the totals, or compute it for each group in one step and average it in the "
+         "next");
 }
 
 void Binder::check_addition(const Term& aggregate, const Expr& call) const {
@@ -293,7 +304,9 @@ void Binder::check_addition(const Term& aggregate, const Expr& call) const {
       const Period period = Period::parse(condition.args[1].text).value();
       return period.is_single() && period.from->grain <= key.grain().value_or(Grain::day);
     };
-    if (!key.plays(&Dataset::time) || key_for(key) != nullptr || std::ranges::any_of(aggregate.filter, fixes_it)) continue;
+    if (!key.plays(&Dataset::time) || key_for(key) != nullptr ||
+        std::ranges::any_of(aggregate.filter, fixes_it))
+      continue;
     reject(expr_text(call) + " would add a balance across dates; take last() or avg() of it instead");
   }
 }
@@ -305,7 +318,8 @@ std::vector<Term> Binder::time_order(const Expr& call) const {
   }
   std::vector<Term> order = scope_.row_keys();
   std::erase_if(order, [](const Term& key) { return !time_rank(key); });
-  if (order.empty()) throw Refusal(Reason::not_in_data, step_.from + " has no time, which " + expr_text(call) + " needs.");
+  if (order.empty())
+    throw Refusal(Reason::not_in_data, step_.from + " has no time, which " + expr_text(call) + " needs.");
   std::ranges::stable_sort(order, {}, time_rank);
   const Field* row_id = dataset == nullptr ? nullptr : dataset->field(dataset->row_id);
   if (row_id != nullptr && dataset->series.empty()) order.push_back(column_term(*dataset, *row_id));
@@ -314,9 +328,11 @@ std::vector<Term> Binder::time_order(const Expr& call) const {
 
 Term Binder::bind_aggregate(const Expr& call, const Place& place) {
   if (!place.on_group) {
-    if (place.in_formula) return call.text.starts_with("count") ? Term::integer(1) : bind(call.args[0], place);
+    if (place.in_formula)
+      return call.text.starts_with("count") ? Term::integer(1) : bind(call.args[0], place);
     reject(expr_text(call) +
-           " needs a group of rows, which `where`, `by`, each_row, another aggregate and a step without `from` do "
+           " needs a group of rows, which `where`, `by`, each_row, another aggregate and a step without "
+           "`from` do "
            "not give; compute it in an earlier step");
   }
   check_formula_aggregate(call);
@@ -334,7 +350,9 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
       count.filter = filter;
       return count;
     }
-    if (call.text == "avg") args[0] = Term::of(Term::Kind::scalar, "if", Term::integer(0), {args[0], Term::integer(1), Term::integer(0)});
+    if (call.text == "avg")
+      args[0] =
+          Term::of(Term::Kind::scalar, "if", Term::integer(0), {args[0], Term::integer(1), Term::integer(0)});
   }
   if (call.text == "count_distinct") args[0] = identity_of(args[0], scope_).value_or(args[0]);
   Term aggregate = typed_call(call, std::move(args));
@@ -347,9 +365,10 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
 
 Term Binder::bind_window(const Expr& written, const Place& place) {
   if (!place.windows_allowed || step_.from.empty()) {
-    reject(expr_text(written) +
-           " looks at other rows, so it cannot stand in `by`, in an aggregate or in the condition of filter(); "
-           "select it in an earlier step");
+    reject(
+        expr_text(written) +
+        " looks at other rows, so it cannot stand in `by`, in an aggregate or in the condition of filter(); "
+        "select it in an earlier step");
   }
   const Function& function = *find_function(written.text);
   const Expr call = expand(function, written);
@@ -371,7 +390,8 @@ Term Binder::bind_window(const Expr& written, const Place& place) {
     return window;
   }
   if (time_key() == nullptr) {
-    reject(expr_text(written) + " runs along time, so the step needs a time key in `by`, such as day() or month()");
+    reject(expr_text(written) +
+           " runs along time, so the step needs a time key in `by`, such as day() or month()");
   }
   if (call.text == "running_total" && window.balance && time_key()->plays(&Dataset::time)) {
     reject(expr_text(written) + " would add a balance across dates");
@@ -381,7 +401,8 @@ Term Binder::bind_window(const Expr& written, const Place& place) {
   if (call.text == "streak") {  // the rows of one run have had the same number of breaks before them
     Term breaks = window;
     breaks.text = "running_total";
-    breaks.args = {Term::of(Term::Kind::scalar, "if", window, {window.args[0], Term::integer(0), Term::integer(1)})};
+    breaks.args = {
+        Term::of(Term::Kind::scalar, "if", window, {window.args[0], Term::integer(0), Term::integer(1)})};
     window.args.push_back(breaks);
   }
   return window;

@@ -69,7 +69,8 @@ void bind_order(const Step& step, Binder& binder, Query& query) {
   query.limit = step.limit;
   query.offset = step.offset;
   if (!step.limit_per.empty() && !step.limit) reject("`limit_per` needs a `limit`");
-  for (const std::string& name : step.limit_per) add_once(query.limit_per, binder.on_result(Expr::name(name)));
+  for (const std::string& name : step.limit_per)
+    add_once(query.limit_per, binder.on_result(Expr::name(name)));
 }
 
 // So that the same rows come in the same order each time.
@@ -80,14 +81,17 @@ void settle_ties(Query& query, const Binder& binder, const Scope& scope) {
     if (query.dataset != nullptr && query.dataset->series.empty()) terms.clear();
     if (row_id != nullptr) {
       terms.push_back(column_term(*query.dataset, *row_id));
-    } else if (query.dataset != nullptr || (scope.source_step() != nullptr && !scope.source_step()->grouped)) {
+    } else if (query.dataset != nullptr ||
+               (scope.source_step() != nullptr && !scope.source_step()->grouped)) {
       for (const QueryColumn& column : query.columns) {
-        if (column.term.type != FieldType::other && column.term.has(Term::Kind::column)) terms.push_back(column.term);
+        if (column.term.type != FieldType::other && column.term.has(Term::Kind::column))
+          terms.push_back(column.term);
       }
     }
   }
   for (const Term& term : terms) {
-    if (std::ranges::find(query.order, term, &SortKey::term) == query.order.end()) query.order.push_back({term});
+    if (std::ranges::find(query.order, term, &SortKey::term) == query.order.end())
+      query.order.push_back({term});
   }
 }
 
@@ -113,12 +117,14 @@ Query bind_step(const Step& step, Scope& scope) {
   bind_columns(step, binder, scope, query);
   for (const Expr& condition : step.having) {
     query.having.push_back(binder.on_result(condition));
-    if (query.having.back().type != FieldType::boolean) reject(expr_text(condition) + " in `having` is no condition");
+    if (query.having.back().type != FieldType::boolean)
+      reject(expr_text(condition) + " in `having` is no condition");
   }
   bind_order(step, binder, query);
   bind_where(step, binder, query);
   if (query.grouped && query.keys.empty() && query.aggregates().empty()) {
-    reject("nothing in `select` comes from " + step.from + "; leave `from` out for arithmetic on earlier steps");
+    reject("nothing in `select` comes from " + step.from +
+           "; leave `from` out for arithmetic on earlier steps");
   }
   choose_snapshots(query, scope.catalog());
   if (!query.grouped && !query.has_windows()) {
@@ -131,7 +137,8 @@ Query bind_step(const Step& step, Scope& scope) {
   return query;
 }
 
-Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog, std::vector<std::string>& assumptions) {
+Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog,
+                 std::vector<std::string>& assumptions) {
   take_series_source(step, earlier);
   Scope scope(step.from, earlier, catalog);
   if (scope.dataset() != nullptr) step.from = scope.dataset()->name;
@@ -149,9 +156,10 @@ void require_all_used(const std::vector<Query>& queries) {
   };
   for (auto query = queries.rbegin(); query != queries.rend(); ++query) {
     if (!contains(used, query->name)) {
-      reject("step " + query->name +
-             " is not used by the last step, which alone answers; to show figures side by side, end with a step "
-             "without `from` that selects them as step.column");
+      reject(
+          "step " + query->name +
+          " is not used by the last step, which alone answers; to show figures side by side, end with a step "
+          "without `from` that selects them as step.column");
     }
     used.push_back(query->from);
     std::ignore = query->any_result(note);

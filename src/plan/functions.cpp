@@ -121,7 +121,8 @@ const Function& function_of(const Expr& call) {
   const Function* function = find_function(call.text);
   if (function == nullptr) reject_unknown_function(call.text);
   const std::string_view letters = function->parameters;
-  const auto fewest = static_cast<std::size_t>(std::ranges::count_if(letters, [](char c) { return c >= 'a'; }));
+  const auto fewest =
+      static_cast<std::size_t>(std::ranges::count_if(letters, [](char c) { return c >= 'a'; }));
   const bool open_ended = letters.ends_with('*');
   if (call.args.size() < fewest || (!open_ended && call.args.size() > letters.size())) {
     const std::string most = open_ended                 ? " or more"
@@ -148,7 +149,8 @@ Expr expand(const Function& function, const Expr& call) {
   Expr whole = call;
   const std::vector<std::string> defaults = split(function.defaults, ',');
   while (!defaults.empty() && whole.args.size() < function.parameters.size()) {
-    whole.args.push_back(Expr::number(defaults[defaults.size() - (function.parameters.size() - whole.args.size())]));
+    whole.args.push_back(
+        Expr::number(defaults[defaults.size() - (function.parameters.size() - whole.args.size())]));
   }
   if (function.definition.empty()) return whole;
   Expr definition = parse_expr(function.definition);
@@ -159,7 +161,8 @@ Expr expand(const Function& function, const Expr& call) {
 }
 
 const std::vector<std::string>& weekday_names() {
-  static const std::vector<std::string> names = split("Monday Tuesday Wednesday Thursday Friday Saturday Sunday", ' ');
+  static const std::vector<std::string> names =
+      split("Monday Tuesday Wednesday Thursday Friday Saturday Sunday", ' ');
   return names;
 }
 

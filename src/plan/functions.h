@@ -28,7 +28,7 @@ struct Function {
   // A letter for each: a anything, b condition, n number, t time, x text, s text in quotes,
   // i a length (a whole number from 1). Capitals may be left out; `*` repeats the one before.
   std::string_view parameters;
-  std::optional<FieldType> result;  // nothing: the type of its first argument that is no condition
+  std::optional<FieldType> result;            // nothing: the type of its first argument that is no condition
   std::optional<std::string_view> unit = "";  // nothing: that argument's unit
   std::string_view defaults = {};             // of the parameters that may be left out
   std::string_view definition = {};           // in terms of others; its arguments are a, b, c and d

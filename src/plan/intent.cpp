@@ -7,11 +7,15 @@
 namespace fundqa {
 namespace {
 
-bool is_ranked(const Query& query) { return query.ranked_by > 0 && query.order[0].term.has(Term::Kind::aggregate); }
+bool is_ranked(const Query& query) {
+  return query.ranked_by > 0 && query.order[0].term.has(Term::Kind::aggregate);
+}
 
 std::optional<NamedIntent::Subjects> subjects_of(const Query& query) {
   const std::size_t named = pinned_values(query.where, &Dataset::subject).size();
-  const auto is_subject = [](const Term& key) { return key.plays(&Dataset::subject) && key.args[0].table.empty(); };
+  const auto is_subject = [](const Term& key) {
+    return key.plays(&Dataset::subject) && key.args[0].table.empty();
+  };
   if (query.keys.empty() ? named != 1 : !is_subject(query.keys[0])) return std::nullopt;
   if (std::ranges::count_if(query.columns, &QueryColumn::is_key) > 1) return std::nullopt;
   if (named == 0) return NamedIntent::Subjects::ranked;
@@ -28,7 +32,8 @@ bool has_other_filter(const Query& query) {
 }
 
 std::string named_intent(const Step& step, const Query& query) {
-  if (query.dataset == nullptr || !query.grouped || !query.having.empty() || has_other_filter(query)) return {};
+  if (query.dataset == nullptr || !query.grouped || !query.having.empty() || has_other_filter(query))
+    return {};
   if (step.select.size() != 1) return {};
   const Term& figure = query.columns.back().term;
   if (query.ranked_by > 0 && is_ranked(query) && query.order[0].term != figure) return {};
@@ -36,8 +41,9 @@ std::string named_intent(const Step& step, const Query& query) {
   const Expr& measure = written.is_call("sum") ? written.args[0] : written;
   const std::optional<NamedIntent::Subjects> subjects = subjects_of(query);
   for (const NamedIntent& intent : query.dataset->intents) {
-    const bool fits = intent.measures.empty() ? written == Expr::call("count")
-                                              : measure.kind == Expr::Kind::name && contains(intent.measures, measure.text);
+    const bool fits = intent.measures.empty()
+                          ? written == Expr::call("count")
+                          : measure.kind == Expr::Kind::name && contains(intent.measures, measure.text);
     if (fits && subjects && contains(intent.subjects, *subjects)) return intent.name;
   }
   return {};
@@ -55,7 +61,8 @@ bool compares_named_values(const Query& query) {
 std::string intent_of(const Plan& plan, const std::vector<Query>& queries) {
   const Step& step = plan.steps.back();
   const Query& query = queries.back();
-  if (std::string named = plan.steps.size() == 1 ? named_intent(step, query) : ""; !named.empty()) return named;
+  if (std::string named = plan.steps.size() == 1 ? named_intent(step, query) : ""; !named.empty())
+    return named;
   if (step.from.empty()) {
     const auto is_plain = [](const QueryColumn& column) { return column.term.kind == Term::Kind::lookup; };
     if (!std::ranges::all_of(query.columns, is_plain)) return "calculate";

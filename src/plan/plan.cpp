@@ -124,7 +124,8 @@ Step step_at(const std::string& path, const Json& json) {
   if (!json.is_object()) fault_at(path, "must be an object");
   Step step;
   for (const auto& member : json.items()) {
-    if (!is_blank(member.value())) read_step_member(step, member.key(), member.value(), path + "." + member.key());
+    if (!is_blank(member.value()))
+      read_step_member(step, member.key(), member.value(), path + "." + member.key());
   }
   return step;
 }
@@ -161,7 +162,8 @@ void rename_steps(Step& step, const std::map<std::string, std::string>& new_name
     expr->rewrite([&](Expr& part) {
       rename(part.qualifier);
       if (!part.is_call("in") || part.args.size() != 2) return;
-      if (Expr& list = part.args[1]; list.kind == Expr::Kind::name && list.qualifier.empty()) rename(list.text);
+      if (Expr& list = part.args[1]; list.kind == Expr::Kind::name && list.qualifier.empty())
+        rename(list.text);
     });
   }
 }
@@ -200,7 +202,8 @@ Plan plan_from_json(const Json& json) {
   if (!json.is_object()) fault_at("plan", "must be an object");
   for (const auto& member : json.items()) {
     if (is_blank(member.value()) || member.key() == "steps") continue;
-    if (member.key() != "version") fault_at(member.key(), "is no member of a plan; those are version and steps");
+    if (member.key() != "version")
+      fault_at(member.key(), "is no member of a plan; those are version and steps");
     if (member.value() != plan_format_version) fault_at("version", "must be 1");
   }
   const auto steps = json.find("steps");

@@ -25,7 +25,9 @@ Term Term::integer(long value) {
   return of(Kind::number, std::to_string(value), traits_of_type(FieldType::integer));
 }
 
-Term Term::string(std::string text) { return of(Kind::string, std::move(text), traits_of_type(FieldType::text)); }
+Term Term::string(std::string text) {
+  return of(Kind::string, std::move(text), traits_of_type(FieldType::text));
+}
 
 Term Term::test(std::string function, std::vector<Term> args) {
   return of(Kind::scalar, std::move(function), traits_of_type(FieldType::boolean), std::move(args));
@@ -92,7 +94,8 @@ Pinned pinned_by(const Term& condition) {
 std::vector<std::string> pinned_values(const std::vector<Term>& conditions, std::string Dataset::*part) {
   for (const Term& condition : conditions) {
     const Pinned pinned = pinned_by(condition);
-    if (pinned.column != nullptr && pinned.column->table.empty() && pinned.column->plays(part)) return pinned.values;
+    if (pinned.column != nullptr && pinned.column->table.empty() && pinned.column->plays(part))
+      return pinned.values;
   }
   return {};
 }
@@ -129,7 +132,8 @@ std::vector<const Term*> Query::aggregates() const {
 }
 
 Term column_term(const Dataset& dataset, const Field& field, std::string table) {
-  Term column = Term::of(Term::Kind::column, field.name, {field.type, field.unit, {}, field.balance, &dataset, &field});
+  Term column =
+      Term::of(Term::Kind::column, field.name, {field.type, field.unit, {}, field.balance, &dataset, &field});
   column.table = std::move(table);
   return column;
 }

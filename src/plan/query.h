@@ -25,7 +25,9 @@ struct Traits {
 
   [[nodiscard]] std::optional<Grain> grain() const { return parse_grain(calendar); }
   [[nodiscard]] bool is_numeric() const { return type == FieldType::integer || type == FieldType::decimal; }
-  [[nodiscard]] bool has_clock() const { return type == FieldType::timestamp || type == FieldType::timestamptz; }
+  [[nodiscard]] bool has_clock() const {
+    return type == FieldType::timestamp || type == FieldType::timestamptz;
+  }
   [[nodiscard]] bool is_temporal() const { return type == FieldType::date || has_clock(); }
   [[nodiscard]] bool is_time() const { return is_temporal() || grain(); }  // also a year, which is an integer
 
@@ -47,11 +49,15 @@ struct Term : Traits {
     scalar,     // the function or operator `text`
     aggregate,  // the function `text`, on the rows that pass `filter`, in the order `along`
     window,     // the function `text`, in the order `along`, for each value of `apart`
-    lookup,     // the column `text` of step `table`; with args[0], on the row where column args[1] has that value
-    member,     // whether args[0] is in column `text` of step `table`; further args pair a name there with one here
-    newest,     // whether the time args[0] is the newest of the rows that pass `filter`, for each value of `apart`
-    // Whether a row is needed for windows over a period. Its args are a during(), and how many units of `along`
-    // to add before and after it, -1 being all. Those are counted on rows that pass `filter`, for each of `apart`.
+    lookup,     // the column `text` of step `table`; with args[0], on the row where column args[1] has that
+                // value
+    member,  // whether args[0] is in column `text` of step `table`; further args pair a name there with one
+             // here
+    newest,  // whether the time args[0] is the newest of the rows that pass `filter`, for each value of
+             // `apart`
+    // Whether a row is needed for windows over a period. Its args are a during(), and how many units of
+    // `along` to add before and after it, -1 being all. Those are counted on rows that pass `filter`, for
+    // each of `apart`.
     surroundings,
   };
 
@@ -68,7 +74,9 @@ struct Term : Traits {
   static Term string(std::string text);
   static Term test(std::string function, std::vector<Term> args);
 
-  [[nodiscard]] bool is_scalar(std::string_view function) const { return kind == Kind::scalar && text == function; }
+  [[nodiscard]] bool is_scalar(std::string_view function) const {
+    return kind == Kind::scalar && text == function;
+  }
   [[nodiscard]] bool is_constant() const { return kind == Kind::number || kind == Kind::string; }
   [[nodiscard]] bool is_history_window() const;
 

@@ -12,7 +12,8 @@ namespace {
 template <typename Item>
 const Item* item_named(const std::vector<Item>& items, const std::string& name) {
   auto found = std::ranges::find(items, name, &Item::name);
-  if (found == items.end()) found = std::ranges::find(items, fold(name), [](const Item& item) { return fold(item.name); });
+  if (found == items.end())
+    found = std::ranges::find(items, fold(name), [](const Item& item) { return fold(item.name); });
   return found == items.end() ? nullptr : &*found;
 }
 
@@ -58,7 +59,8 @@ const QueryColumn* column_named(const Query& step, const std::string& name) {
 using JoinPath = std::vector<Join>;
 
 // Each way to lengthen the path by a to-one relationship, with the field that it leaves by.
-std::vector<std::pair<JoinPath, std::string>> next_hops(const JoinPath& path, const Dataset& source, Catalog& catalog) {
+std::vector<std::pair<JoinPath, std::string>> next_hops(const JoinPath& path, const Dataset& source,
+                                                        Catalog& catalog) {
   const Dataset& last = path.empty() ? source : *path.back().dataset;
   std::vector<std::pair<JoinPath, std::string>> hops;
   for (const Relationship& link : last.relationships) {
@@ -71,9 +73,10 @@ std::vector<std::pair<JoinPath, std::string>> next_hops(const JoinPath& path, co
     const std::string alias = twins ? link.field : link.dataset;
     if (std::ranges::find(path, alias, &Join::alias) != path.end()) continue;
     hops.emplace_back(path, link.field);
-    hops.back().first.push_back({other, alias,
-                                 Term::test("=", {column_term(*other, *there, alias),
-                                                  column_term(last, *here, path.empty() ? "" : path.back().alias)})});
+    hops.back().first.push_back(
+        {other, alias,
+         Term::test("=", {column_term(*other, *there, alias),
+                          column_term(last, *here, path.empty() ? "" : path.back().alias)})});
   }
   return hops;
 }
@@ -97,8 +100,8 @@ JoinPath path_to(const std::string& qualifier, const Dataset& source, Catalog& c
       }
     }
     if (ways.size() > 1) {
-      reject(source.name + " relates to " + qualifier + " in several ways; put the field to follow before the dot: " +
-             join(ways, " or "));
+      reject(source.name + " relates to " + qualifier +
+             " in several ways; put the field to follow before the dot: " + join(ways, " or "));
     }
     if (!found.empty()) return found;
     paths = std::move(longer);
@@ -129,7 +132,8 @@ const Query* Scope::listed_step(const Expr& expr) const {
 }
 
 std::optional<Join> Scope::join(const std::string& qualifier) {
-  if (const auto known = std::ranges::find(joins_, qualifier, &Join::alias); known != joins_.end()) return *known;
+  if (const auto known = std::ranges::find(joins_, qualifier, &Join::alias); known != joins_.end())
+    return *known;
   const JoinPath path = path_to(qualifier, *dataset_, catalog_);
   for (const Join& hop : path) {
     const auto known = std::ranges::find(joins_, hop.alias, &Join::alias);
@@ -148,7 +152,8 @@ std::optional<Meaning> Scope::find(const Expr& name) {
     if (column == nullptr) return std::nullopt;
     Term value = column_term(*column);
     if (owner == source_step_ && (name.qualifier.empty() || !row_keys().empty())) {
-      return Meaning{Expr::name(column->name), value, {}, !column->is_key && value.is_numeric(), column->rollup};
+      return Meaning{
+          Expr::name(column->name), value, {}, !column->is_key && value.is_numeric(), column->rollup};
     }
     value.kind = Term::Kind::lookup;
     value.table = owner->name;
@@ -163,7 +168,8 @@ std::optional<Meaning> Scope::find(const Expr& name) {
 void Scope::reject_unknown(const Expr& name) const {
   const std::string quoted = "\"" + name.text + "\"";
   if (const Query* owner = name.qualifier.empty() ? source_step_ : step(name.qualifier)) {
-    reject("step " + owner->name + " has no column " + quoted + "; it has " + fundqa::join(names_of(owner->columns), ", "));
+    reject("step " + owner->name + " has no column " + quoted + "; it has " +
+           fundqa::join(names_of(owner->columns), ", "));
   }
   if (dataset_ == nullptr) {
     reject(expr_text(name) + " is unknown here; write a column of an earlier step as step.column");
@@ -172,8 +178,8 @@ void Scope::reject_unknown(const Expr& name) const {
   if (!name.qualifier.empty() && name.qualifier != dataset_->name) {
     const JoinPath path = path_to(name.qualifier, *dataset_, catalog_);
     if (path.empty()) {
-      reject("\"" + name.qualifier + "\" is neither an earlier step nor a dataset in which a row of " + dataset_->name +
-             " has one match; start from the other dataset, or test `field in (step)`");
+      reject("\"" + name.qualifier + "\" is neither an earlier step nor a dataset in which a row of " +
+             dataset_->name + " has one match; start from the other dataset, or test `field in (step)`");
     }
     owner = path.back().dataset;
   }

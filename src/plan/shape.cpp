@@ -23,7 +23,8 @@ bool names_meaning(const Expr& expr, Scope& scope, const std::function<bool(cons
 
 // Whether it describes a row, and measures nothing.
 bool is_label(const Expr& expr, Scope& scope) {
-  return !scope.reaches(expr, [](const Expr& part) { return aggregates_rows(part) || is_window_call(part); }) &&
+  return !scope.reaches(expr,
+                        [](const Expr& part) { return aggregates_rows(part) || is_window_call(part); }) &&
          !names_meaning(expr, scope, std::mem_fn(&Meaning::is_measure)) &&
          names_meaning(expr, scope, [](const Meaning&) { return true; });
 }
@@ -33,12 +34,14 @@ bool has_output(const std::vector<Output>& outputs, const Expr& expr) {
 }
 
 bool limits_to_one(const Expr& condition, const Expr& name) {
-  if (condition.is_call("and")) return limits_to_one(condition.args[0], name) || limits_to_one(condition.args[1], name);
+  if (condition.is_call("and"))
+    return limits_to_one(condition.args[0], name) || limits_to_one(condition.args[1], name);
   return condition.is_call("=") && condition.args[0] == name && condition.args[1].is_constant();
 }
 
 bool pins(const Step& step, const Expr& name) {
-  return std::ranges::any_of(step.where, [&](const Expr& condition) { return limits_to_one(condition, name); });
+  return std::ranges::any_of(step.where,
+                             [&](const Expr& condition) { return limits_to_one(condition, name); });
 }
 
 bool means_each_row(Step& step, Scope& scope) {
@@ -67,7 +70,8 @@ void settle_list(Step& step, Scope& scope) {
     return;
   }
   const bool all = step.select.empty();
-  const bool labelled = std::ranges::any_of(step.select, [&](const Output& output) { return is_label(output.expr, scope); });
+  const bool labelled =
+      std::ranges::any_of(step.select, [&](const Output& output) { return is_label(output.expr, scope); });
   std::vector<Output> inherited;
   for (const QueryColumn& column : source->columns) {
     const Expr name = Expr::name(column.name);
@@ -84,9 +88,10 @@ void move_labels_to_keys(Step& step, Scope& scope) {
       const bool same_time = calls(key.expr, Family::calendar) && key.expr.args == std::vector{output.expr};
       return key.expr == output.expr || same_time || Expr::name(output_name(key)) == output.expr;
     });
-    const bool of_time_key = calls(output.expr, Family::calendar) && std::ranges::any_of(step.by, [&](const Output& key) {
-      return parse_grain(key.expr.text) && key.expr.args == output.expr.args;
-    });
+    const bool of_time_key =
+        calls(output.expr, Family::calendar) && std::ranges::any_of(step.by, [&](const Output& key) {
+          return parse_grain(key.expr.text) && key.expr.args == output.expr.args;
+        });
     if (repeated != step.by.end()) {
       if (repeated->name.empty()) repeated->name = output.name;
     } else if (is_label(output.expr, scope) && !of_time_key) {
@@ -101,7 +106,8 @@ void move_labels_to_keys(Step& step, Scope& scope) {
 void move_conditions_on_results(Step& step, Scope& scope) {
   std::vector<Expr> on_rows;
   for (const Expr& condition : step.where) {
-    const bool on_results = scope.reaches(condition, is_window_call) || (!step.each_row && condition.any(is_aggregate_call));
+    const bool on_results =
+        scope.reaches(condition, is_window_call) || (!step.each_row && condition.any(is_aggregate_call));
     (on_results ? step.having : on_rows).push_back(condition);
   }
   step.where = on_rows;
@@ -110,7 +116,8 @@ void move_conditions_on_results(Step& step, Scope& scope) {
 // A window over one day, month or year has that for its key.
 void add_implied_time_key(Step& step, Scope& scope) {
   const std::vector<Expr*> all = expressions_of(step);
-  if (std::ranges::none_of(all, [&](const Expr* expr) { return scope.reaches(*expr, is_along_time); })) return;
+  if (std::ranges::none_of(all, [&](const Expr* expr) { return scope.reaches(*expr, is_along_time); }))
+    return;
   if (Binder(step, scope).time_key() != nullptr) return;
   const bool needs_days = std::ranges::any_of(all, [&](const Expr* expr) {
     return scope.reaches(*expr, [](const Expr& part) {
@@ -131,7 +138,9 @@ bool mixes_series(const Expr& expr, const Expr& series, Scope& scope) {
   if (expr.is_call("filter") && expr.args.size() == 2) {
     return !limits_to_one(expr.args[1], series) && mixes_series(expr.args[0], series, scope);
   }
-  const auto is_measure = [&](const Expr& part) { return names_meaning(part, scope, std::mem_fn(&Meaning::is_measure)); };
+  const auto is_measure = [&](const Expr& part) {
+    return names_meaning(part, scope, std::mem_fn(&Meaning::is_measure));
+  };
   if (expr.is_call("count") && expr.args.empty()) return true;
   if (expr.kind == Expr::Kind::name) return is_measure(expr);
   return std::ranges::any_of(expr.args, [&](const Expr& arg) { return mixes_series(arg, series, scope); });
@@ -145,7 +154,8 @@ void keep_series_apart(Step& step, Scope& scope, std::vector<std::string>& assum
   std::vector<Output>& outputs = step.each_row ? step.select : step.by;
   if (pins(step, series) || has_output(step.by, series) || has_output(step.select, series)) return;
   const auto mixes = [&](const Expr& expr) { return mixes_series(expr, series, scope); };
-  const bool mixed = std::ranges::any_of(step.select, mixes, &Output::expr) || std::ranges::any_of(step.having, mixes) ||
+  const bool mixed = std::ranges::any_of(step.select, mixes, &Output::expr) ||
+                     std::ranges::any_of(step.having, mixes) ||
                      std::ranges::any_of(step.order, mixes, &Ordering::expr);
   if (!mixed && !step.each_row) return;
   const bool lists_all = step.each_row && step.select.empty();
@@ -162,8 +172,10 @@ void name_outputs(Step& step) {
       std::string stem = output_name(output);
       if (output.name.empty() && stem.size() > longest_name) stem = "value";
       output.name = stem;
-      for (int number = 2; contains(taken, output.name); ++number) output.name = stem + "_" + std::to_string(number);
-      if (output.name.size() > longest_name) reject("the name \"" + output.name + "\" is longer than 63 bytes");
+      for (int number = 2; contains(taken, output.name); ++number)
+        output.name = stem + "_" + std::to_string(number);
+      if (output.name.size() > longest_name)
+        reject("the name \"" + output.name + "\" is longer than 63 bytes");
       taken.push_back(output.name);
     }
   }

@@ -8,8 +8,8 @@
 
 namespace fundqa {
 
-// Makes explicit what a step leaves unsaid, and mends the slips whose meaning is beyond doubt: whether it lists
-// or groups, its keys, which conditions are on results, and the name of every output.
+// Makes explicit what a step leaves unsaid, and mends the slips whose meaning is beyond doubt: whether it
+// lists or groups, its keys, which conditions are on results, and the name of every output.
 void settle_shape(Step& step, Scope& scope, std::vector<std::string>& assumptions);
 
 // Arithmetic on steps that have a row for each series is done for each series.

@@ -25,14 +25,16 @@ std::vector<std::string> stored_values(const std::string& text, const Traits& co
   std::vector<std::string> near = catalog.candidates(dataset, field, words_of(text));
   const std::string folded = fold(trim(text));
   std::vector<std::string> values;
-  std::ranges::copy_if(near, std::back_inserter(values), [&](const std::string& value) { return fold(value) == folded; });
+  std::ranges::copy_if(near, std::back_inserter(values),
+                       [&](const std::string& value) { return fold(value) == folded; });
   if (values.size() == 1) return values;
   values.clear();
   if (const auto declared = dataset.names.find(field.name); declared != dataset.names.end()) {
     for (const auto& [name, members] : declared->second) {
       if (fold(name) != folded) continue;
-      std::ranges::copy_if(members, std::back_inserter(values),
-                           [&](const std::string& value) { return catalog.is_stored(dataset, field, value); });
+      std::ranges::copy_if(members, std::back_inserter(values), [&](const std::string& value) {
+        return catalog.is_stored(dataset, field, value);
+      });
     }
   }
   for (const Field& alias : dataset.fields) {
@@ -42,16 +44,19 @@ std::vector<std::string> stored_values(const std::string& text, const Traits& co
 
   constexpr std::size_t most_suggestions = 5;
   if (near.empty()) near = catalog.first_values(dataset, field, most_suggestions);
-  std::ranges::stable_sort(near, {}, [&](const std::string& value) { return edit_distance(fold(value), folded); });
+  std::ranges::stable_sort(near, {},
+                           [&](const std::string& value) { return edit_distance(fold(value), folded); });
   near.resize(std::min(near.size(), most_suggestions));
   const std::string& label = field.wording.label.empty() ? field.name : field.wording.label;
-  throw Refusal(Reason::unknown_name, "There is no " + label + " \"" + text + "\" in " + dataset.name + ".", near);
+  throw Refusal(Reason::unknown_name, "There is no " + label + " \"" + text + "\" in " + dataset.name + ".",
+                near);
 }
 
 void respell_stored(Expr& test, const Traits& column, Catalog& catalog) {
   std::vector<Expr> args = {test.args[0]};
   for (std::size_t at = 1; at < test.args.size(); ++at) {
-    for (const std::string& value : stored_values(test.args[at].text, column, catalog)) add_once(args, Expr::string(value));
+    for (const std::string& value : stored_values(test.args[at].text, column, catalog))
+      add_once(args, Expr::string(value));
   }
   const bool negated = test.is_call("<>");
   if (args.size() == 2) {
@@ -75,7 +80,8 @@ void respell_calendar_names(Expr& test, const std::string& calendar) {
       split("January February March April May June July August September October November December", ' ');
   for (std::size_t at = 1; at < test.args.size(); ++at) {
     Expr& constant = test.args[at];
-    if (calendar == "weekday") constant = Expr::string(weekday_names()[place_among(weekday_names(), constant) - 1]);
+    if (calendar == "weekday")
+      constant = Expr::string(weekday_names()[place_among(weekday_names(), constant) - 1]);
     if (calendar == "month_of_year") constant = Expr::number(std::to_string(place_among(months, constant)));
   }
 }
@@ -87,7 +93,8 @@ void respell_as_period(Expr& test, const Traits& compared) {
   if (!period || period->is_relative() || !period->is_single()) return;
   if (compared.grain() && test.args[1].kind == Expr::Kind::number && compared.grain() != Grain::year) return;
   if (compared.grain() > period->from->grain) period = Period::of(*compared.grain(), *period->from->start);
-  if (test.text == "<" || test.text == ">") period = period->shifted(period->from->grain, test.text == "<" ? -1 : 1, {});
+  if (test.text == "<" || test.text == ">")
+    period = period->shifted(period->from->grain, test.text == "<" ? -1 : 1, {});
   if (test.text[0] == '<') period->from.reset();
   if (test.text[0] == '>') period->to.reset();
   const Expr time = calls(test.args[0], Family::calendar) ? test.args[0].args[0] : test.args[0];
@@ -147,10 +154,13 @@ void require_in_data(const Expr& during, Scope& scope) {
   const std::string column = time->dataset->name + "." + time->field->name;
   if (!held.first || !held.last) throw Refusal(Reason::not_in_data, column + " holds no dates.");
   if ((!asked.first || asked.first <= held.last) && (!asked.last || asked.last >= held.first)) return;
-  const std::string span = held.first == held.last ? "holds only " + iso_date(*held.first)
-                                                   : "runs from " + iso_date(*held.first) + " to " + iso_date(*held.last);
-  const std::string name = period.is_relative() && asked.first ? "from " + iso_date(*asked.first) : period.text();
-  throw Refusal(Reason::not_in_data, "The period " + name + " is outside the data: " + column + " " + span + ".");
+  const std::string span = held.first == held.last
+                               ? "holds only " + iso_date(*held.first)
+                               : "runs from " + iso_date(*held.first) + " to " + iso_date(*held.last);
+  const std::string name =
+      period.is_relative() && asked.first ? "from " + iso_date(*asked.first) : period.text();
+  throw Refusal(Reason::not_in_data,
+                "The period " + name + " is outside the data: " + column + " " + span + ".");
 }
 
 // A period that is left out need not be in the data.
@@ -180,7 +190,8 @@ std::vector<Expr> one_to_an_entry(const std::vector<Expr>& conditions) {
   for (const Expr& condition : conditions) add_conjuncts(parts, condition);
   std::vector<Expr> merged;
   for (const Expr& part : parts) {
-    if (std::ranges::none_of(merged, [&](Expr& known) { return merge_periods(known, part); })) merged.push_back(part);
+    if (std::ranges::none_of(merged, [&](Expr& known) { return merge_periods(known, part); }))
+      merged.push_back(part);
   }
   return merged;
 }

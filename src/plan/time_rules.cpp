@@ -45,7 +45,8 @@ bool is_decided_by(const Term& condition, const Term& key) {
   if (of_clock && condition.is_scalar("during")) return true;
   if (of_clock && condition.kind == Term::Kind::scalar && !condition.calendar.empty()) {
     if (!key.grain() || condition.calendar == key.calendar) return true;
-    const Grain needed = condition.grain().value_or(condition.calendar == "month_of_year" ? Grain::month : Grain::day);
+    const Grain needed =
+        condition.grain().value_or(condition.calendar == "month_of_year" ? Grain::month : Grain::day);
     return condition.calendar != "hour" && key.grain() != Grain::week && key.grain() <= needed;
   }
   if (condition.kind == Term::Kind::column) return condition == on_rows(key);
@@ -86,7 +87,8 @@ class SnapshotChoice {
   }
 
   [[nodiscard]] bool matters(const Term& condition) const {
-    return is_only_about(condition, time_) || condition.kind == Term::Kind::surroundings || subject_in(condition) != nullptr;
+    return is_only_about(condition, time_) || condition.kind == Term::Kind::surroundings ||
+           subject_in(condition) != nullptr;
   }
 
   // The test for the rows of the right snapshot, given further conditions on them.
@@ -132,17 +134,22 @@ void bind_where(const Step& step, Binder& binder, Query& query) {
       continue;
     }
     query.in_period.push_back(binder.output(written));
-    if (!period && condition.is_scalar("during") && condition.args[0] == clock_of(*binder.time_key())) period = condition;
+    if (!period && condition.is_scalar("during") && condition.args[0] == clock_of(*binder.time_key()))
+      period = condition;
   }
   const auto needs_period_first = [](const Term& term) {
-    return term.is_history_window() &&
-           term.any([](const Term& part) { return part.kind == Term::Kind::window && !part.is_history_window(); });
+    return term.is_history_window() && term.any([](const Term& part) {
+      return part.kind == Term::Kind::window && !part.is_history_window();
+    });
   };
   if (!query.in_period.empty() && query.any_result(needs_period_first)) {
-    reject("a window over all history cannot take one that keeps within the period; select the inner one in an earlier step");
+    reject(
+        "a window over all history cannot take one that keeps within the period; select the inner one in an "
+        "earlier step");
   }
   if (!period) return;
-  Term around = Term::test({}, {*period, Term::integer(reach_of(query, true)), Term::integer(reach_of(query, false))});
+  Term around =
+      Term::test({}, {*period, Term::integer(reach_of(query, true)), Term::integer(reach_of(query, false))});
   around.kind = Term::Kind::surroundings;
   around.filter = query.where;
   around.along = {on_rows(*binder.time_key())};
@@ -161,23 +168,27 @@ void choose_snapshots(Query& query, Catalog& catalog) {
   };
   const auto tells_time = [&](const QueryColumn& column) { return is_only_about(column.term, time); };
   const bool has_figures = query.any_result(needs_one_date);
-  const bool lists_rows = query.dataset->snapshots && query.aggregates().empty() && !std::ranges::all_of(query.columns, tells_time);
+  const bool lists_rows = query.dataset->snapshots && query.aggregates().empty() &&
+                          !std::ranges::all_of(query.columns, tells_time);
   if (!has_figures && !lists_rows) return;
 
   const SnapshotChoice choice(query, time);
-  const auto runs_along_time = [&](const Term& term) { return term.kind == Term::Kind::window && !term.along.empty() && mentions(term.along[0], time); };
+  const auto runs_along_time = [&](const Term& term) {
+    return term.kind == Term::Kind::window && !term.along.empty() && mentions(term.along[0], time);
+  };
   if ((choice.is_trend() || query.any_result(runs_along_time)) && field->is_temporal()) {
     const DateRange held = catalog.date_range(*query.dataset, *field);
     if (held.first && held.first == held.last) {
-      throw Refusal(Reason::not_in_data, query.dataset->name + " holds one snapshot, of " + iso_date(*held.first) +
-                                             "; a trend or a change needs several.");
+      throw Refusal(Reason::not_in_data, query.dataset->name + " holds one snapshot, of " +
+                                             iso_date(*held.first) + "; a trend or a change needs several.");
     }
   }
   if (choice.by_date()) return;
 
   const bool differ = query.any_result([&](const Term& term) {
     return term.kind == Term::Kind::aggregate &&
-           (!needs_one_date(term) || std::ranges::any_of(term.filter, [&](const Term& test) { return choice.matters(test); }));
+           (!needs_one_date(term) ||
+            std::ranges::any_of(term.filter, [&](const Term& test) { return choice.matters(test); }));
   });
   if (!differ) return query.where.push_back(choice.newest({}));
   std::vector<Term> chosen;

@@ -19,14 +19,16 @@ std::string type_words(const Traits& traits) {
 bool spells_number(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   const std::size_t point = text.find('.');
-  return is_digits(text.substr(0, point)) && (point == std::string_view::npos || is_digits(text.substr(point + 1)));
+  return is_digits(text.substr(0, point)) &&
+         (point == std::string_view::npos || is_digits(text.substr(point + 1)));
 }
 
 bool adopt_type(Term& constant, const Traits& other) {
   if (!constant.is_constant()) return false;
   if (other.is_numeric() && spells_number(constant.text)) {
     constant = number_term(constant.text);
-  } else if (other.type == FieldType::boolean && contains(std::array{"true", "1", "false", "0"}, constant.text)) {
+  } else if (other.type == FieldType::boolean &&
+             contains(std::array{"true", "1", "false", "0"}, constant.text)) {
     constant = Term::test(constant.text == "true" || constant.text == "1" ? "true" : "false", {});
   } else if (other.type == FieldType::text || other.type == FieldType::other ||
              (other.is_temporal() && parse_date(constant.text))) {
@@ -40,21 +42,24 @@ bool adopt_type(Term& constant, const Traits& other) {
 
 void check_argument(char wanted, const Term& arg, const Expr& call, std::size_t at) {
   if (wanted == 't' && !arg.is_time()) {
-    throw Refusal(Reason::not_in_data, expr_text(call.args[at]) + " holds no dates, which " + call.text + "() needs.");
+    throw Refusal(Reason::not_in_data,
+                  expr_text(call.args[at]) + " holds no dates, which " + call.text + "() needs.");
   }
   const char* needed = nullptr;
   if (wanted == 'n' && !arg.is_numeric()) needed = "a number";
   if (wanted == 'b' && arg.type != FieldType::boolean) needed = "a condition";
   if (wanted == 'x' && arg.type != FieldType::text) needed = "a text";
   if (needed == nullptr) return;
-  reject("in " + expr_text(call) + ", " + expr_text(call.args[at]) + " is " + type_words(arg) + " and not " + needed);
+  reject("in " + expr_text(call) + ", " + expr_text(call.args[at]) + " is " + type_words(arg) + " and not " +
+         needed);
 }
 
 void check_calendar(const Expr& call, const Term& time) {
   if (call.text == "hour" && time.type == FieldType::date && !time.grain()) {
     throw Refusal(Reason::not_in_data, expr_text(call.args[0]) + " holds dates without a time of day.");
   }
-  const Grain needed = parse_grain(call.text).value_or(call.text == "month_of_year" ? Grain::month : Grain::day);
+  const Grain needed =
+      parse_grain(call.text).value_or(call.text == "month_of_year" ? Grain::month : Grain::day);
   if (time.grain() && (call.text == "hour" || time.grain() > needed)) {
     reject(expr_text(call) + " is finer than the " + time.calendar + " by which the rows are grouped");
   }
@@ -72,7 +77,8 @@ bool is_ratio(const Term& term) {
 }
 
 std::string arithmetic_unit(const std::string& operation, const Term& left, const Term& right) {
-  if (operation == "*") return (is_hundred(left) && is_ratio(right)) || (is_hundred(right) && is_ratio(left)) ? "%" : "";
+  if (operation == "*")
+    return (is_hundred(left) && is_ratio(right)) || (is_hundred(right) && is_ratio(left)) ? "%" : "";
   if (operation == "/") {
     const bool hundredfold = left.is_scalar("*") && std::ranges::any_of(left.args, is_hundred);
     return hundredfold && left.unit.empty() ? "%" : "";
@@ -84,7 +90,8 @@ std::string arithmetic_unit(const std::string& operation, const Term& left, cons
 Traits arithmetic_traits(const Expr& call, const Term& left, const Term& right) {
   Traits traits;
   if (left.is_numeric() && right.is_numeric()) {
-    const bool whole = left.type == FieldType::integer && right.type == FieldType::integer && call.text != "/";
+    const bool whole =
+        left.type == FieldType::integer && right.type == FieldType::integer && call.text != "/";
     traits.type = whole ? FieldType::integer : FieldType::decimal;
     traits.unit = arithmetic_unit(call.text, left, right);
     traits.balance = call.text != "/" && (left.balance || right.balance);
@@ -110,7 +117,8 @@ Traits result_traits(const Function& function, const std::vector<Term>& args) {
   }
   traits.type = function.result.value_or(first.type);
   const auto is_decimal = [](const Term& arg) { return arg.type == FieldType::decimal; };
-  if (!function.result && traits.is_numeric() && std::ranges::any_of(args, is_decimal)) traits.type = FieldType::decimal;
+  if (!function.result && traits.is_numeric() && std::ranges::any_of(args, is_decimal))
+    traits.type = FieldType::decimal;
   traits.unit = function.unit.value_or(first.unit);
   traits.balance = first.balance && !function.unit;
   return traits;
@@ -120,7 +128,8 @@ Traits result_traits(const Function& function, const std::vector<Term>& args) {
 
 Term number_term(const std::string& digits) {
   constexpr std::size_t most_digits = 100;
-  if (!spells_number(digits) || digits.size() > most_digits) reject("\"" + digits + "\" is no number of up to 100 digits");
+  if (!spells_number(digits) || digits.size() > most_digits)
+    reject("\"" + digits + "\" is no number of up to 100 digits");
   Term number = Term::integer(0);
   number.text = digits;
   if (digits.find('.') != std::string::npos) number.type = FieldType::decimal;
@@ -134,14 +143,17 @@ void make_comparable(Term& left, Term& right, const Expr& whole) {
 
 Term typed_call(const Expr& call, std::vector<Term> args) {
   const Function& function = *find_function(call.text);
-  for (std::size_t at = 0; at < args.size(); ++at) check_argument(parameter_of(function, at), args[at], call, at);
+  for (std::size_t at = 0; at < args.size(); ++at)
+    check_argument(parameter_of(function, at), args[at], call, at);
   if (function.family == Family::calendar) check_calendar(call, args[0]);
-  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in", "coalesce", "greatest", "least", "if"}, call.text)) {
+  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in", "coalesce", "greatest", "least", "if"},
+               call.text)) {
     const std::size_t first = call.text == "if" ? 1 : 0;
     for (std::size_t at = first + 1; at < args.size(); ++at) make_comparable(args[first], args[at], call);
   }
   const bool arithmetic = contains(std::array{"+", "-", "*", "/"}, call.text);
-  const Traits traits = arithmetic ? arithmetic_traits(call, args[0], args[1]) : result_traits(function, args);
+  const Traits traits =
+      arithmetic ? arithmetic_traits(call, args[0], args[1]) : result_traits(function, args);
   const Term::Kind kind = function.is_window()                   ? Term::Kind::window
                           : function.family == Family::aggregate ? Term::Kind::aggregate
                                                                  : Term::Kind::scalar;
