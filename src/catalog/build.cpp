@@ -58,14 +58,11 @@ void add_missing_labels(Dataset& dataset) {
   std::ranges::for_each(dataset.conditions, label);
 }
 
-void add_place_names(Dataset& dataset, const Table& table) {
+void add_place_names(Dataset& dataset) {
   for (const Field& field : dataset.fields) {
     if (field.codes.empty() || field.type != FieldType::text) continue;
-    const std::size_t length = table.has_trait(field.name, "three_letters") ? 3 : 2;
-    for (auto [name, codes] : place_names(field.codes)) {
-      std::erase_if(codes, [&](const std::string& code) { return code.size() != length; });
-      if (!codes.empty()) dataset.names[field.name].emplace(name, std::move(codes));
-    }
+    const auto& places = place_names(field.codes);
+    dataset.names[field.name].insert(places.begin(), places.end());
   }
 }
 
@@ -131,7 +128,7 @@ std::optional<Dataset> build_dataset(const Table& table) {
   if (lacks_separator(table, whole, dataset)) return std::nullopt;
   add_types(dataset, table, visible);
   add_missing_labels(dataset);
-  add_place_names(dataset, table);
+  add_place_names(dataset);
   drop_unsound_parts(dataset, whole);
   return dataset;
 }

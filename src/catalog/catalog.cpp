@@ -168,7 +168,8 @@ class DatabaseCatalog : public Catalog {
     }
     if (names == shared->names) return;
     const DatasetPtr& last = shelved.with_seen_names;
-    if (!last || last->names != names || last->relationships != shared->relationships) {
+    if (!last || last->names != names || last->relationships != shared->relationships ||
+        last->wording.synonyms != shared->wording.synonyms) {
       Dataset dataset = *shared;
       dataset.names = std::move(names);
       shelved.with_seen_names = std::make_shared<const Dataset>(std::move(dataset));

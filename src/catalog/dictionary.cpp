@@ -150,6 +150,10 @@ std::vector<std::string> dictionary_keys(const std::string& value) {
   return keys;
 }
 
+bool holds_names(const Table& table, const TableColumn& column) {
+  return column.is_plain_text() && !table.has_trait(column.name, "prose");
+}
+
 void build_dictionary(Database& database, const Table& table) {
   if (!table.plain || !table.cacheable) {
     throw Error("42809", "cannot index the names of " + table.relation(),
@@ -168,8 +172,7 @@ void build_dictionary(Database& database, const Table& table) {
   }
   database.execute("DELETE FROM fundqa.dictionary WHERE relation = $1::oid", {std::to_string(table.oid)});
   for (const TableColumn& column : table.columns) {
-    if (column.is_plain_text() && !table.has_trait(column.name, "prose"))
-      list_column(database, table, column);
+    if (holds_names(table, column)) list_column(database, table, column);
   }
 }
 

@@ -17,6 +17,8 @@ namespace fundqa {
 // Then, to find typos, "~", a word less one letter, a space and that word.
 std::vector<std::string> dictionary_keys(const std::string& value);
 
+bool holds_names(const Table& table, const TableColumn& column);  // so that the dictionary lists it
+
 // Fills the dictionary afresh, and makes the triggers and btrees that it needs. For the table's owner.
 void build_dictionary(Database& database, const Table& table);
 void drop_dictionary(Database& database, const Table& table);

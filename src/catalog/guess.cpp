@@ -32,7 +32,9 @@ bool is_identifier(const Guess& guess) {
   if (column.type != FieldType::integer) return false;
   const std::string& last = guess.name.words.back();
   const bool glued_id = last.ends_with("id") && (last.size() == 3 || !is_listed("word", last));
-  const bool called_so = contains(words_of(column.comment), "identifier");
+  const std::string comment = join(words_of(column.comment), " ");
+  const bool called_so =
+      comment.find("identifier") != std::string::npos || (" " + comment).find(" id of ") != std::string::npos;
   return column.parent != 0 || called_so || (column.primary && !guess.name.ends_in("calendar")) ||
          (glued_id && (guess.unique || !guess.name.has("intensive")));
 }
@@ -53,7 +55,9 @@ bool is_numeric_name(const Table& table, const Guess& guess) {
   const Name& name = guess.name;
   const bool whole = guess.column->type == FieldType::integer || table.has_trait(guess.column->name, "whole");
   if (!whole || name.has("extensive") || name.has("relative") || name.has("level")) return false;
-  if (name.words.size() > 1 && name.words.front() == "number") return false;
+  const bool counts = fold(guess.column->comment).find("number of") != std::string::npos;
+  if (name.words.size() > 1 && (name.words.front() == "number" || (counts && name.words.back() == "number")))
+    return false;
   const bool years = table.has_trait(guess.column->name, "years");
   if (name.ends_in("calendar")) return name.words.size() <= 2 || years;
   return name.ends_in("code") || is_listed("flag", name.words.front()) ||
@@ -73,8 +77,7 @@ Role role_of(const Table& table, const Guess& guess) {
 
 bool adds_up(const Guess& guess) {
   if (guess.name.has("relative") || guess.unit == "%") return false;
-  const bool duration =
-      guess.name.words.back() != "years" && !guess.unit.empty() && contains(guess.name.words, "time");
+  const bool duration = !guess.unit.empty() && contains(guess.name.words, "time");
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
 }
 
@@ -87,16 +90,19 @@ Words short_forms(const Guess& guess) {
   if (guess.role == Role::time) {
     Words rest = words;
     while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
-    if (!rest.empty()) forms = {join(rest, " "), join(rest, " ") + " date"};
+    const std::string event = join(rest, " ");
+    // The bare noun will not do: "invoices" are not invoice dates.
+    forms = event.ends_with("ed") ? Words{event} : paired_with("happened", event);
+    if (!rest.empty() && rest != words) forms.push_back(event + " date");
   } else if (guess.role == Role::measure) {
-    if (!guess.unit.empty()) forms.push_back(but_last);
+    if (!paired_with("unit", head).empty()) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
     if (contains(Words{"unit", "total", "number"}, words.front()) && words.size() > 1) {
       forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
     }
   } else if (contains(Words{"name", "code", "id"}, head)) {
-    if (!guess.name.is("name part")) forms.push_back(but_last);
-  } else if (!guess.flag && guess.column->type == FieldType::text) {
+    if (!guess.name.is("name part") && but_last != "row") forms.push_back(but_last);
+  } else if (!guess.flag && is_listed("kind", head)) {
     forms.push_back(head);
   }
   return forms;
@@ -108,10 +114,7 @@ void add_words(Guess& guess, const std::string& noun) {
   guess.synonyms = short_forms(guess);
   guess.synonyms.push_back(join(guess.name.written, " "));
   guess.synonyms.push_back(guess.own.text());
-  if (guess.own.text() == full && guess.name.words.size() == 1 && full != noun) {
-    if (full == "name" || full == "id" || guess.role == Role::time)
-      guess.synonyms.push_back(noun + " " + full);
-  }
+  if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;
   forms.push_back(full);
   for (const std::string& form : forms) {
@@ -119,7 +122,10 @@ void add_words(Guess& guess, const std::string& noun) {
   }
   Words kept;
   for (const std::string& synonym : guess.synonyms) {
-    if (synonym.size() > 1 && synonym != full && singular(synonym) != noun) add_once(kept, synonym);
+    const bool means_rows =
+        contains(split(noun, ' '), singular(synonym)) || contains(split(noun, ' '), plural(synonym));
+    if (synonym.size() > 1 && synonym != full && singular(synonym) != noun && !means_rows)
+      add_once(kept, synonym);
   }
   guess.synonyms = kept;
 }
@@ -152,7 +158,7 @@ void shorten_label(Guess& guess) {
   std::string better = phrase(guess.name.words, 0, 1);
   if (guess.role == Role::time && (head == "at" || head == "on")) {
     better += " date";
-  } else if (head != "name" && (guess.unit.empty() || guess.unit == "%")) {
+  } else if (head != "name" && (paired_with("unit", head).empty() || guess.unit == "%")) {
     return;
   }
   const auto found = std::ranges::find(guess.synonyms, better);
@@ -184,6 +190,8 @@ std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
     if (guess.role == Role::measure) {
       const Words units = paired_with("unit", guess.name.words.back());
       if (!units.empty() && guess.name.words.size() > 1) guess.unit = units.front();
+      if (const std::string written = table.written_unit(guess.column->name); !written.empty())
+        guess.unit = written;
       guess.adds = adds_up(guess);
     }
     add_words(guess, noun);

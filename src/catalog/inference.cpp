@@ -1,6 +1,7 @@
 #include "catalog/inference.h"
 
 #include "base/text.h"
+#include "catalog/definition.h"
 #include "catalog/guess.h"
 
 namespace fundqa {
@@ -19,6 +20,7 @@ class Inference {
     for (const Guess& guess : guesses_) add_field(guess);
     add_time();
     add_names_of_rows();
+    pair_names_with_keys();
     add_levels();
     set("size_measure", first_of("size", [](const Guess& guess) { return guess.adds; }));
     set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
@@ -58,17 +60,18 @@ class Inference {
     // In "payments received" the first word is the noun.
     const bool plural_first = singular(name_.words.front()) != name_.words.front();
     const std::string label = plural_first ? name_.text() : plural(name_.text());
-    Words synonyms = {noun_, plural(table_name(table_, table_.name).text())};
+    const std::string head = head_noun(name_);
+    Words synonyms = {plural(table_name(table_, table_.name).text()), head};
     for (const std::string& other : paired_with("alike", noun_)) synonyms.push_back(plural(other));
     json_["label"] = label;
-    json_["synonyms"] = Json::array();
     for (const std::string& synonym : synonyms) {
       const bool is_field =
-          first([&](const Guess& guess) { return guess.label == singular(synonym); }) != nullptr;
-      if (synonym != label && !is_field && !contains(json_["synonyms"], Json(synonym))) {
+          first([&](const Guess& guess) { return plural(guess.label) == synonym; }) != nullptr;
+      if (synonym != label && !is_field && !contains(member(json_, "synonyms"), Json(synonym))) {
         json_["synonyms"].push_back(synonym);
       }
     }
+    for (const std::string& verb : paired_with("verb", singular(head))) json_["verbs"].push_back(verb);
     if (!table_.comment.empty()) json_["description"] = table_.comment;
     if (!table_.schema_comment.empty()) json_["notes"] = table_.schema_comment;
     json_["from_today"] = !table_.loaded;
@@ -134,39 +137,64 @@ class Inference {
     set("time", time_);
   }
 
-  void add_names_of_rows() {
-    const Guess* key = first([](const Guess& guess) { return guess.column->primary; });
-    set("row_id", key);
-    const Guess* id = first([&](const Guess& guess) {
-      const bool added = guess.column->primary && table_.loaded;
-      return !added && guess.unique && guess.own.words.size() == 1 && guess.role == Role::identifier;
-    });
-    if (id == nullptr && !table_.loaded) id = key;
+  [[nodiscard]] const Guess* called(const std::string& text) const {
+    return first([&](const Guess& guess) { return guess.own.text() == text; });
+  }
 
-    const Test is_name = [&](const Guess& guess) {
-      return guess.column->type == FieldType::text && !has_trait(guess, "prose");
-    };
-    const Guess* name = first_of("name", is_name);
-    if (name == nullptr)
-      name = first([&](const Guess& guess) { return is_name(guess) && guess.label == noun_; });
-    subject_ = name != nullptr ? name : first_of("subject", is_name);
-    set("subject", subject_);
-    if (subject_ != nullptr) field(*subject_)["priority"] = 1;
-    if (name != nullptr && id != nullptr && id != name) field(*name)["counted_by"] = id->column->name;
+  [[nodiscard]] bool holds_names(const Guess& guess) const {
+    return guess.column->type == FieldType::text && !has_trait(guess, "prose");
+  }
+
+  // The key of a loaded table is only a row's number in its file.
+  [[nodiscard]] const Guess* own_key() const {
+    const Guess* named =
+        first([&](const Guess& guess) { return guess.unique && is_own_key(guess.name, noun_); });
+    if (named != nullptr || table_.loaded) return named;
+    return first([](const Guess& guess) { return guess.column->primary; });
+  }
+
+  [[nodiscard]] const Guess* own_name() const {
+    const Guess* name = first_of("name", [&](const Guess& guess) { return holds_names(guess); });
+    if (name != nullptr) return name;
+    name = first([&](const Guess& guess) { return holds_names(guess) && guess.label == noun_; });
+    return name != nullptr ? name : called("last name");
+  }
+
+  void add_names_of_rows() {
+    set("row_id", first([](const Guess& guess) { return guess.column->primary; }));
+    const Guess* key = own_key();
+    const Guess* name = own_name();
+    const Guess* subject = name != nullptr ? name : first_of("subject", [&](const Guess& guess) {
+      return holds_names(guess) && !has_trait(guess, "constant");
+    });
+    set("subject", subject);
+    if (subject != nullptr) field(*subject)["priority"] = 1;
+
+    // Two customers may have one name, but a name on most of several rows is a kind of thing.
+    const bool names_a_kind = name != nullptr && has_trait(*name, "repeats") && name != called("last name");
+    if (name != nullptr && key != nullptr && key != name && !names_a_kind)
+      field(*name)["counted_by"] = key->column->name;
+    one_row_each_ = (subject != nullptr && subject->unique) || (name != nullptr && !names_a_kind) ||
+                    (key != nullptr && is_listed("subject", noun_));
 
     Words item;
     const auto add = [&](const Guess* guess) {
       if (guess != nullptr) add_once(item, guess->column->name);
     };
-    if (name == nullptr || !name->unique) add(id);
+    if (!names_a_kind && (name == nullptr || !name->column->unique)) add(key);
+    if (name != nullptr && name == called("last name")) add(called("first name"));
     add(name);
-    for (const std::string part : {"first name", "last name"}) {
-      if (name == nullptr) add(first([&](const Guess& guess) { return guess.own.text() == part; }));
-    }
-    if (item.empty() && subject_ != nullptr && subject_->unique) add(subject_);
+    if (item.empty() && one_row_each_) add(subject);
     if (!item.empty()) json_["item"] = item;
-    one_row_each_ = subject_ != nullptr ? subject_->unique || (name != nullptr && id != nullptr)
-                                        : item.size() > 1 || is_listed("subject", noun_);
+  }
+
+  // Beside customer_id, customer_name may repeat.
+  void pair_names_with_keys() {
+    for (const Guess& guess : guesses_) {
+      if (guess.role != Role::dimension || field(guess).contains("counted_by")) continue;
+      const Guess* key = first([&](const Guess& other) { return other.name.text() == guess.label + " id"; });
+      if (key != nullptr && !key->unique) field(guess)["counted_by"] = key->column->name;
+    }
   }
 
   // A balance adds up over accounts, but not over the dates of one account.
@@ -196,7 +224,7 @@ class Inference {
   std::vector<Guess> guesses_;
   Json json_ = Json::object();
   const Guess* time_ = nullptr;
-  const Guess* subject_ = nullptr;
+
   bool one_row_each_ = false;  // no customer or account has two rows
 };
 

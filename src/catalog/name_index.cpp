@@ -65,14 +65,10 @@ std::vector<const NameIndex::Word*> NameIndex::words_like(const std::string& tex
 std::vector<std::string> NameIndex::candidates(const std::vector<std::string>& words) const {
   // A word as typed counts twice as much as one that is only like it.
   std::unordered_map<const Word*, int> weights;
-  const auto weigh_exact = [&](const std::string& text) {
-    const auto found = word_numbers_.find(text);
-    if (found != word_numbers_.end()) weights[&words_[found->second]] = 2;
-  };
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    weigh_exact(words[at]);
-    if (at > 0) weigh_exact(words[at - 1] + words[at]);  // "HoldCo" may be typed as "hold co"
-    for (const Word* word : words_like(words[at])) weights.emplace(word, 1);
+  for (const std::string& typed : words) {
+    const auto exact = word_numbers_.find(typed);
+    if (exact != word_numbers_.end()) weights[&words_[exact->second]] = 2;
+    for (const Word* word : words_like(typed)) weights.emplace(word, 1);
   }
   if (weights.empty()) return {};
 

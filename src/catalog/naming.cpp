@@ -66,6 +66,17 @@ std::optional<Words> unglued(const std::string& glued) {
   return best.back();
 }
 
+// A long word may also follow a maker's initials, as in "ibcommission".
+Words split_glued(const std::string& glued) {
+  if (const auto words = unglued(glued)) return *words;
+  constexpr std::size_t initials = 2;
+  constexpr std::size_t long_word = 6;
+  std::optional<Words> rest = unglued(glued.substr(std::min(initials, glued.size())));
+  if (!rest || rest->empty() || rest->front().size() < long_word) return {glued};
+  rest->insert(rest->begin(), glued.substr(0, initials));
+  return *rest;
+}
+
 std::string spaced_at_capitals(const std::string& name) {
   const auto upper = [](char c) { return c >= 'A' && c <= 'Z'; };
   const auto lower = [](char c) { return c >= 'a' && c <= 'z'; };
@@ -80,7 +91,7 @@ std::string spaced_at_capitals(const std::string& name) {
 Name read_name(const std::string& text) {
   Name name;
   for (const std::string& part : words_of(spaced_at_capitals(text))) {
-    for (const std::string& word : unglued(part).value_or(Words{part})) name.written.push_back(word);
+    for (const std::string& word : split_glued(part)) name.written.push_back(word);
   }
   if (name.written.empty()) name.written = {text};
   for (const std::string& word : name.written) {
@@ -150,6 +161,20 @@ Name table_name(const Table& table, const std::string& name) {
     return read_name(join({read.written.begin() + 1, read.written.end()}, " "));
   }
   return read;
+}
+
+std::string head_noun(const Name& table_name) {
+  const Words& words = table_name.words;
+  const auto many = std::find_if(words.rbegin(), words.rend(),
+                                 [](const std::string& word) { return singular(word) != word; });
+  return many != words.rend() ? *many : plural(is_known(words.back()) ? words.back() : table_name.text());
+}
+
+bool is_own_key(const Name& column_name, const std::string& noun) {
+  const std::string text = column_name.text();
+  if (column_name.is("identifier") || text == noun.substr(0, 1) + "id") return true;
+  const std::string owner = text.substr(0, text.rfind(' '));
+  return column_name.ends_in("identifier") && (" " + noun).ends_with(" " + owner);
 }
 
 const Words& word_list(const std::string& list) { return vocabulary().lists.at(list); }

@@ -60,13 +60,18 @@ void claim_name(Database& database, const Table& table, const std::string& wante
   throw Error("42710", "dataset \"" + wanted + "\" already exists");
 }
 
-Table register_as(Database& database, std::uint32_t oid, const std::optional<std::string>& loaded_name) {
+Table register_as(Database& database, std::uint32_t oid, const std::optional<std::string>& loaded_name,
+                  std::map<std::string, std::string> units = {}) {
   if (const Table fresh = owned_table(database, oid); fresh.dataset.empty()) {
     claim_name(database, fresh, loaded_name.value_or(fresh.name));
   }
   Table table = table_to_change(database, oid);
   table.loaded = table.loaded || loaded_name;
+  for (const TableColumn& column : table.columns) units.emplace(column.name, table.written_unit(column.name));
   table.traits = sample_traits(database, table);
+  for (const auto& [column, unit] : units) {
+    if (!unit.empty()) table.traits[column].push_back(std::string(unit_trait) + unit);
+  }
   save(database, table);
   return table;
 }
@@ -162,28 +167,15 @@ std::vector<std::string> register_schema(Database& database, const std::string& 
   return names;
 }
 
-void register_loaded(Database& database, std::uint32_t oid, const std::string& name) {
-  // The new table of a replacement takes over the old one's definition.
-  const Table fresh = owned_table(database, oid);
-  if (fresh.dataset.empty()) {
-    const Cell old =
-        database
-            .query(
-                "SELECT relation::oid::int8 FROM fundqa.definitions JOIN pg_class c ON c.oid = relation "
-                "WHERE loaded "
-                "AND relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = $1::oid) AND relname = $2",
-                {std::to_string(oid), name})
-            .single();
-    if (old) {
-      database.execute(
-          "UPDATE fundqa.definitions SET relation = $1::oid, columns = '{}' WHERE relation = $2::oid",
-          {std::to_string(oid), old});
-    }
-  }
-  const Table table = register_as(database, oid, name);
+void register_loaded(Database& database, std::uint32_t oid, const std::string& name,
+                     const std::map<std::string, std::string>& units) {
+  const Table table = register_as(database, oid, name, units);
   constexpr double fewest_rows_for_a_dictionary = 50'000;
   const bool wanted = table.estimated_rows >= fewest_rows_for_a_dictionary && table.plain && table.cacheable;
-  if (wanted && !table.has_dictionary()) build_dictionary(database, table);
+  const auto unlisted = [&](const TableColumn& column) {
+    return column.listing == Listing::none && holds_names(table, column);
+  };
+  if (wanted && std::ranges::any_of(table.columns, unlisted)) build_dictionary(database, table);
 }
 
 void index_names(Database& database, std::uint32_t oid) {

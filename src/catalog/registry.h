@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,10 @@ namespace fundqa {
 // Gives the dataset's name. Registering again samples the values again, and keeps what was defined.
 std::string register_relation(Database& database, std::uint32_t oid);
 std::vector<std::string> register_schema(Database& database, const std::string& schema);
-void register_loaded(Database& database, std::uint32_t oid, const std::string& name);
+
+// `units` gives the currency or % that the numbers of a column were written with.
+void register_loaded(Database& database, std::uint32_t oid, const std::string& name,
+                     const std::map<std::string, std::string>& units);
 
 void index_names(Database& database, std::uint32_t oid);
 

@@ -140,8 +140,8 @@ std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset)
           std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
       if (unique && !spelt_out) columns.push_back({column.name, thing, true});
     } else if (field->role == Role::identifier || is_code) {
-      const std::string owner = join({name.words.begin(), name.words.end() - 1}, " ");
-      const bool own = owner == noun || owner == last_word || (column.primary && column.parent == 0);
+      const bool own = is_own_key(name, noun) || name.text() == last_word + " code" ||
+                       (column.primary && column.parent == 0);
       columns.push_back({column.name, name.text(), unique && own});
     } else if (field->type == FieldType::text && (column.name == dataset.subject || column.primary ||
                                                   is_listed("subject", field->wording.label))) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "catalog/build.h"
 #include "catalog/definition.h"
+#include "catalog/naming.h"
 
 namespace fundqa {
 namespace {
@@ -19,14 +20,16 @@ void build_once(ShelvedTable& shelved) {
   if (shelved.built) return;
   if (std::optional<Dataset> dataset = build_dataset(shelved.table)) {
     shelved.join_columns = join_columns(shelved.table, *dataset);
+    shelved.head_noun = head_noun(table_name(shelved.table, shelved.table.dataset));
     shelved.alone = std::make_shared<const Dataset>(std::move(*dataset));
   }
   shelved.built = true;
 }
 
 // "Customer" stands for customer_id only where there is no table of customers to say more.
-DatasetPtr with_relationships(const Dataset& alone, std::vector<Relationship> relationships) {
+DatasetPtr with_relationships(const Dataset& alone, std::vector<Relationship> relationships, Words synonyms) {
   Dataset dataset = alone;
+  dataset.wording.synonyms = std::move(synonyms);
   dataset.relationships = std::move(relationships);
   for (Field& field : dataset.fields) {
     const auto leads_away = [&](const Relationship& link) { return link.to_one && link.field == field.name; };
@@ -45,15 +48,22 @@ bool is_named(const Table& table, const std::vector<std::string>& names) {
 
 SelectionPtr link_together(const std::vector<TablePtr>& tables) {
   std::vector<Joinable> joinables;
+  std::map<std::string, int> head_nouns;
   for (const TablePtr& shelved : tables) {
+    ++head_nouns[shelved->head_noun];
     joinables.push_back({&shelved->table, shelved->alone.get(), &shelved->join_columns});
   }
   std::vector<std::vector<Relationship>> relationships = find_relationships(joinables);
   auto selection = std::make_shared<Selection>();
   for (std::size_t at = 0; at < tables.size(); ++at) {
     ShelvedTable& shelved = *tables[at];
-    if (!shelved.linked || shelved.linked->relationships != relationships[at]) {
-      shelved.linked = with_relationships(*shelved.alone, std::move(relationships[at]));
+    // "Payments" means payments_made only while there is no payments_received.
+    Words synonyms = shelved.alone->wording.synonyms;
+    const bool defined = contains(member(shelved.table.definition, "synonyms"), Json(shelved.head_noun));
+    if (head_nouns[shelved.head_noun] > 1 && !defined) std::erase(synonyms, shelved.head_noun);
+    if (!shelved.linked || shelved.linked->relationships != relationships[at] ||
+        shelved.linked->wording.synonyms != synonyms) {
+      shelved.linked = with_relationships(*shelved.alone, std::move(relationships[at]), std::move(synonyms));
     }
     selection->datasets.push_back(shelved.linked);
     selection->tables[shelved.table.oid] = tables[at];

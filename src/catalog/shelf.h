@@ -27,6 +27,7 @@ struct ShelvedTable {
   bool built = false;  // the members below are filled when first needed
   DatasetPtr alone;    // as build_dataset gives it; null if that gives nothing
   std::vector<JoinColumn> join_columns;
+  std::string head_noun;
   DatasetPtr linked;           // as last given out, with its relationships
   DatasetPtr with_seen_names;  // the same, less the names of values that the role cannot see
 };

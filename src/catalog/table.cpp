@@ -139,6 +139,14 @@ bool Table::has_trait(const std::string& column_name, std::string_view trait) co
   return found != traits.end() && contains(*found, Json(trait));
 }
 
+std::string Table::written_unit(const std::string& column_name) const {
+  for (const Json& trait : member(traits, column_name)) {
+    const std::string text = trait.is_string() ? trait.get<std::string>() : "";
+    if (text.starts_with(unit_trait)) return text.substr(unit_trait.size());
+  }
+  return {};
+}
+
 FieldType field_type(std::string_view base_type) {
   using enum FieldType;
   static const std::map<std::string_view, FieldType> types = {{"text", text},

@@ -56,8 +56,12 @@ struct Table {
   [[nodiscard]] std::string relation() const;  // schema-qualified and quoted
   [[nodiscard]] const TableColumn* column(std::string_view column_name) const;
   [[nodiscard]] bool has_dictionary() const;
+  [[nodiscard]] std::string written_unit(const std::string& column_name) const;  // in the loaded file
   [[nodiscard]] bool has_trait(const std::string& column_name, std::string_view trait) const;
 };
+
+// The start of the trait that gives a written unit.
+constexpr std::string_view unit_trait = "unit ";
 
 // `base_type` is no domain. Enums and citext count as text.
 FieldType field_type(std::string_view base_type);

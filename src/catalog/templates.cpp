@@ -129,19 +129,23 @@ void respect_column_names(Json& layer, const Json& inferred) {
   }
 }
 
-// Keeps a column's own name in use when the template calls it otherwise.
-void demote_labels(Json& inferred, const Json& layer) {
-  const auto demote = [](Json& lower, const Json& upper) {
+// The template has words of its own for the columns that it knows: of the guesses, only their names stay.
+void withdraw_guesses(Json& inferred, const Json& layer) {
+  const auto keep_name = [](Json& lower, const Json& upper) {
     const Json label = lower.at("label");
     const bool is_known = label == member(upper, "label") || contains(member(upper, "synonyms"), label);
     if (upper.contains("label") && !is_known) lower["synonyms"].push_back(label);
   };
-  demote(inferred, layer);
+  keep_name(inferred, layer);
+  for (const char* key : {"subject", "verbs"}) inferred.erase(key);
+  if (layer.contains("conditions")) inferred.erase("conditions");
   for (const auto& [name, field] : inferred["fields"].items()) {
     const Json& upper = member(layer.at("fields"), name);
-    demote(field, upper);
-    // The template has words of its own for the columns that it knows.
     if (upper.is_null()) continue;
+    const Json& guessed = member(field, "synonyms");
+    const Json with_name = field.at("label").get<std::string>() + " name";
+    field["synonyms"] = contains(guessed, with_name) ? Json::array({with_name}) : Json::array();
+    keep_name(field, upper);
     for (const char* key : {"most_words", "least_words", "priority", "counted_by"}) field.erase(key);
   }
 }
@@ -175,9 +179,7 @@ void apply_template(const Table& table, Json& definition) {
 
   Json layer = instantiate(*chosen, best, table);
   respect_column_names(layer, definition);
-  demote_labels(definition, layer);
-  // What the template itself tests needs no second condition.
-  if (layer.contains("conditions")) definition.erase("conditions");
+  withdraw_guesses(definition, layer);
   overlay(definition, layer);
   if (chosen->definition.contains("series") && !layer.contains("series")) {
     if (const std::string series = guess_series(table, definition); !series.empty())

@@ -92,7 +92,7 @@ std::vector<std::string> traits_of(const Sampled& sampled, const std::vector<Sam
     add_if(is_prose(sampled), "prose");
     add_if(holds_codes(sampled, "country"), "countries");
     add_if(holds_codes(sampled, "us_state"), "us_states");
-    add_if(all([](Value value) { return value.size() == 3; }), "three_letters");
+    add_if(3 * sampled.distinct.size() < 2 * sampled.filled, "repeats");
   }
   return traits;
 }

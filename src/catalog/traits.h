@@ -11,7 +11,8 @@ namespace fundqa {
 //   unique, constant        no value repeats; there is only one. Both are checked on every row.
 //   whole, binary, years    numbers without fractions; only 0 and 1; only 1800 to 2100
 //   prose                   free text, in which no name is looked for
-//   countries, us_states    codes of places, written in two or three capitals; `three_letters` if in three
+//   repeats                 a third or more of the texts are repeats
+//   countries, us_states    mostly the codes of places
 //   panel                   of a time column: nearly the same things come back on each date, once each
 //
 // A relation that cannot be read just now has no traits.

@@ -57,8 +57,8 @@ void listen_for_schema_changes() noexcept {
 
 }  // namespace
 
-void register_loaded(Oid relation, const std::string& name) {
-  fundqa::register_loaded(*caller_database(), relation, name);
+void register_loaded(Oid relation, const std::string& name, const std::map<std::string, std::string>& units) {
+  fundqa::register_loaded(*caller_database(), relation, name, units);
 }
 
 FUNDQA_FUNCTION(fundqa_register) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "pg/boundary.h"
@@ -7,8 +8,8 @@
 namespace fundqa::pg {
 
 // Makes a table that fundqa has just filled, indexed and analyzed askable as `name`. A definition that it
-// already has is kept. To replace a table by a new one, call this for the new table before the old one is
-// dropped: the definition moves over.
-void register_loaded(Oid relation, const std::string& name);
+// already has is kept. `units` gives the currency or % that the numbers of a column were written with.
+void register_loaded(Oid relation, const std::string& name,
+                     const std::map<std::string, std::string>& units = {});
 
 }  // namespace fundqa::pg
