@@ -8,3 +8,8 @@ CREATE FUNCTION fundqa.load_csv_file(name text, path text, mode text DEFAULT 'cr
 RETURNS jsonb AS 'MODULE_PATHNAME', 'fundqa_load_csv_file' LANGUAGE c;
 COMMENT ON FUNCTION fundqa.load_csv_file(text, text, text, jsonb) IS
   'Like load_csv, from a file on the server; needs the privileges of pg_read_server_files';
+
+CREATE FUNCTION fundqa.load_report(name text, cells jsonb, body text DEFAULT NULL)
+RETURNS jsonb AS 'MODULE_PATHNAME', 'fundqa_load_report' LANGUAGE c;
+COMMENT ON FUNCTION fundqa.load_report(text, jsonb, text) IS
+  'Stores a financial report, a table as printed and the text around it, as a table of facts';

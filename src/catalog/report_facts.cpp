@@ -2,11 +2,6 @@
 
 namespace fundqa {
 
-std::string Fact::name() const {
-  if (row == 0) return '"' + sentence + '"';
-  return row_label + (row_label.empty() || column_label.empty() ? "" : ", ") + column_label;
-}
-
 std::vector<Fact> read_facts(Database& database, const Dataset& report) {
   const Rows rows = database.query(
       "SELECT id, row_label, column_label, period, value, unit, scale, cell_row, cell_column, sentence "

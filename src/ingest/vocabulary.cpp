@@ -12,6 +12,9 @@ namespace {
 Vocabulary read_vocabulary() {
   const Json json = parse_json(resources().at("ingest/words.json"));
   const auto list = [&](const char* key) { return json.at(key).get<Vocabulary::Words>(); };
+  const auto numbered = [&](const char* key) {
+    return json.at(key).get<std::map<std::string, int, std::less<>>>();
+  };
   Vocabulary words{.null = list("null"),
                    .no_figure = list("no_figure"),
                    .total = list("total"),
@@ -24,13 +27,17 @@ Vocabulary read_vocabulary() {
                    .weekday = list("weekday"),
                    .currency = list("currency"),
                    .months = {},
-                   .zones = {}};
+                   .zones = numbered("zones"),
+                   .introduces_table = list("introduces_table"),
+                   .unscaled = list("unscaled"),
+                   .percent = list("percent"),
+                   .abbreviation = list("abbreviation"),
+                   .scales = numbered("scales")};
   int month = 0;
   for (const Json& names : json.at("months")) {
     ++month;
     for (const Json& name : names) words.months[name.get<std::string>()] = month;
   }
-  for (const auto& [name, minutes] : json.at("zones").items()) words.zones[name] = minutes.get<int>();
   return words;
 }
 

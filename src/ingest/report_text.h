@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fact.h"
+
+namespace fundqa::ingest {
+
+// The amounts in a report's text, each with its sentence. Years and days of the month are not amounts.
+std::vector<Fact> facts_in_text(std::string_view body);
+
+// The sentences that introduce the table: those that say so, and the last before the first blank line.
+std::string caption_in_text(std::string_view body);
+
+}  // namespace fundqa::ingest
