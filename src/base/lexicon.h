@@ -23,14 +23,14 @@ namespace fundqa {
   X(count) X(total) X(average) X(median) X(deviation) X(correlation) X(distinct) X(absolute) \
   X(highest) X(lowest) X(best) X(worst) X(biggest) X(smallest) X(most) X(fewest) X(top) X(bottom) \
   X(rank) X(ascending) X(descending) X(earliest) X(latest) X(longest) X(perform) X(comparative) \
-  X(by) X(per) X(each) X(adverb) X(trend) X(growth) X(running) X(share) X(percent) X(basis_points) X(of) \
+  X(by) X(split) X(per) X(each) X(adverb) X(trend) X(growth) X(running) X(share) X(percent) X(basis_points) X(of) \
   X(conjunction) X(alternative) X(but) X(both) X(common) X(negation) X(without) X(missing) \
   X(more) X(less) X(than) X(at_least) X(at_most) X(or_more) X(or_less) X(equal) X(unequal) X(between) \
-  X(up) X(down) X(zero) X(containing) X(starting) X(ending) \
+  X(up) X(down) X(sign) X(zero) X(containing) X(starting) X(ending) \
   X(versus) X(compare) X(beat) X(difference) X(change) X(ratio) X(plus) X(minus) X(times) X(divided) \
   X(combined) X(from) X(to) X(since) X(before) X(after) X(until) X(ago) X(all_time) X(now) \
   X(current) X(last) X(next) X(previous) X(half) X(quarter_mark) X(month_mark) X(am) X(pm) X(ordinal_mark) \
-  X(year_on_year) X(on_previous) X(session) X(occasions) X(points) \
+  X(year_on_year) X(year_before) X(on_previous) X(session) X(occasions) X(points) \
   X(streak) X(sma) X(ema) X(rsi) X(macd) X(macd_signal) X(macd_histogram) X(drawdown) X(cross) \
   X(same) X(also) X(add) X(it) X(them) X(that) X(comma) \
   X(greeting) X(thanks) X(goodbye) X(help) X(history) X(columns) X(tables) X(define) X(command)

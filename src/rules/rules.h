@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <variant>
 
 #include "base/error.h"
@@ -15,5 +17,12 @@ struct Pass {
 
 // Plans a question without an LLM. Throws Refusal for what code knows to have no answer.
 std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Turns& turns, Catalog& catalog);
+
+// The whole question that a reply to the clarification in `turn` stands for; or the reply, if it is a
+// question of its own.
+std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog);
+
+// The dataset that the conversation is about.
+const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog);
 
 }  // namespace fundqa

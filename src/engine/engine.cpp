@@ -1,0 +1,225 @@
+#include "engine/engine.h"
+
+#include "engine/runner.h"
+#include "engine/shortcuts.h"
+#include "llm/narration.h"
+#include "plan/agreement_sql.h"
+#include "rules/rules.h"
+
+namespace fundqa {
+namespace {
+
+constexpr std::size_t remembered_turns = 10;
+constexpr std::size_t remembered_rows = 20;
+constexpr std::size_t remembered_cell_bytes = 500;
+constexpr int most_clarifications = 3;
+
+// One question on its way to an answer.
+class Inquiry {
+ public:
+  Inquiry(const Backend& backend, const Turns& turns, Runner::Mode mode)
+      : backend_(backend),
+        turns_(turns),
+        progress_(backend),
+        catalog_(open_catalog(backend.database, backend.settings)),
+        llm_{backend.database, backend.http, *catalog_, backend.settings, progress_.usage},
+        runner_(backend, *catalog_, progress_, mode),
+        narrates_(backend.settings.narrate && mode == Runner::Mode::answer) {}
+
+  Answer answer(const std::string& text) {
+    try {
+      const bool resumes = !turns_.empty() && turns_.back().clarification;
+      const int rounds = resumes ? turns_.back().clarification_round : 0;
+      read_and_plan(resumes ? resume(text, turns_.back(), *catalog_) : text);
+      if (const auto* asked = std::get_if<Clarification>(&proposal_.content)) {
+        round_ = rounds + 1;
+        if (rounds >= most_clarifications && !asked->choices.empty()) take_default(asked->choices.front());
+      }
+      if (answer_.status == Status::clarify) progress_.event("clarification", "text", answer_.answer);
+      if (answer_.status == Status::answered) word_answer();
+    } catch (const Refusal& refusal) {
+      proposal_ = {};
+      answer_ = refused(refusal);
+    }
+    answer_.trace = progress_.finish(answer_);
+    return std::move(answer_);
+  }
+
+  [[nodiscard]] Turn turn(const std::string& text, const Answer& answer) const {
+    Turn turn;
+    turn.question = question_.text.empty() ? text : question_.text;
+    turn.notes = proposal_.notes;
+    if (const auto* asked = std::get_if<Clarification>(&proposal_.content)) {
+      turn.clarification = *asked;
+      turn.clarification_round = round_;
+    }
+    if (answer.status != Status::answered) return turn;
+    if (const auto* plan = std::get_if<Plan>(&proposal_.content)) turn.plan = *plan;
+    if (!turn.plan) turn.sql = answer.sql;
+    for (const Column& column : answer.rows.columns) turn.columns.push_back(column.name);
+    for (const std::vector<Cell>& row : answer.rows.cells) {
+      const bool bulky = std::ranges::any_of(row, [](const Cell& cell) { return cell && cell->size() > remembered_cell_bytes; });
+      if (bulky || turn.first_rows.size() == remembered_rows) break;
+      turn.first_rows.push_back(row);
+    }
+    turn.row_count = answer.rows.cells.size();
+    turn.value = answer.value;
+    turn.unit = answer.unit;
+    return turn;
+  }
+
+ private:
+  // A verified question; else the rules, if they account for every word; else the LLM.
+  void read_and_plan(const std::string& text) {
+    question_ = progress_.stage("read", [&] { return read_question(text, *catalog_, dataset_in_mind(turns_, *catalog_)); });
+    if (const auto verified = find_verified(llm_, question_)) return run("verified", *verified);
+    const std::optional<Refusal> passed = try_rules();
+    if (!passed) return;
+    if (backend_.settings.provider == Provider::none || backend_.settings.planner == PlannerChoice::rules) throw Refusal(*passed);
+    if (!try_cache()) ask_llm(*passed);
+  }
+
+  void run(const char* planner, const Proposal& proposal) {
+    progress_.planner = planner;
+    answer_ = runner_.run(proposal, question_.language);
+    proposal_ = proposal;
+  }
+
+  // Gives the reason, if the question is left to the LLM.
+  std::optional<Refusal> try_rules() {
+    auto decision = progress_.stage("rules", [&] { return plan_with_rules(question_, turns_, *catalog_); });
+    if (auto* pass = std::get_if<Pass>(&decision)) return std::move(pass->refusal);
+    const Proposal& proposal = std::get<Proposal>(decision);
+    // That a name is ambiguous is known, whoever is to plan.
+    const auto* asked = std::get_if<Clarification>(&proposal.content);
+    if (backend_.settings.planner == PlannerChoice::llm && (asked == nullptr || asked->choices.empty())) {
+      return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("no_provider"));
+    }
+    try {
+      run("rules", proposal);
+    } catch (const Refusal& refusal) {
+      if (refusal.code == Reason::invalid_plan) return refusal;
+      throw;
+    }
+    return std::nullopt;
+  }
+
+  bool try_cache() {
+    const std::optional<Proposal> cached = find_cached(llm_, question_);
+    try {
+      if (cached) run("cache", *cached);
+    } catch (const Refusal& refusal) {
+      if (refusal.unavailable()) throw;
+      return false;
+    }
+    return cached.has_value();
+  }
+
+  void ask_llm(const Refusal& passed) {
+    progress_.planner = "llm";
+    const auto attempt = [&](const Proposal& proposal) {
+      run(std::holds_alternative<WrittenSql>(proposal.content) ? "llm_sql" : "llm", proposal);
+    };
+    try {
+      const Proposal proposal = progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt); });
+      if (answer_.status == Status::answered) {
+        remember_plan(llm_, question_, proposal);
+      } else {
+        attempt(proposal);
+      }
+    } catch (Refusal& refusal) {
+      if (refusal.suggestions.empty()) refusal.suggestions = passed.suggestions;
+      throw;
+    }
+  }
+
+  void take_default(Clarification::Choice choice) {
+    read_and_plan(choice.question);
+    if (answer_.status != Status::answered) return;
+    const std::string note = Lexicon::of(question_.language).say("default_choice", {choice.reply});
+    answer_.provenance["assumptions"].push_back(note);
+    answer_.answer += " " + note;
+  }
+
+  void word_answer() {
+    if (narrates_ && backend_.settings.provider != Provider::none) {
+      const auto narrated = progress_.stage("narrate", [&] { return narrate(llm_, question_.text, answer_.answer, answer_.rows); });
+      progress_.event("narration_checked", "result", narrated ? "passed" : "fell back");
+      if (narrated) answer_.answer = *narrated;
+    }
+    progress_.event("answer", "text", answer_.answer);
+  }
+
+  const Backend& backend_;
+  const Turns& turns_;
+  Progress progress_;
+  std::unique_ptr<Catalog> catalog_;
+  LlmContext llm_;
+  Runner runner_;
+  bool narrates_;
+  Question question_;
+  Proposal proposal_;
+  Answer answer_;
+  int round_ = 0;
+};
+
+// Answers from what a person wrote.
+Answer run_written(const Backend& backend, const std::function<Proposal(Catalog&)>& propose) {
+  Progress progress(backend);
+  progress.planner = "verified";
+  Answer answer;
+  try {
+    const std::unique_ptr<Catalog> catalog = open_catalog(backend.database, backend.settings);
+    answer = Runner(backend, *catalog, progress, Runner::Mode::answer).run(propose(*catalog), "en");
+  } catch (const Refusal& refusal) {
+    answer = refused(refusal);
+  }
+  answer.trace = progress.finish(answer);
+  return answer;
+}
+
+Proposal checked_sql(const std::string& sql, Database& database, Catalog& catalog) {
+  Proposal proposal;
+  proposal.content = WrittenSql{sql};
+  proposal.warnings = check_written_sql(database.inspect(sql, readable_relations(catalog)), database, catalog);
+  return proposal;
+}
+
+}  // namespace
+
+Answer ask(const Backend& backend, const std::string& question, Turns& turns) {
+  Inquiry inquiry(backend, turns, Runner::Mode::answer);
+  Answer answer = inquiry.answer(question);
+  if (answer.intent == "terminate") {
+    turns.clear();
+  } else if (answer.reason_code != "too_large") {
+    turns.push_back(inquiry.turn(question, answer));
+    if (turns.size() > remembered_turns) turns.erase(turns.begin());
+  }
+  return answer;
+}
+
+Answer explain(const Backend& backend, const std::string& question, const Turns& turns) {
+  return Inquiry(backend, turns, Runner::Mode::explain).answer(question);
+}
+
+Answer run_plan(const Backend& backend, const std::string& plan_json) {
+  return run_written(backend, [&](Catalog& catalog) {
+    Json json;
+    try {
+      json = parse_json(plan_json);
+    } catch (const Error& error) {
+      throw Refusal(Reason::too_large, std::string("The plan cannot be read: ") + error.what() + ".");
+    }
+    if (json.contains("sql") && json["sql"].is_string()) return checked_sql(json["sql"], backend.database, catalog);
+    Proposal proposal;
+    proposal.content = plan_from_json(json);
+    return proposal;
+  });
+}
+
+Answer run_sql(const Backend& backend, const std::string& sql) {
+  return run_written(backend, [&](Catalog& catalog) { return checked_sql(sql, backend.database, catalog); });
+}
+
+}  // namespace fundqa

@@ -1,0 +1,76 @@
+#include "engine/runner.h"
+
+#include "answer/execute.h"
+#include "base/lexicon.h"
+#include "base/text.h"
+#include "compile/compile.h"
+
+namespace fundqa {
+
+void Runner::require_allowed(const std::string& intent) const {
+  const std::vector<std::string>& allowed = backend_.settings.intents;
+  if (allowed.empty() || std::ranges::count(allowed, fold(intent), fold) > 0) return;
+  throw Refusal(Reason::not_allowed, "This server answers only these kinds of question: " + join(allowed, ", ") + ".");
+}
+
+Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::string& language) {
+  const CheckedPlan checked = progress_.stage("check", [&] { return check(plan, catalog_); });
+  require_allowed(checked.intent());
+  if (mode_ == Mode::explain) {
+    Answer answer;
+    answer.status = Status::answered;
+    answer.answer = describe_plan(checked, catalog_, language);
+    answer.intent = checked.intent();
+    answer.plan = plan_to_json(checked.plan());
+    answer.sql = compile(checked, catalog_, Periods::fixed);
+    answer.provenance["assumptions"] = proposal.assumptions;
+    for (const std::string& assumption : checked.assumptions()) answer.provenance["assumptions"].push_back(assumption);
+    return answer;
+  }
+  if (backend_.settings.events) progress_.event("sql_generated", "sql", compile(checked, catalog_, Periods::fixed));
+  const Execution execution{backend_.database, catalog_, backend_.settings, language, proposal.assumptions};
+  return progress_.stage("run", [&] { return answer_from_plan(checked, execution); });
+}
+
+Answer Runner::run_sql(const std::string& sql, const Proposal& proposal, const std::string& language) {
+  progress_.event("sql_generated", "sql", sql);
+  if (mode_ == Mode::explain) {
+    require_allowed("list");
+    Answer answer;
+    answer.status = Status::answered;
+    answer.answer = Lexicon::of(language).say("written_sql");
+    answer.plan = {{"version", 1}, {"sql", sql}};
+    answer.sql = sql;
+    answer.provenance["assumptions"] = proposal.assumptions;
+    return answer;
+  }
+  const Execution execution{backend_.database, catalog_, backend_.settings, language, proposal.assumptions};
+  Answer answer = progress_.stage("run", [&] { return answer_from_sql(sql, execution); });
+  require_allowed(answer.intent);
+  return answer;
+}
+
+Answer Runner::run(const Proposal& proposal, const std::string& language) {
+  Answer answer;
+  if (const auto* chat = std::get_if<Chat>(&proposal.content)) {
+    require_allowed(chat->intent);
+    answer.status = Status::chat;
+    answer.answer = chat->text;
+    answer.intent = chat->intent;
+    return answer;
+  }
+  if (const auto* clarification = std::get_if<Clarification>(&proposal.content)) {
+    answer.status = Status::clarify;
+    answer.answer = clarification->text;
+    for (const Clarification::Choice& choice : clarification->choices) answer.suggestions.push_back(choice.reply);
+    return answer;
+  }
+  const auto* plan = std::get_if<Plan>(&proposal.content);
+  answer = plan != nullptr ? run_plan(*plan, proposal, language)
+                           : run_sql(std::get<WrittenSql>(proposal.content).sql, proposal, language);
+  for (const std::string& warning : proposal.warnings) answer.provenance["warnings"].push_back(warning);
+  if (mode_ == Mode::answer) progress_.event("sql_validated", "sql", answer.sql);
+  return answer;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,209 @@
+// Counts and statistics: "how many funds", "trade count", "average weekly spend".
+#include "rules/phrases.h"
+
+namespace fundqa {
+namespace {
+
+// What may stand between an operator and its noun: "how many open Garfield positions".
+bool is_adjective(const Phrase& phrase) {
+  return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::test) || phrase.is(Phrase::Kind::period) ||
+         phrase.is_any({Word::distinct, Word::without, Word::total}) ||
+         (phrase.is(Phrase::Kind::measure) && phrase.direction != 0);
+}
+
+bool is_countable(const Phrase& phrase) {
+  return (phrase.is_noun() && !phrase.is_adverb() && !phrase.after(Word::by)) || phrase.is(Word::occasions);
+}
+
+void join_count(Phrases& phrases, std::size_t at, const Context& context) {
+  const Phrase& next = phrases[at + 1];
+  std::size_t noun = noun_after(phrases, at);
+  // "How many shares" asks for their sum.
+  if (noun == phrases.size() && next.is(Phrase::Kind::measure) && next.direction == 0 && next.attached()) {
+    return phrases.drop(at);
+  }
+  if (next.is_any({Word::more, Word::less})) return;  // "how many more ... than" is a difference
+  const bool by_count = phrases[at].after(Word::by) && phrases.has(Word::share);
+  if (by_count) return phrases.drop(at);
+  if (noun == phrases.size() && !phrases[at].after(Word::by)) {
+    const auto is_counted = [&](const Phrase& phrase) { return is_countable(phrase) && !phrase.after(Word::which); };
+    const std::size_t first = phrases[at - 1].is_noun() && phrases[at].attached() && is_counted(phrases[at - 1]) &&
+                                      !(phrases[at - 1].is(Phrase::Kind::rows) && phrases.has(Word::distinct))
+                                  ? at - 1 : phrases.find_if(is_counted);
+    if (first < at && !phrases[first - 1].is_any({Word::each, Word::per})) noun = first;
+  }
+  if (noun == phrases.size()) {
+    phrases[at] = count_of(phrases[at], context);
+    phrases[at].implicit = true;
+    return;
+  }
+  const Phrase count = count_of(phrases[noun], context);
+  const std::size_t kept = noun > at ? at : noun;
+  const std::vector<Word> lead = phrases[kept].lead;
+  phrases.take(std::max(at, noun));
+  phrases[kept] = count;
+  phrases[kept].lead = lead;
+}
+
+// "the most trades", "at least 8 funds": a noun that is counted without saying so.
+void join_implied_counts(Phrases& phrases, const Context& context) {
+  for (std::size_t at = 1; at < phrases.size(); ++at) {
+    const Phrase& word = phrases[at];
+    const bool has_owner = phrases.find_if([](const Phrase& phrase) {
+      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Phrase::Kind::name) || is_count(phrase.expr);
+    }) < at;
+    const bool superlative = word.is_any({Word::most, Word::fewest}) && !phrases[at + 1].is(Word::than);
+    const bool compared = word.is(Phrase::Kind::number) && !word.span.percent &&
+                          (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least, Word::at_most, Word::equal}));
+    const std::size_t noun = noun_after(phrases, at);
+    if (!has_owner || !(superlative || compared) || noun == phrases.size()) continue;
+    const bool is_first_noun = phrases.find_if([](const Phrase& phrase) { return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr); }) == noun;
+    if (is_first_noun && !word.is(Word::comparative)) continue;
+    const Phrase count = count_of(phrases.take(noun), context);
+    phrases.insert(at + 1, count);
+  }
+}
+
+std::string statistic_of(const Phrase& word) {
+  if (word.is(Word::average)) return "avg";
+  if (word.is(Word::median)) return "median";
+  return word.is(Word::deviation) ? "stddev" : "";
+}
+
+// Where the measure of the statistic at `at` stands: after it, or else anywhere before.
+std::size_t operand_of(const Phrases& phrases, std::size_t at) {
+  const auto is_operand = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && !is_statistic(phrase.expr); };
+  const std::size_t next = phrases.find_if(is_operand, at);
+  const std::size_t plain = phrases.find_if([&](const Phrase& phrase) { return is_operand(phrase) && phrase.direction == 0; }, at);
+  if (plain < phrases.size()) return plain;
+  for (std::size_t before = at; before-- > 0;) {
+    if (is_operand(phrases[before])) return before;
+  }
+  return next;
+}
+
+// In "average revenue per campaign" the campaigns are what is averaged. In "average salary per department"
+// they are not: among a handful of groups, people want one figure for each.
+bool is_unit_of(const Phrase& measure, const Phrase& key, const Context& context) {
+  constexpr std::size_t handful = 12;
+  if (measure.field != nullptr && !rolls_up(*measure.field)) return false;
+  if (key.is_grain()) return parse_grain(key.expr.text).has_value();
+  if (is_count(measure.expr)) return true;
+  return key.field->type != FieldType::text || !key.expr.qualifier.empty() ||
+         context.catalog.first_values(context.dataset, *key.field, handful + 1).size() > handful;
+}
+
+// Takes out what says whose totals the statistic is of.
+void take_unit(Phrases& phrases, std::size_t word, std::size_t& operand, const Context& context) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase& noun = phrases[at];
+    const bool inside = at > word && at < operand && noun.is_noun() && !noun.after(Word::by);
+    const bool per = noun.is_noun() && phrases[at - 1].is(Word::per);
+    if (!inside && !per && !noun.is_adverb()) continue;
+    if (noun.is(Phrase::Kind::key)) {
+      if (!(inside && !noun.is_grain()) && !is_unit_of(phrases[operand], noun, context)) continue;
+      phrases[operand].unit = {noun.key()};
+    }
+    for (std::size_t taken = 0; taken < (per ? 2U : 1U); ++taken) {
+      phrases.take(at - taken);
+      if (at - taken < operand) --operand;
+    }
+    return;
+  }
+}
+
+bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
+  const std::string function = statistic_of(phrases[at]);
+  std::size_t operand = operand_of(phrases, at);
+  if (const std::size_t noun = noun_after(phrases, at); operand == phrases.size() && phrases[noun + 1].is(Word::per)) {
+    phrases[noun] = count_of(phrases[noun], context);  // "average trades per fund"
+    operand = noun;
+  }
+  if (operand == phrases.size()) return false;
+  const bool counts = is_count(phrases[operand].expr);
+  const bool of_days = counts && context.is_series();
+  if (counts) phrases[operand].unit.clear();
+  take_unit(phrases, at, operand, context);
+  Phrase& measure = phrases[operand];
+  if (of_days || (counts && measure.unit.empty())) context.unsure();
+  const Expr argument = measure.expr;
+  const Field* field = measure.field;
+  measure.expr = Expr::call(function, {argument});
+
+  // "average and median price"; "average price and quantity"
+  at = phrases.find_if([&](const Phrase& phrase) { return statistic_of(phrase) == function; });
+  if (!statistic_of(phrases[at + 1]).empty() && phrases[at + 1].listed()) {
+    Phrase copy = measure;
+    copy.expr = argument;
+    copy.lead = {Word::conjunction};
+    phrases.insert(operand + 1, copy);
+  } else if (Phrase& next = phrases[operand + 1]; field != nullptr && next.is(Phrase::Kind::measure) && next.field != nullptr && next.listed() && next.direction == 0) {
+    next.expr = Expr::call(function, {next.expr});
+    next.unit = measure.unit;
+  }
+  phrases.drop(at);
+  return true;
+}
+
+void join_correlation(Phrases& phrases, const Context& context) {
+  const std::size_t word = phrases.find(Word::correlation);
+  if (word == phrases.size()) return;
+  const std::size_t first = phrases.find(Phrase::Kind::measure);
+  const std::size_t second = phrases.find(Phrase::Kind::measure, first + 1);
+  if (second == phrases.size()) context.unread(phrases[word].span.text);
+  phrases[first].expr = binary("corr", phrases[first].expr, phrases.take(second).expr);
+  phrases[first].field = nullptr;
+  phrases.consume(Word::correlation);
+  phrases.consume(Word::between);
+  if (const std::size_t adverb = phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); }); adverb < phrases.size()) {
+    const Key unit = phrases.take(adverb).key();
+    phrases[phrases.find(Phrase::Kind::measure)].unit = {unit};
+  }
+}
+
+}  // namespace
+
+std::size_t noun_after(const Phrases& phrases, std::size_t at) {
+  for (std::size_t next = at + 1; next < phrases.size(); ++next) {
+    const Phrase& phrase = phrases[next];
+    const bool in_list = phrase.is(Phrase::Kind::name) && phrase.listed() && phrases[next - 1].is(Phrase::Kind::name);
+    if (!phrase.attached() && !in_list && !(next == at + 1 && phrase.after(Word::of))) break;
+    if (is_countable(phrase)) return next;
+    if (!is_adjective(phrase)) break;
+  }
+  return phrases.size();
+}
+
+Phrase count_of(const Phrase& noun, const Context& context) {
+  Phrase count = noun;
+  count.kind = Phrase::Kind::measure;
+  count.field = nullptr;
+  if (noun.is(Phrase::Kind::key)) {
+    count.expr = Expr::call("count_distinct", {noun.identity.empty() ? noun.expr : noun.identity.front()});
+    count.unit = {noun.key()};
+  } else if (context.is_series() && !noun.is(Phrase::Kind::rows)) {
+    count.unit = {context.time_key("day")};
+    count.expr = Expr::call("count_distinct", {count.unit.front().expr});
+  } else {
+    count.expr = Expr::call("count");
+  }
+  return count;
+}
+
+void join_aggregates(Phrases& phrases, Context& context) {
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    if (phrases[at].is(Word::count) && phrases[at + 1].is(Word::count)) phrases.take(at + 1);
+  }
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    if (phrases[at].is(Word::count)) join_count(phrases, at, context);
+  }
+  join_implied_counts(phrases, context);
+  join_correlation(phrases, context);
+  for (std::size_t at = 0; at < phrases.size();) {
+    const bool is_threshold = phrases[at - 1].is_any({Word::more, Word::less, Word::than});
+    const bool joined = !statistic_of(phrases[at]).empty() && !is_threshold && join_statistic(phrases, at, context);
+    at = joined ? 0 : at + 1;
+  }
+}
+
+}  // namespace fundqa

@@ -1,0 +1,76 @@
+#include "rules/context.h"
+
+#include "base/text.h"
+
+namespace fundqa {
+
+void Context::unread(const std::string& words) const {
+  throw Unread(Reason::not_understood, lexicon.say("unread", {words}));
+}
+
+void Context::unsure() const { throw Unread(Reason::not_understood, lexicon.say("unsure")); }
+
+void Context::ask_back(const std::string& text, std::size_t begin, std::size_t end,
+                       const std::vector<std::string>& replies) const {
+  const auto with = [&](std::string_view words) {
+    return std::string(trim(question.text.substr(0, begin))) + " " + std::string(words) + " " +
+           std::string(trim(question.text.substr(end)));
+  };
+  Clarification clarification{text, {}};
+  for (const std::string& reply : replies) clarification.choices.push_back({reply, std::string(trim(with(reply)))});
+  throw AskBack(std::move(clarification), with(AskBack::gap));
+}
+
+std::string Context::either(const std::vector<std::string>& choices) const {
+  if (choices.size() < 2) return join(choices, "");
+  return join({choices.begin(), choices.end() - 1}, ", ") + " " + lexicon.say("or") + " " + choices.back();
+}
+
+Expr Context::reference(const Dataset& owner, const Field& field) const {
+  return Expr::name(field.name, &owner == &dataset ? "" : owner.name);
+}
+
+const Field* Context::field_of(const Expr& name) const {
+  if (name.kind != Expr::Kind::name) return nullptr;
+  const Dataset* owner = name.qualifier.empty() ? &dataset : catalog.find(name.qualifier);
+  return owner != nullptr ? owner->field(name.text) : nullptr;
+}
+
+Key Context::time_key(const std::string& grain) const { return {Expr::call(grain, {Expr::name(dataset.time)}), {}}; }
+
+const Field* Context::level() const {
+  const auto found = std::ranges::find(dataset.fields, Rollup::last, &Field::rollup);
+  return found == dataset.fields.end() || dataset.time.empty() ? nullptr : &*found;
+}
+
+bool Context::calls(const Expr& expr, std::initializer_list<std::string_view> functions) const {
+  return expr.any([&](const Expr& part) {
+    if (part.kind == Expr::Kind::call) return contains(functions, part.text);
+    if (const Field* field = field_of(part)) return field->formula && calls(*field->formula, functions);
+    const Condition* condition = part.kind == Expr::Kind::name ? dataset.condition(part.text) : nullptr;
+    return condition != nullptr && calls(condition->formula, functions);
+  });
+}
+
+bool Context::looks_back(const Expr& expr) const {
+  return calls(expr, {"prev", "next", "sma", "ema", "rsi", "macd", "macd_signal", "running_max", "streak"});
+}
+
+bool is_statistic(const Expr& expr) {
+  return expr.kind == Expr::Kind::call &&
+         contains(std::array{"sum", "avg", "min", "max", "median", "stddev", "corr"}, expr.text);
+}
+
+bool is_count(const Expr& expr) { return expr.is_call("count") || expr.is_call("count_distinct"); }
+
+bool rolls_up(const Field& field) { return field.formula || field.rollup != Rollup::none; }
+
+Expr binary(const std::string& function, Expr left, Expr right) {
+  return Expr::call(function, {std::move(left), std::move(right)});
+}
+
+Expr percentage(Expr part, Expr whole) {
+  return binary("/", binary("*", Expr::number("100"), std::move(part)), std::move(whole));
+}
+
+}  // namespace fundqa

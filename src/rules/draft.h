@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+
+#include "plan/turn.h"
+#include "rules/phrases.h"
+
+namespace fundqa {
+
+// A request as one question states it: before the conversation and the defaults fill its gaps.
+struct Draft {
+  enum class Pointer { none, weak, same, it, them };  // how it refers to what went before
+  enum class Basis { none, count, performance, size };
+
+  Request request;
+  Pointer pointer = Pointer::none;
+  Span pointing_word;
+  Basis basis = Basis::none;  // what a ranking's word would rank by, where no figure is named
+
+  bool fragment = false;  // it has no question word
+  bool lone_phrase = false;
+  bool adds = false;      // to the last question's choices or periods
+  bool compares = false;
+  bool performs = false;
+  bool trends = false;
+  bool lists = false;
+  bool names_rows = false;       // the dataset's own noun is in it
+  bool counts_unnamed = false;   // "how many?"
+  bool tests_unnamed = false;    // "over 40m?"
+  bool states_direction = false;  // of the ranking
+  bool states_limit = false;
+  bool year_on_year = false;
+  bool lacks_year = false;
+  bool has_partner = false;  // "holdings or trades"
+
+  std::optional<Span> number;    // that nothing in the question takes
+  std::optional<Phrase> shift;   // a period that counts from another
+  std::optional<Phrase> vague;   // "the fund", with no fund named
+  std::optional<Span> operation;  // "total" or "average", with nothing to apply to
+};
+
+// Runs the grammar's passes and takes every phrase into a draft. Throws Unread if one is left over.
+Draft assemble(const Reading& reading, Context& context);
+
+// The parts of assembly. Each takes out the phrases that it understands.
+void take_streak(Phrases& phrases, Draft& draft, const Context& context);
+void take_leaders(Phrases& phrases, Draft& draft, const Context& context);
+void take_ranking(Phrases& phrases, Draft& draft, const Context& context);
+void take_share(Phrases& phrases, Draft& draft, const Context& context);
+void take_comparison(Phrases& phrases, Draft& draft, const Context& context);
+void take_growth(Phrases& phrases, Draft& draft, const Context& context);
+
+// Whether the draft needs an earlier question to make sense.
+bool is_elliptical(const Draft& draft, const Context& context);
+
+// Fills the draft's gaps from the request that `turn` answered.
+void follow_up(Draft& draft, Request previous, const Turn& turn, Context& context);
+
+// Applies the defaults, or asks back for what has none.
+void complete(Draft& draft, Context& context);
+
+Plan plan_of(const Request& request, const Context& context);
+
+}  // namespace fundqa

@@ -1,0 +1,313 @@
+// An elliptical question edits the request before it, or takes up what that one found.
+#include "rules/draft.h"
+
+namespace fundqa {
+namespace {
+
+bool has_filters(const Request& request) {
+  return !request.selections.empty() || !request.periods.empty() || !request.tests.empty();
+}
+
+// "It" and "those" after a ranking or a search are what it found.
+void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, const Context& context) {
+  const bool one = draft.pointer == Draft::Pointer::it;
+  if (request.rows && context.dataset.item.empty()) context.unsure();
+  const Key key = request.rows ? Key{Expr::name(context.dataset.item.front()), {}} : request.asked.front();
+  const auto column = std::ranges::find(turn.columns, output_name({key.expr, {}}));
+  const bool known = one ? turn.row_count == 1 : turn.first_rows.size() == turn.row_count;
+  if (column == turn.columns.end() || !known || turn.first_rows.empty()) context.unread(draft.pointing_word.text);
+
+  Selection found{key.expr, {}};
+  const Field* field = context.field_of(key.expr);
+  for (const std::vector<Cell>& row : turn.first_rows) {
+    const Cell& cell = row.at(static_cast<std::size_t>(column - turn.columns.begin()));
+    if (!cell) context.unsure();
+    found.choices.push_back({*cell, {field != nullptr && field->is_numeric() ? Expr::number(*cell) : Expr::string(*cell)}});
+  }
+  Request narrowed;
+  narrowed.dataset = request.dataset;
+  narrowed.time = request.time;
+  narrowed.figures = request.figures;
+  // "How much did it cost" is about the thing itself; "and its cost" stays within the same bounds.
+  if (draft.fragment || !one || request.rows || key.is_time()) {
+    narrowed.selections = request.selections;
+    narrowed.periods = request.periods;
+    std::erase_if(narrowed.selections, [&](const Selection& old) { return old.key == key.expr || old.mode > Selection::Mode::without; });
+  }
+  if (key.is_time()) {
+    const std::optional<Grain> grain = parse_grain(key.expr.text);
+    const std::string& label = found.choices[0].label;
+    const std::optional<Date> day = parse_date(grain == Grain::year ? label + "-01-01" : label);
+    if (!one || !grain || !day) context.unsure();
+    narrowed.periods = {Period::of(*grain, *day)};
+  } else {
+    narrowed.selections.push_back(std::move(found));
+  }
+  request = std::move(narrowed);
+}
+
+// "And trades?" keeps whom the question is about, in another dataset.
+void move_to_dataset(Request& request, const Draft& draft, const Context& context) {
+  const Dataset* from = context.catalog.find(request.dataset);
+  const bool only_counts = std::ranges::all_of(request.figures, [](const Expr& figure) { return figure.is_call("count"); });
+  const bool has_own_figures = !draft.request.figures.empty();
+  if (from == nullptr || !(draft.names_rows || has_own_figures) || !request.tests.empty() || !request.memberships.empty() ||
+      !(only_counts || has_own_figures || draft.pointer == Draft::Pointer::it)) {
+    context.unsure();
+  }
+  const auto move = [&](Expr& key) {
+    const Field* old = key.qualifier.empty() ? from->field(key.text) : nullptr;
+    const auto twin = std::ranges::find_if(context.dataset.fields, [&](const Field& field) {
+      return old != nullptr && field.wording.label == old->wording.label;
+    });
+    if (twin == context.dataset.fields.end()) context.unsure();
+    key = Expr::name(twin->name);
+  };
+  for (Key& key : request.asked) move(key.expr);
+  for (Key& key : request.splits) move(key.expr);
+  for (Selection& selection : request.selections) {
+    move(selection.key);
+    const auto names = context.dataset.names.find(selection.key.text);
+    for (Selection::Choice& choice : selection.choices) {
+      if (names == context.dataset.names.end() || !names->second.contains(choice.label)) continue;
+      choice.values.clear();
+      for (const std::string& value : names->second.at(choice.label)) choice.values.push_back(Expr::string(value));
+    }
+  }
+  if (!only_counts) request.figures.clear();
+  request.dataset = context.dataset.name;
+  request.time = context.dataset.time;
+}
+
+// A bare number takes the place of the one number that the request has.
+void renumber(Request& request, const Span& number, const Context& context) {
+  std::vector<Expr*> places;
+  for (Test& test : request.tests) {
+    if (test.expr.args.size() == 2 && test.expr.args[1].kind == Expr::Kind::number && test.expr.args[1].text != "0") places.push_back(&test.expr.args[1]);
+  }
+  for (Expr& figure : request.figures) {
+    if (figure.is_call("sma") || figure.is_call("ema") || figure.is_call("rsi")) places.push_back(&figure.args[1]);
+  }
+  const bool limits = request.ranking.on && is_digits(number.number) && number.number.size() < 7 && !number.percent;
+  if (places.size() + (limits ? 1 : 0) != 1) context.unread(number.text);
+  if (limits) {
+    request.ranking.limit = std::stoul(number.number);
+  } else {
+    const bool falls = places[0]->text.starts_with('-') && !number.number.starts_with('-');
+    places[0]->text = (falls ? "-" : "") + number.number;
+  }
+}
+
+void edit_selections(Request& request, const Draft& draft) {
+  for (const Selection& fresh : draft.request.selections) {
+    const auto old = std::ranges::find_if(request.selections, [&](const Selection& other) { return other.key == fresh.key && other.mode == fresh.mode; });
+    if (old != request.selections.end() && (draft.adds || fresh.mode == Selection::Mode::without)) {
+      old->choices.insert(old->choices.end(), fresh.choices.begin(), fresh.choices.end());
+    } else if (old != request.selections.end()) {
+      old->choices = fresh.choices;
+    } else {
+      if (fresh.mode == Selection::Mode::any) {
+        std::erase_if(request.selections, [&](const Selection& other) { return other.key == fresh.key; });
+      }
+      request.selections.push_back(fresh);
+    }
+  }
+}
+
+void edit_tests(Request& request, const Draft& draft, const Context& context) {
+  const bool of_groups = !request.rows && (!request.asked.empty() || !request.splits.empty() || !request.unit.empty());
+  for (Test fresh : draft.request.tests) {
+    if (draft.tests_unnamed && !(request.tests.empty() && request.figures.empty())) {
+      const std::vector<Expr>& about = request.tests.empty() ? request.figures : request.tests.back().figures;
+      if (about.empty() || fresh.expr.args.size() != 2 || fresh.expr.args[1].kind != Expr::Kind::number) context.unsure();
+      // "Over 3%" after a fall of over 2% would turn round.
+      if (!request.tests.empty() && expr_text(request.tests.back().expr).find(" -") != std::string::npos) context.unsure();
+      fresh.figures = {about[0]};
+      fresh.expr.args[0] = about[0];
+    }
+    const Field* field = fresh.figures.empty() ? nullptr : context.field_of(fresh.figures[0]);
+    const bool of_total = !fresh.figures.empty() && (field == nullptr || (field->role == Role::measure && rolls_up(*field)));
+    if (of_groups && of_total && !draft.names_rows) fresh.on_rows = false;
+    const auto old = std::ranges::find(request.tests, fresh.figures, &Test::figures);
+    if (old == request.tests.end() || fresh.figures.empty() || draft.pointer == Draft::Pointer::them) {
+      request.tests.push_back(fresh);
+    } else {
+      old->expr = fresh.expr;
+    }
+  }
+}
+
+void edit_periods(Request& request, Draft& draft, const Context& context) {
+  std::vector<Period> periods = draft.request.periods;
+  const std::optional<Date> start = request.periods.empty() ? std::nullopt : request.periods.back().dates(context.now()).first;
+  if (draft.lacks_year && start) {
+    for (Period& period : periods) {
+      const Date own = period.dates(context.now()).first.value_or(*start);
+      period = period.shifted(Grain::year, year_of(*start) - year_of(own), context.now());
+    }
+  }
+  if (draft.shift && periods.empty() && !request.periods.empty()) {
+    for (const Period& period : request.periods) {
+      if (!period.from || period.from->grain > draft.shift->shift_grain) context.unsure();
+      periods.push_back(period.shifted(draft.shift->shift_grain, draft.shift->shift, context.now()));
+    }
+    draft.shift.reset();
+  }
+  if (periods.empty()) return;
+  if (draft.request.time != context.dataset.time || request.periods.empty()) request.time = draft.request.time;
+  const bool of_change = request.operation == Request::Operation::growth || request.operation == Request::Operation::change;
+  if (of_change && request.periods.size() == 2 && periods.size() == 1) context.unsure();
+  if (!draft.adds && !(draft.compares && periods.size() == 1)) request.periods.clear();
+  for (const Period& period : periods) add_once(request.periods, period);
+}
+
+// "How many is that?" and "list them" turn a list into its count, and back.
+bool turn_count(Request& request, const Draft& draft, const Context& context) {
+  const bool counted = request.figures.size() == 1 && is_count(request.figures[0]) && request.asked.empty();
+  if (draft.counts_unnamed && !counted) {
+    if (request.ranking.on || request.streak.on) context.unsure();
+    const std::vector<Key> things = request.rows ? std::vector<Key>{} : !request.asked.empty() ? request.asked : request.splits;
+    if (things.size() > 1) context.unsure();
+    request.unit = things;
+    request.figures = {things.empty() ? Expr::call("count") : Expr::call("count_distinct", {things[0].identity.empty() ? things[0].expr : things[0].identity[0]})};
+    if (request.asked.empty()) request.splits.clear();
+    request.asked.clear();
+    request.rows = false;
+  } else if (counted && !draft.request.has_head() && draft.pointer == Draft::Pointer::them && (draft.lists || !draft.fragment)) {
+    request.rows = request.unit.empty();
+    request.asked = std::exchange(request.unit, {});
+    request.figures.clear();
+  }
+  return draft.counts_unnamed;
+}
+
+void edit_head(Request& request, const Draft& draft, const Context& context) {
+  const Request& fresh = draft.request;
+  if (turn_count(request, draft, context)) return;
+  const bool only_switches_dataset = fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
+  if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset) {
+    const bool swaps_key = draft.fragment && !request.asked.empty() && draft.pointer < Draft::Pointer::it;
+    if (std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }) && !swaps_key) context.unsure();
+    if (!swaps_key && !fresh.ranking.on) {
+      request.figures.clear();
+      request.ranking = {};
+      request.operation = Request::Operation::none;
+    }
+    if (!swaps_key) request.splits.clear();
+    request.unit.clear();
+    request.asked = fresh.asked;
+    request.rows = fresh.rows;
+  }
+  if (!fresh.figures.empty()) {
+    const bool keeps_statistic = draft.fragment && request.figures.size() == 1 && fresh.figures[0].kind == Expr::Kind::name &&
+                                 is_statistic(request.figures[0]) && request.figures[0].args.size() == 1;
+    if (keeps_statistic) {
+      request.figures[0].args[0] = fresh.figures[0];
+    } else if (draft.adds) {
+      for (const Expr& figure : fresh.figures) add_once(request.figures, figure);
+    } else {
+      const bool was_count_of_groups = !request.unit.empty() && is_count(request.figures.at(0)) && !context.is_series();
+      if (was_count_of_groups && !request.tests.empty()) context.unsure();
+      request.figures = fresh.figures;
+      request.unit = fresh.unit;
+      if (request.rows && !request.ranking.on && !fresh.rows) request.rows = false;
+    }
+  }
+  if (!fresh.splits.empty()) {
+    if (!draft.adds) request.splits.clear();
+    for (const Key& key : fresh.splits) add_once(request.splits, key);
+    // "By channel instead" after a ranking of campaigns ranks channels.
+    if (request.ranking.on && !request.asked.empty() && !fresh.splits[0].is_time()) request.asked.clear();
+    if (request.rows && !request.ranking.on) request.rows = false;
+  }
+}
+
+void edit_ranking(Request& request, Draft& draft) {
+  const Ranking& fresh = draft.request.ranking;
+  Ranking& ranking = request.ranking;
+  if (fresh.on) {
+    const bool keeps_limit = ranking.on && !draft.states_limit && draft.fragment;
+    const std::size_t limit = keeps_limit ? ranking.limit : fresh.limit;
+    ranking = fresh;
+    ranking.limit = limit;
+    draft.states_limit = draft.states_limit || keeps_limit;
+  } else {
+    draft.states_limit = true;
+  }
+}
+
+void edit_operation(Request& request, const Draft& draft, const Context& context) {
+  const Request& fresh = draft.request;
+  request.combined = request.combined || fresh.combined;
+  if (fresh.operation == Request::Operation::none) return;
+  request.operation = fresh.operation;
+  const bool has_part = std::ranges::any_of(fresh.selections, &Selection::part) || std::ranges::any_of(fresh.tests, &Test::part);
+  if (fresh.operation != Request::Operation::share || has_part || !request.asked.empty() || !request.splits.empty()) return;
+  // "As a percentage": the narrowest thing named last time is the part.
+  std::vector<bool*> parts;
+  for (Test& test : request.tests) parts.push_back(&test.part);
+  for (Selection& selection : request.selections) {
+    const bool is_subject = selection.key == Expr::name(context.dataset.subject);
+    if (!is_subject || request.selections.size() + request.tests.size() == 1) parts.push_back(&selection.part);
+  }
+  if (parts.size() != 1) context.unsure();
+  *parts[0] = true;
+}
+
+}  // namespace
+
+bool is_elliptical(const Draft& draft, const Context& context) {
+  const Request& request = draft.request;
+  if (draft.pointer >= Draft::Pointer::same || draft.lone_phrase || draft.number || draft.vague) return true;
+  if (draft.counts_unnamed && !has_filters(request)) return true;
+  const bool names_things = !request.asked.empty() || request.rows;
+  if (draft.pointer == Draft::Pointer::weak) {
+    const bool whole_ranking = names_things && !request.figures.empty();
+    return !whole_ranking && (draft.fragment || !has_filters(request));
+  }
+  if (draft.shift && request.periods.empty() && !request.has_head()) return true;
+  if (request.has_head() || (draft.performs && has_filters(request))) return false;
+  const bool names_series = context.is_series() && !request.selections.empty() && (!request.periods.empty() || !request.tests.empty());
+  const bool compares_two = draft.compares && (request.periods.size() > 1 || (!request.selections.empty() && request.selections[0].choices.size() > 1)) && context.is_series();
+  return !names_series && !compares_two && !(draft.names_rows && !request.splits.empty());
+}
+
+void follow_up(Draft& draft, Request previous, const Turn& turn, Context& context) {
+  const bool points_at_results = draft.pointer >= Draft::Pointer::it || draft.vague;
+  if (draft.vague) draft.pointer = Draft::Pointer::it;
+  const bool found_things = !previous.asked.empty() || (previous.rows && previous.ranking.on);
+  const bool asks_anew = draft.request.has_head() && !draft.counts_unnamed;
+  const bool by_results = draft.pointer == Draft::Pointer::it || previous.ranking.on || !draft.request.asked.empty() || draft.request.rows || draft.names_rows;
+  if (points_at_results && found_things && asks_anew && by_results) {
+    const Dataset* asked_of = context.catalog.find(previous.dataset);
+    if (asked_of == nullptr) context.unsure();
+    narrow_to_results(previous, turn, draft, Context(context.question, *asked_of, context.catalog));
+  }
+  if (previous.dataset != context.dataset.name) move_to_dataset(previous, draft, context);
+  if (draft.vague) {
+    const bool pinned = draft.vague->is_grain() ? previous.periods.size() == 1
+                                                : std::ranges::count(previous.selections, draft.vague->expr, &Selection::key) > 0;
+    if (pinned) draft.vague.reset();
+  }
+
+  if (draft.number) renumber(previous, *draft.number, context);
+  draft.number.reset();
+  edit_selections(previous, draft);
+  edit_periods(previous, draft, context);
+  edit_head(previous, draft, context);
+  edit_tests(previous, draft, context);
+  edit_ranking(previous, draft);
+  edit_operation(previous, draft, context);
+  if (draft.operation && previous.figures.size() == 1 && previous.figures[0].kind == Expr::Kind::name && !draft.operation->is(Word::data)) {
+    if (draft.operation->is(Word::average) || previous.ranking.on || !previous.tests.empty()) context.unsure();
+    previous.asked.clear();
+    previous.splits.clear();
+    previous.combined = true;
+    draft.operation.reset();
+  }
+  if (!draft.request.memberships.empty() || draft.request.streak.on) context.unsure();
+  draft.request = std::move(previous);
+  draft.pointer = Draft::Pointer::none;
+}
+
+}  // namespace fundqa

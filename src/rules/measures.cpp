@@ -1,0 +1,205 @@
+// What a measure's neighbours make of it: a variant, a direction, a unit, or arithmetic with another.
+#include "rules/phrases.h"
+
+namespace fundqa {
+namespace {
+
+constexpr Phrase::Kind measure_kind = Phrase::Kind::measure;
+
+// A field's own word may also be an operator: "total" in "total revenue", "quietest" for the least range.
+void split_operators(Phrases& phrases) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    Phrase& phrase = phrases[at];
+    if (phrase.field == nullptr || phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::period)) continue;
+    const Phrase& next = phrases[at + 1];
+    const bool qualifies = (next.is(measure_kind) || next.is(Word::count)) && next.attached();
+    if ((phrase.span.is(Word::total) && qualifies) || (phrase.span.is(Word::count) && next.is_noun())) {
+      phrase.kind = Phrase::Kind::word;
+      phrase.field = nullptr;
+      continue;
+    }
+    if (!phrase.is(measure_kind)) continue;
+    const Field& field = *phrase.field;
+    for (const auto& [word, own] : {std::pair{Word::highest, &field.most_words}, {Word::lowest, &field.least_words},
+                                    {Word::average, &field.average_words}}) {
+      if (!phrases[at].span.is(word) || own->empty()) continue;
+      if (word != Word::average && phrases[at].span.text.find(' ') == std::string::npos && contains(field.wording.synonyms, fold(phrases[at].span.text))) continue;
+      Phrase word_before = word_phrase(word);
+      word_before.lead = std::exchange(phrases[at].lead, {});
+      phrases.insert(at++, word_before);
+    }
+  }
+}
+
+// "up", "in the red", "negative": of the measure beside it, or else of the default one.
+void join_directions(Phrases& phrases, const Context& context) {
+  const Field* usual = context.dataset.field(context.dataset.default_measure);
+  const bool usual_is_signed = usual != nullptr && !usual->up_words.empty();
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase word = phrases[at];
+    const bool moves = context.is_series() && word.is_any({Word::growth, Word::change}) && !word.is(Word::year_on_year);
+    if (!moves && (!word.is_any({Word::up, Word::down}) || word.is(Word::growth))) continue;
+    const int direction = word.is(Word::up) ? 1 : word.is(Word::down) ? -1 : 0;
+    const auto takes_it = [&](const Phrase& other) {
+      if (!other.is(measure_kind) || other.direction != 0) return false;
+      return word.is(Word::sign) || (other.field == usual && usual_is_signed) || (context.is_series() && other.field->formula && other.field->unit == "%");
+    };
+    std::size_t other = at;
+    if (takes_it(phrases[at - 1]) && !word.listed()) other = at - 1;
+    if (other == at && takes_it(phrases[at + 1]) && phrases[at + 1].attached()) other = at + 1;
+    if (other == at && !usual_is_signed) context.unread(word.span.text);
+    Phrase measure = other == at ? measure_phrase(*usual, word) : phrases[other];
+    measure.direction = direction;
+    measure.implicit = other == at;
+    phrases.merge(std::min(at, other), std::max(at, other), measure);
+    if (word.is(Word::share)) phrases.insert(std::min(at, other), word_phrase(Word::share));
+  }
+}
+
+bool takes_variant(const Phrase& measure, const Phrase& variant) {
+  return measure.is(measure_kind) && measure.field->variants.contains(variant.span.field->name);
+}
+
+void join_variants(Phrases& phrases) {
+  const bool alone = phrases.find(Phrase::Kind::variant, phrases.find(Phrase::Kind::variant) + 1) == phrases.size();
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    const Phrase variant = phrases[at];
+    if (!variant.is(Phrase::Kind::variant)) continue;
+    const Field& field = *variant.span.field;
+    std::size_t other = at;
+    if (takes_variant(phrases[at - 1], variant) && !variant.after_any({Word::conjunction, Word::but})) other = at - 1;
+    if (takes_variant(phrases[at + 1], variant) && phrases[at + 1].attached() && !phrases[at + 1].implicit) other = at + 1;
+    if (other != at) {
+      phrases.merge(std::min(at, other), std::max(at, other), measure_phrase(field, phrases[other]));
+      continue;
+    }
+    other = phrases.find_if([&](const Phrase& phrase) { return takes_variant(phrase, variant); });
+    if (alone && other < phrases.size()) {
+      for (; other < phrases.size(); ++other) {
+        if (takes_variant(phrases[other], variant)) phrases[other] = measure_phrase(field, phrases[other]);
+      }
+      phrases.take(at);
+    } else {
+      phrases[at] = measure_phrase(field, variant);
+      if (phrases[at + 1].is(measure_kind)) phrases[at + 1].lead.push_back(Word::comma);
+    }
+  }
+}
+
+// "price closed", "closed green", "RSI closed": the level only carries the measure beside it.
+void drop_carriers(Phrases& phrases, const Context& context) {
+  for (std::size_t at = phrases.size(); at-- > 1;) {
+    const Phrase& first = phrases[at - 1];
+    const Phrase& second = phrases[at];
+    const bool joined = second.attached() || second.direction != 0;
+    if (!first.is(measure_kind) || !second.is(measure_kind) || !joined || second.listed() || second.after(Word::but)) continue;
+    const bool carries = first.field == context.level() && second.field->name == context.dataset.default_measure;
+    if (carries || (first.field == second.field && (first.direction == 0 || second.direction == 0))) {
+      Phrase both = second;
+      if (both.direction == 0 && !carries) both.direction = first.direction;
+      phrases.merge(at - 1, at, both);
+    }
+  }
+}
+
+// "in %", "in points": the same measure in that unit.
+void join_units(Phrases& phrases, const Context& context) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const bool percent = phrases[at].is(Word::percent);
+    if (!percent && !phrases[at].is(Word::points)) continue;
+    const bool of_something = phrases[at].is(Word::share) && !phrases[at + 1].is(measure_kind) &&
+                              at + 1 < phrases.size() && !phrases[at + 1].listed();
+    if (of_something || (percent && phrases[at + 1].after(Word::of))) continue;
+    const std::string unit = percent ? "%" : "points";
+    std::size_t measure = at + 1;
+    if (!phrases[measure].is(measure_kind) || !phrases[measure].attached()) {
+      for (measure = at; measure-- > 0 && !phrases[measure].is(measure_kind);) {
+      }
+    }
+    if (measure >= phrases.size()) measure = phrases.find(measure_kind);
+    const Field* field = measure < phrases.size() ? phrases[measure].field : nullptr;
+    if (field == nullptr && context.is_series()) field = context.dataset.field(context.dataset.default_measure);
+    if (field == nullptr) continue;
+    const auto sibling = field->in_units.find(unit);
+    const bool is_level = !percent && context.is_series() && !field->formula;
+    const Field* wanted = sibling != field->in_units.end() ? context.dataset.field(sibling->second)
+                          : field->unit == unit || is_level ? field : nullptr;
+    if (wanted == nullptr) continue;
+    if (measure == phrases.size()) {
+      phrases[at] = measure_phrase(*wanted, phrases[at]);
+      continue;
+    }
+    phrases[measure] = measure_phrase(*wanted, phrases[measure]);
+    phrases.drop(at--);
+  }
+}
+
+std::string operator_between(const Phrase& word) {
+  if (word.is(Word::minus) && !word.is(Word::than)) return "-";
+  if (word.is(Word::plus)) return "+";
+  if (word.is(Word::times)) return "*";
+  return word.is_any({Word::divided, Word::per}) ? "/" : "";
+}
+
+void combine(Phrases& phrases, std::size_t first, std::size_t last, Expr expr) {
+  Phrase result;
+  result.kind = measure_kind;
+  result.expr = std::move(expr);
+  phrases.merge(first, last, result);
+}
+
+// Precedence is never guessed: one operator at a time.
+bool join_operation(Phrases& phrases, std::size_t at) {
+  const Expr left = phrases[at].expr;
+  const Phrase& word = phrases[at + 1];
+  const Phrase& before = phrases[at - 1];
+  if (word.is(measure_kind)) {
+    if (word.after(Word::minus)) {
+      combine(phrases, at, at + 1, binary("-", left, word.expr));
+    } else if (before.is(Word::between) && phrases[at - 2].is(Word::difference)) {
+      combine(phrases, at - 2, at + 1, binary("-", left, word.expr));
+    } else if (word.after(Word::to) && (before.is(Word::ratio) || phrases[at + 2].is(Word::ratio))) {
+      const bool leads = before.is(Word::ratio);
+      combine(phrases, leads ? at - 1 : at, leads ? at + 1 : at + 2, binary("/", left, word.expr));
+    } else {
+      return false;
+    }
+    return true;
+  }
+  const Phrase& right = phrases[at + 2];
+  const std::string function = operator_between(word);
+  if (right.is(Phrase::Kind::number) && !right.span.percent && !function.empty() && !word.is(Word::per)) {
+    combine(phrases, at, at + 2, binary(function, left, Expr::number(right.span.number)));
+    return true;
+  }
+  if (!right.is(measure_kind)) return false;
+  if (!function.empty()) {
+    combine(phrases, at, at + (function == "/" && phrases[at + 3].is(Word::ratio) ? 3 : 2), binary(function, left, right.expr));
+  } else if (word.is(Word::basis_points) && right.after(Word::of)) {
+    combine(phrases, at, at + 2, binary("/", binary("*", Expr::number("10000"), left), right.expr));
+  } else if (word.is(Word::share) && right.after(Word::of) && right.expr != left) {
+    combine(phrases, at, at + 2, percentage(left, right.expr));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void join_measures(Phrases& phrases, Context& context) {
+  split_operators(phrases);
+  join_directions(phrases, context);
+  join_variants(phrases);
+  drop_carriers(phrases, context);
+  join_units(phrases, context);
+}
+
+void join_arithmetic(Phrases& phrases, Context& context) {
+  int operations = 0;
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    if (phrases[at].is(measure_kind) && join_operation(phrases, at) && ++operations > 1) context.unsure();
+  }
+}
+
+}  // namespace fundqa

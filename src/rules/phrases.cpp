@@ -1,0 +1,207 @@
+#include "rules/phrases.h"
+
+namespace fundqa {
+namespace {
+
+using Kind = Phrase::Kind;
+
+void refuse_unknown(const Reading& reading, const Context& context) {
+  const bool spans_tables = std::ranges::any_of(reading.spans, [&](const Span& span) {
+    return span.kind == Span::Kind::rows && span.dataset != reading.dataset;
+  });
+  const bool own_rows = std::ranges::any_of(reading.spans, [&](const Span& span) {
+    return span.kind == Span::Kind::rows && span.dataset == reading.dataset;
+  });
+  for (const Span& span : reading.spans) {
+    if (span.kind != Span::Kind::absent) continue;
+    const std::string reason = context.lexicon.say("unknown_name", {span.text, context.dataset.name});
+    if (spans_tables && !own_rows) throw Unread(Reason::unknown_name, reason);
+    throw Refusal(Reason::unknown_name, reason);
+  }
+  for (auto span = reading.spans.begin(); span != reading.spans.end(); ++span) {
+    const bool sought = span != reading.spans.begin() &&
+                        (span[-1].is(Word::containing) || span[-1].is(Word::starting) || span[-1].is(Word::ending));
+    if (span->kind != Span::Kind::unknown || sought) continue;
+    const auto last = std::find_if(span, reading.spans.end(), [](const Span& next) { return next.kind != Span::Kind::unknown; }) - 1;
+    const std::string words = context.question.text.substr(span->begin, last->end - span->begin);
+    const bool like_a_name = span != reading.spans.begin() && fold(words) != words;
+    throw Unread(like_a_name ? Reason::unknown_name : Reason::not_understood,
+                 context.lexicon.say(like_a_name ? "unknown_name" : "unknown_word", {words, context.dataset.name}));
+  }
+}
+
+void as_field(Phrase& phrase, const Context& context) {
+  const Field& field = *phrase.span.field;
+  phrase.field = &field;
+  phrase.expr = context.reference(*phrase.span.dataset, field);
+  phrase.kind = field.role == Role::measure ? Kind::measure : Kind::key;
+  if (const Field* id = phrase.span.dataset->field(field.counted_by)) {
+    phrase.identity = {context.reference(*phrase.span.dataset, *id)};
+  }
+  if (phrase.is(Kind::measure)) phrase.direction = phrase.span.is(Word::up) ? 1 : phrase.span.is(Word::down) ? -1 : 0;
+  if (field.type == FieldType::boolean) {
+    phrase.kind = Kind::test;
+    phrase.expr = binary("=", phrase.expr, Expr::call("true"));
+    phrase.on_rows = true;
+  }
+}
+
+// The rows of a dataset that this one refers to are a key here: "by customer".
+void as_related_rows(Phrase& phrase, const Context& context) {
+  const Dataset& other = *phrase.span.dataset;
+  phrase.kind = Kind::other_rows;
+  const auto leads_there = [&](const Relationship& link) { return link.to_one && link.dataset == other.name; };
+  const auto& links = context.dataset.relationships;
+  if (std::ranges::count_if(links, leads_there) != 1) return;
+  const Relationship& link = *std::ranges::find_if(links, leads_there);
+  const Field* name = other.field(other.item.empty() ? other.subject : other.item.front());
+  phrase.kind = Kind::key;
+  phrase.field = name != nullptr ? name : context.dataset.field(link.field);
+  phrase.expr = name != nullptr ? context.reference(other, *name) : Expr::name(link.field);
+  if (name != nullptr) phrase.identity = {Expr::name(link.field)};
+}
+
+void as_calendar(Phrase& phrase, const Context& context) {
+  const Span& span = phrase.span;
+  if (span.field != nullptr && (context.dataset.time.empty() || (span.field->role == Role::measure && span.plural))) {
+    return as_field(phrase, context);
+  }
+  if (context.dataset.time.empty()) {
+    throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, span.text}));
+  }
+  const bool weekday = span.kind == Span::Kind::weekday;
+  const bool named = weekday || span.kind == Span::Kind::hour;
+  phrase.kind = named ? Kind::name : Kind::key;
+  phrase.expr = context.time_key(!named ? span.text_value : weekday ? "weekday" : "hour").expr;
+  if (named) phrase.choice = {span.text, {weekday ? Expr::string(span.text_value) : Expr::number(span.number)}};
+}
+
+Phrase phrase_of(const Span& span, const Context& context) {
+  Phrase phrase;
+  phrase.span = span;
+  switch (span.kind) {
+    case Span::Kind::word:
+      phrase.kind = Kind::word;
+      break;
+    case Span::Kind::rows:
+      phrase.kind = Kind::rows;
+      if (span.dataset != &context.dataset) as_related_rows(phrase, context);
+      break;
+    case Span::Kind::field:
+    case Span::Kind::condition:
+      if (span.field != nullptr) as_field(phrase, context);
+      if (span.field == nullptr) phrase.kind = Kind::test;
+      if (span.condition != nullptr && span.dataset != &context.dataset) context.unread(span.text);
+      if (!span.rivals.empty()) context.unread(span.text);
+      break;
+    case Span::Kind::variant:
+      phrase.kind = Kind::variant;
+      break;
+    case Span::Kind::name:
+      phrase.kind = Kind::name;
+      break;
+    case Span::Kind::number:
+      phrase.kind = Kind::number;
+      break;
+    case Span::Kind::period:
+      phrase.kind = Kind::period;
+      break;
+    case Span::Kind::grain:
+    case Span::Kind::weekday:
+    case Span::Kind::hour:
+      as_calendar(phrase, context);
+      break;
+    default:
+      phrase.kind = Kind::text;
+  }
+  if (phrase.is(Word::rows)) phrase.kind = Kind::rows;
+  return phrase;
+}
+
+// "One" in "which one", and "first" in "first trade", are words before they are numbers.
+bool reads_as_word(const std::vector<Span>& spans, std::size_t at) {
+  const Span& span = spans[at];
+  if (span.kind != Span::Kind::number || span.words.empty()) return false;
+  if (span.is(Word::earliest)) return true;
+  const auto counts = [](const Span& other) {
+    return other.is(Word::than) || other.is(Word::at_least) || other.is(Word::at_most) || other.is(Word::more) ||
+           other.is(Word::equal) || other.is(Word::only);
+  };
+  const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind != Span::Kind::word;
+  return span.is(Word::filler) && (at == 0 || !counts(spans[at - 1])) && !before_noun;
+}
+
+}  // namespace
+
+Phrases::Phrases(const Reading& reading, Context& context) {
+  refuse_unknown(reading, context);
+  std::vector<Word> lead;
+  for (std::size_t at = 0; at < reading.spans.size(); ++at) {
+    Span span = reading.spans[at];
+    if (reads_as_word(reading.spans, at)) span.kind = Span::Kind::word;
+    const bool searches = span.is(Word::containing) && !items_.empty() && items_.back().is(Kind::key) &&
+                          !items_.back().after(Word::which);
+    const bool compares = span.is(Word::equal) && !items_.empty();
+    if (span.ignorable() && !searches && !compares) {
+      for (const Word word : span.words) {
+        if (word != Word::whether || at == 0) add_once(lead, word);
+      }
+      continue;
+    }
+    items_.push_back(phrase_of(span, context));
+    items_.back().lead = std::exchange(lead, {});
+    if (span.kind == Span::Kind::word && span.is(Word::by)) lead = {Word::by};
+  }
+  items_.emplace_back().lead = lead;
+}
+
+bool Phrases::mentions(Word word) const {
+  return std::ranges::any_of(items_, [&](const Phrase& phrase) { return phrase.after(word); });
+}
+
+void Phrases::merge(std::size_t first, std::size_t last, Phrase phrase) {
+  std::vector<std::string> texts;
+  for (std::size_t at = first; at <= last; ++at) texts.push_back(items_[at].span.text);
+  phrase.span.text = trim(join(texts, " "));
+  phrase.span.begin = items_[first].span.begin;
+  phrase.span.end = items_[last].span.end;
+  phrase.lead = items_[first].lead;
+  items_[first] = std::move(phrase);
+  while (last > first) take(last--);
+}
+
+void Phrases::insert(std::size_t at, Phrase phrase) {
+  items_.insert(items_.begin() + static_cast<std::ptrdiff_t>(at), std::move(phrase));
+}
+
+Phrase Phrases::take(std::size_t at) {
+  Phrase phrase = std::move(items_[at]);
+  items_.erase(items_.begin() + static_cast<std::ptrdiff_t>(at));
+  return phrase;
+}
+
+void Phrases::drop(std::size_t at) {
+  for (const Word word : take(at).lead) add_once(items_[at].lead, word);
+}
+
+bool Phrases::consume(Word word) {
+  const bool found = has(word);
+  while (has(word)) drop(find(word));
+  return found;
+}
+
+Phrase word_phrase(Word word) {
+  Phrase phrase;
+  phrase.kind = Kind::word;
+  phrase.span.words = {word};
+  return phrase;
+}
+
+Phrase measure_phrase(const Field& field, Phrase from) {
+  from.kind = Kind::measure;
+  from.field = &field;
+  from.expr = Expr::name(field.name);
+  return from;
+}
+
+}  // namespace fundqa

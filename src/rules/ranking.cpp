@@ -1,0 +1,266 @@
+// Superlatives, limits and orders.
+#include "rules/draft.h"
+
+namespace fundqa {
+namespace {
+
+bool is_superlative(const Phrase& phrase) {
+  return phrase.is_any({Word::highest, Word::lowest, Word::best, Word::worst, Word::biggest, Word::smallest, Word::most,
+                        Word::fewest, Word::top, Word::bottom});
+}
+
+bool is_descending(const Phrase& word) {
+  return word.is_any({Word::highest, Word::best, Word::biggest, Word::most, Word::top, Word::latest});
+}
+
+Draft::Basis basis_of(const Phrase& word) {
+  if (word.is_any({Word::most, Word::fewest})) return Draft::Basis::count;
+  return word.is_any({Word::best, Word::worst}) ? Draft::Basis::performance : Draft::Basis::size;
+}
+
+bool is_limit(const Phrase& phrase) {
+  return phrase.is(Phrase::Kind::number) && !phrase.span.percent && is_digits(phrase.span.number) &&
+         phrase.span.number.size() < 7 && phrase.span.number != "0";
+}
+
+// Whether something in the question could be ranked: a noun that is neither a split nor mere scope.
+bool has_rankable(const Phrases& phrases, std::size_t word) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase& phrase = phrases[at];
+    const bool split = phrase.after(Word::by) || phrases[at - 1].is_any({Word::each, Word::per}) || phrase.is_adverb();
+    const bool scope = at > word && phrase.after(Word::preposition) && !phrase.after(Word::which);
+    if ((phrase.is_noun() && !split && !scope) || phrase.is_any({Word::who, Word::when}) || is_limit(phrase)) return true;
+  }
+  return phrases.mentions(Word::which) || phrases.mentions(Word::alternative) || phrases.has(Word::versus) ||
+         phrases.has(Word::growth) || phrases.has(Word::change);
+}
+
+// With nothing to rank, "the highest price" is a figure.
+void join_extremes(Phrases& phrases, const Context& context) {
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    const Phrase word = phrases[at];
+    if (!word.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest}) || word.is(Word::comparative)) continue;
+    const std::size_t operand = phrases.find(Phrase::Kind::measure, at);
+    Phrase& measure = phrases[operand];
+    const bool names_instances = measure.direction != 0 && measure.field != nullptr;  // "the biggest drop"
+    if (operand == phrases.size() || has_rankable(phrases, at) || names_instances || is_count(measure.expr)) continue;
+    if (phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); }) < phrases.size()) continue;
+    const bool shares_operand = phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].listed() && is_statistic(measure.expr);
+    if (is_statistic(measure.expr) && !shares_operand) context.unsure();
+    Phrase extreme = measure;
+    const bool highest = is_descending(word) == (measure.direction >= 0);
+    extreme.expr = Expr::call(highest ? "max" : "min", {shares_operand ? measure.expr.args[0] : measure.expr});
+    extreme.direction = 0;
+    extreme.lead = word.lead;
+    if (shares_operand) {
+      phrases[at] = extreme;  // "lowest and highest price"
+    } else {
+      phrases[operand] = extreme;
+      phrases.drop(at);
+    }
+  }
+}
+
+// "the latest date", "when did it start"; else the earliest or latest of what is asked for.
+void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
+  const std::size_t at = phrases.find_if([](const Phrase& phrase) { return phrase.is_any({Word::earliest, Word::latest}); });
+  if (at == phrases.size()) return;
+  const bool latest = phrases[at].is(Word::latest);
+  const Phrase& next = phrases[at + 1];
+  const std::size_t date = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal(); });
+  if (date == phrases.size() && context.dataset.time.empty()) context.unread(phrases[at].span.text);
+  const Expr time = date < phrases.size() ? phrases[date].expr : Expr::name(context.dataset.time);
+  const bool searches = context.is_series() && phrases.has(Phrase::Kind::test);
+  const bool names_date = at + 1 == date || (next.is_grain() && next.expr.text == "day" && !next.span.plural);
+
+  if (!searches && (names_date || phrases.has(Word::when)) && !phrases.has(Phrase::Kind::measure)) {
+    Phrase extreme;
+    extreme.kind = Phrase::Kind::measure;
+    extreme.expr = Expr::call(latest ? "max" : "min", {time});
+    phrases.merge(at, names_date ? at + 1 : at, extreme);
+    phrases.consume(Word::when);
+    if (!names_date && date < phrases.size()) {
+      phrases.drop(phrases.find_if([&](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.expr == time; }));
+    }
+    return;
+  }
+  if (latest && next.is(Phrase::Kind::measure) && (context.is_series() || context.dataset.snapshots)) {
+    phrases[at] = word_phrase(Word::now);
+    return;
+  }
+  const std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
+  const bool ranks_rows = phrases[noun].is(Phrase::Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
+  const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain());
+  if (draft.request.ranking.on || !(ranks_rows || ranks_days)) context.unread(phrases[at].span.text);
+  const Expr order = ranks_rows ? time : phrases[noun].is_grain() ? phrases[noun].expr : context.time_key("day").expr;
+  draft.request.ranking = {.on = true, .descending = latest, .limit = 1, .by = {order}};
+  draft.request.single_rows = true;
+  draft.states_direction = true;
+  phrases[at].span.words = {Word::rank};
+  phrases[noun].asked = true;
+  if (noun == phrases.size()) draft.request.asked = {context.time_key("day")};
+}
+
+// The measure that a ranking goes by.
+std::size_t ranked_measure(const Phrases& phrases, std::size_t word) {
+  const auto is_measure = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure); };
+  const std::size_t by = phrases.find_if([&](const Phrase& phrase) { return is_measure(phrase) && phrase.after(Word::by); });
+  const std::size_t next = phrases.find_if(is_measure, word);
+  return by < phrases.size() ? by : next < phrases.size() ? next : phrases.find_if(is_measure);
+}
+
+// "Lost the most" is the lowest figure; "worst loss" is that already.
+void orient(Ranking& ranking, const Phrase& word, const Phrase& measure, const Context& context) {
+  const bool judges = word.is_any({Word::best, Word::worst});
+  ranking.descending = is_descending(word) == (judges || measure.direction >= 0);
+  ranking.by_size = !judges && measure.direction == 0 && !word.is_any({Word::highest, Word::lowest});
+  // Nobody knows whether the best cost is the highest.
+  if (judges && measure.field != nullptr && !measure.field->least_words.empty()) context.unsure();
+}
+
+void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
+  Ranking& ranking = draft.request.ranking;
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    if (!is_limit(phrases[at]) || draft.states_limit) continue;
+    const bool beside_word = at + 1 == word || at == word + 1 || is_superlative(phrases[at + 1]) || is_superlative(phrases[at - 1]);
+    if (!beside_word && noun_after(phrases, at) == phrases.size()) continue;
+    const std::size_t number = std::stoul(phrases[at].span.number);
+    ranking.limit = phrases[at].span.ordinal ? 1 : number;
+    ranking.offset = phrases[at].span.ordinal ? number - 1 : 0;
+    draft.states_limit = true;
+    phrases[at].kind = Phrase::Kind::word;
+    phrases[at].span.words = {Word::rank};
+  }
+}
+
+// The noun that a superlative stands before: "the 5 biggest open positions", "the highest priced bond".
+void mark_ranked_noun(Phrases& phrases, std::size_t word) {
+  for (std::size_t at = word + 1; at < phrases.size() && phrases[at].attached(); ++at) {
+    if (!phrases[at].is_noun() || phrases[at - 1].is_any({Word::each, Word::per})) continue;
+    const bool yields = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.after(Word::which); }) < word;
+    phrases[at].asked = phrases[at].is(Phrase::Kind::rows) ? !(yields && phrases[at - 1].is(Phrase::Kind::measure)) : !yields;
+    return;
+  }
+}
+
+}  // namespace
+
+void take_streak(Phrases& phrases, Draft& draft, const Context& context) {
+  if (!phrases.consume(Word::streak)) return;
+  if (!context.is_series() || !phrases.has(Phrase::Kind::test)) context.unsure();
+  Request& request = draft.request;
+  request.streak.on = true;
+  const std::size_t length = phrases.find(Phrase::Kind::number);
+  const std::size_t count = phrases.find_if([](const Phrase& phrase) { return is_count(phrase.expr); });
+  const bool counted = count < length && !phrases.has(Word::longest);
+  const bool longest = phrases.has(Word::longest) || phrases.has(Word::most) || phrases.has(Word::highest);
+  if (length < phrases.size() && !longest) {
+    request.streak.length = phrases.take(length).span.number;
+    if (phrases.consume(Word::than) || phrases.has(Word::more)) request.streak.comparison = ">";
+    if (phrases.consume(Word::equal)) request.streak.comparison = "=";
+    if (!phrases.consume(Word::at_least) && !phrases.consume(Word::more) && request.streak.comparison == ">") context.unsure();
+  } else if (!longest) {
+    context.unsure();
+  }
+  for (const Word word : {Word::longest, Word::most, Word::highest, Word::when, Word::occasions}) phrases.consume(word);
+
+  Key unit = context.time_key("day");
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    const bool names_unit = phrases[at].is_grain() && !phrases[at].after(Word::by);
+    if (names_unit) unit = phrases[at].key();
+    if (is_count(phrases[at].expr) && at != count && !phrases[at].unit.empty()) unit = phrases[at].unit[0];
+    if (names_unit || is_count(phrases[at].expr)) phrases.drop(at);
+  }
+  if (counted && !longest) {
+    request.unit = {unit};
+    request.figures = {Expr::call("count_distinct", {unit.expr})};
+  } else {
+    request.asked = {unit};
+  }
+  request.ranking.on = longest;
+  request.ranking.limit = longest ? 1 : 0;
+  draft.states_limit = longest;
+}
+
+// "...does the best performing fund have": a ranking that only says whose figure is wanted.
+void take_leaders(Phrases& phrases, Draft& draft, const Context& context) {
+  const std::size_t word = phrases.find_if(is_superlative);
+  const std::size_t head = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) || phrase.is_noun(); });
+  const Phrase superlative = phrases[word];
+  if (word == phrases.size() || head > word || !superlative.after_any({Word::preposition, Word::have}) || phrases.has(Word::share)) return;
+  const bool wants_total = phrases.has(Word::total);
+  if (!phrases[head].is(Phrase::Kind::measure) && !superlative.after(Word::preposition)) return;
+  std::size_t last = word + 1;
+  Membership leaders;
+  leaders.leaders = {.on = true, .limit = 1, .by = {}};
+  if (is_limit(phrases[last])) leaders.leaders.limit = std::stoul(phrases[last++].span.number);
+  const bool performs = phrases[last].is(Word::perform);
+  if (performs) ++last;
+  const Phrase noun = phrases[last];
+  if (!noun.is(Phrase::Kind::key) || !noun.attached() || noun.is_grain()) return;
+
+  Phrase measure = phrases[last + 1];
+  if (measure.is(Phrase::Kind::measure) && measure.after(Word::by)) {
+    ++last;
+  } else if (noun.span.plural && phrases[head].is(Phrase::Kind::measure) && !performs) {
+    if (!wants_total) return;
+    measure = phrases[head];
+  } else {
+    const bool judged = performs || basis_of(superlative) == Draft::Basis::performance;
+    const Field* field = context.dataset.field(judged ? context.dataset.default_measure : context.dataset.size_measure);
+    if (field == nullptr) context.unsure();
+    measure = measure_phrase(*field, {});
+  }
+  if (noun.span.plural && leaders.leaders.limit == 1) context.unsure();
+  orient(leaders.leaders, superlative, measure, context);
+  leaders.leaders.by = {measure.expr};
+  leaders.key = noun.expr;
+  draft.request.memberships.push_back(leaders);
+  if (!wants_total && phrases[head].is(Phrase::Kind::measure)) draft.request.splits.push_back(noun.key());
+  while (last >= word) phrases.take(last--);
+}
+
+void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
+  join_extremes(phrases, context);
+  take_recency(phrases, draft, context);
+  Ranking& ranking = draft.request.ranking;
+
+  // In "top 10 biggest drops" the other superlative gives the direction.
+  std::size_t word = phrases.find_if([](const Phrase& phrase) { return is_superlative(phrase) && !phrase.is(Word::top); });
+  if (word == phrases.size()) word = phrases.find(Word::top);
+  const bool superlative = word < phrases.size();
+  if (!superlative) word = phrases.find_if([](const Phrase& phrase) { return phrase.is_any({Word::rank, Word::ascending, Word::descending}); });
+  if (word == phrases.size()) return;
+  if (superlative && ranking.on) context.unsure();
+
+  const Phrase head = phrases[word];
+  const std::size_t measure = ranked_measure(phrases, word);
+  if (superlative) {
+    orient(ranking, head, phrases[measure], context);
+    draft.basis = basis_of(head);
+    draft.states_direction = true;
+    ranking.limit = phrases.has(Word::rank) || phrases[measure].span.plural ? 0 : 1;
+    if (head.is(Word::percent)) phrases.insert(phrases.size(), word_phrase(Word::percent));
+  } else if (!ranking.on) {
+    draft.basis = Draft::Basis::performance;
+    draft.states_limit = !phrases.has(Phrase::Kind::number);
+    ranking.descending = phrases[measure].direction >= 0;
+  }
+  ranking.on = true;
+  if (measure < phrases.size() && ranking.by.empty()) {
+    if (phrases[measure].direction != 0 && phrases[measure].field != nullptr && !phrases[measure].span.plural) ranking.limit = 1;
+    phrases[measure].asked = true;
+  }
+  take_limit(phrases, word, draft);
+  mark_ranked_noun(phrases, word);
+  if (phrases.consume(Word::ascending)) ranking.descending = false;
+  if (phrases.consume(Word::descending)) ranking.descending = true;
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    const bool agrees = is_superlative(phrases[at]) && (phrases[at].is(Word::top) || is_descending(phrases[at]) == is_descending(head));
+    if (is_superlative(phrases[at]) && phrases[at].listed() && at > word && !phrases[at].after(Word::comma)) context.unsure();
+    if (agrees || phrases[at].is(Word::rank)) phrases.drop(at);
+  }
+  if (head.is_any({Word::most, Word::fewest}) && phrases.has(Word::more)) context.unsure();
+}
+
+}  // namespace fundqa

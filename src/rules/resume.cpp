@@ -1,0 +1,66 @@
+// A reply to a question back.
+#include "rules/draft.h"
+#include "rules/rules.h"
+
+namespace fundqa {
+namespace {
+
+using Choice = Clarification::Choice;
+
+// The choice whose words include all the reply's, if there is just one.
+const Choice* choice_by_name(const std::vector<std::string>& words, const std::vector<Choice>& choices) {
+  std::vector<const Choice*> matches;
+  for (const Choice& choice : choices) {
+    const std::vector<std::string> own = words_of(choice.reply);
+    if (own == words) return &choice;
+    if (std::ranges::all_of(words, [&](const std::string& word) { return contains(own, word); })) matches.push_back(&choice);
+  }
+  return matches.size() == 1 ? matches[0] : nullptr;
+}
+
+const Choice* choice_by_place(const std::vector<const Span*>& spans, const std::vector<Choice>& choices) {
+  if (spans.size() != 1 || choices.empty()) return nullptr;
+  if (spans[0]->is(Word::latest) || spans[0]->is(Word::it)) return spans[0]->is(Word::latest) ? &choices.back() : nullptr;
+  const std::string& number = spans[0]->number;
+  const std::size_t place = is_digits(number) && number.size() < 3 ? std::stoul(number) : 0;
+  return place >= 1 && place <= choices.size() ? &choices[place - 1] : nullptr;
+}
+
+bool stands_alone(const Question& reply, Catalog& catalog) {
+  const Reading& reading = reply.readings.front();
+  if (reading.dataset == nullptr) return true;
+  Context context(reply, *reading.dataset, catalog);
+  try {
+    const Draft draft = assemble(reading, context);
+    const bool names_series = context.is_series() && !draft.request.selections.empty() && !draft.request.tests.empty();
+    return names_series || (draft.request.has_head() && !draft.lone_phrase);
+  } catch (const AskBack&) {
+    return reading.spans.size() > 2;
+  } catch (const Refusal&) {
+    return reading.spans.size() > 1 || reading.spans[0].kind == Span::Kind::word;
+  }
+}
+
+}  // namespace
+
+std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog) {
+  const Question question = read_question(reply, catalog, nullptr);
+  const std::vector<Choice>& choices = turn.clarification.value().choices;
+  std::vector<const Span*> spans;
+  std::vector<std::string> words;
+  for (const Span& span : question.readings.front().spans) {
+    const bool filler_one = span.is(Word::filler) && !spans.empty();  // "the second one"
+    if (span.ignorable() || filler_one || span.is(Word::count)) continue;
+    spans.push_back(&span);
+    std::ranges::move(words_of(span.text), std::back_inserter(words));
+  }
+  const Choice* choice = choice_by_name(words_of(reply), choices);
+  if (choice == nullptr && !words.empty()) choice = choice_by_name(words, choices);
+  if (choice == nullptr) choice = choice_by_place(spans, choices);
+  if (choice != nullptr) return choice->question;
+  const bool has_gap = turn.notes.find(AskBack::gap) != std::string::npos;
+  if (stands_alone(question, catalog)) return reply;
+  return has_gap ? std::string(trim(replace_all(turn.notes, AskBack::gap, reply))) : turn.question + " " + reply;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,192 @@
+#include "rules/rules.h"
+
+#include "rules/arithmetic.h"
+#include "rules/chat.h"
+#include "rules/draft.h"
+#include "rules/report.h"
+
+namespace fundqa {
+namespace {
+
+// What the grammar makes of the question against one dataset.
+struct Attempt {
+  enum class Outcome { unread, refused, asks_back, planned };
+
+  const Reading* reading = nullptr;
+  Outcome outcome = Outcome::unread;
+  std::optional<Refusal> refusal{};
+  Proposal proposal{};
+  bool has_partner = false;
+};
+
+const Turn* last_answered(const Turns& turns) {
+  const auto found = std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
+  return found == turns.rend() ? nullptr : &*found;
+}
+
+void understand(Attempt& attempt, Context& context, const Turn* last) {
+  Draft draft = assemble(*attempt.reading, context);
+  attempt.has_partner = draft.has_partner;
+  if (last != nullptr && is_elliptical(draft, context)) {
+    std::optional<Request> previous = request_from_text(last->notes);
+    if (!previous) context.unsure();
+    follow_up(draft, std::move(*previous), *last, context);
+    attempt.proposal.follows_up = true;
+  }
+  if (draft.has_partner && draft.request.figures.empty()) context.unsure();
+  complete(draft, context);
+  attempt.proposal.content = plan_of(draft.request, context);
+  attempt.proposal.assumptions = context.assumptions;
+  attempt.proposal.notes = request_text(draft.request);
+}
+
+Attempt attempt_reading(const Question& question, const Reading& reading, const Turn* last, Catalog& catalog) {
+  Attempt attempt{&reading};
+  Context context(question, *reading.dataset, catalog);
+  try {
+    understand(attempt, context, last);
+    attempt.outcome = Attempt::Outcome::planned;
+  } catch (const AskBack& asked) {
+    attempt.outcome = Attempt::Outcome::asks_back;
+    attempt.proposal = {};
+    attempt.proposal.content = asked.clarification;
+    attempt.proposal.notes = asked.draft;
+  } catch (const Unread& unread) {
+    attempt.refusal = unread;
+  } catch (const Refusal& refusal) {
+    attempt.outcome = Attempt::Outcome::refused;
+    attempt.refusal = refusal;
+  }
+  return attempt;
+}
+
+// "Holdings or trades": the count from each dataset that has the name.
+Proposal side_by_side(const std::vector<const Attempt*>& attempts) {
+  if (attempts.size() == 1) return attempts[0]->proposal;
+  Proposal proposal;
+  Plan plan;
+  Step both;
+  both.name = "both";
+  for (const Attempt* attempt : attempts) {
+    const Plan& own = std::get<Plan>(attempt->proposal.content);
+    const std::string step = append_steps(plan, own);
+    both.select.push_back({Expr::name(output_name(own.steps.back().select.at(0)), step), attempt->reading->dataset->name});
+    for (const std::string& assumption : attempt->proposal.assumptions) add_once(proposal.assumptions, assumption);
+  }
+  plan.steps.push_back(both);
+  proposal.content = plan;
+  return proposal;
+}
+
+Proposal ask_which_dataset(const Question& question, const std::vector<const Attempt*>& attempts, Catalog& catalog) {
+  const Context context(question, *attempts[0]->reading->dataset, catalog);
+  Clarification clarification;
+  std::vector<std::string> names;
+  for (const Attempt* attempt : attempts) {
+    names.push_back(attempt->reading->dataset->name);
+    clarification.choices.push_back({names.back(), context.lexicon.say("in_dataset", {question.text, names.back()})});
+  }
+  clarification.text = context.lexicon.say("which_dataset", {context.either(names)});
+  Proposal proposal;
+  proposal.content = clarification;
+  proposal.notes = context.lexicon.say("in_dataset", {question.text, std::string(AskBack::gap)});
+  return proposal;
+}
+
+// Of several datasets that could answer alike, the one in mind; else the one that holds how things stand.
+const Attempt* preferred(const std::vector<const Attempt*>& attempts, const Dataset* in_mind) {
+  for (const Attempt* attempt : attempts) {
+    if (attempts.size() == 1 || (attempt->reading->dataset == in_mind && attempt->proposal.follows_up)) return attempt;
+  }
+  const auto holds_state = [](const Attempt* attempt) { return attempt->reading->dataset->snapshots; };
+  const bool about_rows = std::ranges::any_of(attempts[0]->reading->spans, [](const Span& span) { return span.is(Word::rows); });
+  if (about_rows || std::ranges::count_if(attempts, holds_state) != 1) return nullptr;
+  return *std::ranges::find_if(attempts, holds_state);
+}
+
+std::variant<Proposal, Pass> decide(const Question& question, const std::vector<Attempt>& attempts,
+                                    const Dataset* in_mind, Catalog& catalog) {
+  std::vector<const Attempt*> partners;
+  for (const Attempt& attempt : attempts) {
+    if (attempt.outcome == Attempt::Outcome::planned && attempt.has_partner) partners.push_back(&attempt);
+  }
+  const auto is_single = [](const Attempt* attempt) { return std::get<Plan>(attempt->proposal.content).steps.back().by.empty(); };
+  const auto is_refused = [](const Attempt& attempt) { return attempt.outcome == Attempt::Outcome::refused; };
+  if (!partners.empty()) {
+    const bool all_heard = partners.size() > 1 || std::ranges::any_of(attempts, is_refused);
+    if (all_heard && std::ranges::all_of(partners, is_single)) return side_by_side(partners);
+    return Pass{{Reason::not_understood, Lexicon::of(question.language).say("unsure")}};
+  }
+
+  // The best-fitting readings that come to anything decide. A follow-up stays with its dataset, even if
+  // another has the name that it lacks.
+  std::vector<const Attempt*> best;
+  for (const Attempt& attempt : attempts) {
+    if (attempt.outcome == Attempt::Outcome::unread) continue;
+    const bool continues = attempt.reading->dataset == in_mind && attempt.proposal.follows_up;
+    if (continues && (best.empty() || best[0]->proposal.follows_up || best[0]->outcome != Attempt::Outcome::planned)) best.clear();
+    if (!best.empty() && (attempt.reading->score < best[0]->reading->score || attempt.outcome < best[0]->outcome)) continue;
+    if (!best.empty() && attempt.outcome > best[0]->outcome) best.clear();
+    best.push_back(&attempt);
+  }
+  // A dataset that explains fewer of the words must not have the last word on them.
+  const bool outranked = !best.empty() && best[0]->outcome != Attempt::Outcome::planned && best[0]->reading->dataset != in_mind &&
+                         best[0]->reading->score < attempts[0].reading->score;
+  if (best.empty() || outranked) {
+    Refusal refusal = attempts[0].refusal.value();
+    refusal.suggestions = example_questions(*attempts[0].reading->dataset, question.language);
+    return Pass{refusal};
+  }
+  if (best[0]->outcome == Attempt::Outcome::refused) throw best[0]->refusal.value();
+  if (best[0]->outcome == Attempt::Outcome::asks_back) return best[0]->proposal;
+  const Attempt* chosen = preferred(best, in_mind);
+  return chosen != nullptr ? chosen->proposal : ask_which_dataset(question, best, catalog);
+}
+
+std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
+  if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
+  std::vector<Attempt> attempts;
+  for (const Reading& reading : question.readings) {
+    if (!reading.dataset->report) attempts.push_back(attempt_reading(question, reading, last_answered(turns), catalog));
+  }
+  return decide(question, attempts, dataset_in_mind(turns, catalog), catalog);
+}
+
+}  // namespace
+
+const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog) {
+  const Turn* last = last_answered(turns);
+  if (last == nullptr || !last->plan) return nullptr;
+  const std::vector<Step>& steps = last->plan->steps;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    if (const Dataset* dataset = catalog.find(step->from)) return dataset;
+  }
+  return nullptr;
+}
+
+std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Turns& turns, Catalog& catalog) {
+  const Lexicon& lexicon = Lexicon::of(question.language);
+  if (std::optional<Chat> chat = route_chat(question, turns, catalog)) {
+    Proposal proposal;
+    proposal.content = std::move(*chat);
+    return proposal;
+  }
+  const Reading& likeliest = question.readings.front();
+  if (likeliest.dataset == nullptr) throw Refusal(Reason::not_in_data, lexicon.say("no_datasets"));
+  const auto first_word = std::ranges::find_if_not(likeliest.spans, &Span::ignorable);
+  if (first_word != likeliest.spans.end() && first_word->kind == Span::Kind::word && first_word->is(Word::command)) {
+    throw Refusal(Reason::out_of_scope, lexicon.say("read_only"));
+  }
+
+  const auto is_report = [](const Reading& reading) { return reading.dataset->report; };
+  const Dataset* in_mind = dataset_in_mind(turns, catalog);
+  const bool has_tables = !std::ranges::all_of(question.readings, is_report);
+  const bool report_first = !has_tables || (in_mind != nullptr && in_mind->report);
+  auto first = report_first ? plan_report(question, turns, catalog) : plan_on_tables(question, turns, catalog);
+  const bool has_reports = std::ranges::any_of(catalog.datasets(), [](const DatasetPtr& dataset) { return dataset->report; });
+  if (std::holds_alternative<Proposal>(first) || !has_tables || !has_reports) return first;
+  auto second = report_first ? plan_on_tables(question, turns, catalog) : plan_report(question, turns, catalog);
+  return std::holds_alternative<Proposal>(second) ? second : first;
+}
+
+}  // namespace fundqa
