@@ -22,7 +22,7 @@ CREATE FUNCTION ask(question text) RETURNS SETOF fundqa.answer
 COMMENT ON FUNCTION ask(text) IS 'Answers a question, continuing the conversation of this connection';
 
 CREATE FUNCTION ask(question text, conversation text, options jsonb DEFAULT '{}') RETURNS SETOF fundqa.answer
-    LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'fundqa_ask';
+    LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'fundqa_ask_named';
 COMMENT ON FUNCTION ask(text, text, jsonb) IS
     'Answers a question, continuing a named conversation or none; the options stand in for user settings';
 
@@ -37,6 +37,10 @@ COMMENT ON FUNCTION fundqa.run_plan(jsonb) IS 'Answers from a plan, through the 
 CREATE FUNCTION fundqa.run_sql(sql text) RETURNS SETOF fundqa.answer
     LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'fundqa_run_sql';
 COMMENT ON FUNCTION fundqa.run_sql(text) IS 'Answers from a SELECT, through the same guard as a question';
+
+CREATE FUNCTION fundqa.show(question text) RETURNS SETOF text
+    LANGUAGE c ROWS 10 AS 'MODULE_PATHNAME', 'fundqa_show';
+COMMENT ON FUNCTION fundqa.show(text) IS 'Answers as ask does, in lines for a terminal, with bars or a sparkline';
 
 -- Only the library reads and writes this. It is working state, which pg_dump leaves out.
 CREATE TABLE fundqa.conversations (

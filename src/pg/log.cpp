@@ -2,6 +2,7 @@
 
 #include <openssl/sha.h>
 
+#include "base/text.h"
 #include "pg/boundary.h"
 #include "pg/owner.h"
 
@@ -56,8 +57,7 @@ std::string result_digest(const Rows& rows) {
     lines.push_back(json_text(cells));
   }
   std::ranges::sort(lines);
-  std::string text = rows.truncated ? "truncated" : "";
-  for (const std::string& line : lines) text += line;
+  const std::string text = join(lines, "");
 
   std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
@@ -68,6 +68,7 @@ std::string result_digest(const Rows& rows) {
 
 void log_answer(const std::string& question, const Cell& conversation, const Answer& answer,
                 const Settings& settings) {
+  if (!settings.log) return;
   const std::string entry = json_text(log_entry(question, conversation, answer, settings));
   // Even where the table takes it too, since the caller can undo that with ROLLBACK.
   const char* line = to_server(entry);

@@ -7,7 +7,8 @@
 
 namespace fundqa::pg {
 
-// Records an answer in the server log and, where the transaction may write, in the table fundqa.log.
+// If the settings say so, records an answer in the server log and, where the transaction may write, in the
+// table fundqa.log.
 void log_answer(const std::string& question, const Cell& conversation, const Answer& answer,
                 const Settings& settings);
 

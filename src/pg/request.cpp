@@ -1,0 +1,72 @@
+#include "pg/request.h"
+
+#include "base/text.h"
+#include "pg/answer_row.h"
+#include "pg/backend.h"
+#include "pg/log.h"
+#include "pg/settings.h"
+
+namespace fundqa::pg {
+namespace {
+
+// A null question is refused as an empty one is, so that a table of questions survives it.
+std::string question_argument(FunctionCallInfo fcinfo, int number) {
+  return PG_ARGISNULL(number) ? "" : text_argument(fcinfo, number);
+}
+
+std::string options_argument(FunctionCallInfo fcinfo, int number) {
+  return PG_ARGISNULL(number) ? "{}" : jsonb_argument(fcinfo, number);
+}
+
+Turns earlier_turns(const Request& request) { return request.remembers ? recall(request.conversation) : Turns{}; }
+
+}  // namespace
+
+Request connection_request(FunctionCallInfo fcinfo) {
+  Request request{question_argument(fcinfo, 0), current_settings(), std::nullopt};
+  request.remembers = request.settings.memory;
+  return request;
+}
+
+Request named_request(FunctionCallInfo fcinfo) {
+  const std::string options = options_argument(fcinfo, 2);
+  Request request{question_argument(fcinfo, 0), settings_with(options), std::nullopt};
+  if (!PG_ARGISNULL(1)) {
+    request.conversation = text_argument(fcinfo, 1);
+    // The setting is off for shared roles, which are just those that need names. Only the option counts.
+    request.remembers = request.settings.memory || parse_json(options).value("memory", Json()).is_null();
+  }
+  return request;
+}
+
+Request lone_request(FunctionCallInfo fcinfo, int first) {
+  return {question_argument(fcinfo, first), settings_with(options_argument(fcinfo, first + 1)), std::nullopt};
+}
+
+Answer answer_request(const Request& request) {
+  Turns turns;
+  Answer answer = answer_with(request.settings, [&](const Backend& backend) {
+    turns = earlier_turns(request);
+    return ask(backend, request.question, turns);
+  });
+  if (request.remembers) remember(request.conversation, std::move(turns));
+  log_answer(request.question, request.conversation, answer, request.settings);
+  return answer;
+}
+
+Answer explain_request(const Request& request) {
+  Answer answer = answer_with(request.settings, [&](const Backend& backend) {
+    return explain(backend, request.question, earlier_turns(request));
+  });
+  log_answer(request.question, request.conversation, answer, request.settings);
+  return answer;
+}
+
+void require_answered(const Answer& answer) {
+  if (answer.status == Status::answered) return;
+  throw Error("P0002", "question has no answer (status " + std::string(status_name(answer.status)) + ")",
+              answer.reason.empty() ? answer.answer : answer.reason,
+              answer.suggestions.empty() ? "" : "Try: " + join(answer.suggestions, "; "));
+}
+
+}  // namespace fundqa::pg
