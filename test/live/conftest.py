@@ -16,11 +16,13 @@ from support import ROOT, Connection, psql, run
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--llm", action="store_true", help="also run the tests that need a real model")
+    parser.addoption("--release", action="store_true", help="also run the tests that build from scratch")
 
 
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    if item.get_closest_marker("llm") and not item.config.getoption("--llm"):
-        pytest.skip("needs a real model: scripts/test --llm")
+    for name in ("llm", "release"):
+        if item.get_closest_marker(name) and not item.config.getoption(name):
+            pytest.skip(f"runs under scripts/test --{name}")
 
 
 @pytest.fixture(scope="session")

@@ -47,7 +47,7 @@ def run(*command: str | Path, **options: Any) -> str:
 
 def psql(db: Connection, script: str, directory: Path = ROOT) -> str:
     """The output of a script that psql runs in the same database, stopping at an error."""
-    return run("psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-d", db.info.dbname, input=script, cwd=directory)
+    return run("psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-h", db.info.host, db.info.dbname, input=script, cwd=directory)
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 20) -> None:
