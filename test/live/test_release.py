@@ -80,7 +80,7 @@ def test_dump_and_restore(demo, new_database, tmp_path, jobs):
     demo.execute("""
         SELECT fundqa.define('{"dataset": "holdings", "names": {"portfolioname": {"Flagship": ["Alder"]}}}');
         SELECT fundqa.load_report('annual', '[["", "2023", "2022"], ["Dividends", "150", "120"]]');
-        SELECT fundqa.verify('What is the magic number?', 'SELECT count(*) FROM trades');
+        SELECT fundqa.approve('What is the magic number?', sql => 'SELECT count(*) FROM trades');
         SELECT fundqa.save_view('by_fund', 'Number of holdings by fund');
         SET fundqa.log = on""")
     ask(demo, COUNT)
