@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "answer/figures.h"
+#include "answer/phrasebook.h"
 #include "base/text.h"
 
 namespace fundqa {
@@ -27,7 +27,11 @@ Lines aligned_column(const Rows& rows, std::size_t index) {
   Lines texts = {rows.columns[index].name};
   for (const std::vector<Cell>& row : rows.cells) {
     const Cell& cell = row[index];
-    texts.push_back(!cell ? "" : figures ? SHOWN(*cell, fractions) : replace_all(*cell, "\n", " "));
+    if (figures && cell && has_digit(*cell)) {  // NaN has none
+      texts.push_back(Phrasebook::of("en").exact_number(rounded(*cell, fractions ? 2 : 0)));
+    } else {
+      texts.push_back(replace_all(cell.value_or(""), "\n", " "));
+    }
   }
   std::size_t width = 0;
   for (const std::string& text : texts) width = std::max(width, code_points(text).size());
@@ -106,7 +110,8 @@ void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
   const bool drawn = rows.cells.size() > 1 && answer.intent != "list" && answer.intent != "search";
   const Heights heights = drawn ? heights_of(rows) : Heights{};
   // One line cannot show several series, which a second key gives.
-  const bool one_series = answer.intent == "trend" && !heights.empty() && rows.columns.size() > 1 && is_figure(rows, 1);
+  const bool one_series =
+      answer.intent == "trend" && !heights.empty() && rows.columns.size() > 1 && is_figure(rows, 1);
   if (one_series) {
     table.push_back(sparkline_of(heights, glyphs));
   } else {
@@ -121,7 +126,8 @@ void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
 
 std::vector<std::string> display(const Answer& answer, Glyphs glyphs) {
   Lines lines = {answer.answer};
-  if (answer.rows.cells.size() * answer.rows.columns.size() > 1 && !answer.value) add_table(lines, answer, glyphs);
+  if (answer.rows.cells.size() * answer.rows.columns.size() > 1 && !answer.value)
+    add_table(lines, answer, glyphs);
   if (!answer.reason.empty() && answer.reason != answer.answer) lines.push_back(answer.reason);
   for (const char* key : {"assumptions", "warnings"}) {
     if (!answer.provenance.contains(key)) continue;

@@ -1,6 +1,6 @@
 #include "engine/evaluation.h"
 
-#include "answer/figures.h"
+#include "answer/phrasebook.h"
 #include "base/text.h"
 
 namespace fundqa {
@@ -9,18 +9,20 @@ namespace {
 // A cell in a form that compares equal where a person would call it the same.
 Cell comparable(const Cell& cell, Column::Kind kind) {
   if (!cell) return cell;
-  if (kind == Column::Kind::number) return TWO_DECIMALS(*cell);
+  if (kind == Column::Kind::number && has_digit(*cell)) return rounded(*cell, 2);
   // date_trunc gives a midnight where an answer has a date.
   constexpr std::size_t date_length = 10;
   if (cell->find("T00:00:00") == date_length && parse_date(*cell)) return cell->substr(0, date_length);
   return cell;
 }
 
-std::vector<std::vector<Cell>> projected(const Rows& rows, const std::vector<std::size_t>& columns, bool ordered) {
+std::vector<std::vector<Cell>> projected(const Rows& rows, const std::vector<std::size_t>& columns,
+                                         bool ordered) {
   std::vector<std::vector<Cell>> result;
   for (const std::vector<Cell>& row : rows.cells) {
     std::vector<Cell>& cells = result.emplace_back();
-    for (const std::size_t column : columns) cells.push_back(comparable(row[column], rows.columns[column].kind));
+    for (const std::size_t column : columns)
+      cells.push_back(comparable(row[column], rows.columns[column].kind));
   }
   if (!ordered) std::ranges::sort(result);
   return result;

@@ -41,7 +41,8 @@ FUNDQA_FUNCTION(fundqa_show) {
   const bool unicode = GetDatabaseEncoding() == PG_UTF8 && pg_get_client_encoding() == PG_UTF8;
   const Answer answer = answer_request(connection_request(fcinfo));
   ResultSet result(fcinfo);
-  for (const std::string& line : display(answer, unicode ? Glyphs::blocks : Glyphs::ascii)) result.add({line});
+  for (const std::string& line : display(answer, unicode ? Glyphs::blocks : Glyphs::ascii))
+    result.add({line});
   return ResultSet::done;
 }
 

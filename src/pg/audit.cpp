@@ -50,14 +50,17 @@ Rows read_cases(FunctionCallInfo fcinfo, const Settings& settings) {
     const Oid relation = PG_GETARG_OID(0);
     const char* name = get_rel_name(relation);
     if (name == nullptr) {
-      ereport(ERROR, (errcode(ERRCODE_UNDEFINED_TABLE), errmsg("relation with OID %u does not exist", relation)));
+      ereport(ERROR,
+              (errcode(ERRCODE_UNDEFINED_TABLE), errmsg("relation with OID %u does not exist", relation)));
     }
     return quote_qualified_identifier(get_namespace_name(get_rel_namespace(relation)), name);
   }));
   try {
     return open_database(settings)->query(
         "SELECT id::bigint, question::text, expected_sql::text, to_jsonb(c.*) ->> 'conversation', "
-        "to_jsonb(c.*) ->> 'ordered' FROM " + table + " c ORDER BY 1", {});
+        "to_jsonb(c.*) ->> 'ordered' FROM " +
+            table + " c ORDER BY 1",
+        {});
   } catch (const Refusal& refusal) {
     throw Error("22023", "could not read the cases in " + table, refusal.what(),
                 "The table needs the columns id, question and expected_sql.");
@@ -79,7 +82,8 @@ FUNDQA_FUNCTION(fundqa_source_rows) {
   Rows rows = rerun(sql.get<std::string>(), all_rows, "the source_sql of the answer");
   if (rows_used != rows.cells.size()) {
     throw Error("55000", "data has changed since the answer was given",
-                "It used " + json_text(rows_used) + " rows, and there are now " + std::to_string(rows.cells.size()) + ".",
+                "It used " + json_text(rows_used) + " rows, and there are now " +
+                    std::to_string(rows.cells.size()) + ".",
                 "Ask again.");
   }
   Rows one{rows.columns, {{}}};
@@ -93,8 +97,9 @@ FUNDQA_FUNCTION(fundqa_source_rows) {
 
 FUNDQA_FUNCTION(fundqa_replay) {
   const std::string id = std::to_string(PG_GETARG_INT64(0));
-  const Rows entries = open_database(current_settings())
-                           ->query("SELECT sql, digest, max_rows FROM fundqa.log WHERE id = $1::bigint", {id});
+  const Rows entries =
+      open_database(current_settings())
+          ->query("SELECT sql, digest, max_rows FROM fundqa.log WHERE id = $1::bigint", {id});
   if (entries.cells.empty()) throw Error("P0002", "log entry " + id + " does not exist");
   const Cell& sql = entries.cells[0][0];
   const Cell& logged_digest = entries.cells[0][1];
@@ -120,12 +125,14 @@ FUNDQA_FUNCTION(fundqa_evaluate) {
     Turns& turns = conversation ? conversations[*conversation] : none;
     const std::string text = question.value_or("");
     const auto start = std::chrono::steady_clock::now();
-    const Answer answer = answer_with(settings, [&](const Backend& backend) { return ask(backend, text, turns); });
+    const Answer answer =
+        answer_with(settings, [&](const Backend& backend) { return ask(backend, text, turns); });
     const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
     log_answer(text, conversation, answer, settings);
 
     result.add({id, question, std::string(judge(answer, expected, ordered == "true")),
-                std::string(status_name(answer.status)), answer.reason.empty() ? answer.answer : answer.reason,
+                std::string(status_name(answer.status)),
+                answer.reason.empty() ? answer.answer : answer.reason,
                 answer.sql.empty() ? Cell{} : answer.sql, std::to_string(elapsed.count())});
   }
   return ResultSet::done;

@@ -21,7 +21,8 @@ namespace fundqa::pg {
 namespace {
 
 // For each column of the caller's list, one of the answer: by name, or else all of them by position.
-std::vector<std::size_t> pick_columns(const std::vector<std::string>& wanted, const std::vector<Column>& columns) {
+std::vector<std::size_t> pick_columns(const std::vector<std::string>& wanted,
+                                      const std::vector<Column>& columns) {
   std::vector<std::size_t> picked;
   bool in_place = wanted.size() == columns.size();
   for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -34,7 +35,8 @@ std::vector<std::size_t> pick_columns(const std::vector<std::string>& wanted, co
   if (!in_place) {
     std::vector<std::string> list;
     list.reserve(columns.size());
-    for (const Column& column : columns) list.push_back(fundqa::quote_identifier(column.name) + " " + column.type);
+    for (const Column& column : columns)
+      list.push_back(fundqa::quote_identifier(column.name) + " " + column.type);
     throw Error("42804", "column definition list does not match the answer",
                 "The answer has the columns (" + join(list, ", ") + ").",
                 "List some of them by name, or all of them in order.");
@@ -99,7 +101,8 @@ FUNDQA_FUNCTION(fundqa_save_view) {
   // On the caller's search path, as the guard saw it.
   const std::string sql = lasting_sql(answer, request.settings);
   run_spi("CREATE VIEW " + quoted_name + " WITH (security_invoker) AS\n" + sql, {}, {.read_only = false});
-  run_spi("COMMENT ON VIEW " + quoted_name + " IS " + quote_literal(request.question), {}, {.read_only = false});
+  run_spi("COMMENT ON VIEW " + quoted_name + " IS " + quote_literal(request.question), {},
+          {.read_only = false});
   return ObjectIdGetDatum(call([&]() noexcept { return RangeVarGetRelid(view, NoLock, false); }));
 }
 

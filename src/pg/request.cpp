@@ -18,7 +18,9 @@ std::string options_argument(FunctionCallInfo fcinfo, int number) {
   return PG_ARGISNULL(number) ? "{}" : jsonb_argument(fcinfo, number);
 }
 
-Turns earlier_turns(const Request& request) { return request.remembers ? recall(request.conversation) : Turns{}; }
+Turns earlier_turns(const Request& request) {
+  return request.remembers ? recall(request.conversation) : Turns{};
+}
 
 }  // namespace
 
