@@ -9,6 +9,8 @@ extern "C" {
 
 namespace fundqa::pg {
 
+using ::Query;  // not the core's
+
 // Called once, as the library loads.
 void install_analysis_hooks();
 
