@@ -13,4 +13,11 @@ namespace fundqa {
 // each that is only possible.
 std::vector<std::string> check_written_sql(const QueryFacts& facts, Database& database, Catalog& catalog);
 
+// Null for a subquery.
+const Dataset* dataset_of(const QueryFacts::Table& table, const Catalog& catalog);
+
+// The first few stored values for which the comparison with `value` holds, taken without its negation.
+std::vector<std::string> stored_matches(const Dataset& dataset, const QueryFacts::Comparison& comparison,
+                                        const std::string& value, Database& database);
+
 }  // namespace fundqa
