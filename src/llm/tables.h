@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "llm/values.h"
+#include "plan/turn.h"
+#include "reading/reading.h"
+
+namespace fundqa {
+
+struct TableNotes {
+  std::string text;
+  std::vector<const Dataset*> detailed;  // the likeliest first
+};
+
+// What the model is told of the datasets, within a fixed size: the likeliest in detail, the next by their
+// columns, and the rest by name. The same catalog and question always give the same text.
+TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog, ValueGate& values);
+
+// A field's definition, without anything read from the rows.
+std::string field_text(const Dataset& dataset, const Field& field);
+
+}  // namespace fundqa
