@@ -12,4 +12,8 @@ namespace fundqa {
 std::optional<std::string> narrate(const LlmContext& context, const std::string& question,
                                    const std::string& sentence, const Rows& rows);
 
+// Why the text may not stand in for the sentence; empty if it may.
+std::string narration_fault(const std::string& text, const std::string& sentence, const Rows& rows,
+                            Catalog& catalog);
+
 }  // namespace fundqa

@@ -12,8 +12,9 @@ namespace fundqa {
 namespace {
 
 const std::vector<std::string>& reply_kinds() {
-  static const std::vector<std::string> kinds = {"plan",    "sql",     "unknown_name", "not_in_data", "out_of_scope",
-                                                 "clarify", "concept", "meta",         "chitchat",    "terminate"};
+  static const std::vector<std::string> kinds = {"plan",         "sql",      "unknown_name", "not_in_data",
+                                                 "out_of_scope", "clarify",  "concept",      "meta",
+                                                 "chitchat",     "terminate"};
   return kinds;
 }
 
@@ -52,23 +53,40 @@ Json choice_schema(const std::vector<std::string>& values) { return {{"type", "s
 Json object_schema(const Json& properties) {
   Json required = Json::array();
   for (const auto& property : properties.items()) required.push_back(property.key());
-  return {{"type", "object"}, {"properties", properties}, {"required", required}, {"additionalProperties", false}};
+  return {{"type", "object"},
+          {"properties", properties},
+          {"required", required},
+          {"additionalProperties", false}};
 }
 
 const Json& query_reply_schema() {
   static const Json schema = [] {
     const Json text = type_schema("string");
     const Json texts = list_schema(text);
-    const Json step = object_schema({{"name", text}, {"from", text}, {"where", texts}, {"each_row", type_schema("boolean")},
-                                     {"by", texts}, {"select", texts}, {"having", texts}, {"order", texts},
-                                     {"limit", type_schema("integer")}, {"offset", type_schema("integer")}, {"limit_per", texts}});
+    const Json step = object_schema({{"name", text},
+                                     {"from", text},
+                                     {"where", texts},
+                                     {"each_row", type_schema("boolean")},
+                                     {"by", texts},
+                                     {"select", texts},
+                                     {"having", texts},
+                                     {"order", texts},
+                                     {"limit", type_schema("integer")},
+                                     {"offset", type_schema("integer")},
+                                     {"limit_per", texts}});
     return reply_schema({{"steps", list_schema(step)}, {"sql", text}});
   }();
   return schema;
 }
 
+const std::vector<std::string>& formula_units() {
+  static const std::vector<std::string> units = {"value", "percent", "thousands", "millions", "billions"};
+  return units;
+}
+
 const Json& report_reply_schema() {
-  static const Json schema = reply_schema({{"formula", type_schema("string")}});
+  static const Json schema =
+      reply_schema({{"formula", type_schema("string")}, {"unit", choice_schema(formula_units())}});
   return schema;
 }
 
@@ -83,7 +101,8 @@ std::vector<Gloss> glosses_in(const Json& reply) {
   std::vector<Gloss> glosses;
   for (const Json& item : member_at(reply, "/readings")) {
     Gloss gloss{clipped(text_at(item, "/words"), max_bytes), clipped(text_at(item, "/meaning"), max_bytes)};
-    if (!gloss.words.empty() && !gloss.meaning.empty() && glosses.size() < max_glosses) glosses.push_back(std::move(gloss));
+    if (!gloss.words.empty() && !gloss.meaning.empty() && glosses.size() < max_glosses)
+      glosses.push_back(std::move(gloss));
   }
   return glosses;
 }
@@ -113,12 +132,15 @@ void inline_turns(Plan& plan, const Turns& turns) {
     return inlined[name];
   };
   const auto resolve_operands = [&](Expr& expr) {
-    if (expr.kind == Expr::Kind::name && named.contains(expr.qualifier)) expr.qualifier = step_for(expr.qualifier);
+    if (expr.kind == Expr::Kind::name && named.contains(expr.qualifier))
+      expr.qualifier = step_for(expr.qualifier);
     for (Expr& operand : expr.args) {
-      if (operand.kind != Expr::Kind::name || !operand.qualifier.empty() || !named.contains(operand.text)) continue;
+      if (operand.kind != Expr::Kind::name || !operand.qualifier.empty() || !named.contains(operand.text))
+        continue;
       const bool is_set = expr.is_call("in") && expr.args.size() == 2 && &operand == &expr.args.back();
       const std::string step = step_for(operand.text);
-      operand = is_set ? Expr::name(step) : Expr::name(figure_column(*named.at(operand.text), operand.text), step);
+      operand =
+          is_set ? Expr::name(step) : Expr::name(figure_column(*named.at(operand.text), operand.text), step);
     }
   };
   std::vector<Step> resolved = own;

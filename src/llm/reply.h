@@ -18,6 +18,9 @@ Json object_schema(const Json& properties);
 const Json& query_reply_schema();
 const Json& report_reply_schema();
 
+// What a report's formula may be named, which decides its unit. The first is the default.
+const std::vector<std::string>& formula_units();
+
 // In lower case; empty if the reply has none of the schemas' kinds.
 std::string kind_of(const Json& reply);
 

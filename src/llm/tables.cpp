@@ -38,7 +38,8 @@ Stems stems_of(const Question& question) {
 // Names run their words together ("sbcustname"), so a stem may stand anywhere.
 int hits(const Stems& stems, const std::string& text) {
   const std::string folded = fold(text);
-  return static_cast<int>(std::ranges::count_if(stems, [&](const std::string& stem) { return folded.find(stem) != std::string::npos; }));
+  return static_cast<int>(std::ranges::count_if(
+      stems, [&](const std::string& stem) { return folded.find(stem) != std::string::npos; }));
 }
 
 std::string names_of(const std::string& name, const Wording& wording) {
@@ -46,7 +47,8 @@ std::string names_of(const std::string& name, const Wording& wording) {
 }
 
 bool was_just_used(const Dataset& dataset, const Turns& turns) {
-  const auto last = std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
+  const auto last =
+      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
   if (last == turns.rend()) return false;
   if (!last->plan) return last->sql.find(dataset.name) != std::string::npos;
   return std::ranges::find(last->plan->steps, dataset.name, &Step::from) != last->plan->steps.end();
@@ -57,7 +59,8 @@ struct Candidate {
   int score = 0;
 };
 
-std::vector<Candidate> by_relevance(const Question& question, const Turns& turns, const Catalog& catalog, const Stems& stems) {
+std::vector<Candidate> by_relevance(const Question& question, const Turns& turns, const Catalog& catalog,
+                                    const Stems& stems) {
   constexpr int name_weight = 4;
   constexpr int likeliest_bonus = 8;
   std::vector<Candidate> candidates;
@@ -65,9 +68,11 @@ std::vector<Candidate> by_relevance(const Question& question, const Turns& turns
     if (dataset->report) continue;
     std::string fields = dataset->description;
     for (const Field& field : dataset->fields) fields += " " + names_of(field.name, field.wording);
-    int score = name_weight * hits(stems, names_of(dataset->name, dataset->wording)) + 2 * hits(stems, fields);
+    int score =
+        name_weight * hits(stems, names_of(dataset->name, dataset->wording)) + 2 * hits(stems, fields);
     const auto reading = std::ranges::find(question.readings, dataset.get(), &Reading::dataset);
-    if (reading != question.readings.end() && reading->score > 0) score += reading == question.readings.begin() ? likeliest_bonus : name_weight;
+    if (reading != question.readings.end() && reading->score > 0)
+      score += reading == question.readings.begin() ? likeliest_bonus : name_weight;
     candidates.push_back({dataset.get(), score + (was_just_used(*dataset, turns) ? likeliest_bonus : 0)});
   }
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);
@@ -101,8 +106,9 @@ std::string type_text(const Field& field) {
 }
 
 std::string rollup_text(const Field& field) {
-  static const std::map<Rollup, std::string> names = {{Rollup::sum, "sum"}, {Rollup::avg, "avg"},     {Rollup::min, "min"},
-                                                      {Rollup::max, "max"}, {Rollup::first, "first"}, {Rollup::last, "last"}};
+  static const std::map<Rollup, std::string> names = {{Rollup::sum, "sum"},     {Rollup::avg, "avg"},
+                                                      {Rollup::min, "min"},     {Rollup::max, "max"},
+                                                      {Rollup::first, "first"}, {Rollup::last, "last"}};
   if (field.formula || !names.contains(field.rollup)) return "";
   return " [" + names.at(field.rollup) + (field.balance ? ", balance]" : "]");
 }
@@ -131,21 +137,25 @@ std::string time_text(const Dataset& dataset, Catalog& catalog, const ValueGate&
     const DateRange range = catalog.date_range(dataset, *time);
     if (range.first && range.last) text += ", " + iso_date(*range.first) + " to " + iso_date(*range.last);
   }
-  if (!dataset.from_today) text += "; today is " + (values.is_open() ? iso_date(catalog.now(dataset)) : "its newest date");
+  if (!dataset.from_today)
+    text += "; today is " + (values.is_open() ? iso_date(catalog.now(dataset)) : "its newest date");
   if (dataset.snapshots) text += "; each date is a snapshot of all rows";
   if (dataset.day_starts_at != 0) {
-    text += "; in SQL a row's day is (" + time->name + " + interval '" + std::to_string(dataset.day_shift_minutes()) + " minutes')::date, as plans know";
+    text += "; in SQL a row's day is (" + time->name + " + interval '" +
+            std::to_string(dataset.day_shift_minutes()) + " minutes')::date, as plans know";
   }
   return text + "\n";
 }
 
 // Those that the question touches, of a table too wide to describe in full.
-std::vector<const Field*> fields_to_detail(const Dataset& dataset, const Question& question, const Stems& stems) {
+std::vector<const Field*> fields_to_detail(const Dataset& dataset, const Question& question,
+                                           const Stems& stems) {
   const auto relevance = [&](const Field* field) {
     int score = 2 * hits(stems, names_of(field->name, field->wording)) + hits(stems, field->description);
     for (const Reading& reading : question.readings) {
       for (const Span& span : reading.spans) {
-        const bool is_named = span.field == field || std::ranges::find(span.names, field, &NameMatch::field) != span.names.end();
+        const bool is_named = span.field == field ||
+                              std::ranges::find(span.names, field, &NameMatch::field) != span.names.end();
         if (is_named) score += static_cast<int>(stems.size()) * 3 + 1;
       }
     }
@@ -167,7 +177,8 @@ std::vector<const Field*> fields_to_detail(const Dataset& dataset, const Questio
 std::string column_names(const Dataset& dataset, const std::vector<const Field*>& except) {
   std::vector<std::string> names;
   for (const Field& field : dataset.fields) {
-    if (!field.formula && !contains(except, &field) && names.size() < max_other_fields) names.push_back(quote_identifier(field.name));
+    if (!field.formula && !contains(except, &field) && names.size() < max_other_fields)
+      names.push_back(quote_identifier(field.name));
   }
   return join(names, " ");
 }
@@ -177,22 +188,29 @@ std::string heading(const Dataset& dataset) {
   return "# " + dataset.name + (is_plain ? "" : " (in SQL: " + dataset.relation + ")");
 }
 
-std::string detailed_text(const Dataset& dataset, const Question& question, const Stems& stems, Catalog& catalog, ValueGate& values) {
+std::string detailed_text(const Dataset& dataset, const Question& question, const Stems& stems,
+                          Catalog& catalog, ValueGate& values) {
   std::string text = heading(dataset) + "\n";
   const std::string about = clipped(dataset.description + " " + dataset.notes, max_notes);
   if (!about.empty()) text += about + "\n";
   text += time_text(dataset, catalog, values);
-  if (!dataset.series.empty()) text += "Never add different values of " + dataset.series + " together; with none named, give each.\n";
+  if (!dataset.series.empty())
+    text += "Never add different values of " + dataset.series + " together; with none named, give each.\n";
   const std::vector<const Field*> fields = fields_to_detail(dataset, question, stems);
-  for (const Field* field : fields) text += field_text(dataset, *field) + sample_text(dataset, *field, catalog, values) + "\n";
-  if (dataset.fields.size() > fields.size() + 1) text += "other columns: " + column_names(dataset, fields) + "\n";
-  for (const Condition& condition : dataset.conditions) text += condition.name + " := " + expr_text(condition.formula) + "\n";
+  for (const Field* field : fields)
+    text += field_text(dataset, *field) + sample_text(dataset, *field, catalog, values) + "\n";
+  if (dataset.fields.size() > fields.size() + 1)
+    text += "other columns: " + column_names(dataset, fields) + "\n";
+  for (const Condition& condition : dataset.conditions)
+    text += condition.name + " := " + expr_text(condition.formula) + "\n";
   for (const auto& [terms, meaning] : dataset.glossary) {
     const auto is_unread = [&, &key = terms](const Span& span) {
-      return span.kind != Span::Kind::field && span.kind != Span::Kind::variant && span.kind != Span::Kind::rows &&
-             span.kind != Span::Kind::name && contains(split(fold(key), '|'), fold(span.text));
+      return span.kind != Span::Kind::field && span.kind != Span::Kind::variant &&
+             span.kind != Span::Kind::rows && span.kind != Span::Kind::name &&
+             contains(split(fold(key), '|'), fold(span.text));
     };
-    if (std::ranges::any_of(question.readings.front().spans, is_unread)) text += clipped(meaning.in("en"), max_comment) + "\n";
+    if (std::ranges::any_of(question.readings.front().spans, is_unread))
+      text += clipped(meaning.in("en"), max_comment) + "\n";
   }
   return text;
 }
@@ -206,17 +224,25 @@ std::string field_text(const Dataset& dataset, const Field& field) {
   const Stems label = words_of(field.wording.label);
   if (hits(label, field.name) == 0 && !label.empty()) text += " (" + field.wording.label + ")";
   if (!field.unit.empty()) text += " in " + field.unit;
-  if (!field.repeated_per.empty()) text += " repeats per " + field.repeated_per + (field.adds_as.empty() ? "" : ": sum " + field.adds_as);
+  if (!field.repeated_per.empty())
+    text += " repeats per " + field.repeated_per + (field.adds_as.empty() ? "" : ": sum " + field.adds_as);
   if (!field.names.empty()) text += " alias of " + field.names;
   if (!field.counted_by.empty()) text += " counted by " + field.counted_by;
   for (const Relationship& link : dataset.relationships) {
-    if (link.field == field.name) text += (link.to_one ? " -> " : " ~ ") + link.dataset + "." + link.other_field;
+    if (link.field == field.name)
+      text += (link.to_one ? " -> " : " ~ ") + link.dataset + "." + link.other_field;
   }
   if (!field.description.empty()) text += " -- " + clipped(field.description, max_comment);
   return text;
 }
 
-TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog, ValueGate& values) {
+std::string describe_table(const Dataset& dataset, const Question& question, Catalog& catalog,
+                           ValueGate& values) {
+  return detailed_text(dataset, question, stems_of(question), catalog, values);
+}
+
+TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog,
+                           ValueGate& values) {
   constexpr std::size_t max_detailed = 8;
   constexpr std::size_t few_tables = 30;
   const Stems stems = stems_of(question);
@@ -234,7 +260,8 @@ TableNotes describe_tables(const Question& question, const Turns& turns, Catalog
       std::string text = detailed_text(*dataset, question, stems, catalog, values);
       detail_size += text.size();
       // The first two always go in: either may be the one that is meant.
-      has_room = detail_size + list_size <= detail_budget || details.empty() || (details.size() == 1 && score > 0);
+      has_room =
+          detail_size + list_size <= detail_budget || details.empty() || (details.size() == 1 && score > 0);
       if (has_room) {
         details[dataset->name] = std::move(text);
         notes.detailed.push_back(dataset);
@@ -242,7 +269,8 @@ TableNotes describe_tables(const Question& question, const Turns& turns, Catalog
       }
     }
     if (may_matter && list_size < column_list_budget) {
-      list_size += (column_lists[dataset->name] = heading(*dataset) + ": " + column_names(*dataset, {}) + "\n").size();
+      list_size +=
+          (column_lists[dataset->name] = heading(*dataset) + ": " + column_names(*dataset, {}) + "\n").size();
     } else if (names.size() < (details.empty() ? name_list_budget : column_list_budget)) {
       names += " " + dataset->name;
     }

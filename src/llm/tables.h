@@ -18,6 +18,10 @@ struct TableNotes {
 // columns, and the rest by name. The same catalog and question always give the same text.
 TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog, ValueGate& values);
 
+// One dataset in detail.
+std::string describe_table(const Dataset& dataset, const Question& question, Catalog& catalog,
+                           ValueGate& values);
+
 // A field's definition, without anything read from the rows.
 std::string field_text(const Dataset& dataset, const Field& field);
 

@@ -41,7 +41,8 @@ std::string ValueGate::screened(const std::string& text, const std::string& know
     const std::string quoted = replace_all(text.substr(open + 1, close - open - 1), "''", "'");
     const std::optional<Period> period = Period::parse(quoted);
     const bool may_leave = (period && period->is_relative()) || known.find(quoted) != std::string::npos;
-    result += text.substr(done, open - done) + text[open] + (may_leave ? quoted : placeholder(quoted)) + text[open];
+    result +=
+        text.substr(done, open - done) + text[open] + (may_leave ? quoted : placeholder(quoted)) + text[open];
     done = std::min(close + 1, text.size());
   }
   return result + text.substr(done);

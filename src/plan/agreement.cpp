@@ -42,31 +42,33 @@ class Agreement {
     check_own_numbers();
   }
 
-  void check_pattern(const QueryFacts::Comparison& comparison, const Dataset& dataset, Database& database) const {
+  void check_pattern(const QueryFacts::Comparison& comparison, const Dataset& dataset,
+                     Database& database) const {
     if (says({Word::containing, Word::starting, Word::ending})) return;
     for (const std::string& pattern : comparison.values) {
       const std::vector<std::string> matches = stored_matches(dataset, comparison, pattern, database);
       if (matches.empty() && comparison.column.name == dataset.subject && !is_glossed(pattern)) {
-        throw Refusal(Reason::unknown_name, "No " + dataset.subject + " of " + dataset.name + " matches '" + pattern + "'.");
+        throw Refusal(Reason::unknown_name,
+                      "No " + dataset.subject + " of " + dataset.name + " matches '" + pattern + "'.");
       }
       const auto is_whole = [&](const std::string& match) { return words_of(match) == words_of(pattern); };
       const auto other = std::ranges::find_if_not(matches, is_whole);
       if (other == matches.end() || !names_one_value(pattern, comparison.column.name)) continue;
       if (matches.size() > 1 && (has_digit(pattern) || !is_glossed(pattern))) {
-        throw Refusal(Reason::invalid_plan, "The pattern '" + pattern + "' matches more than the one name asked about, such as '" + *other + "'.");
+        throw Refusal(Reason::invalid_plan, "The pattern '" + pattern +
+                                                "' matches more than the one name asked about, such as '" +
+                                                *other + "'.");
       }
     }
   }
 
   [[nodiscard]] std::vector<std::string> assumptions() const {
-    std::vector<std::string> notes;
-    for (const Gloss& gloss : exchange_.glosses) {
-      notes.push_back("The LLM read \"" + gloss.words + "\" as: " + gloss.meaning + (gloss.meaning.ends_with('.') ? "" : "."));
-    }
+    std::vector<std::string> notes = gloss_sentences(exchange_.glosses);
     std::vector<std::string> unread;
     for (const Reading& reading : readings_) {
       for (const Span& span : reading.spans) {
-        if (span.kind == Span::Kind::unknown && all_read_alike(span) && !is_glossed(span.text)) add_once(unread, span.text);
+        if (span.kind == Span::Kind::unknown && all_read_alike(span) && !is_glossed(span.text))
+          add_once(unread, span.text);
         if (span.kind != Span::Kind::name) continue;
         const NameMatch& name = span.names.front();
         if (name.way == NameMatch::Way::typo && uses(name.values.front())) {
@@ -80,7 +82,8 @@ class Agreement {
 
  private:
   [[noreturn]] static void disagree(const Span& span, const std::string& fault) {
-    throw Refusal(Reason::invalid_plan, "The question says \"" + span.text + "\", but the query " + fault + ".");
+    throw Refusal(Reason::invalid_plan,
+                  "The question says \"" + span.text + "\", but the query " + fault + ".");
   }
 
   [[nodiscard]] bool is_in_parentheses(const Span& span) const {
@@ -92,12 +95,14 @@ class Agreement {
   [[nodiscard]] bool is_in_request(const Span& span) const {
     constexpr std::size_t longest_abbreviation = 12;  // "no. of", "Apr. 1"
     const std::string& text = exchange_.question.text;
-    const std::size_t end = std::min({text.find("? "), text.find(". ", longest_abbreviation), text.find('\n')});
+    const std::size_t end =
+        std::min({text.find("? "), text.find(". ", longest_abbreviation), text.find('\n')});
     return span.begin < end && !is_in_parentheses(span);
   }
 
   [[nodiscard]] bool any_span(const std::function<bool(const Span&)>& test) const {
-    return std::ranges::any_of(readings_, [&](const Reading& reading) { return std::ranges::any_of(reading.spans, test); });
+    return std::ranges::any_of(
+        readings_, [&](const Reading& reading) { return std::ranges::any_of(reading.spans, test); });
   }
 
   [[nodiscard]] bool all_read_alike(const Span& span) const {
@@ -107,7 +112,9 @@ class Agreement {
   }
 
   [[nodiscard]] bool says(std::initializer_list<Word> words) const {
-    return any_span([&](const Span& span) { return std::ranges::any_of(words, [&](Word word) { return span.is(word); }); });
+    return any_span([&](const Span& span) {
+      return std::ranges::any_of(words, [&](Word word) { return span.is(word); });
+    });
   }
 
   [[nodiscard]] bool is_glossed(const std::string& words) const {
@@ -117,7 +124,8 @@ class Agreement {
   }
 
   [[nodiscard]] bool uses(const std::string& value) const {
-    return std::ranges::any_of(usage_.texts, [&](const std::string& text) { return text == value || has_phrase(text, value); });
+    return std::ranges::any_of(
+        usage_.texts, [&](const std::string& text) { return text == value || has_phrase(text, value); });
   }
 
   [[nodiscard]] bool names_one_value(const std::string& pattern, const std::string& column) const {
@@ -136,45 +144,57 @@ class Agreement {
     };
     const auto is_named = [&](const std::string& field) { return has_phrase(field, span.text); };
     return std::ranges::any_of(usage_.fields, is_named) || any_span([&](const Span& other) {
-      if (other.begin >= span.end || span.begin >= other.end) return false;
-      const bool names_schema = other.kind == Span::Kind::field || other.kind == Span::Kind::rows || other.kind == Span::Kind::condition;
-      return names_schema || std::ranges::any_of(other.names, is_used);
-    });
+             if (other.begin >= span.end || span.begin >= other.end) return false;
+             const bool names_schema = other.kind == Span::Kind::field || other.kind == Span::Kind::rows ||
+                                       other.kind == Span::Kind::condition;
+             return names_schema || std::ranges::any_of(other.names, is_used);
+           });
   }
 
   void check_name(const Span& span, const Reading& reading) const {
     const NameMatch& name = span.names.front();
     const bool is_subject = name.field->name == name.dataset->subject;
     const bool is_sure = name.way == NameMatch::Way::exact || name.way == NameMatch::Way::alias;
-    if (name.ambiguous || is_in_parentheses(span) || !(is_subject ? is_sure || is_in_request(span) : is_sure && is_in_request(span))) return;
+    if (name.ambiguous || is_in_parentheses(span) ||
+        !(is_subject ? is_sure || is_in_request(span) : is_sure && is_in_request(span)))
+      return;
     const auto exclusions = std::ranges::count(usage_.excluded_texts, name.values.front());
-    if (exclusions > 0 && exclusions == std::ranges::count(usage_.texts, name.values.front()) && !may_negate()) {
+    if (exclusions > 0 && exclusions == std::ranges::count(usage_.texts, name.values.front()) &&
+        !may_negate()) {
       disagree(span, "leaves it out");
     }
     if (is_used_otherwise(span) || uses(span.text)) return;
     // "Longs against shorts" needs no filter if the answer is split by direction.
-    const auto names_same_field = [&](const Span& other) { return !other.names.empty() && other.names.front().field == name.field; };
-    if (!is_subject && contains(usage_.fields, name.field->name) && std::ranges::count_if(reading.spans, names_same_field) > 1) return;
+    const auto names_same_field = [&](const Span& other) {
+      return !other.names.empty() && other.names.front().field == name.field;
+    };
+    if (!is_subject && contains(usage_.fields, name.field->name) &&
+        std::ranges::count_if(reading.spans, names_same_field) > 1)
+      return;
     const bool is_final = is_subject && is_sure && is_in_request(span) && name.dataset == reading.dataset;
     if (!is_final && (is_glossed(span.text) || !span.words.empty())) return;
     disagree(span, "does not use " + name.field->name + " '" + join(name.values, "', '") + "'");
   }
 
   [[nodiscard]] bool may_negate() const {
-    return exchange_.follows_up || any_span([](const Span& span) { return span.kind == Span::Kind::unknown; }) ||
-           says({Word::negation, Word::without, Word::unequal, Word::but, Word::minus, Word::only, Word::versus});
+    return exchange_.follows_up ||
+           any_span([](const Span& span) { return span.kind == Span::Kind::unknown; }) ||
+           says({Word::negation, Word::without, Word::unequal, Word::but, Word::minus, Word::only,
+                 Word::versus});
   }
 
   void check_absent(const Span& span) const {
     if (!all_read_alike(span) || !is_in_request(span) || uses(span.text)) return;
     if (!has_digit(span.text) && (is_glossed(span.text) || is_used_otherwise(span))) return;
-    throw Refusal(Reason::unknown_name, "\"" + span.text + "\" is not in " + usage_.datasets.front()->name + ".");
+    throw Refusal(Reason::unknown_name,
+                  "\"" + span.text + "\" is not in " + usage_.datasets.front()->name + ".");
   }
 
   void check_number(const Span& span) const {
     const std::vector<std::string> typed = numbers_in(span.number);
     // "One", "the two" and "no" are as often grammar as arithmetic.
-    if (typed.empty() || contains(std::array{"0", "1", "2", "100"}, typed.front()) || is_glossed(span.text)) return;
+    if (typed.empty() || contains(std::array{"0", "1", "2", "100"}, typed.front()) || is_glossed(span.text))
+      return;
     std::vector<std::string> used = usage_.numbers;
     for (const std::string& text : usage_.texts) add_numbers(used, text);
     for (const std::string& field : usage_.fields) add_numbers(used, field);
@@ -182,7 +202,8 @@ class Agreement {
       if (number == typed.front()) return;
       if (span.percent && significant_digits(number) == significant_digits(typed.front())) return;
       // "More than 3" is "at least 4", and a window of 7 rows has 6 before it.
-      const bool are_small = is_digits(number) && is_digits(typed.front()) && number.size() < 4 && typed.front().size() < 4;
+      const bool are_small =
+          is_digits(number) && is_digits(typed.front()) && number.size() < 4 && typed.front().size() < 4;
       if (usage_.is_sql && are_small && std::abs(std::stoi(number) - std::stoi(typed.front())) == 1) return;
     }
     disagree(span, "does not use that number");
@@ -193,7 +214,8 @@ class Agreement {
     std::vector<Period> periods = usage_.periods;
     for (const std::string& text : usage_.texts) {
       const std::optional<Date> day = parse_date(text);
-      const std::optional<Period> period = day ? Period::of(Grain::day, *day) : Period::parse(replace_all(text, " ", "-"));
+      const std::optional<Period> period =
+          day ? Period::of(Grain::day, *day) : Period::parse(replace_all(text, " ", "-"));
       if (period && !period->is_relative()) periods.push_back(*period);
     }
     for (const std::string& number : usage_.numbers) {
@@ -230,13 +252,18 @@ class Agreement {
     const bool has_first = range.first && days.contains(*range.first);
     const bool has_last = range.last && days.contains(*range.last + std::chrono::days(1));
     const auto periods = std::ranges::count(reading.spans, Span::Kind::period, &Span::kind);
-    const bool one_edge_will_do = usage_.is_sql || periods > 1 || !range.first || !range.last || (is_loose && !span.period->is_single()) ||
-                                  says({Word::since, Word::before, Word::after, Word::until, Word::from, Word::to, Word::previous, Word::next});
+    const bool one_edge_will_do = usage_.is_sql || periods > 1 || !range.first || !range.last ||
+                                  (is_loose && !span.period->is_single()) ||
+                                  says({Word::since, Word::before, Word::after, Word::until, Word::from,
+                                        Word::to, Word::previous, Word::next});
     if ((has_first && has_last) || (one_edge_will_do && (has_first || has_last))) return;
-    if (periods > 1 && (usage_.looks_back || (range.first > *days.begin() && range.last < *days.rbegin()))) return;
+    if (periods > 1 && (usage_.looks_back || (range.first > *days.begin() && range.last < *days.rbegin())))
+      return;
     // SQL may test the year and the month apart, or shift a day that starts on the evening before.
     const Date day = range.first ? *range.first : *range.last;
-    if (usage_.is_sql && (contains(usage_.numbers, std::to_string(year_of(day))) || reading.dataset->day_starts_at != 0)) return;
+    if (usage_.is_sql &&
+        (contains(usage_.numbers, std::to_string(year_of(day))) || reading.dataset->day_starts_at != 0))
+      return;
     disagree(span, "takes another period than " + span.period->text());
   }
 
@@ -250,10 +277,12 @@ class Agreement {
 
   void check_negation(const Span& span) const {
     if (!span.is(Word::negation) && !span.is(Word::without)) return;
-    if (usage_.negates || contains(usage_.numbers, "0") || is_glossed(span.text) || span.is(Word::count)) return;
+    if (usage_.negates || contains(usage_.numbers, "0") || is_glossed(span.text) || span.is(Word::count))
+      return;
     // The opposite may be stored or defined: "not closed" is open, and "not active" is false.
     const auto is_condition = [&](const std::string& name) {
-      return std::ranges::any_of(usage_.datasets, [&](const Dataset* dataset) { return dataset->condition(name) != nullptr; });
+      return std::ranges::any_of(usage_.datasets,
+                                 [&](const Dataset* dataset) { return dataset->condition(name) != nullptr; });
     };
     if (std::ranges::any_of(usage_.fields, is_condition) || contains(usage_.texts, "f")) return;
     disagree(span, "excludes nothing");
@@ -263,13 +292,16 @@ class Agreement {
   void check_own_numbers() const {
     std::string sources = exchange_.question.text;
     for (const Reading& reading : readings_) {
-      for (const Span& span : reading.spans) sources += " " + span.number + " " + (span.period ? span.period->text() : "");
+      for (const Span& span : reading.spans)
+        sources += " " + span.number + " " + (span.period ? span.period->text() : "");
       sources += " " + reading.dataset->notes;
       for (const Field& field : reading.dataset->fields) sources += " " + field.description;
-      for (const Condition& condition : reading.dataset->conditions) sources += " " + expr_text(condition.formula);
+      for (const Condition& condition : reading.dataset->conditions)
+        sources += " " + expr_text(condition.formula);
     }
     for (const Turn& turn : exchange_.turns) {
-      sources += " " + turn.question + " " + turn.sql + (turn.plan ? json_text(plan_to_json(*turn.plan)) : "");
+      sources +=
+          " " + turn.question + " " + turn.sql + (turn.plan ? json_text(plan_to_json(*turn.plan)) : "");
     }
     for (const Gloss& gloss : exchange_.glosses) sources += " " + gloss.meaning;
     std::vector<std::string> known;
@@ -277,7 +309,8 @@ class Agreement {
     for (const std::string& number : usage_.numbers) {
       const bool is_year = number.size() == 4 && (number.starts_with("19") || number.starts_with("20"));
       if (is_plain_constant(number) || is_year || contains(known, significant_digits(number))) continue;
-      throw Refusal(Reason::invalid_plan, "The query uses the number " + number + ", which the question does not give.");
+      throw Refusal(Reason::invalid_plan,
+                    "The query uses the number " + number + ", which the question does not give.");
     }
   }
 
@@ -287,6 +320,16 @@ class Agreement {
 };
 
 }  // namespace
+
+std::vector<std::string> gloss_sentences(const std::vector<Gloss>& glosses) {
+  std::vector<std::string> notes;
+  notes.reserve(glosses.size());
+  for (const Gloss& gloss : glosses) {
+    notes.push_back("The LLM read \"" + gloss.words + "\" as: " + gloss.meaning +
+                    (gloss.meaning.ends_with('.') ? "" : "."));
+  }
+  return notes;
+}
 
 Reading reading_for(const Question& question, const Dataset& dataset, Catalog& catalog) {
   const auto found = std::ranges::find(question.readings, &dataset, &Reading::dataset);
@@ -301,8 +344,8 @@ std::vector<std::string> agree_with_plan(const Plan& plan, const Exchange& excha
   return agreement.assumptions();
 }
 
-std::vector<std::string> agree_with_sql(const std::string& sql, const QueryFacts& facts, const Exchange& exchange,
-                                        Database& database) {
+std::vector<std::string> agree_with_sql(const std::string& sql, const QueryFacts& facts,
+                                        const Exchange& exchange, Database& database) {
   const Agreement agreement(usage_of(sql, facts, exchange.catalog), exchange);
   agreement.check();
   for (const QueryFacts::Comparison& comparison : facts.comparisons) {

@@ -30,8 +30,11 @@ struct Exchange {
 std::vector<std::string> agree_with_plan(const Plan& plan, const Exchange& exchange);
 
 // The same for written SQL. A pattern for a recognised name must also match that name alone.
-std::vector<std::string> agree_with_sql(const std::string& sql, const QueryFacts& facts, const Exchange& exchange,
-                                        Database& database);
+std::vector<std::string> agree_with_sql(const std::string& sql, const QueryFacts& facts,
+                                        const Exchange& exchange, Database& database);
+
+// The glosses as assumptions.
+std::vector<std::string> gloss_sentences(const std::vector<Gloss>& glosses);
 
 // The question's reading against a dataset, made anew only if it has none.
 Reading reading_for(const Question& question, const Dataset& dataset, Catalog& catalog);

@@ -33,7 +33,9 @@ class SqlCheck {
       : facts_(facts), database_(database), catalog_(catalog) {}
 
   std::vector<std::string> run() {
-    const auto is_dataset = [&](const QueryFacts::Table& table) { return dataset_of(table, catalog_) != nullptr; };
+    const auto is_dataset = [&](const QueryFacts::Table& table) {
+      return dataset_of(table, catalog_) != nullptr;
+    };
     if (std::ranges::none_of(facts_.tables, is_dataset)) {
       throw Refusal(Reason::invalid_plan, "The SQL reads no registered table.");
     }
@@ -50,7 +52,9 @@ class SqlCheck {
   }
 
  private:
-  [[nodiscard]] const Dataset* dataset_at(std::size_t table) const { return dataset_of(facts_.tables.at(table), catalog_); }
+  [[nodiscard]] const Dataset* dataset_at(std::size_t table) const {
+    return dataset_of(facts_.tables.at(table), catalog_);
+  }
 
   [[nodiscard]] const Field* field_of(const SqlColumn& column) const {
     const Dataset* dataset = dataset_at(column.table);
@@ -63,11 +67,16 @@ class SqlCheck {
     const Dataset& dataset = *dataset_at(comparison.column.table);
     const bool is_equality = comparison.kind == SqlComparison::Kind::equal;
     for (const std::string& value : comparison.values) {
-      if (value.empty() || (is_equality && !comparison.any_case && catalog_.is_stored(dataset, *field, value))) continue;
+      if (value.empty() ||
+          (is_equality && !comparison.any_case && catalog_.is_stored(dataset, *field, value)))
+        continue;
       if (!stored_matches(dataset, comparison, value, database_).empty()) continue;
-      const bool is_name = is_equality || (comparison.kind == SqlComparison::Kind::like && value.find('%') == std::string::npos);
-      const std::string fault = "No " + field->name + " of " + dataset.name + (is_name ? " is '" : " matches '") + value + "'.";
-      if (is_name && (!comparison.negated || field->name == dataset.subject)) throw Refusal(Reason::unknown_name, fault);
+      const bool is_name = is_equality || (comparison.kind == SqlComparison::Kind::like &&
+                                           value.find('%') == std::string::npos);
+      const std::string fault =
+          "No " + field->name + " of " + dataset.name + (is_name ? " is '" : " matches '") + value + "'.";
+      if (is_name && (!comparison.negated || field->name == dataset.subject))
+        throw Refusal(Reason::unknown_name, fault);
       add_once(warnings_, fault);
     }
   }
@@ -78,14 +87,16 @@ class SqlCheck {
     if (!dataset.snapshots || time == nullptr) return;
     const SqlColumn date{column.table, dataset.time};
     const auto pins_date = [&](const auto& link) {
-      return link.first == date && (dataset_at(link.second.table) == nullptr || contains(sum.fixed, link.second));
+      return link.first == date &&
+             (dataset_at(link.second.table) == nullptr || contains(sum.fixed, link.second));
     };
     if (contains(sum.fixed, date) || std::ranges::any_of(sum.joins, pins_date)) return;
     const DateRange range = catalog_.date_range(dataset, *time);
     if (range.first == range.last) return;
     const std::string what = column.name + " across the snapshots of " + dataset.name;
     if (!contains(sum.narrowed, date)) {
-      throw Refusal(Reason::invalid_plan, "The SQL adds " + what + "; it must keep to one " + dataset.time + ".");
+      throw Refusal(Reason::invalid_plan,
+                    "The SQL adds " + what + "; it must keep to one " + dataset.time + ".");
     }
     add_once(warnings_, "The SQL may add " + what + ".");
   }
@@ -96,18 +107,22 @@ class SqlCheck {
     for (const SqlComparison& comparison : facts_.comparisons) {
       const SqlColumn& column = comparison.column;
       const Field* field = field_of(column);
-      if (column.table != table || field == nullptr || (field->type != FieldType::text && field->type != FieldType::integer)) continue;
+      if (column.table != table || field == nullptr ||
+          (field->type != FieldType::text && field->type != FieldType::integer))
+        continue;
       const bool is_only_test = std::ranges::count(facts_.comparisons, column, &SqlComparison::column) == 1;
-      if (is_only_test && comparison.kind == SqlComparison::Kind::equal && !comparison.negated && comparison.values.size() == 1 &&
-          contains(sum.fixed, column) && contains(sum.narrowed, column)) {
-        sql += " AND " + quote_identifier(column.name) + "::text = " + quote_literal(comparison.values.front());
+      if (is_only_test && comparison.kind == SqlComparison::Kind::equal && !comparison.negated &&
+          comparison.values.size() == 1 && contains(sum.fixed, column) && contains(sum.narrowed, column)) {
+        sql +=
+            " AND " + quote_identifier(column.name) + "::text = " + quote_literal(comparison.values.front());
       }
     }
     return sql;
   }
 
   // A query for the values of `key` that several of the table's rows share within one group of the sum.
-  [[nodiscard]] std::string repeated_keys(const SqlSum& sum, std::size_t table, const std::vector<std::string>& key) const {
+  [[nodiscard]] std::string repeated_keys(const SqlSum& sum, std::size_t table,
+                                          const std::vector<std::string>& key) const {
     std::vector<std::string> grouped = names_in(sum.fixed, table);
     std::string sql = "SELECT " + column_list(key) + " FROM " + rows_of(sum, table);
     for (const std::string& name : key) {
@@ -129,7 +144,8 @@ class SqlCheck {
 
   // Whether some condition that the probes cannot repeat might leave the offending rows out.
   static bool has_other_conditions(const SqlSum& sum) {
-    return std::ranges::any_of(sum.narrowed, [&](const SqlColumn& column) { return !contains(sum.fixed, column); });
+    return std::ranges::any_of(sum.narrowed,
+                               [&](const SqlColumn& column) { return !contains(sum.fixed, column); });
   }
 
   void check_repeats(const SqlSum& sum, const SqlColumn& column, const Field& field) {
@@ -137,17 +153,22 @@ class SqlCheck {
     if (repeats == false) return;
     const std::string fault = column.name + ", which is repeated on each row of one " + field.repeated_per;
     if (repeats && (!field.adds_as.empty() || !has_other_conditions(sum))) {
-      throw Refusal(Reason::invalid_plan, "The SQL adds up " + fault + (field.adds_as.empty() ? "." : "; it must add " + field.adds_as + "."));
+      throw Refusal(Reason::invalid_plan,
+                    "The SQL adds up " + fault +
+                        (field.adds_as.empty() ? "." : "; it must add " + field.adds_as + "."));
     }
     add_once(warnings_, "The SQL may add " + fault + ", more than once.");
   }
 
   // The columns of `table` that are joined to one of `settled`, or to a column with one value.
-  static std::vector<std::string> joined_columns(const SqlSum& sum, std::size_t table, const std::vector<std::size_t>& settled) {
+  static std::vector<std::string> joined_columns(const SqlSum& sum, std::size_t table,
+                                                 const std::vector<std::size_t>& settled) {
     std::vector<std::string> names;
     for (const auto& [own, other] : sum.joins) {
       const bool is_outer_row = !contains(sum.tables, other.table);
-      if (own.table == table && (contains(settled, other.table) || contains(sum.fixed, other) || is_outer_row)) add_once(names, own.name);
+      if (own.table == table &&
+          (contains(settled, other.table) || contains(sum.fixed, other) || is_outer_row))
+        add_once(names, own.name);
     }
     return names;
   }
@@ -157,8 +178,8 @@ class SqlCheck {
     if (dataset == nullptr) {
       const QueryFacts::Table& subquery = facts_.tables.at(table);
       return subquery.has_key && std::ranges::all_of(subquery.key, [&](const std::string& name) {
-        return contains(key, name) || contains(sum.fixed, SqlColumn{table, name});
-      });
+               return contains(key, name) || contains(sum.fixed, SqlColumn{table, name});
+             });
     }
     if (contains(key, dataset->row_id) || contains(sum.fixed, SqlColumn{table, dataset->row_id})) return true;
     return exists(repeated_keys(sum, table, key)) == false;
@@ -181,8 +202,11 @@ class SqlCheck {
   bool is_shown_to_multiply(const SqlSum& sum, std::size_t root, std::size_t other) {
     if (dataset_at(root) == nullptr || dataset_at(other) == nullptr) return false;
     // Conditions on the summed table hardly change how often each of its rows is matched.
-    const auto is_unknown = [&](const SqlColumn& column) { return column.table != root && !(column.table == other && contains(sum.fixed, column)); };
-    if (std::ranges::any_of(sum.narrowed, is_unknown) || std::ranges::any_of(sum.fixed, is_unknown)) return false;
+    const auto is_unknown = [&](const SqlColumn& column) {
+      return column.table != root && !(column.table == other && contains(sum.fixed, column));
+    };
+    if (std::ranges::any_of(sum.narrowed, is_unknown) || std::ranges::any_of(sum.fixed, is_unknown))
+      return false;
     std::vector<std::string> root_key;
     std::vector<std::string> other_key;
     for (const auto& [left, right] : sum.joins) {
@@ -191,7 +215,8 @@ class SqlCheck {
       other_key.push_back(right.name);
     }
     if (root_key.empty()) return sum.joins.empty();
-    return exists("SELECT FROM " + rows_of(sum, root) + " AND (" + column_list(root_key) + ") IN (" + repeated_keys(sum, other, other_key) + ")") == true;
+    return exists("SELECT FROM " + rows_of(sum, root) + " AND (" + column_list(root_key) + ") IN (" +
+                  repeated_keys(sum, other, other_key) + ")") == true;
   }
 
   void check_joins(const SqlSum& sum) {
@@ -205,8 +230,9 @@ class SqlCheck {
     const bool of_one_table = names_in(sum.added, column.table).size() == sum.added.size();
     for (const std::size_t other : open) {
       if (of_one_table && is_shown_to_multiply(sum, column.table, other)) {
-        throw Refusal(Reason::invalid_plan, "The join with " + dataset_at(other)->name + " repeats rows, which multiplies the sum of " +
-                                                column.name + "; add up before joining, or use EXISTS.");
+        throw Refusal(Reason::invalid_plan, "The join with " + dataset_at(other)->name +
+                                                " repeats rows, which multiplies the sum of " + column.name +
+                                                "; add up before joining, or use EXISTS.");
       }
     }
     add_once(warnings_, "A join may repeat rows in the sum of " + column.name + ".");
@@ -226,7 +252,8 @@ std::vector<std::string> check_written_sql(const QueryFacts& facts, Database& da
 
 const Dataset* dataset_of(const QueryFacts::Table& table, const Catalog& catalog) {
   if (table.relation == 0) return nullptr;
-  const auto found = std::ranges::find_if(catalog.datasets(), [&](const DatasetPtr& dataset) { return dataset->oid == table.relation; });
+  const auto found = std::ranges::find_if(
+      catalog.datasets(), [&](const DatasetPtr& dataset) { return dataset->oid == table.relation; });
   return found == catalog.datasets().end() ? nullptr : found->get();
 }
 
@@ -237,9 +264,12 @@ std::vector<std::string> stored_matches(const Dataset& dataset, const QueryFacts
   const bool any_case = comparison.any_case || (field != nullptr && field->sql_type.ends_with("citext"));
   std::string test = any_case ? "lower(" + column + ") = lower($1)" : column + " = $1";
   if (comparison.kind != SqlComparison::Kind::equal) {
-    test = column + (comparison.kind == SqlComparison::Kind::like ? " ~~" : " ~") + (any_case ? "* $1" : " $1");
+    test =
+        column + (comparison.kind == SqlComparison::Kind::like ? " ~~" : " ~") + (any_case ? "* $1" : " $1");
   }
-  const Rows rows = database.query("SELECT DISTINCT " + column + " FROM " + dataset.relation + " WHERE " + test + " ORDER BY 1 LIMIT 3", {value});
+  const Rows rows = database.query(
+      "SELECT DISTINCT " + column + " FROM " + dataset.relation + " WHERE " + test + " ORDER BY 1 LIMIT 3",
+      {value});
   std::vector<std::string> values;
   for (const std::vector<Cell>& row : rows.cells) values.push_back(row.front().value_or(""));
   return values;

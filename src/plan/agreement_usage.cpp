@@ -14,11 +14,13 @@ void note_expression(const Expr& expr, Usage& usage) {
   if (expr.kind == Expr::Kind::number) add_numbers(usage.numbers, expr.text);
   if (expr.kind == Expr::Kind::name) usage.fields.push_back(expr.text);
   if (expr.kind != Expr::Kind::call) return;
-  usage.negates = usage.negates || contains(std::array{"not", "<>", "is_null", "<", "<=", ">", ">=", "-"}, expr.text);
+  usage.negates =
+      usage.negates || contains(std::array{"not", "<>", "is_null", "<", "<=", ">", ">=", "-"}, expr.text);
   usage.looks_back = usage.looks_back || contains(std::array{"prev", "next", "growth"}, expr.text);
   if (expr.args.empty()) return;
   if (expr.is_call("during")) {
-    if (const std::optional<Period> period = Period::parse(expr.args.back().text)) usage.periods.push_back(*period);
+    if (const std::optional<Period> period = Period::parse(expr.args.back().text))
+      usage.periods.push_back(*period);
   }
   const Expr& test = expr.is_call("not") ? expr.args.front() : expr;
   if (expr.is_call("<>") || (expr.is_call("not") && (test.is_call("in") || test.is_call("=")))) {
@@ -34,7 +36,8 @@ Usage usage_of(const Plan& plan, const Catalog& catalog) {
   Usage usage;
   for (const Step& step : plan.steps) {
     if (const Dataset* dataset = catalog.find(step.from)) add_once(usage.datasets, dataset);
-    for (const Expr* expr : expressions_of(step)) expr->visit([&](const Expr& part) { note_expression(part, usage); });
+    for (const Expr* expr : expressions_of(step))
+      expr->visit([&](const Expr& part) { note_expression(part, usage); });
     if (step.limit) add_numbers(usage.numbers, std::to_string(*step.limit));
     if (step.offset > 0) add_numbers(usage.numbers, std::to_string(step.offset + 1));
   }
@@ -50,13 +53,15 @@ Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& c
   }
   for (const QueryFacts::Column& column : facts.columns) usage.fields.push_back(column.name);
   for (const std::string& constant : facts.constants) {
-    const bool is_number = constant.find_first_not_of("-.0123456789") == std::string::npos && !parse_date(constant);
+    const bool is_number =
+        constant.find_first_not_of("-.0123456789") == std::string::npos && !parse_date(constant);
     if (is_number) add_numbers(usage.numbers, constant);
     usage.texts.push_back(constant);
   }
   for (const QueryFacts::Comparison& comparison : facts.comparisons) {
     if (!comparison.negated) continue;
-    usage.excluded_texts.insert(usage.excluded_texts.end(), comparison.values.begin(), comparison.values.end());
+    usage.excluded_texts.insert(usage.excluded_texts.end(), comparison.values.begin(),
+                                comparison.values.end());
   }
   const std::vector<std::string> words = words_of(sql);
   const auto has = [&](const char* word) { return contains(words, word); };
@@ -111,8 +116,11 @@ void add_numbers(std::vector<std::string>& numbers, std::string_view text) {
 bool is_plain_constant(const std::string& number) {
   constexpr int longest_month = 31;
   if (is_digits(number) && number.size() <= 2 && std::stoi(number) <= longest_month) return true;
-  const bool is_power_of_ten = number.find_first_not_of("0.1") == std::string::npos && std::ranges::count(number, '1') == 1;
-  return is_power_of_ten || contains(std::array{"0.25", "0.5", "0.75", "52", "60", "90", "252", "360", "365", "365.25", "1440", "3600", "86400"}, number);
+  const bool is_power_of_ten =
+      number.find_first_not_of("0.1") == std::string::npos && std::ranges::count(number, '1') == 1;
+  return is_power_of_ten || contains(std::array{"0.25", "0.5", "0.75", "52", "60", "90", "252", "360", "365",
+                                                "365.25", "1440", "3600", "86400"},
+                                     number);
 }
 
 bool has_phrase(std::string_view text, std::string_view phrase) {

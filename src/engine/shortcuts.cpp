@@ -1,0 +1,257 @@
+#include "engine/shortcuts.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "compile/compile.h"
+#include "llm/codec.h"
+#include "llm/tables.h"
+#include "llm/verified.h"
+#include "plan/agreement_sql.h"
+#include "plan/agreement_usage.h"
+
+namespace fundqa {
+namespace {
+
+constexpr std::size_t max_cached_plans = 500;  // for each role
+constexpr std::string_view value_slot = "#value#";
+
+// A stored plan as a proposal. SQL is held against the data anew, which throws Refusal.
+Proposal stored_proposal(const LlmContext& context, const Json& plan, const std::vector<Readable>& readable) {
+  Proposal proposal;
+  if (const std::string sql = text_at(plan, "/sql"); !sql.empty()) {
+    proposal.warnings =
+        check_written_sql(context.database.inspect(sql, readable), context.database, context.catalog);
+    proposal.content = WrittenSql{sql};
+  } else {
+    proposal.content = plan_from_json(plan);
+  }
+  return proposal;
+}
+
+// The relations that a proposal reads, as the guard finds them.
+std::vector<std::uint32_t> relations_read(const LlmContext& context, const Proposal& proposal) {
+  const auto* written = std::get_if<WrittenSql>(&proposal.content);
+  const std::string sql = written != nullptr
+                              ? written->sql
+                              : compile(check(std::get<Plan>(proposal.content), context.catalog),
+                                        context.catalog, Periods::fixed);
+  const QueryFacts facts = context.database.inspect(sql, readable_relations(context.catalog));
+  std::vector<std::uint32_t> relations;
+  for (const QueryFacts::Table& table : facts.tables) {
+    if (table.relation != 0) add_once(relations, table.relation);
+  }
+  return relations;
+}
+
+// Stands for all that a plan depends on beside its question. Unlike Catalog::fingerprint, it is the same in
+// every backend.
+std::string circumstances(const LlmContext& context) {
+  const Settings& settings = context.settings;
+  Json parts = {context.database.role(), settings.provider, settings.endpoint, settings.model,
+                settings.llm_trust};
+  for (const DatasetPtr& dataset : context.catalog.datasets()) {
+    parts.push_back({dataset->name, dataset->oid, dataset->description, dataset->notes,
+                     dataset->wording.label, dataset->wording.synonyms, dataset->names, dataset->time,
+                     dataset->subject, dataset->series, dataset->default_measure, dataset->size_measure,
+                     dataset->snapshots, dataset->from_today, dataset->day_starts_at});
+    for (const Field& field : dataset->fields)
+      parts.push_back(
+          {field_text(*dataset, field), field.wording.label, field.wording.synonyms, field.variants});
+    for (const Condition& condition : dataset->conditions)
+      parts.push_back({condition.name, expr_text(condition.formula), condition.wording.synonyms});
+    for (const auto& [terms, meaning] : dataset->glossary) parts.push_back({terms, meaning.by_language});
+  }
+  // Definitions hold more than the datasets show here, and any change to one counts.
+  const Cell definitions =
+      context.database
+          .query("SELECT md5(string_agg(d::text, '' ORDER BY d::text)) FROM fundqa.datasets d", {})
+          .single();
+  return sha256_hex(json_text(parts) + definitions.value_or(""));
+}
+
+// The one stored value that a question names, and the question with a slot in its place.
+struct Slot {
+  std::string key;
+  std::string value;
+};
+
+std::optional<Slot> slot_in(const Question& question) {
+  const std::vector<Span>& spans = question.readings.front().spans;
+  if (std::ranges::count(spans, Span::Kind::name, &Span::kind) != 1) return std::nullopt;
+  const Span& span = *std::ranges::find(spans, Span::Kind::name, &Span::kind);
+  const NameMatch& name = span.names.front();
+  if (name.values.size() != 1 || name.way == NameMatch::Way::typo) return std::nullopt;
+  // The capital keeps it apart from every folded question.
+  return Slot{question_key(question.text.substr(0, span.begin)) + " SLOT " + name.dataset->name + "." +
+                  name.field->name + " " + question_key(question.text.substr(span.end)),
+              name.values.front()};
+}
+
+// A value as it stands in the JSON text of a plan.
+std::string as_stored(const std::string& value) {
+  const std::string json = json_text("'" + replace_all(value, "'", "''") + "'");
+  return json.substr(1, json.size() - 2);
+}
+
+// The day for which a plan holds if it names dates that its question does not; empty if it holds for any.
+std::string day_of_validity(const LlmContext& context, const Question& question) {
+  return iso_date(context.catalog.now(*question.readings.front().dataset));
+}
+
+bool names_own_dates(const std::string& plan, const Question& question) {
+  const std::vector<Span>& spans = question.readings.front().spans;
+  const bool is_relative = std::ranges::any_of(
+      spans, [](const Span& span) { return span.period && (span.period->is_relative() || span.lacks_year); });
+  const std::vector<std::string> typed = numbers_in(question.text);
+  return std::ranges::any_of(words_of(plan), [&](const std::string& word) {
+    const bool is_year =
+        word.size() == 4 && is_digits(word) && (word.starts_with("19") || word.starts_with("20"));
+    return is_year && (is_relative || !contains(typed, word));
+  });
+}
+
+// What a read-only transaction could not write to fundqa.plan_cache, the newest first. The circumstances
+// in each key include the role.
+std::deque<std::pair<std::string, std::string>>& unwritten_plans() {
+  static std::deque<std::pair<std::string, std::string>> plans;
+  return plans;
+}
+
+std::string cached_entry(const LlmContext& context, const std::string& state, const std::string& key) {
+  const auto kept =
+      std::ranges::find_if(unwritten_plans(), [&](const auto& plan) { return plan.first == state + key; });
+  if (kept != unwritten_plans().end()) return kept->second;
+  return context.database
+      .query(
+          "SELECT entry FROM fundqa.plan_cache WHERE asked_by = current_user AND circumstances = $1 AND "
+          "question_hash = $2 "
+          "ORDER BY cached_at DESC LIMIT 1",
+          {state, sha256_hex(key)})
+      .single()
+      .value_or("");
+}
+
+void cache_entry(const LlmContext& context, const std::string& key, const std::string& entry) {
+  const std::string state = circumstances(context);
+  // Under a stricter isolation level, trimming the table could fail the caller's transaction.
+  const bool may_write =
+      context.database.writable() &&
+      context.database.query("SELECT current_setting('transaction_isolation')", {}).single() ==
+          "read committed";
+  if (!may_write) {
+    unwritten_plans().emplace_front(state + key, entry);
+    if (unwritten_plans().size() > max_cached_plans) unwritten_plans().pop_back();
+    return;
+  }
+  // With no unique key and SKIP LOCKED, one asker never waits for another.
+  context.database.execute(R"(
+      WITH trimmed AS (
+        DELETE FROM fundqa.plan_cache WHERE ctid = ANY (ARRAY(
+          SELECT ctid FROM fundqa.plan_cache WHERE asked_by = current_user AND cached_at <= (
+            SELECT cached_at FROM fundqa.plan_cache WHERE asked_by = current_user
+            ORDER BY cached_at DESC OFFSET $4::integer - 1 LIMIT 1)
+          FOR UPDATE SKIP LOCKED)))
+      INSERT INTO fundqa.plan_cache (circumstances, question_hash, entry) VALUES ($1, $2, $3))",
+                           {state, sha256_hex(key), entry, std::to_string(max_cached_plans)});
+}
+
+std::optional<Proposal> cached_proposal(const LlmContext& context, const Question& question,
+                                        const std::string& text) {
+  const Json entry = json_or_null(text);
+  const std::string day = text_at(entry, "/day");
+  if (!entry.is_object() || (!day.empty() && day != day_of_validity(context, question))) return std::nullopt;
+  try {
+    Proposal proposal =
+        stored_proposal(context, member_at(entry, "/plan"), readable_relations(context.catalog));
+    for (const Json& assumption : member_at(entry, "/assumptions"))
+      proposal.assumptions.push_back(text_at(assumption, ""));
+    return proposal;
+  } catch (const Refusal& refusal) {
+    if (refusal.unavailable()) throw;
+    return std::nullopt;
+  }
+}
+
+// A report's plan holds ids, which mean other facts once it is loaded anew.
+bool may_cache(const Question& question) {
+  const Dataset* dataset = question.readings.front().dataset;
+  return dataset != nullptr && !dataset->report;
+}
+
+}  // namespace
+
+std::optional<Proposal> find_verified(const LlmContext& context, const Question& question) {
+  for (const Verified& entry : verified_as(context, question.text)) {
+    try {
+      Proposal proposal = stored_proposal(context, json_or_null(entry.plan), entry.readable);
+      // The right to approve rests on the tables that the row lists, so the plan may read no others.
+      const auto is_listed = [&](std::uint32_t oid) {
+        return std::ranges::find(entry.readable, oid, &Readable::oid) != entry.readable.end();
+      };
+      if (std::ranges::all_of(relations_read(context, proposal), is_listed)) return proposal;
+    } catch (const Refusal& refusal) {
+      if (refusal.unavailable()) throw;  // otherwise it no longer fits the tables
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Proposal> find_cached(const LlmContext& context, const Question& question) {
+  if (!may_cache(question)) return std::nullopt;
+  const std::string state = circumstances(context);
+  std::string entry = cached_entry(context, state, question_key(question.text));
+  if (const std::optional<Slot> slot = slot_in(question); entry.empty() && slot) {
+    entry = replace_all(cached_entry(context, state, slot->key), value_slot, as_stored(slot->value));
+  }
+  return cached_proposal(context, question, entry);
+}
+
+void remember_plan(const LlmContext& context, const Question& question, const Proposal& proposal) {
+  const auto* plan = std::get_if<Plan>(&proposal.content);
+  const auto* written = std::get_if<WrittenSql>(&proposal.content);
+  if (proposal.follows_up || !may_cache(question) || (plan == nullptr && written == nullptr)) return;
+  Json entry = {{"plan", plan != nullptr ? plan_to_json(*plan) : Json{{"sql", written->sql}}},
+                {"assumptions", proposal.assumptions}};
+  if (names_own_dates(json_text(entry["plan"]), question)) entry["day"] = day_of_validity(context, question);
+  const std::string text = json_text(entry);
+  if (const std::optional<Slot> slot = slot_in(question);
+      slot && text.find(value_slot) == std::string::npos) {
+    // A value that also stands in an alias, a pattern or an assumption cannot simply be swapped.
+    const std::string general = replace_all(text, as_stored(slot->value), value_slot);
+    if (general != text && !has_phrase(general, slot->value)) return cache_entry(context, slot->key, general);
+  }
+  cache_entry(context, question_key(question.text), text);
+}
+
+void approve(const LlmContext& context, const std::string& question, const Json& plan) {
+  const std::string key = question_key(question);
+  if (key.empty()) throw Error("22023", "question must not be empty");
+  std::vector<std::string> oids;
+  try {
+    read_question(question, context.catalog, nullptr);  // one that cannot be asked cannot be approved
+    for (const std::uint32_t oid :
+         relations_read(context, stored_proposal(context, plan, readable_relations(context.catalog)))) {
+      oids.push_back(std::to_string(oid));
+    }
+  } catch (const Refusal& refusal) {
+    throw Error("22023", "cannot approve a question that would be refused", refusal.what());
+  }
+  if (oids.empty()) throw Error("22023", "cannot approve a plan that reads no table");
+  const std::string relations = "{" + join(oids, ",") + "}";
+  const Cell is_owner =
+      context.database
+          .query("SELECT bool_and(pg_has_role(relowner, 'USAGE')) FROM pg_class WHERE oid = ANY ($1::oid[])",
+                 {relations})
+          .single();
+  if (is_owner != "true") throw Error("42501", "must be owner of every table that the plan reads");
+  context.database.execute(R"(
+      WITH replaced AS (DELETE FROM fundqa.verified WHERE question_key = $2)
+      INSERT INTO fundqa.verified (question, question_key, plan, relations)
+      VALUES ($1, $2, $3::jsonb, $4::oid[]::regclass[]))",
+                           {question, key, json_text(plan), relations});
+}
+
+}  // namespace fundqa
