@@ -53,23 +53,12 @@ std::string circumstances(const LlmContext& context) {
   Json parts = {context.database.role(), settings.provider, settings.endpoint, settings.model,
                 settings.llm_trust};
   for (const DatasetPtr& dataset : context.catalog.datasets()) {
-    parts.push_back({dataset->name, dataset->oid, dataset->description, dataset->notes,
-                     dataset->wording.label, dataset->wording.synonyms, dataset->names, dataset->time,
-                     dataset->subject, dataset->series, dataset->default_measure, dataset->size_measure,
-                     dataset->snapshots, dataset->from_today, dataset->day_starts_at});
-    for (const Field& field : dataset->fields)
-      parts.push_back(
-          {field_text(*dataset, field), field.wording.label, field.wording.synonyms, field.variants});
-    for (const Condition& condition : dataset->conditions)
-      parts.push_back({condition.name, expr_text(condition.formula), condition.wording.synonyms});
-    for (const auto& [terms, meaning] : dataset->glossary) parts.push_back({terms, meaning.by_language});
+    parts.push_back({dataset->name, dataset->oid, dataset->description, dataset->notes});
+    for (const Field& field : dataset->fields) parts.push_back(field_text(*dataset, field));
   }
-  // Definitions hold more than the datasets show here, and any change to one counts.
-  const Cell definitions =
-      context.database
-          .query("SELECT md5(string_agg(d::text, '' ORDER BY d::text)) FROM fundqa.datasets d", {})
-          .single();
-  return sha256_hex(json_text(parts) + definitions.value_or(""));
+  const Rows definitions = context.database.query(
+      "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions", {});
+  return sha256_hex(json_text(parts) + definitions.single().value_or(""));
 }
 
 // The one stored value that a question names, and the question with a slot in its place.
@@ -96,7 +85,7 @@ std::string as_stored(const std::string& value) {
   return json.substr(1, json.size() - 2);
 }
 
-// The day for which a plan holds if it names dates that its question does not; empty if it holds for any.
+// A plan that fixes dates which its question does not give holds only while this day stays the same.
 std::string day_of_validity(const LlmContext& context, const Question& question) {
   return iso_date(context.catalog.now(*question.readings.front().dataset));
 }
