@@ -195,12 +195,12 @@ void unregister(Database& database, const RelationFinder& finder, const std::str
 }
 
 void define(Database& database, const RelationFinder& finder, const Json& changes,
-            const std::function<bool(const Expr& call)>& is_function) {
+            const std::function<void(const Expr& call)>& check_call) {
   const auto find_table = [&](const std::string& name) -> std::optional<Table> {
     const auto oid = registered_oid(database, "name = $1", name);
     return oid ? std::optional(read_table(database, *oid)) : std::nullopt;
   };
-  const Surroundings surroundings{find_table, is_function};
+  const Surroundings surroundings{find_table, check_call};
   if (!changes.is_array()) return define_one(database, finder, changes, surroundings);
   for (const Json& change : changes) define_one(database, finder, change, surroundings);
 }

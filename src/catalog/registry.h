@@ -29,9 +29,9 @@ using RelationFinder = std::function<std::optional<std::uint32_t>(const std::str
 
 void unregister(Database& database, const RelationFinder& finder, const std::string& name, bool drop_table);
 
-// `changes` is one definition or an array of them.
+// `changes` is one definition or an array of them. `check_call` throws Refusal for an unknown function.
 void define(Database& database, const RelationFinder& finder, const Json& changes,
-            const std::function<bool(const Expr& call)>& is_function);
+            const std::function<void(const Expr& call)>& check_call);
 
 // One dataset's whole definition, as far as the caller may see it; or an array of them all.
 Json describe(Database& database, const RelationFinder& finder, const std::optional<std::string>& name);

@@ -103,9 +103,10 @@ class Validation {
     formula.expr->visit([&](const Expr& part) {
       if (part.kind == Expr::Kind::name && !part.qualifier.empty())
         other_column(part.qualifier, part.text, formula.path);
-      if (part.kind == Expr::Kind::call && !surroundings_.is_function(part)) {
-        throw definition_fault(formula.path, "there is no function " + part.text + " of " +
-                                                 std::to_string(part.args.size()) + " arguments");
+      try {
+        if (part.kind == Expr::Kind::call) surroundings_.check_call(part);
+      } catch (const Refusal& refusal) {
+        throw definition_fault(formula.path, refusal.what());
       }
     });
   }

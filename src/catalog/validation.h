@@ -11,7 +11,7 @@ namespace fundqa {
 
 struct Surroundings {
   std::function<std::optional<Table>(const std::string& dataset)> find_table;
-  std::function<bool(const Expr& call)> is_function;  // of the plan language, with as many arguments
+  std::function<void(const Expr& call)> check_call;  // throws Refusal unless the plan language has it
 };
 
 // Checks a change that is already merged into `table.definition`. Throws Error with the path of the fault.

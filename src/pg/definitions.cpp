@@ -3,6 +3,7 @@
 #include "catalog/dictionary.h"
 #include "catalog/registry.h"
 #include "pg/backend.h"
+#include "plan/functions.h"
 
 extern "C" {
 #include "access/xact.h"
@@ -75,8 +76,7 @@ FUNDQA_FUNCTION(fundqa_unregister) {
 }
 
 FUNDQA_FUNCTION(fundqa_define) {
-  define(*caller_database(), find_relation, parse_json(jsonb_argument(fcinfo, 0)),
-         [](const Expr&) { return true; });
+  define(*caller_database(), find_relation, parse_json(jsonb_argument(fcinfo, 0)), function_of);
   PG_RETURN_VOID();
 }
 

@@ -1,0 +1,183 @@
+"""What the catalog keeps between questions must never outlive a change of rows, rights or definitions."""
+
+import pytest
+from psycopg.errors import InsufficientPrivilege
+
+from support import ask_in, psql, run, scalar
+
+
+def count_for(db, fund):
+    return ask_in(db, f"How many holdings does {fund} have?", None)
+
+
+def datasets(db):
+    return [definition["dataset"] for definition in scalar(db, "SELECT fundqa.describe()")]
+
+
+@pytest.fixture(params=["register", "index_names"])
+def book(db, request):
+    """A table whose names are read into memory, or kept in the dictionary."""
+    db.execute("CREATE TABLE holdings (fund text, security text, mv numeric)")
+    db.execute(
+        "INSERT INTO holdings VALUES ('Alder', 'Arvon Foods', 1), ('Alder', 'Brill Mining', 2),"
+        " ('Nightjar Reserve', 'Corvid Steel', 4)"
+    )
+    db.execute(f"SELECT fundqa.{request.param}('holdings')")
+    return db
+
+
+@pytest.fixture
+def reader(book, new_role, connect):
+    return connect(book, user=new_role())
+
+
+def test_names_follow_the_writes_of_others(book, connect):
+    writer = connect(book)
+    assert count_for(book, "Juniper").status == "refused"
+    writer.execute("INSERT INTO holdings VALUES ('Juniper', 'Arvon Foods', 8)")
+    assert count_for(book, "Juniper").value == 1
+    assert count_for(book, "Junipre").value == 1
+    writer.execute("UPDATE holdings SET fund = 'Tamarack' WHERE fund = 'Juniper'")
+    assert count_for(book, "Tamarack").value == 1
+    assert count_for(book, "Juniper").status == "refused"
+    writer.execute("DELETE FROM holdings WHERE fund = 'Tamarack'")
+    assert "Tamarack" not in str(count_for(book, "Tamarak"))
+
+
+def test_names_follow_own_writes_and_rollbacks(book):
+    with book.transaction(force_rollback=True):
+        book.execute("INSERT INTO holdings VALUES ('Juniper', 'Arvon Foods', 8)")
+        assert count_for(book, "Juniper").value == 1
+        book.execute("TRUNCATE holdings")
+        book.execute("INSERT INTO holdings VALUES ('Tamarack', 'Arvon Foods', 8)")
+        assert count_for(book, "Tamarack").value == 1
+    assert count_for(book, "Tamarack").status == "refused"
+    assert count_for(book, "Alder").value == 2
+
+
+def test_a_role_that_may_only_insert_adds_names(book, reader):
+    book.execute(f"GRANT INSERT ON holdings TO {reader.info.user}")
+    reader.execute("INSERT INTO holdings VALUES ('Juniper', 'Arvon Foods', 8)")
+    assert count_for(book, "Juniper").value == 1
+    assert scalar(reader, "SELECT count(*) FROM fundqa.dictionary") == 0
+
+
+@pytest.mark.parametrize("isolation", ["READ COMMITTED", "REPEATABLE READ"])
+def test_a_definition_reaches_other_connections(book, connect, isolation):
+    for _ in range(3):
+        book.execute("SELECT txid_current()")
+        assert count_for(book, "Flagship").status == "refused"
+    with book.transaction():
+        book.execute(f"SET TRANSACTION ISOLATION LEVEL {isolation}")
+        count_for(book, "Flagship")
+        connect(book).execute(
+            """SELECT fundqa.define('{"dataset": "holdings", "names": {"fund": {"Flagship": ["Alder"]}}}')"""
+        )
+        count_for(book, "Flagship")
+    assert count_for(book, "Flagship").value == 2
+
+
+def test_grants_and_revokes_hold_at_once(book, reader, new_role):
+    group = new_role()
+    assert datasets(reader) == []
+    assert scalar(reader, "SELECT count(*) FROM fundqa.definitions") == 0
+    book.execute(f"GRANT SELECT ON holdings TO {group}")
+    book.execute(f"GRANT {group} TO {reader.info.user}")
+    for _ in range(3):
+        book.execute("SELECT txid_current()")
+        assert count_for(reader, "Nightjar").value == 1
+    book.execute(f"REVOKE {group} FROM {reader.info.user}")
+    assert "Reserve" not in str(count_for(reader, "Nightjar"))
+
+
+def test_column_grants_hold_under_set_role(book, reader):
+    question = "How many holdings of Corvid?"
+    book.execute(f"GRANT SELECT (fund) ON holdings TO {reader.info.user}")
+    assert "Corvid Steel" in ask_in(book, question, None).answer
+    book.execute(f"SET ROLE {reader.info.user}")
+    assert count_for(book, "Alder").value == 2
+    assert "Steel" not in str(ask_in(book, question, None))
+    assert list(scalar(book, "SELECT fundqa.describe('holdings')")["fields"]) == ["fund"]
+    assert scalar(book, "SELECT array_agg(column_name) FROM fundqa.profile('holdings')") == ["fund"]
+    assert scalar(book, "SELECT count(*) FROM fundqa.dictionary WHERE column_name <> 'fund'") == 0
+
+
+def test_a_policy_hides_values_and_their_further_names(book, reader):
+    book.execute(f"""
+        GRANT SELECT ON holdings TO {reader.info.user};
+        ALTER TABLE holdings ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON holdings USING (fund = current_setting('app.fund'));
+        SELECT fundqa.define('{{"dataset": "holdings", "names": {{"fund": {{"Owl": ["Nightjar Reserve"]}}}}}}')""")
+    reader.execute("SET app.fund = 'Nightjar Reserve'")
+    assert count_for(reader, "Owl").value == 1
+    reader.execute("SET app.fund = 'Alder'")
+    assert count_for(reader, "Alder").value == 2
+    for name in ["Owl", "Nightjar"]:
+        assert "Reserve" not in str(count_for(reader, name))
+    assert "Reserve" not in scalar(reader, "SELECT fundqa.describe()::text")
+    assert scalar(reader, "SELECT count(*) FROM fundqa.dictionary") == 0
+
+
+def test_only_the_owner_changes_a_definition(book, reader):
+    book.execute(f"GRANT ALL ON holdings TO {reader.info.user}")
+    changes = ["register('holdings')", "unregister('holdings')", """define('{"dataset": "holdings"}')"""]
+    for change in changes:
+        with pytest.raises(InsufficientPrivilege):
+            reader.execute(f"SELECT fundqa.{change}")
+    assert reader.execute("DELETE FROM fundqa.definitions").rowcount == 0
+    book.execute(f"ALTER TABLE holdings OWNER TO {reader.info.user}")
+    for change in ["index_names('holdings')", *reversed(changes)]:
+        reader.execute(f"SELECT fundqa.{change}")
+    reader.execute("DROP TABLE holdings")
+    assert scalar(book, "SELECT (SELECT count(*) FROM fundqa.dictionary) + count(*) FROM fundqa.definitions") == 0
+
+
+def test_dump_and_restore_keep_definitions_and_names(book, new_database):
+    book.execute("""SELECT fundqa.define('{"dataset": "holdings", "names": {"fund": {"Owl": ["Alder"]}}}')""")
+    restored = new_database()
+    psql(restored, run("pg_dump", book.info.dbname))
+    assert scalar(restored, "SELECT fundqa.describe()") == scalar(book, "SELECT fundqa.describe()")
+    restored.execute("INSERT INTO holdings VALUES ('Juniper', 'Arvon Foods', 8)")
+    assert [count_for(restored, name).value for name in ["Owl", "Nightjar", "Juniper"]] == [2, 1, 1]
+    restored.execute("DROP EXTENSION fundqa")
+    restored.execute("INSERT INTO holdings VALUES ('Tamarack', 'Arvon Foods', 8)")
+
+
+def test_a_large_table_is_not_scanned_for_a_name(db, connect):
+    db.execute("""
+        CREATE TABLE holdings AS SELECT 'Fund ' || n % 500 AS fund, 'Security ' || n % 2000 AS security, n AS mv
+        FROM generate_series(1, 30000) n;
+        INSERT INTO holdings VALUES ('Nightjar Reserve', 'Corvid Steel', 4);
+        ANALYZE holdings;
+        SELECT fundqa.index_names('holdings')""")
+    fresh = connect(db)
+    with fresh.transaction():
+        assert count_for(fresh, "Fund 501").status == "refused"
+        assert count_for(fresh, "Zebedee").status == "refused"
+        read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'holdings'"
+        assert scalar(fresh, read) < 1000
+    assert count_for(fresh, "Fund 499").value == 60
+    assert count_for(fresh, "Nightjra Reserve").value == 1
+
+
+def test_a_column_too_large_for_memory_is_searched(db):
+    db.execute("""
+        CREATE TABLE holdings AS SELECT 'Fund ' || n AS fund, n AS mv FROM generate_series(1, 121000) n;
+        SELECT fundqa.register('holdings')""")
+    assert count_for(db, "Fund 120999").value == 1
+
+
+def test_enums_citext_views_and_foreign_tables(db):
+    db.execute("""
+        CREATE EXTENSION citext;
+        CREATE EXTENSION file_fdw;
+        CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+        CREATE TYPE colour AS ENUM ('Teal', 'Ochre');
+        CREATE FOREIGN TABLE kites (maker citext, colour colour) SERVER files
+            OPTIONS (program 'echo Brill,Teal; echo BRILL,Ochre', format 'csv');
+        CREATE VIEW toys AS TABLE kites;
+        CREATE FOREIGN TABLE offline (maker text) SERVER files OPTIONS (program 'false');
+        SELECT fundqa.register_schema('public')""")
+    assert datasets(db) == ["kites", "offline", "toys"]
+    assert ask_in(db, "How many kites does brill have?", None).value == 2
+    assert ask_in(db, "How many Teal toys are there?", None).value == 1
