@@ -64,6 +64,9 @@ struct Field {
   std::string counted_by;    // the field that tells this one's values apart, where names may repeat
   int priority = 0;          // a bare value that several fields hold belongs to the highest
 
+  // The figure is stored with a minus on the rows that pass this, so "the largest short" is the lowest.
+  std::optional<Expr> negative_when;
+
   // Verbs and adjectives for this measure's direction: "rose", "made"; "fell", "lost".
   std::vector<std::string> up_words;
   std::vector<std::string> down_words;
@@ -123,6 +126,8 @@ struct Dataset {
   std::string description;
   std::string notes;
   std::vector<std::string> verbs;  // these say nothing beyond "has rows here": "advertised", "ran"
+  // Words for single rows, where the rows' usual name stands for an `item`: "lots".
+  std::vector<std::string> row_words;
 
   std::vector<Field> fields;  // without the hidden ones
   std::vector<std::string> hidden_columns;

@@ -58,7 +58,8 @@ class Inquiry {
     if (!turn.plan) turn.sql = answer.sql;
     for (const Column& column : answer.rows.columns) turn.columns.push_back(column.name);
     for (const std::vector<Cell>& row : answer.rows.cells) {
-      const bool bulky = std::ranges::any_of(row, [](const Cell& cell) { return cell && cell->size() > remembered_cell_bytes; });
+      const bool bulky = std::ranges::any_of(
+          row, [](const Cell& cell) { return cell && cell->size() > remembered_cell_bytes; });
       if (bulky || turn.first_rows.size() == remembered_rows) break;
       turn.first_rows.push_back(row);
     }
@@ -71,11 +72,13 @@ class Inquiry {
  private:
   // A verified question; else the rules, if they account for every word; else the LLM.
   void read_and_plan(const std::string& text) {
-    question_ = progress_.stage("read", [&] { return read_question(text, *catalog_, dataset_in_mind(turns_, *catalog_)); });
+    question_ = progress_.stage(
+        "read", [&] { return read_question(text, *catalog_, dataset_in_mind(turns_, *catalog_)); });
     if (const auto verified = find_verified(llm_, question_)) return run("verified", *verified);
     const std::optional<Refusal> passed = try_rules();
     if (!passed) return;
-    if (backend_.settings.provider == Provider::none || backend_.settings.planner == PlannerChoice::rules) throw Refusal(*passed);
+    if (backend_.settings.provider == Provider::none || backend_.settings.planner == PlannerChoice::rules)
+      throw Refusal(*passed);
     if (!try_cache()) ask_llm(*passed);
   }
 
@@ -121,7 +124,8 @@ class Inquiry {
       run(std::holds_alternative<WrittenSql>(proposal.content) ? "llm_sql" : "llm", proposal);
     };
     try {
-      const Proposal proposal = progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt); });
+      const Proposal proposal =
+          progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt); });
       if (answer_.status == Status::answered) {
         remember_plan(llm_, question_, proposal);
       } else {
@@ -143,7 +147,8 @@ class Inquiry {
 
   void word_answer() {
     if (narrates_ && backend_.settings.provider != Provider::none) {
-      const auto narrated = progress_.stage("narrate", [&] { return narrate(llm_, question_.text, answer_.answer, answer_.rows); });
+      const auto narrated = progress_.stage(
+          "narrate", [&] { return narrate(llm_, question_.text, answer_.answer, answer_.rows); });
       progress_.event("narration_checked", "result", narrated ? "passed" : "fell back");
       if (narrated) answer_.answer = *narrated;
     }
@@ -181,7 +186,8 @@ Answer run_written(const Backend& backend, const std::function<Proposal(Catalog&
 Proposal checked_sql(const std::string& sql, Database& database, Catalog& catalog) {
   Proposal proposal;
   proposal.content = WrittenSql{sql};
-  proposal.warnings = check_written_sql(database.inspect(sql, readable_relations(catalog)), database, catalog);
+  proposal.warnings =
+      check_written_sql(database.inspect(sql, readable_relations(catalog)), database, catalog);
   return proposal;
 }
 
@@ -211,7 +217,8 @@ Answer run_plan(const Backend& backend, const std::string& plan_json) {
     } catch (const Error& error) {
       throw Refusal(Reason::too_large, std::string("The plan cannot be read: ") + error.what() + ".");
     }
-    if (json.contains("sql") && json["sql"].is_string()) return checked_sql(json["sql"], backend.database, catalog);
+    if (json.contains("sql") && json["sql"].is_string())
+      return checked_sql(json["sql"], backend.database, catalog);
     Proposal proposal;
     proposal.content = plan_from_json(json);
     return proposal;

@@ -32,7 +32,9 @@ Json Progress::finish(const Answer& answer) const {
   for (const auto& [stage, time] : stages_) trace[stage + "_ms"] = in_milliseconds(time);
   if (backend_.settings.events) {
     if (usage.calls > 0) {
-      announce("usage", {{"llm_calls", usage.calls}, {"input_tokens", usage.input_tokens}, {"output_tokens", usage.output_tokens}});
+      announce("usage", {{"llm_calls", usage.calls},
+                         {"input_tokens", usage.input_tokens},
+                         {"output_tokens", usage.output_tokens}});
     }
     announce("done", {{"status", status_name(answer.status)}, {"ms", trace["ms"]}});
   }

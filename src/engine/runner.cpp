@@ -10,7 +10,8 @@ namespace fundqa {
 void Runner::require_allowed(const std::string& intent) const {
   const std::vector<std::string>& allowed = backend_.settings.intents;
   if (allowed.empty() || std::ranges::count(allowed, fold(intent), fold) > 0) return;
-  throw Refusal(Reason::not_allowed, "This server answers only these kinds of question: " + join(allowed, ", ") + ".");
+  throw Refusal(Reason::not_allowed,
+                "This server answers only these kinds of question: " + join(allowed, ", ") + ".");
 }
 
 Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::string& language) {
@@ -24,10 +25,12 @@ Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::s
     answer.plan = plan_to_json(checked.plan());
     answer.sql = compile(checked, catalog_, Periods::fixed);
     answer.provenance["assumptions"] = proposal.assumptions;
-    for (const std::string& assumption : checked.assumptions()) answer.provenance["assumptions"].push_back(assumption);
+    for (const std::string& assumption : checked.assumptions())
+      answer.provenance["assumptions"].push_back(assumption);
     return answer;
   }
-  if (backend_.settings.events) progress_.event("sql_generated", "sql", compile(checked, catalog_, Periods::fixed));
+  if (backend_.settings.events)
+    progress_.event("sql_generated", "sql", compile(checked, catalog_, Periods::fixed));
   const Execution execution{backend_.database, catalog_, backend_.settings, language, proposal.assumptions};
   return progress_.stage("run", [&] { return answer_from_plan(checked, execution); });
 }
@@ -62,7 +65,8 @@ Answer Runner::run(const Proposal& proposal, const std::string& language) {
   if (const auto* clarification = std::get_if<Clarification>(&proposal.content)) {
     answer.status = Status::clarify;
     answer.answer = clarification->text;
-    for (const Clarification::Choice& choice : clarification->choices) answer.suggestions.push_back(choice.reply);
+    for (const Clarification::Choice& choice : clarification->choices)
+      answer.suggestions.push_back(choice.reply);
     return answer;
   }
   const auto* plan = std::get_if<Plan>(&proposal.content);

@@ -21,6 +21,7 @@ class Vocabulary {
 
   explicit Vocabulary(const Dataset& dataset) {
     add_wording(dataset.name, dataset.wording, {.kind = Span::Kind::rows});
+    add_all(dataset.row_words, {.kind = Span::Kind::rows, .word = Word::rows});
     add_all(dataset.verbs, {.kind = Span::Kind::word, .word = Word::filler});
     for (const Field& field : dataset.fields) add_field(dataset, field);
     for (const Condition& condition : dataset.conditions) {

@@ -1,7 +1,7 @@
 // Counts and statistics: "how many funds", "trade count", "average weekly spend".
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 // What may stand between an operator and its noun: "how many open Garfield positions".
@@ -26,10 +26,14 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   const bool by_count = phrases[at].after(Word::by) && phrases.has(Word::share);
   if (by_count) return phrases.drop(at);
   if (noun == phrases.size() && !phrases[at].after(Word::by)) {
-    const auto is_counted = [&](const Phrase& phrase) { return is_countable(phrase) && !phrase.after(Word::which); };
-    const std::size_t first = phrases[at - 1].is_noun() && phrases[at].attached() && is_counted(phrases[at - 1]) &&
+    const auto is_counted = [&](const Phrase& phrase) {
+      return is_countable(phrase) && !phrase.after(Word::which);
+    };
+    const std::size_t first = phrases[at - 1].is_noun() && phrases[at].attached() &&
+                                      is_counted(phrases[at - 1]) &&
                                       !(phrases[at - 1].is(Phrase::Kind::rows) && phrases.has(Word::distinct))
-                                  ? at - 1 : phrases.find_if(is_counted);
+                                  ? at - 1
+                                  : phrases.find_if(is_counted);
     if (first < at && !phrases[first - 1].is_any({Word::each, Word::per})) noun = first;
   }
   if (noun == phrases.size()) {
@@ -50,14 +54,18 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
   for (std::size_t at = 1; at < phrases.size(); ++at) {
     const Phrase& word = phrases[at];
     const bool has_owner = phrases.find_if([](const Phrase& phrase) {
-      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Phrase::Kind::name) || is_count(phrase.expr);
+      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Phrase::Kind::name) ||
+             is_count(phrase.expr);
     }) < at;
     const bool superlative = word.is_any({Word::most, Word::fewest}) && !phrases[at + 1].is(Word::than);
     const bool compared = word.is(Phrase::Kind::number) && !word.span.percent &&
-                          (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least, Word::at_most, Word::equal}));
+                          (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least,
+                                                   Word::at_most, Word::equal}));
     const std::size_t noun = noun_after(phrases, at);
     if (!has_owner || !(superlative || compared) || noun == phrases.size()) continue;
-    const bool is_first_noun = phrases.find_if([](const Phrase& phrase) { return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr); }) == noun;
+    const bool is_first_noun = phrases.find_if([](const Phrase& phrase) {
+      return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr);
+    }) == noun;
     if (is_first_noun && !word.is(Word::comparative)) continue;
     const Phrase count = count_of(phrases.take(noun), context);
     phrases.insert(at + 1, count);
@@ -72,9 +80,12 @@ std::string statistic_of(const Phrase& word) {
 
 // Where the measure of the statistic at `at` stands: after it, or else anywhere before.
 std::size_t operand_of(const Phrases& phrases, std::size_t at) {
-  const auto is_operand = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && !is_statistic(phrase.expr); };
+  const auto is_operand = [](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::measure) && !is_statistic(phrase.expr);
+  };
   const std::size_t next = phrases.find_if(is_operand, at);
-  const std::size_t plain = phrases.find_if([&](const Phrase& phrase) { return is_operand(phrase) && phrase.direction == 0; }, at);
+  const std::size_t plain =
+      phrases.find_if([&](const Phrase& phrase) { return is_operand(phrase) && phrase.direction == 0; }, at);
   if (plain < phrases.size()) return plain;
   for (std::size_t before = at; before-- > 0;) {
     if (is_operand(phrases[before])) return before;
@@ -115,7 +126,8 @@ void take_unit(Phrases& phrases, std::size_t word, std::size_t& operand, const C
 bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
   const std::string function = statistic_of(phrases[at]);
   std::size_t operand = operand_of(phrases, at);
-  if (const std::size_t noun = noun_after(phrases, at); operand == phrases.size() && phrases[noun + 1].is(Word::per)) {
+  if (const std::size_t noun = noun_after(phrases, at);
+      operand == phrases.size() && phrases[noun + 1].is(Word::per)) {
     phrases[noun] = count_of(phrases[noun], context);  // "average trades per fund"
     operand = noun;
   }
@@ -137,7 +149,9 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
     copy.expr = argument;
     copy.lead = {Word::conjunction};
     phrases.insert(operand + 1, copy);
-  } else if (Phrase& next = phrases[operand + 1]; field != nullptr && next.is(Phrase::Kind::measure) && next.field != nullptr && next.listed() && next.direction == 0) {
+  } else if (Phrase& next = phrases[operand + 1]; field != nullptr && next.is(Phrase::Kind::measure) &&
+                                                  next.field != nullptr && next.listed() &&
+                                                  next.direction == 0) {
     next.expr = Expr::call(function, {next.expr});
     next.unit = measure.unit;
   }
@@ -155,7 +169,8 @@ void join_correlation(Phrases& phrases, const Context& context) {
   phrases[first].field = nullptr;
   phrases.consume(Word::correlation);
   phrases.consume(Word::between);
-  if (const std::size_t adverb = phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); }); adverb < phrases.size()) {
+  if (const std::size_t adverb = phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); });
+      adverb < phrases.size()) {
     const Key unit = phrases.take(adverb).key();
     phrases[phrases.find(Phrase::Kind::measure)].unit = {unit};
   }
@@ -166,7 +181,8 @@ void join_correlation(Phrases& phrases, const Context& context) {
 std::size_t noun_after(const Phrases& phrases, std::size_t at) {
   for (std::size_t next = at + 1; next < phrases.size(); ++next) {
     const Phrase& phrase = phrases[next];
-    const bool in_list = phrase.is(Phrase::Kind::name) && phrase.listed() && phrases[next - 1].is(Phrase::Kind::name);
+    const bool in_list =
+        phrase.is(Phrase::Kind::name) && phrase.listed() && phrases[next - 1].is(Phrase::Kind::name);
     if (!phrase.attached() && !in_list && !(next == at + 1 && phrase.after(Word::of))) break;
     if (is_countable(phrase)) return next;
     if (!is_adjective(phrase)) break;
@@ -201,9 +217,10 @@ void join_aggregates(Phrases& phrases, Context& context) {
   join_correlation(phrases, context);
   for (std::size_t at = 0; at < phrases.size();) {
     const bool is_threshold = phrases[at - 1].is_any({Word::more, Word::less, Word::than});
-    const bool joined = !statistic_of(phrases[at]).empty() && !is_threshold && join_statistic(phrases, at, context);
+    const bool joined =
+        !statistic_of(phrases[at]).empty() && !is_threshold && join_statistic(phrases, at, context);
     at = joined ? 0 : at + 1;
   }
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,7 +1,6 @@
 #include "rules/chat.h"
 
 #include "base/text.h"
-#include "rules/context.h"
 
 namespace fundqa {
 namespace {
@@ -13,11 +12,11 @@ bool mentions(const Reading& reading, Word word) {
 // Whether the question says this, and nothing more than the roles listed and the names of datasets.
 bool says_only(const Reading& reading, Word word, std::initializer_list<Word> beside = {}) {
   return mentions(reading, word) && std::ranges::all_of(reading.spans, [&](const Span& span) {
-    const auto has_role = [&](Word role) { return span.is(role); };
-    const bool names_dataset = span.kind == Span::Kind::rows && word == Word::columns;
-    return span.ignorable() || span.is(word) || names_dataset || std::ranges::any_of(beside, has_role) ||
-           span.is(Word::greeting) || span.is(Word::thanks);
-  });
+           const auto has_role = [&](Word role) { return span.is(role); };
+           const bool names_dataset = span.kind == Span::Kind::rows && word == Word::columns;
+           return span.ignorable() || span.is(word) || names_dataset ||
+                  std::ranges::any_of(beside, has_role) || span.is(Word::greeting) || span.is(Word::thanks);
+         });
 }
 
 std::string listed_datasets(const Catalog& catalog) {
@@ -32,7 +31,9 @@ std::string listed_datasets(const Catalog& catalog) {
 
 std::string listed_columns(const Question& question, const Lexicon& lexicon) {
   const auto is_named = [](const Reading& reading) {
-    return std::ranges::any_of(reading.spans, [&](const Span& span) { return span.kind == Span::Kind::rows && span.dataset == reading.dataset; });
+    return std::ranges::any_of(reading.spans, [&](const Span& span) {
+      return span.kind == Span::Kind::rows && span.dataset == reading.dataset;
+    });
   };
   const bool any_named = std::ranges::any_of(question.readings, is_named);
   std::vector<std::string> sentences;
@@ -54,7 +55,8 @@ std::string listed_history(const Turns& turns, const Lexicon& lexicon) {
 }
 
 // The glossary's entries for the terms in the question, longest first, and the bytes that they cover.
-std::vector<std::string> find_terms(const Question& question, const Dataset& dataset, std::vector<bool>& covered) {
+std::vector<std::string> find_terms(const Question& question, const Dataset& dataset,
+                                    std::vector<bool>& covered) {
   const std::vector<Token> tokens = tokenize(question.text);
   std::multimap<std::size_t, std::pair<std::string, const Translated*>, std::greater<>> terms;
   for (const auto& [names, text] : dataset.glossary) {
@@ -66,8 +68,10 @@ std::vector<std::string> find_terms(const Question& question, const Dataset& dat
   std::vector<std::string> entries;
   for (const auto& [length, term] : terms) {
     for (std::size_t at = 0; at + length <= tokens.size(); ++at) {
-      if (covered[tokens[at].begin] || stem_key(std::span(tokens).subspan(at, length)) != term.first) continue;
-      for (std::size_t byte = tokens[at].begin; byte < tokens[at + length - 1].end; ++byte) covered[byte] = true;
+      if (covered[tokens[at].begin] || stem_key(std::span(tokens).subspan(at, length)) != term.first)
+        continue;
+      for (std::size_t byte = tokens[at].begin; byte < tokens[at + length - 1].end; ++byte)
+        covered[byte] = true;
       add_once(entries, term.second->in(question.language));
     }
   }
@@ -76,18 +80,23 @@ std::vector<std::string> find_terms(const Question& question, const Dataset& dat
 
 // "What is MACD?" and "what does RSI measure?"; but "what is the RSI?" asks for a figure.
 std::optional<Chat> explain_terms(const Question& question, const Reading& reading) {
-  const bool asks_meaning = std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::define); });
+  const bool asks_meaning =
+      std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::define); });
   const bool contrasts = mentions(reading, Word::difference);
   const bool asks_what = reading.spans[0].is(Word::what) || reading.spans[0].is(Word::list);
   if (!asks_meaning && !(asks_what && (contrasts || !mentions(reading, Word::definite)))) return std::nullopt;
-  if (!asks_meaning && reading.spans[0].is(Word::list) && fold(reading.spans[0].text).find(' ') == std::string::npos) return std::nullopt;
+  if (!asks_meaning && reading.spans[0].is(Word::list) &&
+      fold(reading.spans[0].text).find(' ') == std::string::npos)
+    return std::nullopt;
   std::vector<bool> covered(question.text.size());
   const std::vector<std::string> entries = find_terms(question, *reading.dataset, covered);
   const bool nothing_else = std::ranges::all_of(reading.spans, [&](const Span& span) {
-    const bool frames = span.is(Word::define) || span.is(Word::difference) || span.is(Word::between) || span.is(Word::it) ||
-                        span.is(Word::when) || span.is(Word::perform);
-    const bool possessive = span.is(Word::filler) && span.words.size() == 1 && code_points(span.text).size() > 1 && !asks_meaning;
-    return covered[span.begin] || (span.ignorable() && !possessive) || (frames && (asks_meaning || contrasts));
+    const bool frames = span.is(Word::define) || span.is(Word::difference) || span.is(Word::between) ||
+                        span.is(Word::it) || span.is(Word::when) || span.is(Word::perform);
+    const bool possessive =
+        span.is(Word::filler) && span.words.size() == 1 && code_points(span.text).size() > 1 && !asks_meaning;
+    return covered[span.begin] || (span.ignorable() && !possessive) ||
+           (frames && (asks_meaning || contrasts));
   });
   if (entries.empty() || !nothing_else || (contrasts && entries.size() < 2)) return std::nullopt;
   return Chat{"concept", join(entries, " ")};
@@ -99,14 +108,20 @@ std::vector<std::string> example_questions(const Dataset& dataset, const std::st
   const Lexicon& lexicon = Lexicon::of(language);
   const auto first = [&](const std::string& name, auto fits) {
     const auto found = std::ranges::find_if(dataset.fields, fits);
-    return dataset.field(name) != nullptr ? dataset.field(name) : found != dataset.fields.end() ? &*found : nullptr;
+    return dataset.field(name) != nullptr  ? dataset.field(name)
+           : found != dataset.fields.end() ? &*found
+                                           : nullptr;
   };
-  const Field* measure = first(dataset.size_measure, [](const Field& field) { return field.rollup == Rollup::sum; });
-  const Field* key = first(dataset.subject, [](const Field& field) { return field.role == Role::dimension && field.type == FieldType::text; });
+  const Field* measure =
+      first(dataset.size_measure, [](const Field& field) { return field.rollup == Rollup::sum; });
+  const Field* key = first(dataset.subject, [](const Field& field) {
+    return field.role == Role::dimension && field.type == FieldType::text;
+  });
   std::vector<std::string> questions;
   if (dataset.report) return questions;
   if (measure != nullptr && key != nullptr) {
-    questions.push_back(lexicon.say("example_split", {measure->wording.in(language), key->wording.in(language)}));
+    questions.push_back(
+        lexicon.say("example_split", {measure->wording.in(language), key->wording.in(language)}));
   }
   if (measure != nullptr && !dataset.time.empty() && !dataset.snapshots) {
     questions.push_back(lexicon.say("example_series", {measure->wording.in(language)}));
@@ -119,17 +134,22 @@ std::optional<Chat> route_chat(const Question& question, const Turns& turns, Cat
   const Reading& reading = question.readings.front();
   const Lexicon& lexicon = Lexicon::of(question.language);
   const auto example = [&] {
-    const std::vector<std::string> examples = reading.dataset != nullptr ? example_questions(*reading.dataset, question.language) : std::vector<std::string>{};
+    const std::vector<std::string> examples = reading.dataset != nullptr
+                                                  ? example_questions(*reading.dataset, question.language)
+                                                  : std::vector<std::string>{};
     return examples.empty() ? lexicon.say("example_tables") : examples.front();
   };
   if (says_only(reading, Word::goodbye, {Word::now})) return Chat{"terminate", lexicon.say("goodbye")};
-  if (says_only(reading, Word::history, {Word::before, Word::last, Word::all_time})) return Chat{"meta", listed_history(turns, lexicon)};
+  if (says_only(reading, Word::history, {Word::before, Word::last, Word::all_time}))
+    return Chat{"meta", listed_history(turns, lexicon)};
   if (says_only(reading, Word::greeting)) return Chat{"chitchat", lexicon.say("greeting", {example()})};
   if (says_only(reading, Word::thanks)) return Chat{"chitchat", lexicon.say("thanks")};
   if (reading.dataset == nullptr) return std::nullopt;
-  if (says_only(reading, Word::help, {Word::data, Word::perform})) return Chat{"meta", lexicon.say("help", {listed_datasets(catalog), example()})};
+  if (says_only(reading, Word::help, {Word::data, Word::perform}))
+    return Chat{"meta", lexicon.say("help", {listed_datasets(catalog), example()})};
   if (says_only(reading, Word::columns, {Word::data})) return Chat{"meta", listed_columns(question, lexicon)};
-  if (says_only(reading, Word::tables)) return Chat{"meta", lexicon.say("tables", {listed_datasets(catalog)})};
+  if (says_only(reading, Word::tables))
+    return Chat{"meta", lexicon.say("tables", {listed_datasets(catalog)})};
   for (const Reading& other : question.readings) {
     if (auto chat = explain_terms(question, other)) return chat;
   }

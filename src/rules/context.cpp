@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 
 void Context::unread(const std::string& words) const {
   throw Unread(Reason::not_understood, lexicon.say("unread", {words}));
@@ -17,7 +17,8 @@ void Context::ask_back(const std::string& text, std::size_t begin, std::size_t e
            std::string(trim(question.text.substr(end)));
   };
   Clarification clarification{text, {}};
-  for (const std::string& reply : replies) clarification.choices.push_back({reply, std::string(trim(with(reply)))});
+  for (const std::string& reply : replies)
+    clarification.choices.push_back({reply, std::string(trim(with(reply)))});
   throw AskBack(std::move(clarification), with(AskBack::gap));
 }
 
@@ -36,7 +37,9 @@ const Field* Context::field_of(const Expr& name) const {
   return owner != nullptr ? owner->field(name.text) : nullptr;
 }
 
-Key Context::time_key(const std::string& grain) const { return {Expr::call(grain, {Expr::name(dataset.time)}), {}}; }
+Key Context::time_key(const std::string& grain) const {
+  return {Expr::call(grain, {Expr::name(dataset.time)}), {}};
+}
 
 const Field* Context::level() const {
   const auto found = std::ranges::find(dataset.fields, Rollup::last, &Field::rollup);
@@ -73,4 +76,4 @@ Expr percentage(Expr part, Expr whole) {
   return binary("/", binary("*", Expr::number("100"), std::move(part)), std::move(whole));
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -9,7 +9,7 @@
 #include "reading/reading.h"
 #include "rules/request.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 
 // The grammar cannot account for the question, which an LLM yet might.
 struct Unread : Refusal {
@@ -41,7 +41,9 @@ class Context {
                              const std::vector<std::string>& replies) const;
 
   [[nodiscard]] std::string either(const std::vector<std::string>& choices) const;
-  [[nodiscard]] const std::string& label(const Field& field) const { return field.wording.in(question.language); }
+  [[nodiscard]] const std::string& label(const Field& field) const {
+    return field.wording.in(question.language);
+  }
 
   [[nodiscard]] Expr reference(const Dataset& owner, const Field& field) const;
   [[nodiscard]] const Field* field_of(const Expr& name) const;
@@ -73,4 +75,4 @@ bool rolls_up(const Field& field);
 Expr binary(const std::string& function, Expr left, Expr right);
 Expr percentage(Expr part, Expr whole);
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

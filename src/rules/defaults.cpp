@@ -1,7 +1,7 @@
 // What a question leaves unsaid: a default that is stated in the answer, or a question back.
 #include "rules/draft.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 constexpr std::size_t most_suggestions = 8;
@@ -16,13 +16,15 @@ constexpr std::size_t most_suggestions = 8;
     context.ask_back(context.lexicon.say("which_value", {noun}), key.span.begin, key.span.end, values);
   } catch (AskBack& asked) {
     // A reply may be just "149", for "Campaign 149".
-    if (key.field != nullptr) asked.draft = replace_all(asked.draft, AskBack::gap, key.span.text + " " + std::string(AskBack::gap));
+    if (key.field != nullptr)
+      asked.draft = replace_all(asked.draft, AskBack::gap, key.span.text + " " + std::string(AskBack::gap));
     throw;
   }
 }
 
 // A reply is added to the question, or stands in for its vague word.
-[[noreturn]] void ask_for_more(const std::string& text, const std::vector<std::string>& replies, const Context& context) {
+[[noreturn]] void ask_for_more(const std::string& text, const std::vector<std::string>& replies,
+                               const Context& context) {
   const std::size_t end = context.question.text.size();
   context.ask_back(text, end, end, replies);
 }
@@ -33,7 +35,8 @@ constexpr std::size_t most_suggestions = 8;
     if (const Field* field = context.dataset.field(name)) add_once(labels, context.label(*field));
   }
   for (const Field& field : context.dataset.fields) {
-    if (field.role == Role::measure && rolls_up(field) && labels.size() < most_suggestions) add_once(labels, context.label(field));
+    if (field.role == Role::measure && rolls_up(field) && labels.size() < most_suggestions)
+      add_once(labels, context.label(field));
   }
   if (labels.empty()) throw Unread(Reason::not_understood, context.lexicon.say("incomplete"));
   ask_for_more(context.lexicon.say("which_measure", {context.either(labels)}), labels, context);
@@ -44,12 +47,15 @@ constexpr std::size_t most_suggestions = 8;
   const std::string year = std::to_string(year_of(context.now()));
   std::vector<std::string> replies;
   if (series != nullptr && request.selections.empty()) {
-    for (const std::string& value : context.catalog.first_values(context.dataset, *series, most_suggestions)) {
+    for (const std::string& value :
+         context.catalog.first_values(context.dataset, *series, most_suggestions)) {
       replies.push_back(value + " " + year);
     }
   }
   if (replies.empty()) replies = {year};
-  ask_for_more(context.lexicon.say("which_series", {series != nullptr ? context.label(*series) : context.dataset.name}), replies, context);
+  ask_for_more(context.lexicon.say("which_series",
+                                   {series != nullptr ? context.label(*series) : context.dataset.name}),
+               replies, context);
 }
 
 void use_measure(const std::string& name, Request& request, Context& context) {
@@ -60,7 +66,9 @@ void use_measure(const std::string& name, Request& request, Context& context) {
 }
 
 bool has_sides(const Request& request) {
-  const auto has_several = [](const Selection& selection) { return selection.mode == Selection::Mode::any && selection.choices.size() > 1; };
+  const auto has_several = [](const Selection& selection) {
+    return selection.mode == Selection::Mode::any && selection.choices.size() > 1;
+  };
   return request.periods.size() > 1 || std::ranges::any_of(request.selections, has_several);
 }
 
@@ -69,7 +77,8 @@ void default_figure(Draft& draft, Context& context) {
   const Dataset& dataset = context.dataset;
   const bool lists = !request.asked.empty() || request.rows;
   const bool ranks = request.ranking.on && request.ranking.by.empty() && !request.streak.on;
-  const bool operates = request.operation != Request::Operation::none && request.operation != Request::Operation::whether;
+  const bool operates =
+      request.operation != Request::Operation::none && request.operation != Request::Operation::whether;
   if (!request.figures.empty() || request.operation == Request::Operation::whether) return;
   if (lists && !ranks && !operates && !draft.performs && !draft.compares && !draft.trends) return;
 
@@ -85,13 +94,18 @@ void default_figure(Draft& draft, Context& context) {
   } else if (context.is_series() && !request.tests.empty()) {
     request.asked = {context.time_key("day")};
   } else if (context.is_series()) {
-    if (request.periods.empty() && request.splits.empty() && !has_sides(request)) ask_for_series(request, context);
+    if (request.periods.empty() && request.splits.empty() && !has_sides(request))
+      ask_for_series(request, context);
     use_measure(dataset.default_measure, request, context);
   } else if (draft.compares || operates || draft.trends) {
-    use_measure(request.operation == Request::Operation::ratio ? dataset.size_measure : dataset.default_measure, request, context);
-  } else if (!draft.operation && !request.splits.empty() && !dataset.size_measure.empty() && dataset.snapshots) {
+    use_measure(
+        request.operation == Request::Operation::ratio ? dataset.size_measure : dataset.default_measure,
+        request, context);
+  } else if (!draft.operation && !request.splits.empty() && !dataset.size_measure.empty() &&
+             dataset.snapshots) {
     use_measure(dataset.size_measure, request, context);
-  } else if (!draft.operation && request.splits.empty() && ((draft.lists && !request.selections.empty()) || !request.tests.empty())) {
+  } else if (!draft.operation && request.splits.empty() &&
+             ((draft.lists && !request.selections.empty()) || !request.tests.empty())) {
     request.rows = true;
   } else {
     ask_for_measure(context);
@@ -115,18 +129,21 @@ const Key* time_key_of(const Request& request) {
 }
 
 void add_time_split(Request& request, const std::string& grain, const Context& context) {
-  if (request.time.empty()) throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, grain}));
+  if (request.time.empty())
+    throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, grain}));
   request.splits.push_back({Expr::call(grain, {Expr::name(request.time)}), {}});
 }
 
 // Growth needs an earlier period: the one named, the one before, or each before the next.
 void default_growth(Draft& draft, const Context& context) {
   Request& request = draft.request;
-  const bool of_names = request.periods.size() < 2 && has_sides(request) && request.operation == Request::Operation::difference;
+  const bool of_names =
+      request.periods.size() < 2 && has_sides(request) && request.operation == Request::Operation::difference;
   if (request.periods.size() > 1 || of_names) return;
   if (const Key* key = time_key_of(request)) {
     const std::string& grain = key->expr.text;
-    if (draft.year_on_year) request.lag = grain == "month" ? 12 : grain == "quarter" ? 4 : grain == "week" ? 52 : 1;
+    if (draft.year_on_year)
+      request.lag = grain == "month" ? 12 : grain == "quarter" ? 4 : grain == "week" ? 52 : 1;
     if (!parse_grain(grain) || (draft.year_on_year && grain == "day")) context.unsure();
     return;
   }
@@ -139,7 +156,8 @@ void default_growth(Draft& draft, const Context& context) {
   if (!period.is_single() && !draft.year_on_year && period.from->grain == period.to->grain) {
     return add_time_split(request, trend_grain(request), context);
   }
-  request.periods.push_back(period.shifted(draft.year_on_year ? Grain::year : period.from->grain, -1, context.now()));
+  request.periods.push_back(
+      period.shifted(draft.year_on_year ? Grain::year : period.from->grain, -1, context.now()));
 }
 
 void default_ranking(Draft& draft, Context& context) {
@@ -151,7 +169,8 @@ void default_ranking(Draft& draft, Context& context) {
     context.assumptions.push_back(context.lexicon.say("default_limit", {std::to_string(usual_limit)}));
   }
   if (!request.asked.empty() || request.rows) return;
-  if (!request.splits.empty() && !(context.is_series() && request.ranking.limit > 1 && draft.request.splits.back().expr.text != "day" && !draft.states_limit)) {
+  if (!request.splits.empty() && !(context.is_series() && request.ranking.limit > 1 &&
+                                   draft.request.splits.back().expr.text != "day" && !draft.states_limit)) {
     request.asked = {request.splits.back()};
     request.splits.pop_back();
   } else if (has_sides(request) && request.operation == Request::Operation::none) {
@@ -177,31 +196,38 @@ void complete(Draft& draft, Context& context) {
   if (draft.number) {
     const Span& number = *draft.number;
     if (number.names.empty() || number.text.size() < 4) {
-      const bool stands_for_name = request.has_head() && request.selections.empty() && number.end + 1 >= context.question.text.size() && is_digits(number.text);
+      const bool stands_for_name = request.has_head() && request.selections.empty() &&
+                                   number.end + 1 >= context.question.text.size() && is_digits(number.text);
       if (!stands_for_name) context.unread(number.text);
       context.ask_back(context.lexicon.say("which_thing", {number.text}), number.begin, number.end, {});
     }
     const NameMatch& name = number.names.front();
-    request.selections.push_back({context.reference(*name.dataset, *name.field), {{number.text, {Expr::string(name.values.front())}}}});
+    request.selections.push_back({context.reference(*name.dataset, *name.field),
+                                  {{number.text, {Expr::string(name.values.front())}}}});
   }
   if (draft.shift) {
     const Phrase& shift = *draft.shift;
-    const bool is_other_side = request.periods.size() == 1 && (draft.compares || request.operation != Request::Operation::none);
-    if (!is_other_side && (!request.periods.empty() || shift.shift > 0 || shift.span.is(Word::year_before))) context.unread(shift.span.text);
-    request.periods.push_back(is_other_side ? request.periods[0].shifted(shift.shift_grain, shift.shift, context.now())
-                                            : Period::relative(shift.shift_grain, shift.shift));
+    const bool is_other_side =
+        request.periods.size() == 1 && (draft.compares || request.operation != Request::Operation::none);
+    if (!is_other_side && (!request.periods.empty() || shift.shift > 0 || shift.span.is(Word::year_before)))
+      context.unread(shift.span.text);
+    request.periods.push_back(is_other_side
+                                  ? request.periods[0].shifted(shift.shift_grain, shift.shift, context.now())
+                                  : Period::relative(shift.shift_grain, shift.shift));
   }
-  if (draft.compares && !has_sides(request) && !draft.has_partner && request.splits.empty() && request.asked.empty() && request.figures.size() < 2 &&
-      request.operation == Request::Operation::none) {
+  if (draft.compares && !has_sides(request) && !draft.has_partner && request.splits.empty() &&
+      request.asked.empty() && request.figures.size() < 2 && request.operation == Request::Operation::none) {
     ask_for_more(context.lexicon.say("which_other"), {}, context);
   }
-  if (draft.operation && !draft.operation->is(Word::data) && request.figures.empty()) ask_for_measure(context);
+  if (draft.operation && !draft.operation->is(Word::data) && request.figures.empty())
+    ask_for_measure(context);
 
   default_figure(draft, context);
   using enum Request::Operation;
   if (draft.trends && time_key_of(request) == nullptr) add_time_split(request, trend_grain(request), context);
-  if (request.operation == growth || request.operation == change || request.operation == difference) default_growth(draft, context);
+  if (request.operation == growth || request.operation == change || request.operation == difference)
+    default_growth(draft, context);
   default_ranking(draft, context);
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -5,7 +5,7 @@
 #include "plan/turn.h"
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 
 // A request as one question states it: before the conversation and the defaults fill its gaps.
 struct Draft {
@@ -19,23 +19,23 @@ struct Draft {
 
   bool fragment = false;  // it has no question word
   bool lone_phrase = false;
-  bool adds = false;      // to the last question's choices or periods
+  bool adds = false;  // to the last question's choices or periods
   bool compares = false;
   bool performs = false;
   bool trends = false;
   bool lists = false;
-  bool names_rows = false;       // the dataset's own noun is in it
-  bool counts_unnamed = false;   // "how many?"
-  bool tests_unnamed = false;    // "over 40m?"
+  bool names_rows = false;        // the dataset's own noun is in it
+  bool counts_unnamed = false;    // "how many?"
+  bool tests_unnamed = false;     // "over 40m?"
   bool states_direction = false;  // of the ranking
   bool states_limit = false;
   bool year_on_year = false;
   bool lacks_year = false;
   bool has_partner = false;  // "holdings or trades"
 
-  std::optional<Span> number;    // that nothing in the question takes
-  std::optional<Phrase> shift;   // a period that counts from another
-  std::optional<Phrase> vague;   // "the fund", with no fund named
+  std::optional<Span> number;     // that nothing in the question takes
+  std::optional<Phrase> shift;    // a period that counts from another
+  std::optional<Phrase> vague;    // "the fund", with no fund named
   std::optional<Span> operation;  // "total" or "average", with nothing to apply to
 };
 
@@ -61,4 +61,4 @@ void complete(Draft& draft, Context& context);
 
 Plan plan_of(const Request& request, const Context& context);
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

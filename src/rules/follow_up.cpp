@@ -1,7 +1,7 @@
 // An elliptical question edits the request before it, or takes up what that one found.
 #include "rules/draft.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 bool has_filters(const Request& request) {
@@ -15,14 +15,16 @@ void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, c
   const Key key = request.rows ? Key{Expr::name(context.dataset.item.front()), {}} : request.asked.front();
   const auto column = std::ranges::find(turn.columns, output_name({key.expr, {}}));
   const bool known = one ? turn.row_count == 1 : turn.first_rows.size() == turn.row_count;
-  if (column == turn.columns.end() || !known || turn.first_rows.empty()) context.unread(draft.pointing_word.text);
+  if (column == turn.columns.end() || !known || turn.first_rows.empty())
+    context.unread(draft.pointing_word.text);
 
   Selection found{key.expr, {}};
   const Field* field = context.field_of(key.expr);
   for (const std::vector<Cell>& row : turn.first_rows) {
     const Cell& cell = row.at(static_cast<std::size_t>(column - turn.columns.begin()));
     if (!cell) context.unsure();
-    found.choices.push_back({*cell, {field != nullptr && field->is_numeric() ? Expr::number(*cell) : Expr::string(*cell)}});
+    found.choices.push_back(
+        {*cell, {field != nullptr && field->is_numeric() ? Expr::number(*cell) : Expr::string(*cell)}});
   }
   Request narrowed;
   narrowed.dataset = request.dataset;
@@ -32,7 +34,9 @@ void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, c
   if (draft.fragment || !one || request.rows || key.is_time()) {
     narrowed.selections = request.selections;
     narrowed.periods = request.periods;
-    std::erase_if(narrowed.selections, [&](const Selection& old) { return old.key == key.expr || old.mode > Selection::Mode::without; });
+    std::erase_if(narrowed.selections, [&](const Selection& old) {
+      return old.key == key.expr || old.mode > Selection::Mode::without;
+    });
   }
   if (key.is_time()) {
     const std::optional<Grain> grain = parse_grain(key.expr.text);
@@ -49,9 +53,11 @@ void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, c
 // "And trades?" keeps whom the question is about, in another dataset.
 void move_to_dataset(Request& request, const Draft& draft, const Context& context) {
   const Dataset* from = context.catalog.find(request.dataset);
-  const bool only_counts = std::ranges::all_of(request.figures, [](const Expr& figure) { return figure.is_call("count"); });
+  const bool only_counts =
+      std::ranges::all_of(request.figures, [](const Expr& figure) { return figure.is_call("count"); });
   const bool has_own_figures = !draft.request.figures.empty();
-  if (from == nullptr || !(draft.names_rows || has_own_figures) || !request.tests.empty() || !request.memberships.empty() ||
+  if (from == nullptr || !(draft.names_rows || has_own_figures) || !request.tests.empty() ||
+      !request.memberships.empty() ||
       !(only_counts || has_own_figures || draft.pointer == Draft::Pointer::it)) {
     context.unsure();
   }
@@ -71,7 +77,8 @@ void move_to_dataset(Request& request, const Draft& draft, const Context& contex
     for (Selection::Choice& choice : selection.choices) {
       if (names == context.dataset.names.end() || !names->second.contains(choice.label)) continue;
       choice.values.clear();
-      for (const std::string& value : names->second.at(choice.label)) choice.values.push_back(Expr::string(value));
+      for (const std::string& value : names->second.at(choice.label))
+        choice.values.push_back(Expr::string(value));
     }
   }
   if (!only_counts) request.figures.clear();
@@ -83,12 +90,16 @@ void move_to_dataset(Request& request, const Draft& draft, const Context& contex
 void renumber(Request& request, const Span& number, const Context& context) {
   std::vector<Expr*> places;
   for (Test& test : request.tests) {
-    if (test.expr.args.size() == 2 && test.expr.args[1].kind == Expr::Kind::number && test.expr.args[1].text != "0") places.push_back(&test.expr.args[1]);
+    if (test.expr.args.size() == 2 && test.expr.args[1].kind == Expr::Kind::number &&
+        test.expr.args[1].text != "0")
+      places.push_back(&test.expr.args[1]);
   }
   for (Expr& figure : request.figures) {
-    if (figure.is_call("sma") || figure.is_call("ema") || figure.is_call("rsi")) places.push_back(&figure.args[1]);
+    if (figure.is_call("sma") || figure.is_call("ema") || figure.is_call("rsi"))
+      places.push_back(&figure.args[1]);
   }
-  const bool limits = request.ranking.on && is_digits(number.number) && number.number.size() < 7 && !number.percent;
+  const bool limits =
+      request.ranking.on && is_digits(number.number) && number.number.size() < 7 && !number.percent;
   if (places.size() + (limits ? 1 : 0) != 1) context.unread(number.text);
   if (limits) {
     request.ranking.limit = std::stoul(number.number);
@@ -100,7 +111,9 @@ void renumber(Request& request, const Span& number, const Context& context) {
 
 void edit_selections(Request& request, const Draft& draft) {
   for (const Selection& fresh : draft.request.selections) {
-    const auto old = std::ranges::find_if(request.selections, [&](const Selection& other) { return other.key == fresh.key && other.mode == fresh.mode; });
+    const auto old = std::ranges::find_if(request.selections, [&](const Selection& other) {
+      return other.key == fresh.key && other.mode == fresh.mode;
+    });
     if (old != request.selections.end() && (draft.adds || fresh.mode == Selection::Mode::without)) {
       old->choices.insert(old->choices.end(), fresh.choices.begin(), fresh.choices.end());
     } else if (old != request.selections.end()) {
@@ -115,18 +128,22 @@ void edit_selections(Request& request, const Draft& draft) {
 }
 
 void edit_tests(Request& request, const Draft& draft, const Context& context) {
-  const bool of_groups = !request.rows && (!request.asked.empty() || !request.splits.empty() || !request.unit.empty());
+  const bool of_groups =
+      !request.rows && (!request.asked.empty() || !request.splits.empty() || !request.unit.empty());
   for (Test fresh : draft.request.tests) {
     if (draft.tests_unnamed && !(request.tests.empty() && request.figures.empty())) {
       const std::vector<Expr>& about = request.tests.empty() ? request.figures : request.tests.back().figures;
-      if (about.empty() || fresh.expr.args.size() != 2 || fresh.expr.args[1].kind != Expr::Kind::number) context.unsure();
+      if (about.empty() || fresh.expr.args.size() != 2 || fresh.expr.args[1].kind != Expr::Kind::number)
+        context.unsure();
       // "Over 3%" after a fall of over 2% would turn round.
-      if (!request.tests.empty() && expr_text(request.tests.back().expr).find(" -") != std::string::npos) context.unsure();
+      if (!request.tests.empty() && expr_text(request.tests.back().expr).find(" -") != std::string::npos)
+        context.unsure();
       fresh.figures = {about[0]};
       fresh.expr.args[0] = about[0];
     }
     const Field* field = fresh.figures.empty() ? nullptr : context.field_of(fresh.figures[0]);
-    const bool of_total = !fresh.figures.empty() && (field == nullptr || (field->role == Role::measure && rolls_up(*field)));
+    const bool of_total =
+        !fresh.figures.empty() && (field == nullptr || (field->role == Role::measure && rolls_up(*field)));
     if (of_groups && of_total && !draft.names_rows) fresh.on_rows = false;
     const auto old = std::ranges::find(request.tests, fresh.figures, &Test::figures);
     if (old == request.tests.end() || fresh.figures.empty() || draft.pointer == Draft::Pointer::them) {
@@ -139,7 +156,8 @@ void edit_tests(Request& request, const Draft& draft, const Context& context) {
 
 void edit_periods(Request& request, Draft& draft, const Context& context) {
   std::vector<Period> periods = draft.request.periods;
-  const std::optional<Date> start = request.periods.empty() ? std::nullopt : request.periods.back().dates(context.now()).first;
+  const std::optional<Date> start =
+      request.periods.empty() ? std::nullopt : request.periods.back().dates(context.now()).first;
   if (draft.lacks_year && start) {
     for (Period& period : periods) {
       const Date own = period.dates(context.now()).first.value_or(*start);
@@ -154,8 +172,10 @@ void edit_periods(Request& request, Draft& draft, const Context& context) {
     draft.shift.reset();
   }
   if (periods.empty()) return;
-  if (draft.request.time != context.dataset.time || request.periods.empty()) request.time = draft.request.time;
-  const bool of_change = request.operation == Request::Operation::growth || request.operation == Request::Operation::change;
+  if (draft.request.time != context.dataset.time || request.periods.empty())
+    request.time = draft.request.time;
+  const bool of_change =
+      request.operation == Request::Operation::growth || request.operation == Request::Operation::change;
   if (of_change && request.periods.size() == 2 && periods.size() == 1) context.unsure();
   if (!draft.adds && !(draft.compares && periods.size() == 1)) request.periods.clear();
   for (const Period& period : periods) add_once(request.periods, period);
@@ -166,14 +186,20 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
   const bool counted = request.figures.size() == 1 && is_count(request.figures[0]) && request.asked.empty();
   if (draft.counts_unnamed && !counted) {
     if (request.ranking.on || request.streak.on) context.unsure();
-    const std::vector<Key> things = request.rows ? std::vector<Key>{} : !request.asked.empty() ? request.asked : request.splits;
+    const std::vector<Key> things = request.rows             ? std::vector<Key>{}
+                                    : !request.asked.empty() ? request.asked
+                                                             : request.splits;
     if (things.size() > 1) context.unsure();
     request.unit = things;
-    request.figures = {things.empty() ? Expr::call("count") : Expr::call("count_distinct", {things[0].identity.empty() ? things[0].expr : things[0].identity[0]})};
+    request.figures = {
+        things.empty() ? Expr::call("count")
+                       : Expr::call("count_distinct",
+                                    {things[0].identity.empty() ? things[0].expr : things[0].identity[0]})};
     if (request.asked.empty()) request.splits.clear();
     request.asked.clear();
     request.rows = false;
-  } else if (counted && !draft.request.has_head() && draft.pointer == Draft::Pointer::them && (draft.lists || !draft.fragment)) {
+  } else if (counted && !draft.request.has_head() && draft.pointer == Draft::Pointer::them &&
+             (draft.lists || !draft.fragment)) {
     request.rows = request.unit.empty();
     request.asked = std::exchange(request.unit, {});
     request.figures.clear();
@@ -184,10 +210,12 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
 void edit_head(Request& request, const Draft& draft, const Context& context) {
   const Request& fresh = draft.request;
   if (turn_count(request, draft, context)) return;
-  const bool only_switches_dataset = fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
+  const bool only_switches_dataset =
+      fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
   if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset) {
     const bool swaps_key = draft.fragment && !request.asked.empty() && draft.pointer < Draft::Pointer::it;
-    if (std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }) && !swaps_key) context.unsure();
+    if (std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }) && !swaps_key)
+      context.unsure();
     if (!swaps_key && !fresh.ranking.on) {
       request.figures.clear();
       request.ranking = {};
@@ -199,14 +227,16 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
     request.rows = fresh.rows;
   }
   if (!fresh.figures.empty()) {
-    const bool keeps_statistic = draft.fragment && request.figures.size() == 1 && fresh.figures[0].kind == Expr::Kind::name &&
+    const bool keeps_statistic = draft.fragment && request.figures.size() == 1 &&
+                                 fresh.figures[0].kind == Expr::Kind::name &&
                                  is_statistic(request.figures[0]) && request.figures[0].args.size() == 1;
     if (keeps_statistic) {
       request.figures[0].args[0] = fresh.figures[0];
     } else if (draft.adds) {
       for (const Expr& figure : fresh.figures) add_once(request.figures, figure);
     } else {
-      const bool was_count_of_groups = !request.unit.empty() && is_count(request.figures.at(0)) && !context.is_series();
+      const bool was_count_of_groups =
+          !request.unit.empty() && is_count(request.figures.at(0)) && !context.is_series();
       if (was_count_of_groups && !request.tests.empty()) context.unsure();
       request.figures = fresh.figures;
       request.unit = fresh.unit;
@@ -241,14 +271,18 @@ void edit_operation(Request& request, const Draft& draft, const Context& context
   request.combined = request.combined || fresh.combined;
   if (fresh.operation == Request::Operation::none) return;
   request.operation = fresh.operation;
-  const bool has_part = std::ranges::any_of(fresh.selections, &Selection::part) || std::ranges::any_of(fresh.tests, &Test::part);
-  if (fresh.operation != Request::Operation::share || has_part || !request.asked.empty() || !request.splits.empty()) return;
+  const bool has_part = std::ranges::any_of(fresh.selections, &Selection::part) ||
+                        std::ranges::any_of(fresh.tests, &Test::part);
+  if (fresh.operation != Request::Operation::share || has_part || !request.asked.empty() ||
+      !request.splits.empty())
+    return;
   // "As a percentage": the narrowest thing named last time is the part.
   std::vector<bool*> parts;
   for (Test& test : request.tests) parts.push_back(&test.part);
   for (Selection& selection : request.selections) {
     const bool is_subject = selection.key == Expr::name(context.dataset.subject);
-    if (!is_subject || request.selections.size() + request.tests.size() == 1) parts.push_back(&selection.part);
+    if (!is_subject || request.selections.size() + request.tests.size() == 1)
+      parts.push_back(&selection.part);
   }
   if (parts.size() != 1) context.unsure();
   *parts[0] = true;
@@ -267,8 +301,12 @@ bool is_elliptical(const Draft& draft, const Context& context) {
   }
   if (draft.shift && request.periods.empty() && !request.has_head()) return true;
   if (request.has_head() || (draft.performs && has_filters(request))) return false;
-  const bool names_series = context.is_series() && !request.selections.empty() && (!request.periods.empty() || !request.tests.empty());
-  const bool compares_two = draft.compares && (request.periods.size() > 1 || (!request.selections.empty() && request.selections[0].choices.size() > 1)) && context.is_series();
+  const bool names_series = context.is_series() && !request.selections.empty() &&
+                            (!request.periods.empty() || !request.tests.empty());
+  const bool compares_two = draft.compares &&
+                            (request.periods.size() > 1 ||
+                             (!request.selections.empty() && request.selections[0].choices.size() > 1)) &&
+                            context.is_series();
   return !names_series && !compares_two && !(draft.names_rows && !request.splits.empty());
 }
 
@@ -277,7 +315,8 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   if (draft.vague) draft.pointer = Draft::Pointer::it;
   const bool found_things = !previous.asked.empty() || (previous.rows && previous.ranking.on);
   const bool asks_anew = draft.request.has_head() && !draft.counts_unnamed;
-  const bool by_results = draft.pointer == Draft::Pointer::it || previous.ranking.on || !draft.request.asked.empty() || draft.request.rows || draft.names_rows;
+  const bool by_results = draft.pointer == Draft::Pointer::it || previous.ranking.on ||
+                          !draft.request.asked.empty() || draft.request.rows || draft.names_rows;
   if (points_at_results && found_things && asks_anew && by_results) {
     const Dataset* asked_of = context.catalog.find(previous.dataset);
     if (asked_of == nullptr) context.unsure();
@@ -285,8 +324,9 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   }
   if (previous.dataset != context.dataset.name) move_to_dataset(previous, draft, context);
   if (draft.vague) {
-    const bool pinned = draft.vague->is_grain() ? previous.periods.size() == 1
-                                                : std::ranges::count(previous.selections, draft.vague->expr, &Selection::key) > 0;
+    const bool pinned = draft.vague->is_grain()
+                            ? previous.periods.size() == 1
+                            : std::ranges::count(previous.selections, draft.vague->expr, &Selection::key) > 0;
     if (pinned) draft.vague.reset();
   }
 
@@ -298,8 +338,10 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   edit_tests(previous, draft, context);
   edit_ranking(previous, draft);
   edit_operation(previous, draft, context);
-  if (draft.operation && previous.figures.size() == 1 && previous.figures[0].kind == Expr::Kind::name && !draft.operation->is(Word::data)) {
-    if (draft.operation->is(Word::average) || previous.ranking.on || !previous.tests.empty()) context.unsure();
+  if (draft.operation && previous.figures.size() == 1 && previous.figures[0].kind == Expr::Kind::name &&
+      !draft.operation->is(Word::data)) {
+    if (draft.operation->is(Word::average) || previous.ranking.on || !previous.tests.empty())
+      context.unsure();
     previous.asked.clear();
     previous.splits.clear();
     previous.combined = true;
@@ -310,4 +352,4 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   draft.pointer = Draft::Pointer::none;
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,18 +1,20 @@
 // Figures that look back along a series: moving averages, RSI, MACD, drawdown, and the day before.
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 bool is_indicator(const Phrase& phrase) {
-  return phrase.is_any({Word::sma, Word::ema, Word::rsi, Word::macd, Word::macd_signal, Word::macd_histogram, Word::drawdown});
+  return phrase.is_any(
+      {Word::sma, Word::ema, Word::rsi, Word::macd, Word::macd_signal, Word::macd_histogram, Word::drawdown});
 }
 
 bool is_length(const Phrase& phrase) {
   return phrase.is(Phrase::Kind::number) && is_digits(phrase.span.number) && !phrase.span.percent;
 }
 
-Expr indicator_expr(const Phrase& word, const Expr& figure, const std::string& length, const Context& context) {
+Expr indicator_expr(const Phrase& word, const Expr& figure, const std::string& length,
+                    const Context& context) {
   if (word.is(Word::rsi)) return binary("rsi", figure, Expr::number(length.empty() ? "14" : length));
   if (word.is_any({Word::sma, Word::ema})) {
     if (length.empty()) context.unread(word.span.text);
@@ -44,8 +46,12 @@ void join_indicator(Phrases& phrases, std::size_t at, const Context& context) {
   }
 
   const Field* field = context.level();
-  const auto is_plain_measure = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr; };
-  if (is_plain_measure(phrases[last + 1]) && (phrases[last + 1].after(Word::of) || (phrases[last + 1].field == field && !phrases[last + 1].listed()))) {
+  const auto is_plain_measure = [](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr;
+  };
+  if (is_plain_measure(phrases[last + 1]) &&
+      (phrases[last + 1].after(Word::of) ||
+       (phrases[last + 1].field == field && !phrases[last + 1].listed()))) {
     field = phrases[++last].field;
   } else if (is_plain_measure(phrases[first - 1]) && field == nullptr) {
     field = phrases[--first].field;
@@ -89,10 +95,11 @@ void join_neighbours(Phrases& phrases) {
 }  // namespace
 
 void join_indicators(Phrases& phrases, Context& context) {
-  for (std::size_t at = phrases.find_if(is_indicator); at < phrases.size(); at = phrases.find_if(is_indicator)) {
+  for (std::size_t at = phrases.find_if(is_indicator); at < phrases.size();
+       at = phrases.find_if(is_indicator)) {
     join_indicator(phrases, at, context);
   }
   if (context.is_series()) join_neighbours(phrases);
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,7 +1,7 @@
 // What a measure's neighbours make of it: a variant, a direction, a unit, or arithmetic with another.
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 constexpr Phrase::Kind measure_kind = Phrase::Kind::measure;
@@ -20,10 +20,13 @@ void split_operators(Phrases& phrases) {
     }
     if (!phrase.is(measure_kind)) continue;
     const Field& field = *phrase.field;
-    for (const auto& [word, own] : {std::pair{Word::highest, &field.most_words}, {Word::lowest, &field.least_words},
+    for (const auto& [word, own] : {std::pair{Word::highest, &field.most_words},
+                                    {Word::lowest, &field.least_words},
                                     {Word::average, &field.average_words}}) {
       if (!phrases[at].span.is(word) || own->empty()) continue;
-      if (word != Word::average && phrases[at].span.text.find(' ') == std::string::npos && contains(field.wording.synonyms, fold(phrases[at].span.text))) continue;
+      if (word != Word::average && phrases[at].span.text.find(' ') == std::string::npos &&
+          contains(field.wording.synonyms, fold(phrases[at].span.text)))
+        continue;
       Phrase word_before = word_phrase(word);
       word_before.lead = std::exchange(phrases[at].lead, {});
       phrases.insert(at++, word_before);
@@ -37,12 +40,14 @@ void join_directions(Phrases& phrases, const Context& context) {
   const bool usual_is_signed = usual != nullptr && !usual->up_words.empty();
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase word = phrases[at];
-    const bool moves = context.is_series() && word.is_any({Word::growth, Word::change}) && !word.is(Word::year_on_year);
+    const bool moves =
+        context.is_series() && word.is_any({Word::growth, Word::change}) && !word.is(Word::year_on_year);
     if (!moves && (!word.is_any({Word::up, Word::down}) || word.is(Word::growth))) continue;
     const int direction = word.is(Word::up) ? 1 : word.is(Word::down) ? -1 : 0;
     const auto takes_it = [&](const Phrase& other) {
       if (!other.is(measure_kind) || other.direction != 0) return false;
-      return word.is(Word::sign) || (other.field == usual && usual_is_signed) || (context.is_series() && other.field->formula && other.field->unit == "%");
+      return word.is(Word::sign) || (other.field == usual && usual_is_signed) ||
+             (context.is_series() && other.field->formula && other.field->unit == "%");
     };
     std::size_t other = at;
     if (takes_it(phrases[at - 1]) && !word.listed()) other = at - 1;
@@ -61,14 +66,17 @@ bool takes_variant(const Phrase& measure, const Phrase& variant) {
 }
 
 void join_variants(Phrases& phrases) {
-  const bool alone = phrases.find(Phrase::Kind::variant, phrases.find(Phrase::Kind::variant) + 1) == phrases.size();
+  const bool alone =
+      phrases.find(Phrase::Kind::variant, phrases.find(Phrase::Kind::variant) + 1) == phrases.size();
   for (std::size_t at = phrases.size(); at-- > 0;) {
     const Phrase variant = phrases[at];
     if (!variant.is(Phrase::Kind::variant)) continue;
     const Field& field = *variant.span.field;
     std::size_t other = at;
-    if (takes_variant(phrases[at - 1], variant) && !variant.after_any({Word::conjunction, Word::but})) other = at - 1;
-    if (takes_variant(phrases[at + 1], variant) && phrases[at + 1].attached() && !phrases[at + 1].implicit) other = at + 1;
+    if (takes_variant(phrases[at - 1], variant) && !variant.after_any({Word::conjunction, Word::but}))
+      other = at - 1;
+    if (takes_variant(phrases[at + 1], variant) && phrases[at + 1].attached() && !phrases[at + 1].implicit)
+      other = at + 1;
     if (other != at) {
       phrases.merge(std::min(at, other), std::max(at, other), measure_phrase(field, phrases[other]));
       continue;
@@ -92,8 +100,11 @@ void drop_carriers(Phrases& phrases, const Context& context) {
     const Phrase& first = phrases[at - 1];
     const Phrase& second = phrases[at];
     const bool joined = second.attached() || second.direction != 0;
-    if (!first.is(measure_kind) || !second.is(measure_kind) || !joined || second.listed() || second.after(Word::but)) continue;
-    const bool carries = first.field == context.level() && second.field->name == context.dataset.default_measure;
+    if (!first.is(measure_kind) || !second.is(measure_kind) || !joined || second.listed() ||
+        second.after(Word::but))
+      continue;
+    const bool carries =
+        first.field == context.level() && second.field->name == context.dataset.default_measure;
     if (carries || (first.field == second.field && (first.direction == 0 || second.direction == 0))) {
       Phrase both = second;
       if (both.direction == 0 && !carries) both.direction = first.direction;
@@ -118,12 +129,14 @@ void join_units(Phrases& phrases, const Context& context) {
     }
     if (measure >= phrases.size()) measure = phrases.find(measure_kind);
     const Field* field = measure < phrases.size() ? phrases[measure].field : nullptr;
-    if (field == nullptr && context.is_series()) field = context.dataset.field(context.dataset.default_measure);
+    if (field == nullptr && context.is_series())
+      field = context.dataset.field(context.dataset.default_measure);
     if (field == nullptr) continue;
     const auto sibling = field->in_units.find(unit);
     const bool is_level = !percent && context.is_series() && !field->formula;
-    const Field* wanted = sibling != field->in_units.end() ? context.dataset.field(sibling->second)
-                          : field->unit == unit || is_level ? field : nullptr;
+    const Field* wanted = sibling != field->in_units.end()  ? context.dataset.field(sibling->second)
+                          : field->unit == unit || is_level ? field
+                                                            : nullptr;
     if (wanted == nullptr) continue;
     if (measure == phrases.size()) {
       phrases[at] = measure_phrase(*wanted, phrases[at]);
@@ -174,7 +187,8 @@ bool join_operation(Phrases& phrases, std::size_t at) {
   }
   if (!right.is(measure_kind)) return false;
   if (!function.empty()) {
-    combine(phrases, at, at + (function == "/" && phrases[at + 3].is(Word::ratio) ? 3 : 2), binary(function, left, right.expr));
+    combine(phrases, at, at + (function == "/" && phrases[at + 3].is(Word::ratio) ? 3 : 2),
+            binary(function, left, right.expr));
   } else if (word.is(Word::basis_points) && right.after(Word::of)) {
     combine(phrases, at, at + 2, binary("/", binary("*", Expr::number("10000"), left), right.expr));
   } else if (word.is(Word::share) && right.after(Word::of) && right.expr != left) {
@@ -202,4 +216,4 @@ void join_arithmetic(Phrases& phrases, Context& context) {
   }
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,13 +1,15 @@
 // Shares, comparisons of two things, and growth.
 #include "rules/draft.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 using Operation = Request::Operation;
 using Places = std::vector<std::size_t>;
 
-bool is_filter(const Phrase& phrase) { return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::test); }
+bool is_filter(const Phrase& phrase) {
+  return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::test);
+}
 
 bool is_subject_name(const Phrase& phrase, const Context& context) {
   return phrase.is(Phrase::Kind::name) && phrase.expr == Expr::name(context.dataset.subject);
@@ -25,7 +27,8 @@ Places filters_between(const Phrases& phrases, std::size_t first, std::size_t en
 Places without_subject(Places places, const Phrases& phrases, const Context& context) {
   Places others = places;
   std::erase_if(others, [&](std::size_t at) {
-    return is_subject_name(phrases[at], context) || (context.is_series() && phrases[at].is(Phrase::Kind::name));
+    return is_subject_name(phrases[at], context) ||
+           (context.is_series() && phrases[at].is(Phrase::Kind::name));
   });
   return others.empty() && !context.is_series() ? places : others;
 }
@@ -33,21 +36,30 @@ Places without_subject(Places places, const Phrases& phrases, const Context& con
 // "Garfield's share of...", "...that are short", "chance of a green day": which filters mark the part.
 Places part_of_share(const Phrases& phrases, std::size_t word, const Context& context) {
   const std::size_t key = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key); });
-  const std::size_t verb = phrases.find_if([](const Phrase& phrase) { return phrase.after_any({Word::be, Word::have}); }, word + 2);
-  if (const Places said = without_subject(filters_between(phrases, verb, phrases.size()), phrases, context); !said.empty()) {
+  const std::size_t verb = phrases.find_if(
+      [](const Phrase& phrase) {
+        return phrase.after_any({Word::be, Word::have});
+      },
+      word + 2);
+  if (const Places said = without_subject(filters_between(phrases, verb, phrases.size()), phrases, context);
+      !said.empty()) {
     return said;
   }
   const auto limits_whole = [&](std::size_t at) {
     const bool owns_all = is_subject_name(phrases[at], context) && !phrases[word + 1].after(Word::of);
-    return at < word ? phrases[at].after(Word::preposition) && !phrases[word].attached() ? true : key < phrases.size() && owns_all
-                     : key < phrases.size() && phrases[at].is(Phrase::Kind::name) && (at > key || is_subject_name(phrases[at], context));
+    return at < word ? phrases[at].after(Word::preposition) && !phrases[word].attached()
+                           ? true
+                           : key < phrases.size() && owns_all
+                     : key < phrases.size() && phrases[at].is(Phrase::Kind::name) &&
+                           (at > key || is_subject_name(phrases[at], context));
   };
   Places before = filters_between(phrases, 0, word);
   std::erase_if(before, limits_whole);
   if (!phrases.mentions(Word::whole)) before = without_subject(before, phrases, context);
   Places after = filters_between(phrases, word, phrases.size());
   std::erase_if(after, limits_whole);
-  const bool only_owner = before.size() == 1 && is_subject_name(phrases[before[0]], context) && !phrases[word + 1].after(Word::of);
+  const bool only_owner = before.size() == 1 && is_subject_name(phrases[before[0]], context) &&
+                          !phrases[word + 1].after(Word::of);
   if (!before.empty() && !(only_owner && (!after.empty() || phrases.has(Word::top)))) return before;
 
   after = without_subject(after, phrases, context);
@@ -59,10 +71,14 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
 
 // The two names of "A beats B" and "A minus B".
 std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phrases) {
-  for (std::size_t first = phrases.find(Phrase::Kind::name); first < phrases.size(); first = phrases.find(Phrase::Kind::name, first + 1)) {
-    const auto same_key = [&](const Phrase& other) { return other.is(Phrase::Kind::name) && other.expr == phrases[first].expr; };
+  for (std::size_t first = phrases.find(Phrase::Kind::name); first < phrases.size();
+       first = phrases.find(Phrase::Kind::name, first + 1)) {
+    const auto same_key = [&](const Phrase& other) {
+      return other.is(Phrase::Kind::name) && other.expr == phrases[first].expr;
+    };
     const std::size_t second = phrases.find_if(same_key, first + 1);
-    if (second < phrases.size() && phrases.find_if(same_key, second + 1) == phrases.size()) return std::pair(first, second);
+    if (second < phrases.size() && phrases.find_if(same_key, second + 1) == phrases.size())
+      return std::pair(first, second);
   }
   return std::nullopt;
 }
@@ -70,7 +86,9 @@ std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phra
 // "NQ closed up while ES closed down": each test is of the name before it.
 void give_tests_to_names(Phrases& phrases) {
   const auto names = two_names(phrases);
-  if (!names || !phrases[names->first + 1].is(Phrase::Kind::test) || !phrases[names->second + 1].is(Phrase::Kind::test)) return;
+  if (!names || !phrases[names->first + 1].is(Phrase::Kind::test) ||
+      !phrases[names->second + 1].is(Phrase::Kind::test))
+    return;
   for (const std::size_t at : {names->second, names->first}) {
     const Phrase name = phrases.take(at);
     Phrase& test = phrases[at];
@@ -86,17 +104,21 @@ void give_tests_to_names(Phrases& phrases) {
 
 // "A has more than B", "A beat B"
 void take_contest(Phrases& phrases, Draft& draft, const Context& context) {
-  const std::size_t word = phrases.find_if([](const Phrase& phrase) { return phrase.is_any({Word::comparative, Word::beat}); });
+  const std::size_t word = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_any({Word::comparative, Word::beat});
+  });
   const auto names = two_names(phrases);
   if (!names || word == phrases.size() || !(phrases.has(Word::than) || phrases[word].is(Word::beat))) return;
   const Phrase contest = phrases[word];
-  if (contest.is_any({Word::less, Word::worst})) std::swap(phrases[names->first].choice, phrases[names->second].choice);
+  if (contest.is_any({Word::less, Word::worst}))
+    std::swap(phrases[names->first].choice, phrases[names->second].choice);
   const bool by_how_much = phrases.mentions(Word::how_much) || phrases[word - 1].is(Word::count);
   draft.request.operation = by_how_much ? Operation::difference : Operation::exceeds;
   draft.basis = contest.is_any({Word::beat, Word::best, Word::worst}) ? Draft::Basis::performance
                 : contest.is_any({Word::most, Word::fewest})          ? Draft::Basis::count
                                                                       : Draft::Basis::size;
-  if (const std::size_t measure = phrases.find(Phrase::Kind::measure); phrases[measure].direction < 0) context.unsure();
+  if (const std::size_t measure = phrases.find(Phrase::Kind::measure); phrases[measure].direction < 0)
+    context.unsure();
   phrases.drop(word);
   phrases.consume(Word::than);
   phrases.consume(Word::count);
@@ -111,14 +133,17 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   draft.request.operation = Operation::share;
   for (std::size_t at = phrases.size(); at-- > word;) {
     // "of the fund" only says that the whole is the one in question.
-    if (phrases[at].is(Phrase::Kind::key) && phrases[at].field != nullptr && phrases[at].field->name == context.dataset.subject &&
-        phrases[at].after(Word::of) && !phrases[at].span.plural) {
+    if (phrases[at].is(Phrase::Kind::key) && phrases[at].field != nullptr &&
+        phrases[at].field->name == context.dataset.subject && phrases[at].after(Word::of) &&
+        !phrases[at].span.plural) {
       phrases.drop(at);
     }
   }
   const std::size_t noun = noun_after(phrases, word);
-  const bool of_things = noun < phrases.size() && phrases[word + 1].after(Word::of) && !phrases[noun - 1].is(Word::each);
-  if (of_things && !phrases.has(Phrase::Kind::measure) && (phrases[noun].span.plural || context.is_series())) {
+  const bool of_things =
+      noun < phrases.size() && phrases[word + 1].after(Word::of) && !phrases[noun - 1].is(Word::each);
+  if (of_things && !phrases.has(Phrase::Kind::measure) &&
+      (phrases[noun].span.plural || context.is_series())) {
     phrases[noun] = count_of(phrases[noun], context);
   } else if (context.is_series()) {
     if (phrases[noun].is_grain()) phrases.drop(noun);
@@ -126,17 +151,21 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   }
   Places part = part_of_share(phrases, word, context);
   const std::size_t period = phrases.find(Phrase::Kind::period, word);
-  if (part.empty() && phrases[period].after_any({Word::be, Word::preposition}) && !phrases.has(Phrase::Kind::key) &&
-      !phrases.has(Word::top) && phrases[period].span.period && phrases[period].field == nullptr) {
+  if (part.empty() && phrases[period].after_any({Word::be, Word::preposition}) &&
+      !phrases.has(Phrase::Kind::key) && !phrases.has(Word::top) && phrases[period].span.period &&
+      phrases[period].field == nullptr) {
     Phrase& test = phrases[period];
     test.kind = Phrase::Kind::test;
     test.on_rows = true;
-    test.expr = binary("during", Expr::name(context.dataset.time), Expr::string(test.span.period.value().text()));
+    test.expr =
+        binary("during", Expr::name(context.dataset.time), Expr::string(test.span.period.value().text()));
     part = {period};
   }
   for (const std::size_t at : part) phrases[at].part = true;
   const std::size_t top = phrases.find(Word::top);
-  draft.request.combined = top < phrases.size() && (top > word || phrases.find_if([](const Phrase& phrase) { return phrase.is_noun(); }) == phrases.size());
+  draft.request.combined = top < phrases.size() && (top > word || phrases.find_if([](const Phrase& phrase) {
+                             return phrase.is_noun();
+                           }) == phrases.size());
   phrases.drop(word);
   phrases.consume(Word::share);
 }
@@ -147,8 +176,10 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   Request& request = draft.request;
   const auto between_names = [&](Word word) {
     const std::size_t at = phrases.find(word);
-    const bool found = at < phrases.size() && at > 0 && (phrases[at - 1].is(Phrase::Kind::name) || phrases[at - 1].is(Phrase::Kind::measure)) &&
-                       phrases[at + 1].is(Phrase::Kind::name) && two_names(phrases);
+    const bool found =
+        at < phrases.size() && at > 0 &&
+        (phrases[at - 1].is(Phrase::Kind::name) || phrases[at - 1].is(Phrase::Kind::measure)) &&
+        phrases[at + 1].is(Phrase::Kind::name) && two_names(phrases);
     if (found) phrases.drop(at);
     return found;
   };
@@ -159,23 +190,31 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   if (phrases.consume(Word::difference)) request.operation = Operation::difference;
   draft.compares = phrases.consume(Word::compare);
   if (const std::size_t at = phrases.find(Word::versus); at < phrases.size()) {
-    const auto is_side = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::period); };
-    const bool of_measures = phrases[at - 1].is(Phrase::Kind::measure) && phrases[at + 1].is(Phrase::Kind::measure);
-    if (!of_measures && !is_side(phrases[at + 1]) && !phrases[at + 1].is(Phrase::Kind::other_rows)) context.unsure();
+    const auto is_side = [](const Phrase& phrase) {
+      return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::period);
+    };
+    const bool of_measures =
+        phrases[at - 1].is(Phrase::Kind::measure) && phrases[at + 1].is(Phrase::Kind::measure);
+    if (!of_measures && !is_side(phrases[at + 1]) && !phrases[at + 1].is(Phrase::Kind::other_rows))
+      context.unsure();
     draft.compares = !of_measures;
     draft.adds = phrases.find_if(is_side) > at;
     phrases[at + 1].lead.push_back(Word::comma);
     phrases.consume(Word::versus);
   }
-  if (const std::size_t count = phrases.find(Phrase::Kind::measure); phrases.find(Phrase::Kind::measure, count + 1) < phrases.size() && !two_names(phrases) && !phrases.has(Phrase::Kind::period)) {
+  if (const std::size_t count = phrases.find(Phrase::Kind::measure);
+      phrases.find(Phrase::Kind::measure, count + 1) < phrases.size() && !two_names(phrases) &&
+      !phrases.has(Phrase::Kind::period)) {
     draft.compares = false;
   }
-  if (draft.compares || request.operation != Operation::none || phrases.has(Word::common)) phrases.consume(Word::between);
+  if (draft.compares || request.operation != Operation::none || phrases.has(Word::common))
+    phrases.consume(Word::between);
 }
 
 void take_growth(Phrases& phrases, Draft& draft, const Context& context) {
   const auto changes = [](const Phrase& phrase) {
-    return phrase.is_any({Word::growth, Word::change}) || (phrase.is_grain() && phrase.span.is(Word::on_previous));
+    return phrase.is_any({Word::growth, Word::change}) ||
+           (phrase.is_grain() && phrase.span.is(Word::on_previous));
   };
   const std::size_t word = phrases.find_if(changes);
   if (word == phrases.size()) return;
@@ -189,17 +228,21 @@ void take_growth(Phrases& phrases, Draft& draft, const Context& context) {
     if (!changes(phrase)) continue;
     names_change = names_change || phrase.span.is(Word::change);
     draft.year_on_year = draft.year_on_year || phrase.span.is(Word::year_on_year);
-    if (phrase.span.is(Word::up) || phrase.span.is(Word::down)) request.direction = phrase.span.is(Word::up) ? 1 : -1;
+    if (phrase.span.is(Word::up) || phrase.span.is(Word::down))
+      request.direction = phrase.span.is(Word::up) ? 1 : -1;
     if (!phrase.is_grain()) {
       phrases.drop(at);
     } else if (const Phrase& period = phrases[phrases.find(Phrase::Kind::period)];
-               period.span.period && period.span.period->is_single() && grain_name(period.span.period->from.value().grain) == phrase.expr.text) {
+               period.span.period && period.span.period->is_single() &&
+               grain_name(period.span.period->from.value().grain) == phrase.expr.text) {
       phrases.drop(at);
     } else {
       phrase.lead.push_back(Word::by);
     }
   }
-  request.operation = absolute ? Operation::difference : relative || !names_change ? Operation::growth : Operation::change;
+  request.operation = absolute                    ? Operation::difference
+                      : relative || !names_change ? Operation::growth
+                                                  : Operation::change;
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,7 +1,7 @@
 // Ranges, open periods, and periods that count from another.
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 constexpr Phrase::Kind period_kind = Phrase::Kind::period;
@@ -10,9 +10,12 @@ constexpr Phrase::Kind period_kind = Phrase::Kind::period;
 void settle_conditions(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     Phrase& phrase = phrases[at];
-    if (phrase.span.condition == nullptr || !(phrase.is(Phrase::Kind::test) || phrase.is(Phrase::Kind::key))) continue;
-    const bool dated = phrases.find_if([](const Phrase& other) { return other.span.period.has_value(); }, at) < phrases.size();
-    if (phrase.is(Phrase::Kind::key) && phrase.field->is_temporal() && (dated || phrases.has(Word::when))) continue;
+    if (phrase.span.condition == nullptr || !(phrase.is(Phrase::Kind::test) || phrase.is(Phrase::Kind::key)))
+      continue;
+    const bool dated = phrases.find_if([](const Phrase& other) { return other.span.period.has_value(); },
+                                       at) < phrases.size();
+    if (phrase.is(Phrase::Kind::key) && phrase.field->is_temporal() && (dated || phrases.has(Word::when)))
+      continue;
     phrase.kind = Phrase::Kind::test;
     phrase.field = nullptr;
     phrase.expr = Expr::name(phrase.span.condition->name);
@@ -22,15 +25,21 @@ void settle_conditions(Phrases& phrases) {
 
 // A word for a variant is a period or a grain where no measure that has variants could take it.
 void settle_variants(Phrases& phrases, const Context& context) {
-  const auto is_dated = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal(); };
-  const auto has_variants = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && !phrase.field->variants.empty(); };
+  const auto is_dated = [](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal();
+  };
+  const auto has_variants = [](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::measure) && !phrase.field->variants.empty();
+  };
   const bool wanted = phrases.find_if(has_variants) < phrases.size();
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     Phrase& variant = phrases[at];
     if (!variant.is(Phrase::Kind::variant)) continue;
-    const bool beside_measure = (phrases[at - 1].is(Phrase::Kind::measure) && !variant.listed() && !variant.after(Word::by)) ||
-                                (phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].attached());
-    const bool other_use = !wanted && (beside_measure || phrases.has(Word::count) || phrases.has(Word::trend));
+    const bool beside_measure =
+        (phrases[at - 1].is(Phrase::Kind::measure) && !variant.listed() && !variant.after(Word::by)) ||
+        (phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].attached());
+    const bool other_use =
+        !wanted && (beside_measure || phrases.has(Word::count) || phrases.has(Word::trend));
     if (!is_dated(phrases[at - 1]) && !other_use) continue;
     if (variant.span.period) {
       variant.kind = period_kind;
@@ -48,8 +57,10 @@ void settle_years(Phrases& phrases) {
     if (!year.is(period_kind) || year.span.number.empty() || !year.attached()) continue;
     const Phrase& before = phrases[at - 1];
     const bool compared = before.is_any({Word::than, Word::more, Word::less, Word::at_least, Word::equal});
-    const bool numbered = before.is(Phrase::Kind::key) && before.field != nullptr && before.field->role == Role::identifier;
-    if ((compared && !phrases[at - 2].is_grain()) || numbered || before.is(Word::top)) year.kind = Phrase::Kind::number;
+    const bool numbered =
+        before.is(Phrase::Kind::key) && before.field != nullptr && before.field->role == Role::identifier;
+    if ((compared && !phrases[at - 2].is_grain()) || numbered || before.is(Word::top))
+      year.kind = Phrase::Kind::number;
   }
 }
 
@@ -61,9 +72,11 @@ void join_ranges(Phrases& phrases, const Context& context) {
     if (!phrases[at].is(period_kind)) continue;
     const std::size_t first = phrases[at - 1].is(Word::between) ? at - 1 : at;
     const std::size_t last = at + (phrases[at + 1].is(Word::to) ? 2 : 1);
-    const bool linked = last > at + 1 || phrases[last].after(Word::to) || (first < at && phrases[last].after(Word::conjunction));
+    const bool linked = last > at + 1 || phrases[last].after(Word::to) ||
+                        (first < at && phrases[last].after(Word::conjunction));
     if (!phrases[last].is(period_kind) || !linked) continue;
-    const bool has_grain = phrases.find_if([](const Phrase& phrase) { return phrase.is_grain(); }) < phrases.size();
+    const bool has_grain =
+        phrases.find_if([](const Phrase& phrase) { return phrase.is_grain(); }) < phrases.size();
     if (wants_two && !has_grain) {
       if (last > at + 1) phrases.take(at + 1);
       if (first < at) phrases.drop(first);
@@ -96,7 +109,8 @@ void join_open_ends(Phrases& phrases, const Context& context) {
       continue;
     }
     const bool led = before.is_any({Word::since, Word::after, Word::before, Word::until});
-    phrases.merge(led ? at - 1 : at, phrases[at + 1].is_any({Word::or_more, Word::or_less}) ? at + 1 : at, open);
+    phrases.merge(led ? at - 1 : at, phrases[at + 1].is_any({Word::or_more, Word::or_less}) ? at + 1 : at,
+                  open);
   }
 }
 
@@ -111,7 +125,8 @@ void join_shifts(Phrases& phrases) {
       phrases.merge(same_grain ? at - 1 : at, at, shifted);
       continue;
     }
-    const std::optional<Grain> grain = phrases[at].is_grain() ? parse_grain(phrases[at].expr.text) : std::nullopt;
+    const std::optional<Grain> grain =
+        phrases[at].is_grain() ? parse_grain(phrases[at].expr.text) : std::nullopt;
     if (!grain || phrases[at].span.plural || phrases[at].is_adverb()) continue;
     shifted.shift_grain = *grain;
     const bool nothing_follows = at + 2 >= phrases.size() || phrases[at + 2].listed();
@@ -121,7 +136,8 @@ void join_shifts(Phrases& phrases) {
     } else if (phrases[at + 1].is_any({Word::after, Word::before}) && nothing_follows) {
       shifted.shift = phrases[at + 1].is(Word::after) ? 1 : -1;
       phrases.merge(at, at + 1, shifted);
-    } else if (phrases[at - 1].is(Word::latest) && phrases[at - 1].after(Word::preposition) && phrases.has(Phrase::Kind::measure)) {
+    } else if (phrases[at - 1].is(Word::latest) && phrases[at - 1].after(Word::preposition) &&
+               phrases.has(Phrase::Kind::measure)) {
       shifted.span.period = Period::relative(*grain, 0);
       phrases.merge(at - 1, at, shifted);
     }
@@ -134,7 +150,8 @@ void attach_dates(Phrases& phrases, const Context& context) {
     return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal();
   });
   const std::size_t period = phrases.find(period_kind);
-  const bool has_grain = phrases.find_if([](const Phrase& phrase) { return phrase.is_grain(); }) < phrases.size();
+  const bool has_grain =
+      phrases.find_if([](const Phrase& phrase) { return phrase.is_grain(); }) < phrases.size();
   if (at < phrases.size() && (period < phrases.size() || has_grain)) {
     const bool is_asked = phrases[at].after_any({Word::by, Word::what, Word::which}) && !has_grain;
     if (is_asked && phrases[at].field->name == context.dataset.time) return;
@@ -146,7 +163,8 @@ void attach_dates(Phrases& phrases, const Context& context) {
       if (phrases[other].is_grain()) phrases[other].expr.args = {Expr::name(date->name)};
     }
   } else if (period < phrases.size() && context.dataset.time.empty()) {
-    throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, phrases[period].span.text}));
+    throw Unread(Reason::not_in_data,
+                 context.lexicon.say("no_dates", {context.dataset.name, phrases[period].span.text}));
   }
 }
 
@@ -161,7 +179,9 @@ void use_year_column(Phrases& phrases, const Context& context) {
     if (!phrase.is(period_kind) || !phrase.span.period || phrase.span.period->is_relative()) continue;
     const auto& [from, to] = *phrase.span.period;
     if ((from && from->grain != Grain::year) || (to && to->grain != Grain::year)) continue;
-    const auto number = [](const CalendarUnit& unit) { return Expr::number(std::to_string(year_of(unit.first_day({})))); };
+    const auto number = [](const CalendarUnit& unit) {
+      return Expr::number(std::to_string(year_of(unit.first_day({}))));
+    };
     phrase.expr = Expr::name(year->name);
     if (from && from == to) {
       phrase.kind = Phrase::Kind::name;
@@ -200,4 +220,4 @@ void join_periods(Phrases& phrases, Context& context) {
   attach_dates(phrases, context);
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

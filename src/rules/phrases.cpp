@@ -1,6 +1,6 @@
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 using Kind = Phrase::Kind;
@@ -19,14 +19,18 @@ void refuse_unknown(const Reading& reading, const Context& context) {
     throw Refusal(Reason::unknown_name, reason);
   }
   for (auto span = reading.spans.begin(); span != reading.spans.end(); ++span) {
-    const bool sought = span != reading.spans.begin() &&
-                        (span[-1].is(Word::containing) || span[-1].is(Word::starting) || span[-1].is(Word::ending));
+    const bool sought =
+        span != reading.spans.begin() &&
+        (span[-1].is(Word::containing) || span[-1].is(Word::starting) || span[-1].is(Word::ending));
     if (span->kind != Span::Kind::unknown || sought) continue;
-    const auto last = std::find_if(span, reading.spans.end(), [](const Span& next) { return next.kind != Span::Kind::unknown; }) - 1;
+    const auto last = std::find_if(span, reading.spans.end(),
+                                   [](const Span& next) { return next.kind != Span::Kind::unknown; }) -
+                      1;
     const std::string words = context.question.text.substr(span->begin, last->end - span->begin);
     const bool like_a_name = span != reading.spans.begin() && fold(words) != words;
-    throw Unread(like_a_name ? Reason::unknown_name : Reason::not_understood,
-                 context.lexicon.say(like_a_name ? "unknown_name" : "unknown_word", {words, context.dataset.name}));
+    throw Unread(
+        like_a_name ? Reason::unknown_name : Reason::not_understood,
+        context.lexicon.say(like_a_name ? "unknown_name" : "unknown_word", {words, context.dataset.name}));
   }
 }
 
@@ -38,7 +42,8 @@ void as_field(Phrase& phrase, const Context& context) {
   if (const Field* id = phrase.span.dataset->field(field.counted_by)) {
     phrase.identity = {context.reference(*phrase.span.dataset, *id)};
   }
-  if (phrase.is(Kind::measure)) phrase.direction = phrase.span.is(Word::up) ? 1 : phrase.span.is(Word::down) ? -1 : 0;
+  if (phrase.is(Kind::measure))
+    phrase.direction = phrase.span.is(Word::up) ? 1 : phrase.span.is(Word::down) ? -1 : 0;
   if (field.type == FieldType::boolean) {
     phrase.kind = Kind::test;
     phrase.expr = binary("=", phrase.expr, Expr::call("true"));
@@ -50,7 +55,9 @@ void as_field(Phrase& phrase, const Context& context) {
 void as_related_rows(Phrase& phrase, const Context& context) {
   const Dataset& other = *phrase.span.dataset;
   phrase.kind = Kind::other_rows;
-  const auto leads_there = [&](const Relationship& link) { return link.to_one && link.dataset == other.name; };
+  const auto leads_there = [&](const Relationship& link) {
+    return link.to_one && link.dataset == other.name;
+  };
   const auto& links = context.dataset.relationships;
   if (std::ranges::count_if(links, leads_there) != 1) return;
   const Relationship& link = *std::ranges::find_if(links, leads_there);
@@ -63,7 +70,8 @@ void as_related_rows(Phrase& phrase, const Context& context) {
 
 void as_calendar(Phrase& phrase, const Context& context) {
   const Span& span = phrase.span;
-  if (span.field != nullptr && (context.dataset.time.empty() || (span.field->role == Role::measure && span.plural))) {
+  if (span.field != nullptr &&
+      (context.dataset.time.empty() || (span.field->role == Role::measure && span.plural))) {
     return as_field(phrase, context);
   }
   if (context.dataset.time.empty()) {
@@ -73,7 +81,8 @@ void as_calendar(Phrase& phrase, const Context& context) {
   const bool named = weekday || span.kind == Span::Kind::hour;
   phrase.kind = named ? Kind::name : Kind::key;
   phrase.expr = context.time_key(!named ? span.text_value : weekday ? "weekday" : "hour").expr;
-  if (named) phrase.choice = {span.text, {weekday ? Expr::string(span.text_value) : Expr::number(span.number)}};
+  if (named)
+    phrase.choice = {span.text, {weekday ? Expr::string(span.text_value) : Expr::number(span.number)}};
 }
 
 Phrase phrase_of(const Span& span, const Context& context) {
@@ -124,8 +133,8 @@ bool reads_as_word(const std::vector<Span>& spans, std::size_t at) {
   if (span.kind != Span::Kind::number || span.words.empty()) return false;
   if (span.is(Word::earliest)) return true;
   const auto counts = [](const Span& other) {
-    return other.is(Word::than) || other.is(Word::at_least) || other.is(Word::at_most) || other.is(Word::more) ||
-           other.is(Word::equal) || other.is(Word::only);
+    return other.is(Word::than) || other.is(Word::at_least) || other.is(Word::at_most) ||
+           other.is(Word::more) || other.is(Word::equal) || other.is(Word::only);
   };
   const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind != Span::Kind::word;
   return span.is(Word::filler) && (at == 0 || !counts(spans[at - 1])) && !before_noun;
@@ -204,4 +213,4 @@ Phrase measure_phrase(const Field& field, Phrase from) {
   return from;
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "rules/context.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 
 struct Phrase {
   enum class Kind { none, word, number, text, rows, other_rows, key, measure, variant, name, test, period };
@@ -25,13 +25,13 @@ struct Phrase {
   std::vector<Key> unit;         // of a statistic: what its argument is first totalled for
   Selection::Choice choice;      // of a name
   Selection::Mode mode = Selection::Mode::any;
-  int direction = 0;     // of a measure that is named as rising or falling
+  int direction = 0;      // of a measure that is named as rising or falling
   bool implicit = false;  // a measure that only a direction stands for
-  bool on_rows = false;  // a test that cannot be of a group
-  bool negated = false;  // of other rows; of a test, by "no"
-  bool part = false;     // of a name or test that marks the part of a share
-  bool asked = false;    // of the noun that a ranking ranks
-  int shift = 0;         // a period without `span.period` lies this many `shift_grain`s from another
+  bool on_rows = false;   // a test that cannot be of a group
+  bool negated = false;   // of other rows; of a test, by "no"
+  bool part = false;      // of a name or test that marks the part of a share
+  bool asked = false;     // of the noun that a ranking ranks
+  int shift = 0;          // a period without `span.period` lies this many `shift_grain`s from another
   Grain shift_grain = Grain::day;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
@@ -46,8 +46,8 @@ struct Phrase {
 
   // Whether it follows the phrase before with nothing that would set the two apart.
   [[nodiscard]] bool attached() const {
-    return !after_any({Word::preposition, Word::by, Word::conjunction, Word::alternative, Word::but, Word::comma,
-                       Word::have, Word::be, Word::which, Word::what, Word::that});
+    return !after_any({Word::preposition, Word::by, Word::conjunction, Word::alternative, Word::but,
+                       Word::comma, Word::have, Word::be, Word::which, Word::what, Word::that});
   }
   [[nodiscard]] bool listed() const { return after_any({Word::conjunction, Word::alternative, Word::comma}); }
   [[nodiscard]] bool is_noun() const { return is(Kind::rows) || is(Kind::key); }
@@ -117,4 +117,4 @@ void join_tests(Phrases& phrases, Context& context);
 void join_arithmetic(Phrases& phrases, Context& context);
 void join_negations(Phrases& phrases, Context& context);
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,12 +1,12 @@
 // Superlatives, limits and orders.
 #include "rules/draft.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 bool is_superlative(const Phrase& phrase) {
-  return phrase.is_any({Word::highest, Word::lowest, Word::best, Word::worst, Word::biggest, Word::smallest, Word::most,
-                        Word::fewest, Word::top, Word::bottom});
+  return phrase.is_any({Word::highest, Word::lowest, Word::best, Word::worst, Word::biggest, Word::smallest,
+                        Word::most, Word::fewest, Word::top, Word::bottom});
 }
 
 bool is_descending(const Phrase& word) {
@@ -27,9 +27,11 @@ bool is_limit(const Phrase& phrase) {
 bool has_rankable(const Phrases& phrases, std::size_t word) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& phrase = phrases[at];
-    const bool split = phrase.after(Word::by) || phrases[at - 1].is_any({Word::each, Word::per}) || phrase.is_adverb();
+    const bool split =
+        phrase.after(Word::by) || phrases[at - 1].is_any({Word::each, Word::per}) || phrase.is_adverb();
     const bool scope = at > word && phrase.after(Word::preposition) && !phrase.after(Word::which);
-    if ((phrase.is_noun() && !split && !scope) || phrase.is_any({Word::who, Word::when}) || is_limit(phrase)) return true;
+    if ((phrase.is_noun() && !split && !scope) || phrase.is_any({Word::who, Word::when}) || is_limit(phrase))
+      return true;
   }
   return phrases.mentions(Word::which) || phrases.mentions(Word::alternative) || phrases.has(Word::versus) ||
          phrases.has(Word::growth) || phrases.has(Word::change);
@@ -39,17 +41,22 @@ bool has_rankable(const Phrases& phrases, std::size_t word) {
 void join_extremes(Phrases& phrases, const Context& context) {
   for (std::size_t at = phrases.size(); at-- > 0;) {
     const Phrase word = phrases[at];
-    if (!word.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest}) || word.is(Word::comparative)) continue;
+    if (!word.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest}) ||
+        word.is(Word::comparative))
+      continue;
     const std::size_t operand = phrases.find(Phrase::Kind::measure, at);
     Phrase& measure = phrases[operand];
     const bool names_instances = measure.direction != 0 && measure.field != nullptr;  // "the biggest drop"
-    if (operand == phrases.size() || has_rankable(phrases, at) || names_instances || is_count(measure.expr)) continue;
+    if (operand == phrases.size() || has_rankable(phrases, at) || names_instances || is_count(measure.expr))
+      continue;
     if (phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); }) < phrases.size()) continue;
-    const bool shares_operand = phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].listed() && is_statistic(measure.expr);
+    const bool shares_operand =
+        phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].listed() && is_statistic(measure.expr);
     if (is_statistic(measure.expr) && !shares_operand) context.unsure();
     Phrase extreme = measure;
     const bool highest = is_descending(word) == (measure.direction >= 0);
-    extreme.expr = Expr::call(highest ? "max" : "min", {shares_operand ? measure.expr.args[0] : measure.expr});
+    extreme.expr =
+        Expr::call(highest ? "max" : "min", {shares_operand ? measure.expr.args[0] : measure.expr});
     extreme.direction = 0;
     extreme.lead = word.lead;
     if (shares_operand) {
@@ -63,11 +70,15 @@ void join_extremes(Phrases& phrases, const Context& context) {
 
 // "the latest date", "when did it start"; else the earliest or latest of what is asked for.
 void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
-  const std::size_t at = phrases.find_if([](const Phrase& phrase) { return phrase.is_any({Word::earliest, Word::latest}); });
+  const std::size_t at = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_any({Word::earliest, Word::latest});
+  });
   if (at == phrases.size()) return;
   const bool latest = phrases[at].is(Word::latest);
   const Phrase& next = phrases[at + 1];
-  const std::size_t date = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal(); });
+  const std::size_t date = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal();
+  });
   if (date == phrases.size() && context.dataset.time.empty()) context.unread(phrases[at].span.text);
   const Expr time = date < phrases.size() ? phrases[date].expr : Expr::name(context.dataset.time);
   const bool searches = context.is_series() && phrases.has(Phrase::Kind::test);
@@ -80,7 +91,8 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
     phrases.merge(at, names_date ? at + 1 : at, extreme);
     phrases.consume(Word::when);
     if (!names_date && date < phrases.size()) {
-      phrases.drop(phrases.find_if([&](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.expr == time; }));
+      phrases.drop(phrases.find_if(
+          [&](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.expr == time; }));
     }
     return;
   }
@@ -89,10 +101,13 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
     return;
   }
   const std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
-  const bool ranks_rows = phrases[noun].is(Phrase::Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
+  const bool ranks_rows =
+      phrases[noun].is(Phrase::Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
   const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain());
   if (draft.request.ranking.on || !(ranks_rows || ranks_days)) context.unread(phrases[at].span.text);
-  const Expr order = ranks_rows ? time : phrases[noun].is_grain() ? phrases[noun].expr : context.time_key("day").expr;
+  const Expr order = ranks_rows                 ? time
+                     : phrases[noun].is_grain() ? phrases[noun].expr
+                                                : context.time_key("day").expr;
   draft.request.ranking = {.on = true, .descending = latest, .limit = 1, .by = {order}};
   draft.request.single_rows = true;
   draft.states_direction = true;
@@ -104,7 +119,8 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
 // The measure that a ranking goes by.
 std::size_t ranked_measure(const Phrases& phrases, std::size_t word) {
   const auto is_measure = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure); };
-  const std::size_t by = phrases.find_if([&](const Phrase& phrase) { return is_measure(phrase) && phrase.after(Word::by); });
+  const std::size_t by =
+      phrases.find_if([&](const Phrase& phrase) { return is_measure(phrase) && phrase.after(Word::by); });
   const std::size_t next = phrases.find_if(is_measure, word);
   return by < phrases.size() ? by : next < phrases.size() ? next : phrases.find_if(is_measure);
 }
@@ -122,7 +138,8 @@ void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
   Ranking& ranking = draft.request.ranking;
   for (std::size_t at = phrases.size(); at-- > 0;) {
     if (!is_limit(phrases[at]) || draft.states_limit) continue;
-    const bool beside_word = at + 1 == word || at == word + 1 || is_superlative(phrases[at + 1]) || is_superlative(phrases[at - 1]);
+    const bool beside_word = at + 1 == word || at == word + 1 || is_superlative(phrases[at + 1]) ||
+                             is_superlative(phrases[at - 1]);
     if (!beside_word && noun_after(phrases, at) == phrases.size()) continue;
     const std::size_t number = std::stoul(phrases[at].span.number);
     ranking.limit = phrases[at].span.ordinal ? 1 : number;
@@ -137,8 +154,11 @@ void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
 void mark_ranked_noun(Phrases& phrases, std::size_t word) {
   for (std::size_t at = word + 1; at < phrases.size() && phrases[at].attached(); ++at) {
     if (!phrases[at].is_noun() || phrases[at - 1].is_any({Word::each, Word::per})) continue;
-    const bool yields = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.after(Word::which); }) < word;
-    phrases[at].asked = phrases[at].is(Phrase::Kind::rows) ? !(yields && phrases[at - 1].is(Phrase::Kind::measure)) : !yields;
+    const bool yields = phrases.find_if([](const Phrase& phrase) {
+      return phrase.is(Phrase::Kind::key) && phrase.after(Word::which);
+    }) < word;
+    phrases[at].asked =
+        phrases[at].is(Phrase::Kind::rows) ? !(yields && phrases[at - 1].is(Phrase::Kind::measure)) : !yields;
     return;
   }
 }
@@ -158,11 +178,13 @@ void take_streak(Phrases& phrases, Draft& draft, const Context& context) {
     request.streak.length = phrases.take(length).span.number;
     if (phrases.consume(Word::than) || phrases.has(Word::more)) request.streak.comparison = ">";
     if (phrases.consume(Word::equal)) request.streak.comparison = "=";
-    if (!phrases.consume(Word::at_least) && !phrases.consume(Word::more) && request.streak.comparison == ">") context.unsure();
+    if (!phrases.consume(Word::at_least) && !phrases.consume(Word::more) && request.streak.comparison == ">")
+      context.unsure();
   } else if (!longest) {
     context.unsure();
   }
-  for (const Word word : {Word::longest, Word::most, Word::highest, Word::when, Word::occasions}) phrases.consume(word);
+  for (const Word word : {Word::longest, Word::most, Word::highest, Word::when, Word::occasions})
+    phrases.consume(word);
 
   Key unit = context.time_key("day");
   for (std::size_t at = phrases.size(); at-- > 0;) {
@@ -185,9 +207,12 @@ void take_streak(Phrases& phrases, Draft& draft, const Context& context) {
 // "...does the best performing fund have": a ranking that only says whose figure is wanted.
 void take_leaders(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t word = phrases.find_if(is_superlative);
-  const std::size_t head = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) || phrase.is_noun(); });
+  const std::size_t head = phrases.find_if(
+      [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) || phrase.is_noun(); });
   const Phrase superlative = phrases[word];
-  if (word == phrases.size() || head > word || !superlative.after_any({Word::preposition, Word::have}) || phrases.has(Word::share)) return;
+  if (word == phrases.size() || head > word || !superlative.after_any({Word::preposition, Word::have}) ||
+      phrases.has(Word::share))
+    return;
   const bool wants_total = phrases.has(Word::total);
   if (!phrases[head].is(Phrase::Kind::measure) && !superlative.after(Word::preposition)) return;
   std::size_t last = word + 1;
@@ -207,7 +232,8 @@ void take_leaders(Phrases& phrases, Draft& draft, const Context& context) {
     measure = phrases[head];
   } else {
     const bool judged = performs || basis_of(superlative) == Draft::Basis::performance;
-    const Field* field = context.dataset.field(judged ? context.dataset.default_measure : context.dataset.size_measure);
+    const Field* field =
+        context.dataset.field(judged ? context.dataset.default_measure : context.dataset.size_measure);
     if (field == nullptr) context.unsure();
     measure = measure_phrase(*field, {});
   }
@@ -226,10 +252,14 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
   Ranking& ranking = draft.request.ranking;
 
   // In "top 10 biggest drops" the other superlative gives the direction.
-  std::size_t word = phrases.find_if([](const Phrase& phrase) { return is_superlative(phrase) && !phrase.is(Word::top); });
+  std::size_t word =
+      phrases.find_if([](const Phrase& phrase) { return is_superlative(phrase) && !phrase.is(Word::top); });
   if (word == phrases.size()) word = phrases.find(Word::top);
   const bool superlative = word < phrases.size();
-  if (!superlative) word = phrases.find_if([](const Phrase& phrase) { return phrase.is_any({Word::rank, Word::ascending, Word::descending}); });
+  if (!superlative)
+    word = phrases.find_if([](const Phrase& phrase) {
+      return phrase.is_any({Word::rank, Word::ascending, Word::descending});
+    });
   if (word == phrases.size()) return;
   if (superlative && ranking.on) context.unsure();
 
@@ -248,7 +278,8 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
   }
   ranking.on = true;
   if (measure < phrases.size() && ranking.by.empty()) {
-    if (phrases[measure].direction != 0 && phrases[measure].field != nullptr && !phrases[measure].span.plural) ranking.limit = 1;
+    if (phrases[measure].direction != 0 && phrases[measure].field != nullptr && !phrases[measure].span.plural)
+      ranking.limit = 1;
     phrases[measure].asked = true;
   }
   take_limit(phrases, word, draft);
@@ -256,11 +287,13 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
   if (phrases.consume(Word::ascending)) ranking.descending = false;
   if (phrases.consume(Word::descending)) ranking.descending = true;
   for (std::size_t at = phrases.size(); at-- > 0;) {
-    const bool agrees = is_superlative(phrases[at]) && (phrases[at].is(Word::top) || is_descending(phrases[at]) == is_descending(head));
-    if (is_superlative(phrases[at]) && phrases[at].listed() && at > word && !phrases[at].after(Word::comma)) context.unsure();
+    const bool agrees = is_superlative(phrases[at]) &&
+                        (phrases[at].is(Word::top) || is_descending(phrases[at]) == is_descending(head));
+    if (is_superlative(phrases[at]) && phrases[at].listed() && at > word && !phrases[at].after(Word::comma))
+      context.unsure();
     if (agrees || phrases[at].is(Word::rank)) phrases.drop(at);
   }
   if (head.is_any({Word::most, Word::fewest}) && phrases.has(Word::more)) context.unsure();
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

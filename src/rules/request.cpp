@@ -5,14 +5,16 @@
 namespace fundqa {
 
 // nlohmann finds these by their arguments' namespace.
-// NOLINTBEGIN(misc-use-internal-linkage)
 static void to_json(nlohmann::json& json, const Expr& expr) { json = expr_text(expr); }
 static void from_json(const nlohmann::json& json, Expr& expr) { expr = parse_expr(json.get<std::string>()); }
 static void to_json(nlohmann::json& json, const Period& period) { json = period.text(); }
 static void from_json(const nlohmann::json& json, Period& period) {
   period = Period::parse(json.get<std::string>()).value_or(Period{});
 }
-// NOLINTEND(misc-use-internal-linkage)
+
+}  // namespace fundqa
+
+namespace fundqa::grammar {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Key, expr, identity, joined)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection::Choice, label, values)
@@ -21,8 +23,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, expr, figures, on_rows, part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ranking, on, descending, by_size, limit, offset, by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Membership, key, dataset, other_key, leaders, negated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Streak, on, comparison, length)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dataset, figures, asked, single_rows, rows, splits, unit, selections, tests,
-                                   memberships, periods, time, ranking, streak, operation, direction, lag, combined)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dataset, figures, asked, single_rows, rows, splits, unit,
+                                   selections, tests, memberships, periods, time, ranking, streak, operation,
+                                   direction, lag, combined)
 
 Expr Selection::test(const Choice& choice) const {
   Expr test = Expr::call(choice.values.size() == 1 ? "=" : "in", {key});
@@ -32,7 +35,8 @@ Expr Selection::test(const Choice& choice) const {
 
 Expr Selection::test() const {
   Choice all;
-  for (const Choice& choice : choices) all.values.insert(all.values.end(), choice.values.begin(), choice.values.end());
+  for (const Choice& choice : choices)
+    all.values.insert(all.values.end(), choice.values.begin(), choice.values.end());
   if (mode != Mode::without) return test(all);
   return all.values.size() == 1 ? Expr::call("<>", {key, all.values[0]}) : Expr::call("not", {test(all)});
 }
@@ -50,4 +54,4 @@ std::optional<Request> request_from_text(const std::string& text) {
   }
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -8,7 +8,7 @@
 #include "base/expression.h"
 #include "base/period.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 
 // Something to group by or to list: a field, or a time function of one.
 struct Key {
@@ -90,11 +90,11 @@ struct Request {
 
   std::string dataset;
   std::vector<Expr> figures;
-  std::vector<Key> asked;   // "which funds"
+  std::vector<Key> asked;    // "which funds"
   bool single_rows = false;  // a ranking of rows does not add them up by item
-  bool rows = false;        // the rows themselves are asked for; `asked` are then further columns
-  std::vector<Key> splits;  // "by fund"
-  std::vector<Key> unit;    // at most one: the aggregates are of totals for it, as in "average per week"
+  bool rows = false;         // the rows themselves are asked for; `asked` are then further columns
+  std::vector<Key> splits;   // "by fund"
+  std::vector<Key> unit;     // at most one: the aggregates are of totals for it, as in "average per week"
   std::vector<Selection> selections;
   std::vector<Test> tests;
   std::vector<Membership> memberships;
@@ -114,4 +114,4 @@ struct Request {
 std::string request_text(const Request& request);
 std::optional<Request> request_from_text(const std::string& text);  // nothing if it is no request
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -5,6 +5,8 @@
 namespace fundqa {
 namespace {
 
+using namespace grammar;
+
 using Choice = Clarification::Choice;
 
 // The choice whose words include all the reply's, if there is just one.
@@ -13,14 +15,16 @@ const Choice* choice_by_name(const std::vector<std::string>& words, const std::v
   for (const Choice& choice : choices) {
     const std::vector<std::string> own = words_of(choice.reply);
     if (own == words) return &choice;
-    if (std::ranges::all_of(words, [&](const std::string& word) { return contains(own, word); })) matches.push_back(&choice);
+    if (std::ranges::all_of(words, [&](const std::string& word) { return contains(own, word); }))
+      matches.push_back(&choice);
   }
   return matches.size() == 1 ? matches[0] : nullptr;
 }
 
 const Choice* choice_by_place(const std::vector<const Span*>& spans, const std::vector<Choice>& choices) {
   if (spans.size() != 1 || choices.empty()) return nullptr;
-  if (spans[0]->is(Word::latest) || spans[0]->is(Word::it)) return spans[0]->is(Word::latest) ? &choices.back() : nullptr;
+  if (spans[0]->is(Word::latest) || spans[0]->is(Word::it))
+    return spans[0]->is(Word::latest) ? &choices.back() : nullptr;
   const std::string& number = spans[0]->number;
   const std::size_t place = is_digits(number) && number.size() < 3 ? std::stoul(number) : 0;
   return place >= 1 && place <= choices.size() ? &choices[place - 1] : nullptr;
@@ -32,7 +36,8 @@ bool stands_alone(const Question& reply, Catalog& catalog) {
   Context context(reply, *reading.dataset, catalog);
   try {
     const Draft draft = assemble(reading, context);
-    const bool names_series = context.is_series() && !draft.request.selections.empty() && !draft.request.tests.empty();
+    const bool names_series =
+        context.is_series() && !draft.request.selections.empty() && !draft.request.tests.empty();
     return names_series || (draft.request.has_head() && !draft.lone_phrase);
   } catch (const AskBack&) {
     return reading.spans.size() > 2;
@@ -60,7 +65,8 @@ std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog)
   if (choice != nullptr) return choice->question;
   const bool has_gap = turn.notes.find(AskBack::gap) != std::string::npos;
   if (stands_alone(question, catalog)) return reply;
-  return has_gap ? std::string(trim(replace_all(turn.notes, AskBack::gap, reply))) : turn.question + " " + reply;
+  return has_gap ? std::string(trim(replace_all(turn.notes, AskBack::gap, reply)))
+                 : turn.question + " " + reply;
 }
 
 }  // namespace fundqa

@@ -8,6 +8,8 @@
 namespace fundqa {
 namespace {
 
+using namespace grammar;
+
 // What the grammar makes of the question against one dataset.
 struct Attempt {
   enum class Outcome { unread, refused, asks_back, planned };
@@ -20,7 +22,8 @@ struct Attempt {
 };
 
 const Turn* last_answered(const Turns& turns) {
-  const auto found = std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
+  const auto found =
+      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
   return found == turns.rend() ? nullptr : &*found;
 }
 
@@ -40,7 +43,8 @@ void understand(Attempt& attempt, Context& context, const Turn* last) {
   attempt.proposal.notes = request_text(draft.request);
 }
 
-Attempt attempt_reading(const Question& question, const Reading& reading, const Turn* last, Catalog& catalog) {
+Attempt attempt_reading(const Question& question, const Reading& reading, const Turn* last,
+                        Catalog& catalog) {
   Attempt attempt{&reading};
   Context context(question, *reading.dataset, catalog);
   try {
@@ -70,21 +74,25 @@ Proposal side_by_side(const std::vector<const Attempt*>& attempts) {
   for (const Attempt* attempt : attempts) {
     const Plan& own = std::get<Plan>(attempt->proposal.content);
     const std::string step = append_steps(plan, own);
-    both.select.push_back({Expr::name(output_name(own.steps.back().select.at(0)), step), attempt->reading->dataset->name});
-    for (const std::string& assumption : attempt->proposal.assumptions) add_once(proposal.assumptions, assumption);
+    both.select.push_back(
+        {Expr::name(output_name(own.steps.back().select.at(0)), step), attempt->reading->dataset->name});
+    for (const std::string& assumption : attempt->proposal.assumptions)
+      add_once(proposal.assumptions, assumption);
   }
   plan.steps.push_back(both);
   proposal.content = plan;
   return proposal;
 }
 
-Proposal ask_which_dataset(const Question& question, const std::vector<const Attempt*>& attempts, Catalog& catalog) {
+Proposal ask_which_dataset(const Question& question, const std::vector<const Attempt*>& attempts,
+                           Catalog& catalog) {
   const Context context(question, *attempts[0]->reading->dataset, catalog);
   Clarification clarification;
   std::vector<std::string> names;
   for (const Attempt* attempt : attempts) {
     names.push_back(attempt->reading->dataset->name);
-    clarification.choices.push_back({names.back(), context.lexicon.say("in_dataset", {question.text, names.back()})});
+    clarification.choices.push_back(
+        {names.back(), context.lexicon.say("in_dataset", {question.text, names.back()})});
   }
   clarification.text = context.lexicon.say("which_dataset", {context.either(names)});
   Proposal proposal;
@@ -96,10 +104,12 @@ Proposal ask_which_dataset(const Question& question, const std::vector<const Att
 // Of several datasets that could answer alike, the one in mind; else the one that holds how things stand.
 const Attempt* preferred(const std::vector<const Attempt*>& attempts, const Dataset* in_mind) {
   for (const Attempt* attempt : attempts) {
-    if (attempts.size() == 1 || (attempt->reading->dataset == in_mind && attempt->proposal.follows_up)) return attempt;
+    if (attempts.size() == 1 || (attempt->reading->dataset == in_mind && attempt->proposal.follows_up))
+      return attempt;
   }
   const auto holds_state = [](const Attempt* attempt) { return attempt->reading->dataset->snapshots; };
-  const bool about_rows = std::ranges::any_of(attempts[0]->reading->spans, [](const Span& span) { return span.is(Word::rows); });
+  const bool about_rows =
+      std::ranges::any_of(attempts[0]->reading->spans, [](const Span& span) { return span.is(Word::rows); });
   if (about_rows || std::ranges::count_if(attempts, holds_state) != 1) return nullptr;
   return *std::ranges::find_if(attempts, holds_state);
 }
@@ -110,7 +120,9 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
   for (const Attempt& attempt : attempts) {
     if (attempt.outcome == Attempt::Outcome::planned && attempt.has_partner) partners.push_back(&attempt);
   }
-  const auto is_single = [](const Attempt* attempt) { return std::get<Plan>(attempt->proposal.content).steps.back().by.empty(); };
+  const auto is_single = [](const Attempt* attempt) {
+    return std::get<Plan>(attempt->proposal.content).steps.back().by.empty();
+  };
   const auto is_refused = [](const Attempt& attempt) { return attempt.outcome == Attempt::Outcome::refused; };
   if (!partners.empty()) {
     const bool all_heard = partners.size() > 1 || std::ranges::any_of(attempts, is_refused);
@@ -124,13 +136,18 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
   for (const Attempt& attempt : attempts) {
     if (attempt.outcome == Attempt::Outcome::unread) continue;
     const bool continues = attempt.reading->dataset == in_mind && attempt.proposal.follows_up;
-    if (continues && (best.empty() || best[0]->proposal.follows_up || best[0]->outcome != Attempt::Outcome::planned)) best.clear();
-    if (!best.empty() && (attempt.reading->score < best[0]->reading->score || attempt.outcome < best[0]->outcome)) continue;
+    if (continues &&
+        (best.empty() || best[0]->proposal.follows_up || best[0]->outcome != Attempt::Outcome::planned))
+      best.clear();
+    if (!best.empty() &&
+        (attempt.reading->score < best[0]->reading->score || attempt.outcome < best[0]->outcome))
+      continue;
     if (!best.empty() && attempt.outcome > best[0]->outcome) best.clear();
     best.push_back(&attempt);
   }
   // A dataset that explains fewer of the words must not have the last word on them.
-  const bool outranked = !best.empty() && best[0]->outcome != Attempt::Outcome::planned && best[0]->reading->dataset != in_mind &&
+  const bool outranked = !best.empty() && best[0]->outcome != Attempt::Outcome::planned &&
+                         best[0]->reading->dataset != in_mind &&
                          best[0]->reading->score < attempts[0].reading->score;
   if (best.empty() || outranked) {
     Refusal refusal = attempts[0].refusal.value();
@@ -147,7 +164,8 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
   if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
   std::vector<Attempt> attempts;
   for (const Reading& reading : question.readings) {
-    if (!reading.dataset->report) attempts.push_back(attempt_reading(question, reading, last_answered(turns), catalog));
+    if (!reading.dataset->report)
+      attempts.push_back(attempt_reading(question, reading, last_answered(turns), catalog));
   }
   return decide(question, attempts, dataset_in_mind(turns, catalog), catalog);
 }
@@ -174,7 +192,8 @@ std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Tur
   const Reading& likeliest = question.readings.front();
   if (likeliest.dataset == nullptr) throw Refusal(Reason::not_in_data, lexicon.say("no_datasets"));
   const auto first_word = std::ranges::find_if_not(likeliest.spans, &Span::ignorable);
-  if (first_word != likeliest.spans.end() && first_word->kind == Span::Kind::word && first_word->is(Word::command)) {
+  if (first_word != likeliest.spans.end() && first_word->kind == Span::Kind::word &&
+      first_word->is(Word::command)) {
     throw Refusal(Reason::out_of_scope, lexicon.say("read_only"));
   }
 
@@ -182,10 +201,13 @@ std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Tur
   const Dataset* in_mind = dataset_in_mind(turns, catalog);
   const bool has_tables = !std::ranges::all_of(question.readings, is_report);
   const bool report_first = !has_tables || (in_mind != nullptr && in_mind->report);
-  auto first = report_first ? plan_report(question, turns, catalog) : plan_on_tables(question, turns, catalog);
-  const bool has_reports = std::ranges::any_of(catalog.datasets(), [](const DatasetPtr& dataset) { return dataset->report; });
+  auto first =
+      report_first ? plan_report(question, turns, catalog) : plan_on_tables(question, turns, catalog);
+  const bool has_reports =
+      std::ranges::any_of(catalog.datasets(), [](const DatasetPtr& dataset) { return dataset->report; });
   if (std::holds_alternative<Proposal>(first) || !has_tables || !has_reports) return first;
-  auto second = report_first ? plan_on_tables(question, turns, catalog) : plan_report(question, turns, catalog);
+  auto second =
+      report_first ? plan_on_tables(question, turns, catalog) : plan_report(question, turns, catalog);
   return std::holds_alternative<Proposal>(second) ? second : first;
 }
 

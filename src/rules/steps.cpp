@@ -1,7 +1,7 @@
 // From a complete request to the steps of a plan.
 #include "rules/draft.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 using Operation = Request::Operation;
@@ -9,9 +9,10 @@ using Operation = Request::Operation;
 Expr rows_that(const Expr& test) { return binary("filter", Expr::call("count"), test); }
 Expr has_rows(const Expr& test) { return binary(">", rows_that(test), Expr::number("0")); }
 
-class StepWriter {
+class PlanWriter {
  public:
-  StepWriter(Request request, const Context& context) : request_(std::move(request)), context_(context), dataset_(context.dataset) {}
+  PlanWriter(Request request, const Context& context)
+      : request_(std::move(request)), context_(context), dataset_(context.dataset) {}
 
   Plan write() {
     step_.from = dataset_.name;
@@ -41,18 +42,25 @@ class StepWriter {
     return binary("during", Expr::name(request_.time), Expr::string(period.text()));
   }
 
-  [[nodiscard]] bool has_key(const Expr& expr) const { return std::ranges::count(keys_, expr, &Key::expr) > 0; }
+  [[nodiscard]] bool has_key(const Expr& expr) const {
+    return std::ranges::count(keys_, expr, &Key::expr) > 0;
+  }
 
   [[nodiscard]] bool picks_by_rows() const {
-    return std::ranges::any_of(request_.selections, [](const Selection& selection) { return selection.mode > Selection::Mode::without; });
+    return std::ranges::any_of(request_.selections, [](const Selection& selection) {
+      return selection.mode > Selection::Mode::without;
+    });
   }
 
   void apply_filters() {
     std::vector<Expr> wanted;  // rows that the things asked for must have
     const auto lacks_same_key = [&](const Selection& selection) {
-      return std::ranges::any_of(request_.selections, [&](const Selection& other) { return other.mode == Selection::Mode::absent && other.key == selection.key; });
+      return std::ranges::any_of(request_.selections, [&](const Selection& other) {
+        return other.mode == Selection::Mode::absent && other.key == selection.key;
+      });
     };
-    const bool has_absence = std::ranges::count(request_.selections, Selection::Mode::absent, &Selection::mode) > 0;
+    const bool has_absence =
+        std::ranges::count(request_.selections, Selection::Mode::absent, &Selection::mode) > 0;
     for (const Selection& selection : request_.selections) {
       const bool bounds_all = selection.key == Expr::name(dataset_.subject) && !lacks_same_key(selection);
       if (selection.part) {
@@ -60,7 +68,8 @@ class StepWriter {
       } else if (selection.mode == Selection::Mode::absent) {
         having_.push_back(binary("=", rows_that(selection.test()), Expr::number("0")));
       } else if (selection.mode == Selection::Mode::every) {
-        for (const Selection::Choice& choice : selection.choices) having_.push_back(has_rows(selection.test(choice)));
+        for (const Selection::Choice& choice : selection.choices)
+          having_.push_back(has_rows(selection.test(choice)));
       } else if (has_absence && selection.mode == Selection::Mode::any && !bounds_all) {
         wanted.push_back(selection.test());
       } else if (context_.is_series() && selection.key.is_call("weekday")) {
@@ -70,7 +79,9 @@ class StepWriter {
       }
     }
     if (!wanted.empty()) having_.insert(having_.begin(), has_rows(joined("and", wanted)));
-    if (picks_by_rows() && !std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); })) context_.unsure();
+    if (picks_by_rows() &&
+        !std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); }))
+      context_.unsure();
     std::vector<Expr> periods;
     for (const Period& period : request_.periods) periods.push_back(during(period));
     if (!periods.empty()) step_.where.push_back(joined("or", periods));
@@ -86,7 +97,9 @@ class StepWriter {
     for (const Expr& figure : test.figures) add_once(tested_, figure);
     if (!test.on_rows) {
       // Groups without any such row would be missing from "fewer than 5 bonds".
-      const bool counts_down = !test.figures.empty() && is_count(test.figures[0]) && (test.expr.text.starts_with('<') || test.expr.args.back() == Expr::number("0"));
+      const bool counts_down =
+          !test.figures.empty() && is_count(test.figures[0]) &&
+          (test.expr.text.starts_with('<') || test.expr.args.back() == Expr::number("0"));
       if (counts_down && !step_.where.empty() && !context_.is_series()) context_.unsure();
       return having_.push_back(test.expr);
     }
@@ -103,13 +116,17 @@ class StepWriter {
   // Several choices or periods: one row for each, or the two sides of an operation.
   void apply_sides() {
     const bool two_sided = request_.operation > Operation::share && request_.operation != Operation::whether;
-    const bool only_filters = request_.combined || (!request_.asked.empty() && (figures_.empty() || request_.ranking.on)) || request_.rows ||
-                              (!request_.unit.empty() && !context_.is_series() && !having_.empty());
+    const bool only_filters =
+        request_.combined || (!request_.asked.empty() && (figures_.empty() || request_.ranking.on)) ||
+        request_.rows || (!request_.unit.empty() && !context_.is_series() && !having_.empty());
     if (request_.periods.size() > 1) {
       std::vector<Period> periods = request_.periods;
-      std::ranges::sort(periods, std::greater{}, [&](const Period& period) { return period.dates(context_.now()).first; });
+      std::ranges::sort(periods, std::greater{},
+                        [&](const Period& period) { return period.dates(context_.now()).first; });
       const std::optional<CalendarUnit> unit = periods[0].from;
-      const bool alike = unit && std::ranges::all_of(periods, [&](const Period& period) { return period.is_single() && period.from.value().grain == unit->grain; });
+      const bool alike = unit && std::ranges::all_of(periods, [&](const Period& period) {
+                           return period.is_single() && period.from.value().grain == unit->grain;
+                         });
       if (two_sided) {
         for (const Period& period : periods) sides_.push_back(during(period));
       } else if (!only_filters && std::ranges::none_of(keys_, &Key::is_time)) {
@@ -119,7 +136,8 @@ class StepWriter {
     }
     for (const Selection& selection : request_.selections) {
       if (selection.mode != Selection::Mode::any || selection.choices.size() < 2 || selection.part) continue;
-      const bool over_time = request_.operation == Operation::growth || request_.operation == Operation::change;
+      const bool over_time =
+          request_.operation == Operation::growth || request_.operation == Operation::change;
       if (two_sided && sides_.empty() && !over_time) {
         for (const Selection::Choice& choice : selection.choices) sides_.push_back(selection.test(choice));
         if (selection.key == Expr::name(dataset_.series)) series_named_ = true;
@@ -138,7 +156,9 @@ class StepWriter {
 
   // A declared group is one side, however many values it has.
   Key key_of(const Selection& selection) {
-    if (std::ranges::all_of(selection.choices, [](const Selection::Choice& choice) { return choice.values.size() == 1; })) return {selection.key, {}};
+    if (std::ranges::all_of(selection.choices,
+                            [](const Selection::Choice& choice) { return choice.values.size() == 1; }))
+      return {selection.key, {}};
     Expr label = Expr::string(selection.choices.back().label);
     for (auto choice = selection.choices.rbegin() + 1; choice != selection.choices.rend(); ++choice) {
       label = Expr::call("if", {selection.test(*choice), Expr::string(choice->label), label});
@@ -162,16 +182,20 @@ class StepWriter {
     if (request_.operation == Operation::whether) return apply_whether();
     if (request_.operation == Operation::share) return apply_share();
     if (sides_.size() > 2 || (figures_.size() != 1 && !sides_.empty())) context_.unsure();
-    if (!request_.unit.empty() && request_.operation != Operation::exceeds && (!having_.empty() || !is_count(figures_.at(0)))) context_.unsure();
+    if (!request_.unit.empty() && request_.operation != Operation::exceeds &&
+        (!having_.empty() || !is_count(figures_.at(0))))
+      context_.unsure();
     const std::vector<Expr> figures = std::exchange(figures_, {});
     for (const Expr& figure : figures) {
       if (!sides_.empty()) {
         compare_sides(figure);
         continue;
       }
-      if (request_.operation == Operation::ratio || request_.operation == Operation::exceeds) context_.unsure();
+      if (request_.operation == Operation::ratio || request_.operation == Operation::exceeds)
+        context_.unsure();
       const auto back = [&](const std::string& function) {
-        return request_.lag == 1 ? Expr::call(function, {figure}) : binary(function, figure, Expr::number(std::to_string(request_.lag)));
+        return request_.lag == 1 ? Expr::call(function, {figure})
+                                 : binary(function, figure, Expr::number(std::to_string(request_.lag)));
       };
       if (request_.operation != Operation::growth) figures_.push_back(binary("-", figure, back("prev")));
       if (request_.operation != Operation::difference) figures_.push_back(back("growth"));
@@ -184,15 +208,21 @@ class StepWriter {
   }
 
   void compare_sides(Expr figure) {
-    const bool counts_groups = is_count(figure) && !request_.unit.empty() && request_.operation == Operation::exceeds && context_.is_series();
+    const bool counts_groups = is_count(figure) && !request_.unit.empty() &&
+                               request_.operation == Operation::exceeds && context_.is_series();
     if (counts_groups) figure = Expr::name(dataset_.default_measure);
     const Expr first = binary("filter", figure, sides_[0]);
     const Expr second = binary("filter", figure, sides_[1]);
     // A group that has rows on one side only has a total of 0 on the other.
     const Field* field = context_.field_of(figure);
-    const bool adds = field != nullptr && field->rollup == Rollup::sum && !keys_.empty() && !context_.is_series();
-    const auto total = [&](const Expr& side) { return adds ? binary("coalesce", side, Expr::number("0")) : side; };
-    const auto size = [&](const Expr& side) { return is_negative_where(figure, side.args[1]) ? Expr::call("abs", {side}) : side; };
+    const bool adds =
+        field != nullptr && field->rollup == Rollup::sum && !keys_.empty() && !context_.is_series();
+    const auto total = [&](const Expr& side) {
+      return adds ? binary("coalesce", side, Expr::number("0")) : side;
+    };
+    const auto size = [&](const Expr& side) {
+      return is_negative_where(figure, side.args[1]) ? Expr::call("abs", {side}) : side;
+    };
     const Expr difference = named(binary("-", total(first), total(second)), "difference");
     const Expr growth = named(percentage(binary("-", first, second), second), "growth");
     switch (request_.operation) {
@@ -222,7 +252,9 @@ class StepWriter {
     if (having_.empty()) {
       figures_ = {named(binary(">", Expr::call("count"), Expr::number("0")), "holds"), Expr::call("count")};
     } else {
-      if (context_.is_series() && (request_.periods.size() != 1 || context_.looks_back(joined("and", having_)))) context_.unsure();
+      if (context_.is_series() &&
+          (request_.periods.size() != 1 || context_.looks_back(joined("and", having_))))
+        context_.unsure();
       figures_ = tested_;
       figures_.insert(figures_.begin(), named(joined("and", having_), "holds"));
       having_.clear();
@@ -235,7 +267,9 @@ class StepWriter {
     for (Expr& figure : figures_) {
       if (is_statistic(figure)) context_.unsure();
       const Expr test = part_of_groups_ ? Expr::name("hit") : part_.empty() ? Expr{} : joined("and", part_);
-      figure = named(part_.empty() ? Expr::call("share", {figure}) : percentage(binary("filter", figure, test), figure), "share");
+      figure = named(
+          part_.empty() ? Expr::call("share", {figure}) : percentage(binary("filter", figure, test), figure),
+          "share");
       // "Each fund's weights by asset class" could be of the fund or of all.
       if (part_.empty() && keys_.size() > 1) context_.unsure();
     }
@@ -264,7 +298,8 @@ class StepWriter {
 
   [[nodiscard]] Output output(const Expr& expr) const {
     const auto name = std::ranges::find(names_, expr, &std::pair<Expr, std::string>::first);
-    const bool first_of_name = name != names_.end() && std::ranges::count(step_.select, name->second, &Output::name) == 0;
+    const bool first_of_name =
+        name != names_.end() && std::ranges::count(step_.select, name->second, &Output::name) == 0;
     return {expr, first_of_name ? name->second : ""};
   }
 
@@ -273,7 +308,8 @@ class StepWriter {
     if (dataset_.item.empty()) return false;
     if (picks_by_rows() || !having_.empty() || request_.operation != Operation::none) return true;
     const Field* figure = figures_.empty() ? nullptr : context_.field_of(figures_[0]);
-    const bool spread = !dataset_.field(dataset_.item.back())->counted_by.empty() || (figure != nullptr && !figure->repeated_per.empty());
+    const bool spread = !dataset_.field(dataset_.item.back())->counted_by.empty() ||
+                        (figure != nullptr && !figure->repeated_per.empty());
     return request_.ranking.on && !request_.single_rows && spread && figure != nullptr;
   }
 
@@ -293,9 +329,12 @@ class StepWriter {
       for (const Expr& figure : *figures) add_once(columns, figure);
     }
     if (figures_.empty()) {
-      const bool all = std::ranges::count_if(dataset_.fields, [](const Field& field) { return !field.formula; }) <= static_cast<std::ptrdiff_t>(narrow);
+      const bool all = std::ranges::count_if(dataset_.fields, [](const Field& field) {
+                         return !field.formula;
+                       }) <= static_cast<std::ptrdiff_t>(narrow);
       for (const Field& field : dataset_.fields) {
-        const bool telling = field.name == dataset_.size_measure || field.name == dataset_.default_measure || field.priority >= 7;
+        const bool telling = field.name == dataset_.size_measure || field.name == dataset_.default_measure ||
+                             field.priority >= 7;
         if (!field.formula && (all ? field.name != dataset_.row_id : telling)) show(field.name);
       }
     }
@@ -310,10 +349,13 @@ class StepWriter {
     for (Expr& figure : figures_) {
       const Field* field = context_.field_of(figure);
       if (field == nullptr || rolls_up(*field)) continue;
-      const auto names_item = [&](const Key& key) { return key.joined || contains(dataset_.item, key.expr.text) || key.expr.text == dataset_.subject; };
+      const auto names_item = [&](const Key& key) {
+        return key.joined || contains(dataset_.item, key.expr.text) || key.expr.text == dataset_.subject;
+      };
       if (request_.ranking.on && std::ranges::any_of(keys_, names_item)) {
         figure = Expr::call(request_.ranking.descending ? "max" : "min", {figure});
-      } else if (request_.ranking.on || (step_.where.empty() && keys_.empty()) || (!request_.splits.empty() && !std::ranges::all_of(keys_, names_item))) {
+      } else if (request_.ranking.on || (step_.where.empty() && keys_.empty()) ||
+                 (!request_.splits.empty() && !std::ranges::all_of(keys_, names_item))) {
         context_.unsure();
       } else {
         keys_.push_back({std::exchange(figure, Expr{}), {}});
@@ -323,42 +365,62 @@ class StepWriter {
   }
 
   [[nodiscard]] const Key* calendar_key() const {
-    const auto found = std::ranges::find_if(keys_, [](const Key& key) { return key.is_time() && parse_grain(key.expr.text); });
+    const auto found = std::ranges::find_if(
+        keys_, [](const Key& key) { return key.is_time() && parse_grain(key.expr.text); });
     return found == keys_.end() ? nullptr : &*found;
   }
 
   // In a series, tests, counts and statistics are of whole days.
   void settle_series() {
-    const auto by_hour = [](const Expr& expr) { return expr.any([](const Expr& part) { return part.is_call("hour"); }); };
-    const bool hourly = std::ranges::any_of(keys_, by_hour, &Key::expr) || std::ranges::any_of(step_.where, by_hour);
-    const bool one_day = request_.periods.size() == 1 && request_.periods[0].is_single() && request_.periods[0].from.value().grain == Grain::day;
-    const bool pools = !one_day && (hourly || !weekdays_.empty() || std::ranges::any_of(keys_, [](const Key& key) { return key.is_time() && !parse_grain(key.expr.text); })) &&
-                       !has_key(context_.time_key("day").expr);
+    const auto by_hour = [](const Expr& expr) {
+      return expr.any([](const Expr& part) { return part.is_call("hour"); });
+    };
+    const bool hourly =
+        std::ranges::any_of(keys_, by_hour, &Key::expr) || std::ranges::any_of(step_.where, by_hour);
+    const bool one_day = request_.periods.size() == 1 && request_.periods[0].is_single() &&
+                         request_.periods[0].from.value().grain == Grain::day;
+    const bool pools =
+        !one_day &&
+        (hourly || !weekdays_.empty() ||
+         std::ranges::any_of(keys_,
+                             [](const Key& key) { return key.is_time() && !parse_grain(key.expr.text); })) &&
+        !has_key(context_.time_key("day").expr);
     if (request_.streak.on) {
       const Expr length = named(Expr::call("streak", {joined("and", having_)}), "streak");
       having_ = {binary(request_.streak.comparison, length, Expr::number(request_.streak.length))};
       tested_ = {length};
       if (request_.ranking.on) figures_ = {length};
     }
-    const auto aggregated = [](const Expr& expr) { return expr.any([](const Expr& part) { return is_statistic(part) || is_count(part); }); };
-    if (!having_.empty() && calendar_key() == nullptr && std::ranges::none_of(figures_, aggregated) && request_.operation != Operation::whether) {
+    const auto aggregated = [](const Expr& expr) {
+      return expr.any([](const Expr& part) { return is_statistic(part) || is_count(part); });
+    };
+    if (!having_.empty() && calendar_key() == nullptr && std::ranges::none_of(figures_, aggregated) &&
+        request_.operation != Operation::whether) {
       if (!figures_.empty() && !pools) context_.unsure();  // the figure of each such day, or of all together?
-      if (figures_.empty() && std::ranges::none_of(keys_, &Key::is_time) && keys_.empty()) keys_.push_back(context_.time_key("day"));
+      if (figures_.empty() && std::ranges::none_of(keys_, &Key::is_time) && keys_.empty())
+        keys_.push_back(context_.time_key("day"));
     }
     for (Expr& figure : figures_) {
       const Field* field = context_.field_of(figure);
-      if (pools && !aggregated(figure) && !(field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min))) figure = Expr::call("avg", {figure});
+      if (pools && !aggregated(figure) &&
+          !(field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min)))
+        figure = Expr::call("avg", {figure});
     }
-    const bool needs_days = std::ranges::any_of(figures_, aggregated) || std::ranges::any_of(having_, aggregated);
-    if (needs_days && request_.unit.empty() && !hourly && !std::ranges::any_of(figures_, [](const Expr& figure) { return figure.is_call("count"); })) request_.unit = {context_.time_key("day")};
+    const bool needs_days =
+        std::ranges::any_of(figures_, aggregated) || std::ranges::any_of(having_, aggregated);
+    if (needs_days && request_.unit.empty() && !hourly &&
+        !std::ranges::any_of(figures_, [](const Expr& figure) { return figure.is_call("count"); }))
+      request_.unit = {context_.time_key("day")};
     if (hourly && (!having_.empty() || !request_.unit.empty()) && !one_day) context_.unsure();
-    if (!needs_days && calendar_key() == nullptr && std::ranges::any_of(figures_, [&](const Expr& figure) { return context_.looks_back(figure); })) {
+    if (!needs_days && calendar_key() == nullptr &&
+        std::ranges::any_of(figures_, [&](const Expr& figure) { return context_.looks_back(figure); })) {
       keys_.push_back(request_.unit.empty() ? context_.time_key("day") : request_.unit[0]);
       if (request_.ranking.on && !request_.asked.empty()) context_.unsure();
       if (!one_day) request_.ranking = {.on = true, .limit = 1, .by = {keys_.back().expr}};
     }
     if (!needs_days) request_.unit.clear();
-    const bool daily = has_key(context_.time_key("day").expr) || (!request_.unit.empty() && request_.unit[0].expr.is_call("day"));
+    const bool daily = has_key(context_.time_key("day").expr) ||
+                       (!request_.unit.empty() && request_.unit[0].expr.is_call("day"));
     std::vector<Expr>& place = daily ? having_ : step_.where;
     place.insert(place.end(), weekdays_.begin(), weekdays_.end());
     separate_series();
@@ -368,12 +430,16 @@ class StepWriter {
     const Field* series = dataset_.field(dataset_.series);
     if (series == nullptr || series_named_) return;
     const Key key{Expr::name(series->name), {}};
-    const auto pins = [&](const Expr& test) { return test.any([&](const Expr& part) { return part.is_call("=") && part.args[0] == key.expr; }); };
-    if (has_key(key.expr) || std::ranges::any_of(step_.where, pins) || std::ranges::any_of(having_, pins)) return;
+    const auto pins = [&](const Expr& test) {
+      return test.any([&](const Expr& part) { return part.is_call("=") && part.args[0] == key.expr; });
+    };
+    if (has_key(key.expr) || std::ranges::any_of(step_.where, pins) || std::ranges::any_of(having_, pins))
+      return;
     keys_.insert(keys_.begin(), key);
     constexpr std::size_t few = 3;
     const bool by_time = !request_.ranking.by.empty();
-    if (by_time || context_.catalog.first_values(dataset_, *series, few + 1).size() <= few) request_.splits.push_back(key);
+    if (by_time || context_.catalog.first_values(dataset_, *series, few + 1).size() <= few)
+      request_.splits.push_back(key);
   }
 
   void group() {
@@ -385,23 +451,28 @@ class StepWriter {
     if (context_.is_series()) {
       settle_series();
     } else if (!request_.unit.empty() && std::ranges::none_of(figures_, is_statistic) && !part_of_groups_) {
-      const bool looks_back = std::ranges::any_of(figures_, [&](const Expr& figure) { return context_.looks_back(figure); });
+      const bool looks_back =
+          std::ranges::any_of(figures_, [&](const Expr& figure) { return context_.looks_back(figure); });
       if (looks_back && calendar_key() == nullptr) keys_.push_back(request_.unit[0]);
       if (having_.empty() || looks_back || !request_.asked.empty()) request_.unit.clear();
     }
     const bool of_nothing = keys_.empty() && request_.unit.empty();
     if (of_nothing && (!having_.empty() || figures_.empty())) context_.unsure();
-    const bool shows_tested = figures_.empty() || (!keys_.empty() && request_.unit.empty() && !request_.ranking.on);
+    const bool shows_tested =
+        figures_.empty() || (!keys_.empty() && request_.unit.empty() && !request_.ranking.on);
     for (const Expr& figure : shows_tested ? tested_ : std::vector<Expr>{}) {
       const Field* field = context_.field_of(figure);
-      const bool of_group = std::ranges::any_of(having_, [&](const Expr& test) { return test.any([&](const Expr& part) { return part == figure; }); });
+      const bool of_group = std::ranges::any_of(having_, [&](const Expr& test) {
+        return test.any([&](const Expr& part) { return part == figure; });
+      });
       if (of_group && (field == nullptr || rolls_up(*field))) add_once(figures_, figure);
     }
     if (!request_.unit.empty()) roll_up_to_unit();
 
     for (const Key& key : keys_) {
       step_.by.push_back(output(key.expr));
-      if (key.joined && !key.identity.empty() && request_.unit.empty()) step_.by.push_back({key.identity[0], {}});
+      if (key.joined && !key.identity.empty() && request_.unit.empty())
+        step_.by.push_back({key.identity[0], {}});
     }
     for (const Expr& figure : figures_) step_.select.push_back(output(figure));
     step_.having = having_;
@@ -429,13 +500,15 @@ class StepWriter {
     };
     for (std::vector<Key>* keys : {&keys_, &request_.splits}) {
       for (Key& key : *keys) {
-        if (!(key.is_time() && unit.is_time() && !key.expr.is_call("if"))) key.expr = column(inner.by, key.expr);
+        if (!(key.is_time() && unit.is_time() && !key.expr.is_call("if")))
+          key.expr = column(inner.by, key.expr);
       }
     }
     const Expr unit_column = column(inner.by, unit.identity.empty() ? unit.expr : unit.identity[0]);
     for (std::vector<Key>* keys : {&keys_, &request_.splits}) {
       for (Key& key : *keys) {
-        if (key.is_time()) key.expr = key.expr == unit.expr ? unit_column : Expr::call(key.expr.text, {unit_column});
+        if (key.is_time())
+          key.expr = key.expr == unit.expr ? unit_column : Expr::call(key.expr.text, {unit_column});
       }
     }
     if (part_of_groups_) inner.select.push_back({joined("and", part_), "hit"});
@@ -458,7 +531,8 @@ class StepWriter {
     }
     const bool has_outer_groups = !request_.asked.empty();
     for (Expr& test : std::exchange(having_, {})) {
-      if (has_outer_groups && test.any([](const Expr& part) { return is_statistic(part) || is_count(part); })) {
+      if (has_outer_groups &&
+          test.any([](const Expr& part) { return is_statistic(part) || is_count(part); })) {
         lift(test);
         having_.push_back(test);
       } else {
@@ -473,13 +547,16 @@ class StepWriter {
     const Ranking& ranking = request_.ranking;
     if (!ranking.on) {
       // Groups read best from the largest down; time reads best in order.
-      const bool sortable = !step_.each_row && keys_.size() == 1 && !figures_.empty() && !(keys_[0].is_time() && !keys_[0].expr.is_call("if"));
+      const bool sortable = !step_.each_row && keys_.size() == 1 && !figures_.empty() &&
+                            !(keys_[0].is_time() && !keys_[0].expr.is_call("if"));
       if (sortable && request_.unit.empty()) step_.order = {{figures_[0], true}};
       return;
     }
     if (ranking.by.empty() && figures_.empty()) context_.unsure();
     const Expr& figure = ranking.by.empty() ? figures_[0] : ranking.by[0];
-    const bool all_negative = ranking.by_size && std::ranges::any_of(step_.where, [&](const Expr& test) { return is_negative_where(figure, test); });
+    const bool all_negative = ranking.by_size && std::ranges::any_of(step_.where, [&](const Expr& test) {
+                                return is_negative_where(figure, test);
+                              });
     step_.order = {{figure, ranking.descending != all_negative}};
     step_.offset = ranking.offset;
     if (ranking.limit == 0) return;
@@ -506,6 +583,6 @@ class StepWriter {
 
 }  // namespace
 
-Plan plan_of(const Request& request, const Context& context) { return StepWriter(request, context).write(); }
+Plan plan_of(const Request& request, const Context& context) { return PlanWriter(request, context).write(); }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar

@@ -1,7 +1,7 @@
 // Comparisons: "MV over 25m", "at least 8 funds", "fell more than 2%", "above average", "trade id 17".
 #include "rules/phrases.h"
 
-namespace fundqa {
+namespace fundqa::grammar {
 namespace {
 
 constexpr Phrase::Kind number_kind = Phrase::Kind::number;
@@ -17,7 +17,8 @@ std::string comparison_of(const Phrase& word) {
 }
 
 bool is_comparable(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::measure) || (phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_numeric());
+  return phrase.is(Phrase::Kind::measure) ||
+         (phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_numeric());
 }
 
 // "Fell more than 2%" is a change below -2.
@@ -42,19 +43,23 @@ Phrase test_of(const Phrase& subject, Expr expr) {
   test.kind = Phrase::Kind::test;
   test.figures = {subject.expr};
   test.expr = std::move(expr);
-  test.on_rows = subject.is(Phrase::Kind::key) ||
-                 (subject.expr.kind == Expr::Kind::name && subject.field != nullptr && !rolls_up(*subject.field));
+  test.on_rows = subject.is(Phrase::Kind::key) || (subject.expr.kind == Expr::Kind::name &&
+                                                   subject.field != nullptr && !rolls_up(*subject.field));
   return test;
 }
 
 // Rewrites "5 or more", "2%+" and "fell 2%" as "at least ...".
 void spell_out_bounds(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (!phrases[at].is(number_kind) || !comparison_of(phrases[at - 1]).empty() || phrases[at - 1].is(Word::than)) continue;
+    if (!phrases[at].is(number_kind) || !comparison_of(phrases[at - 1]).empty() ||
+        phrases[at - 1].is(Word::than))
+      continue;
     const std::size_t end = at + (is_comparable(phrases[at + 1]) ? 2 : 1);
     const std::size_t bound = phrases[at + 1].is_any({Word::or_more, Word::or_less}) ? at + 1 : end;
     Phrase word = word_phrase(phrases[bound].is(Word::or_less) ? Word::at_most : Word::at_least);
-    const auto moves = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.direction != 0; };
+    const auto moves = [](const Phrase& phrase) {
+      return phrase.is(Phrase::Kind::measure) && phrase.direction != 0;
+    };
     if (phrases[bound].is_any({Word::or_more, Word::or_less})) {
       phrases.take(bound);
     } else if (!(phrases[at].span.percent && (moves(phrases[at - 1]) || moves(phrases[at + 1])))) {
@@ -90,7 +95,9 @@ class TestJoiner {
     const Phrase& before = phrases_[first_ - 1];
     if (!is_comparable(before) || phrases_[first_].after(Word::comma)) return false;
     // In "how many lots over 10m" the lots are counted, and it is not their count that is compared.
-    const bool is_head = is_count(before.expr) && phrases_.find_if([](const Phrase& phrase) { return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr); }) == first_ - 1;
+    const bool is_head = is_count(before.expr) && phrases_.find_if([](const Phrase& phrase) {
+      return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr);
+    }) == first_ - 1;
     if (is_head) return false;
     subject_ = phrases_[--first_];
     return true;
@@ -98,8 +105,10 @@ class TestJoiner {
 
   // "Positions over 10m" are compared by the measure that the question is about, or by size.
   void assume_subject() {
-    const std::size_t named = phrases_.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr; });
-    const Field* field = named < phrases_.size() ? phrases_[named].field : context_.dataset.field(context_.dataset.size_measure);
+    const std::size_t named = phrases_.find_if(
+        [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr; });
+    const Field* field = named < phrases_.size() ? phrases_[named].field
+                                                 : context_.dataset.field(context_.dataset.size_measure);
     if (field == nullptr) context_.unread(phrases_[last_].span.text);
     subject_ = measure_phrase(*field, {});
     subject_->implicit = named == phrases_.size();
@@ -114,15 +123,19 @@ class TestJoiner {
       if (!phrases_[last_ + 1].is(number_kind)) return;
       upper = phrases_[++last_].span.number;
     }
-    if (phrases_[last_ + 1].is_any({Word::more, Word::less}) && is_comparable(phrases_[last_ + 2]) && take_subject_before()) {
+    if (phrases_[last_ + 1].is_any({Word::more, Word::less}) && is_comparable(phrases_[last_ + 2]) &&
+        take_subject_before()) {
       return with_distance(number);
     }
     const Phrase& next = phrases_[last_ + 1];
     const bool of_total = number.percent && next.after(Word::of);
-    const bool named_after = is_comparable(next) && (next.attached() || (!next.listed() && !is_comparable(phrases_[first_ - 1]) && !next.after(Word::by))) &&
+    const bool named_after = is_comparable(next) &&
+                             (next.attached() || (!next.listed() && !is_comparable(phrases_[first_ - 1]) &&
+                                                  !next.after(Word::by))) &&
                              comparison_of(phrases_[last_ + 2]).empty();
     if (!subject_ && named_after) subject_ = phrases_[++last_];
-    if (!subject_ && next.is(Phrase::Kind::name) && next.attached() && !number.percent && !is_comparable(phrases_[first_ - 1])) {
+    if (!subject_ && next.is(Phrase::Kind::name) && next.attached() && !number.percent &&
+        !is_comparable(phrases_[first_ - 1])) {
       subject_ = count_of({}, context_);  // "more than 5 shorts"
     }
     if (!take_subject_before()) assume_subject();
@@ -134,9 +147,11 @@ class TestJoiner {
       if (sibling == subject.field->in_units.end() && !of_total) context_.unread(number.text);
       subject.expr = of_total ? Expr::call("share", {subject.expr}) : Expr::name(sibling->second);
     }
-    if (function_ == "between") return finish(binary("and", compared(subject, ">=", number.number), compared(subject, "<=", upper)));
+    if (function_ == "between")
+      return finish(binary("and", compared(subject, ">=", number.number), compared(subject, "<=", upper)));
     Expr test = compared(subject, function_, number.number);
-    const bool bounded_only = subject.direction != 0 && function_.starts_with('<') && !number.number.starts_with('-');
+    const bool bounded_only =
+        subject.direction != 0 && function_.starts_with('<') && !number.number.starts_with('-');
     finish(bounded_only ? binary("and", sign_test(subject), test) : test);
   }
 
@@ -146,13 +161,15 @@ class TestJoiner {
     const bool above = phrases_[last_ + 1].is(Word::more);
     last_ += 2;
     Phrase& subject = subject_.value();
-    subject.expr = above ? binary("-", subject.expr, phrases_[last_].expr) : binary("-", phrases_[last_].expr, subject.expr);
+    subject.expr = above ? binary("-", subject.expr, phrases_[last_].expr)
+                         : binary("-", phrases_[last_].expr, subject.expr);
     finish(binary(function_, subject.expr, Expr::number(number.number)));
   }
 
   // "above average", "above the average fund's", "above average MV"
   void with_average() {
-    if (phrases_[last_ + 1].is_noun() && phrases_[last_ + 1].attached() && !phrases_[last_ + 1].span.plural) ++last_;
+    if (phrases_[last_ + 1].is_noun() && phrases_[last_ + 1].attached() && !phrases_[last_ + 1].span.plural)
+      ++last_;
     const bool named_after = is_comparable(phrases_[last_ + 1]) && phrases_[last_ + 1].attached();
     if (!take_subject_before() && named_after) subject_ = phrases_[last_ + 1];
     if (!subject_) assume_subject();
@@ -189,8 +206,10 @@ void join_equalities(Phrases& phrases, const Context& context) {
     if (!number.is(number_kind) || number.span.percent || number.span.ordinal) continue;
     Phrase subject = phrases[at - 1];
     std::size_t other = at - 1;
-    const Field* id = context.dataset.field(context.dataset.item.empty() ? context.dataset.row_id : context.dataset.item.front());
-    if (subject.is(Phrase::Kind::rows) && !subject.span.plural && id != nullptr && id->is_numeric() && number.attached()) {
+    const Field* id = context.dataset.field(context.dataset.item.empty() ? context.dataset.row_id
+                                                                         : context.dataset.item.front());
+    if (subject.is(Phrase::Kind::rows) && !subject.span.plural && id != nullptr && id->is_numeric() &&
+        number.attached()) {
       subject.kind = Phrase::Kind::key;
       subject.field = id;
       subject.expr = Expr::name(id->name);
@@ -199,7 +218,9 @@ void join_equalities(Phrases& phrases, const Context& context) {
       subject = phrases[other = at + 1];
     } else {
       const bool stated = number.attached() || number.after_any({Word::of, Word::be});
-      if (!is_comparable(subject) || subject.field == nullptr || !stated || subject.after(Word::by) || number.after(Word::comma)) continue;
+      if (!is_comparable(subject) || subject.field == nullptr || !stated || subject.after(Word::by) ||
+          number.after(Word::comma))
+        continue;
     }
     Phrase test = test_of(subject, binary("=", subject.expr, Expr::number(number.span.number)));
     if (subject.is(Phrase::Kind::key)) {
@@ -214,15 +235,20 @@ void join_equalities(Phrases& phrases, const Context& context) {
 // A direction that no ranking or total takes is a test of the sign: "funds that lost money", "red days".
 void join_signs(Phrases& phrases, const Context& context) {
   const auto ranks = [](const Phrase& phrase) {
-    return phrase.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest, Word::most, Word::fewest, Word::top, Word::worst, Word::best});
+    return phrase.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest, Word::most,
+                          Word::fewest, Word::top, Word::worst, Word::best});
   };
   const auto picks = [](const Phrase& phrase) {
-    return (phrase.is_noun() && !phrase.after(Word::by)) || is_count(phrase.expr) || phrase.after(Word::whether) ||
+    return (phrase.is_noun() && !phrase.after(Word::by)) || is_count(phrase.expr) ||
+           phrase.after(Word::whether) ||
            (phrase.is(Phrase::Kind::name) && phrase.span.kind == Span::Kind::weekday) ||
-           phrase.is_any({Word::who, Word::when, Word::share, Word::streak, Word::after, Word::them, Word::earliest, Word::latest});
+           phrase.is_any({Word::who, Word::when, Word::share, Word::streak, Word::after, Word::them,
+                          Word::earliest, Word::latest});
   };
   const bool picked = phrases.find_if(picks) < phrases.size() && !phrases.mentions(Word::how_much);
-  const bool other_figure = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.direction == 0; }) < phrases.size();
+  const bool other_figure = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is(Phrase::Kind::measure) && phrase.direction == 0;
+  }) < phrases.size();
   const bool ranked = phrases.find_if(ranks) < phrases.size();
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& measure = phrases[at];
@@ -243,14 +269,16 @@ void join_signs(Phrases& phrases, const Context& context) {
 void join_sequences(Phrases& phrases, const Context& context) {
   const std::size_t at = phrases.find(Word::after);
   if (at == phrases.size() || !context.is_series()) return;
-  const bool names_day = phrases[at - 1].is_grain() && phrases[at - 1].after(Word::definite) && !phrases[at - 1].span.plural;
+  const bool names_day =
+      phrases[at - 1].is_grain() && phrases[at - 1].after(Word::definite) && !phrases[at - 1].span.plural;
   bool found = false;
   for (std::size_t next = phrases.size(); next-- > at + 1;) {
     Phrase& test = phrases[next];
     if (test.is_grain() && test.expr.text == "day") phrases.drop(next);
     if (!test.is(Phrase::Kind::test)) continue;
     found = true;
-    const bool known_at_open = test.field != nullptr && test.field->formula && context.looks_back(*test.field->formula);
+    const bool known_at_open =
+        test.field != nullptr && test.field->formula && context.looks_back(*test.field->formula);
     if (known_at_open && !names_day) continue;
     const std::vector<Expr> figures = test.figures;
     if (figures.empty()) test.expr = Expr::call("prev", {test.expr});
@@ -274,11 +302,12 @@ void join_tests(Phrases& phrases, Context& context) {
   TestJoiner joiner(phrases, context);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& number = phrases[at + (phrases[at + 1].is(Word::than) ? 2 : 1)];
-    if (!comparison_of(phrases[at]).empty() && !(streak && number.is(number_kind) && !number.span.percent)) joiner.join(at);
+    if (!comparison_of(phrases[at]).empty() && !(streak && number.is(number_kind) && !number.span.percent))
+      joiner.join(at);
   }
   if (!streak) join_equalities(phrases, context);
   join_signs(phrases, context);
   join_sequences(phrases, context);
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::grammar
