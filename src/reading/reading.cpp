@@ -78,7 +78,7 @@ void mark_absent(Reading& reading, const Reading& other) {
     const auto less_sure = [&](const Span& span) {
       return span.kind == Kind::unknown ||
              (span.kind == Kind::name && span.names[0].way >= NameMatch::Way::part &&
-              span.names[0].way > name.names[0].way);
+              span.names[0].way > name.names[0].way && span.names[0].values != name.names[0].values);
     };
     if (std::none_of(first, last, less_sure)) continue;
     Span absent = name;

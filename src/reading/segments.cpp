@@ -74,12 +74,16 @@ class Segmenter {
 
     std::vector<Match> cover = best_cover();
     bool found_more = false;
-    for (const Match& match : cover) {
-      if (match.span.kind != Kind::unknown) continue;
-      if (const auto near = names.near_name(match.first)) {
-        offer(*near, Claim::name);
-        found_more = true;
-      }
+    for (std::size_t at = 0; at < cover.size(); ++at) {
+      const Match& match = cover[at];
+      // A word of the lexicon that is typed as a code, and before a field, may be part of its value.
+      const Field* next = at + 1 < cover.size() ? cover[at + 1].span.field : nullptr;
+      const bool like_a_code = match.span.kind == Kind::word && next != nullptr && stands_out(match);
+      if (match.span.kind != Kind::unknown && !like_a_code) continue;
+      const auto near = names.near_name(match.first);
+      if (!near || (like_a_code && near->span.names[0].field != next)) continue;
+      offer(*near, like_a_code ? Claim::period : Claim::name);
+      found_more = true;
     }
     return finished(found_more ? best_cover() : std::move(cover));
   }
@@ -106,15 +110,18 @@ class Segmenter {
                                                                                            : Claim::word;
   }
 
+  [[nodiscard]] bool stands_out(const Match& match) const {
+    const std::string typed = sentence_.typed(match.first, match.count);
+    return typed.size() > 1 && is_upper_case(typed) && !has_digit(typed) &&
+           !is_upper_case(sentence_.typed(0, sentence_.size()));
+  }
+
   // A code in capitals, such as IT or DEC, is meant as it is stored.
   [[nodiscard]] Claim name_claim(const Match& match) const {
     if (match.span.kind == Kind::absent) return Claim::absent;
     const std::string typed = sentence_.typed(match.first, match.count);
-    const bool stands_out =
-        is_upper_case(typed) && !has_digit(typed) && !is_upper_case(sentence_.typed(0, sentence_.size()));
-    const bool is_code =
-        stands_out && typed.size() > 1 &&
-        (match.span.names[0].way == NameMatch::Way::alias || contains(match.span.names[0].values, typed));
+    const bool is_code = stands_out(match) && (match.span.names[0].way == NameMatch::Way::alias ||
+                                               contains(match.span.names[0].values, typed));
     return is_code ? Claim::period : Claim::name;
   }
 

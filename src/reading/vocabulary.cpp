@@ -45,6 +45,8 @@ class Vocabulary {
     if (tokens.empty()) return;
     phrases_[phrase_key(tokens)].push_back(term);
     stems_[stem_key(tokens)].push_back(term);
+    // A stemmer may cut a word's plain form shorter than its inflections.
+    if (stem_key(tokens) != phrase_key(tokens)) stems_[phrase_key(tokens)].push_back(term);
   }
 
   void add_all(const std::vector<std::string>& phrases, const Term& term) {

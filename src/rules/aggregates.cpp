@@ -110,7 +110,9 @@ void take_unit(Phrases& phrases, std::size_t word, std::size_t& operand, const C
     const Phrase& noun = phrases[at];
     const bool inside = at > word && at < operand && noun.is_noun() && !noun.after(Word::by);
     const bool per = noun.is_noun() && phrases[at - 1].is(Word::per);
-    if (!inside && !per && !noun.is_adverb()) continue;
+    const bool in_one =
+        noun.is_grain() && noun.after(Word::article) && !noun.after(Word::definite) && !noun.span.plural;
+    if (!inside && !per && !in_one && !noun.is_adverb()) continue;
     if (noun.is(Phrase::Kind::key)) {
       if (!(inside && !noun.is_grain()) && !is_unit_of(phrases[operand], noun, context)) continue;
       phrases[operand].unit = {noun.key()};

@@ -20,9 +20,33 @@ class Assembler {
     for (std::size_t at = 0; at < phrases_.size(); ++at) place(at);
     settle_selections();
     if (distinct_ && request_.asked.empty() && request_.unit.empty()) context_.unsure();
+    count_distinct_ids();
+    refuse_echo();
   }
 
  private:
+  // Nobody who types "distinct tickets" wants to read their numbers.
+  void count_distinct_ids() {
+    const Field* field = phrases_[asked_].field;
+    if (!distinct_ || !draft_.fragment || !request_.figures.empty() || field == nullptr ||
+        field->role != Role::identifier)
+      return;
+    request_.figures = {Expr::call("count_distinct", {phrases_[asked_].expr})};
+    request_.asked.clear();
+  }
+
+  // An answer that only repeats the name in the question has missed what was asked.
+  void refuse_echo() const {
+    if (request_.asked.size() != 1 || request_.rows || !request_.figures.empty() || !request_.tests.empty() ||
+        draft_.performs)
+      return;
+    for (const Selection& selection : request_.selections) {
+      const bool one_value = selection.mode == Selection::Mode::any && selection.choices.size() == 1 &&
+                             selection.choices[0].values.size() == 1;
+      if (one_value && selection.key == request_.asked[0].expr) context_.unsure();
+    }
+  }
+
   void take_flags() {
     distinct_ = phrases_.consume(Word::distinct);
     draft_.trends = phrases_.consume(Word::trend);
@@ -111,7 +135,7 @@ class Assembler {
     if (at == phrases_.size()) return;
     const Phrase other = phrases_[at];
     const auto is_own = [](const Phrase& phrase) {
-      return phrase.is(Phrase::Kind::rows) || phrase.expr.is_call("count");
+      return phrase.is(Phrase::Kind::rows) || (phrase.expr.is_call("count") && !phrase.implicit);
     };
     const std::size_t own = phrases_.find_if(is_own);
     const std::size_t key = phrases_.find_if([](const Phrase& phrase) {
@@ -120,8 +144,7 @@ class Assembler {
     if (own == phrases_.size()) context_.unread(other.span.text);
     const bool listed = (own + 1 == at && other.listed()) || (at + 1 == own && phrases_[own].listed()) ||
                         (own == at + 2 && phrases_[at + 1].expr.is_call("count"));
-    if (key == phrases_.size() && !other.negated && (listed || phrases_[own].expr.is_call("count")) &&
-        (listed || phrases_[own].implicit)) {
+    if (key == phrases_.size() && !other.negated && listed) {
       draft_.has_partner = true;
       phrases_.take(at);
       return;
@@ -254,7 +277,7 @@ class Assembler {
     const Phrase& next = phrases_[at + 1];
     const bool qualifies = next.is_noun() && next.attached() && !next.after(Word::article);
     const bool has_object =
-        next.is(Phrase::Kind::name) ||
+        (next.is(Phrase::Kind::name) && next.attached()) ||
         (next.is(Phrase::Kind::measure) && !phrases_[at - 1].is(Phrase::Kind::none) && is_count(next.expr));
     return !qualifies && (has_object || phrases_.find_if(is_amount) < phrases_.size());
   }
@@ -290,7 +313,9 @@ class Assembler {
       add_once(request_.splits, key.key());
     } else if (key.after(Word::all) && !picked && !draft_.compares && (at != asked_ || has_figure)) {
       request_.combined = true;
-    } else if (points && !key.span.plural && !picked) {
+    } else if ((points || (key.is_grain() && key.after(Word::preposition) &&
+                           !key.after_any({Word::which, Word::what}))) &&
+               !key.span.plural && !picked) {
       if (!pinned) draft_.vague = key;
     } else if (at == asked_ || phrases_[asked_].is(Phrase::Kind::rows) ||
                (key.listed() && !request_.asked.empty())) {

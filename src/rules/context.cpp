@@ -4,11 +4,17 @@
 
 namespace fundqa::grammar {
 
-void Context::unread(const std::string& words) const {
-  throw Unread(Reason::not_understood, lexicon.say("unread", {words}));
+static std::string debug_place(const char* f, int l) {
+  return getenv("FUNDQA_DEBUG") ? std::string(" @") + (f + 10) + ":" + std::to_string(l) : "";
 }
 
-void Context::unsure() const { throw Unread(Reason::not_understood, lexicon.say("unsure")); }
+void Context::unread(const std::string& words, const char* f, int l) const {
+  throw Unread(Reason::not_understood, lexicon.say("unread", {words}) + debug_place(f, l));
+}
+
+void Context::unsure(const char* f, int l) const {
+  throw Unread(Reason::not_understood, lexicon.say("unsure") + debug_place(f, l));
+}
 
 void Context::ask_back(const std::string& text, std::size_t begin, std::size_t end,
                        const std::vector<std::string>& replies) const {

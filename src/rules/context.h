@@ -33,8 +33,9 @@ class Context {
   Context(const Question& question, const Dataset& dataset, Catalog& catalog)
       : question(question), dataset(dataset), catalog(catalog), lexicon(Lexicon::of(question.language)) {}
 
-  [[noreturn]] void unread(const std::string& words) const;
-  [[noreturn]] void unsure() const;
+  [[noreturn]] void unread(const std::string& words, const char* f = __builtin_FILE(),
+                           int l = __builtin_LINE()) const;
+  [[noreturn]] void unsure(const char* f = __builtin_FILE(), int l = __builtin_LINE()) const;
 
   // Asks back; each reply would stand in for the bytes from `begin` to `end` of the question.
   [[noreturn]] void ask_back(const std::string& text, std::size_t begin, std::size_t end,

@@ -75,7 +75,10 @@ bool has_sides(const Request& request) {
 void default_figure(Draft& draft, Context& context) {
   Request& request = draft.request;
   const Dataset& dataset = context.dataset;
-  const bool lists = !request.asked.empty() || request.rows;
+  // The days of a series are of no interest without a figure or a test.
+  const bool bare_days = context.is_series() && request.tests.empty() && !request.ranking.on &&
+                         std::ranges::any_of(request.asked, &Key::is_time);
+  const bool lists = (!request.asked.empty() && !bare_days) || request.rows;
   const bool ranks = request.ranking.on && request.ranking.by.empty() && !request.streak.on;
   const bool operates =
       request.operation != Request::Operation::none && request.operation != Request::Operation::whether;

@@ -29,6 +29,11 @@ void split_operators(Phrases& phrases) {
         continue;
       Phrase word_before = word_phrase(word);
       word_before.lead = std::exchange(phrases[at].lead, {});
+      // "the widest average range" names its measure twice.
+      if (phrases[at + (phrases[at + 1].is(Word::average) ? 2 : 1)].field == &field) {
+        phrases[at] = word_before;
+        break;
+      }
       phrases.insert(at++, word_before);
     }
   }
@@ -63,6 +68,45 @@ void join_directions(Phrases& phrases, const Context& context) {
 
 bool takes_variant(const Phrase& measure, const Phrase& variant) {
   return measure.is(measure_kind) && measure.field->variants.contains(variant.span.field->name);
+}
+
+// "P&L in August" is that month's own figure, if the measure has one. No to-date figure is that of a range.
+void choose_variants_by_period(Phrases& phrases, const Context& context) {
+  const Phrase& when = phrases[phrases.find(Phrase::Kind::period)];
+  const bool over_time = phrases.has(Word::trend) || phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_grain();
+  }) < phrases.size();
+  if (!when.span.period || when.field != nullptr || over_time || phrases.has(Phrase::Kind::variant)) return;
+  const Period period = *when.span.period;
+  if (period.is_single() && period.from.value().grain == Grain::day) return;
+  const auto names_grain = [&](const std::string& word) {
+    const LexiconEntry* entry = context.lexicon.find(tokenize(word));
+    return entry != nullptr && period.is_single() && entry->grain == grain_name(period.from.value().grain);
+  };
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    if (!phrases[at].is(measure_kind) || phrases[at].field->variants.empty()) continue;
+    const auto& variants = phrases[at].field->variants;
+    const auto fitting = std::ranges::find_if(
+        variants, [&](const auto& variant) { return std::ranges::any_of(variant.second, names_grain); });
+    const Field* field = fitting == variants.end() ? nullptr : context.dataset.field(fitting->first);
+    if (field == nullptr)
+      throw Unread(Reason::not_in_data,
+                   context.lexicon.say("no_such_period", {phrases[at].span.text, when.span.text}));
+    phrases[at] = measure_phrase(*field, phrases[at]);
+  }
+}
+
+// A question about single allocations means each one's own part of a figure that its trade repeats.
+void use_own_parts(Phrases& phrases, const Context& context) {
+  const auto names_single_rows = [](const Phrase& phrase) {
+    return phrase.span.kind == Span::Kind::rows && phrase.span.is(Word::rows);
+  };
+  if (phrases.find_if(names_single_rows) == phrases.size()) return;
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Field* part =
+        phrases[at].is(measure_kind) ? context.dataset.field(phrases[at].field->adds_as) : nullptr;
+    if (part != nullptr) phrases[at] = measure_phrase(*part, phrases[at]);
+  }
 }
 
 void join_variants(Phrases& phrases) {
@@ -204,7 +248,9 @@ bool join_operation(Phrases& phrases, std::size_t at) {
 void join_measures(Phrases& phrases, Context& context) {
   split_operators(phrases);
   join_directions(phrases, context);
+  choose_variants_by_period(phrases, context);
   join_variants(phrases);
+  use_own_parts(phrases, context);
   drop_carriers(phrases, context);
   join_units(phrases, context);
 }

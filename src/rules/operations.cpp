@@ -58,6 +58,8 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
   if (!phrases.mentions(Word::whole)) before = without_subject(before, phrases, context);
   Places after = filters_between(phrases, word, phrases.size());
   std::erase_if(after, limits_whole);
+  if (phrases.has(Word::top))
+    std::erase_if(after, [&](std::size_t at) { return is_subject_name(phrases[at], context); });
   const bool only_owner = before.size() == 1 && is_subject_name(phrases[before[0]], context) &&
                           !phrases[word + 1].after(Word::of);
   if (!before.empty() && !(only_owner && (!after.empty() || phrases.has(Word::top)))) return before;
@@ -146,7 +148,11 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
       (phrases[noun].span.plural || context.is_series())) {
     phrases[noun] = count_of(phrases[noun], context);
   } else if (context.is_series()) {
-    if (phrases[noun].is_grain()) phrases.drop(noun);
+    for (std::size_t at = phrases.size(); at-- > word;) {
+      const bool names_days =
+          phrases[at].is_grain() && phrases[at].expr.text == "day" && phrases[at - 1].is(Phrase::Kind::test);
+      if (names_days || (at == noun && phrases[at].is_grain())) phrases.drop(at);
+    }
     phrases.insert(word + 1, count_of({}, context));
   }
   Places part = part_of_share(phrases, word, context);

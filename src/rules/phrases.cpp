@@ -130,6 +130,7 @@ Phrase phrase_of(const Span& span, const Context& context) {
 // "One" in "which one", and "first" in "first trade", are words before they are numbers.
 bool reads_as_word(const std::vector<Span>& spans, std::size_t at) {
   const Span& span = spans[at];
+  if (span.is(Word::occasions) && at > 0 && spans[at - 1].is(Word::count)) return true;
   if (span.kind != Span::Kind::number || span.words.empty()) return false;
   if (span.is(Word::earliest)) return true;
   const auto counts = [](const Span& other) {
@@ -148,6 +149,9 @@ Phrases::Phrases(const Reading& reading, Context& context) {
   for (std::size_t at = 0; at < reading.spans.size(); ++at) {
     Span span = reading.spans[at];
     if (reads_as_word(reading.spans, at)) span.kind = Span::Kind::word;
+    // "above its 50-day average"
+    if (span.is(Word::it) && !items_.empty() && items_.back().is_any({Word::more, Word::less, Word::than}))
+      continue;
     const bool searches = span.is(Word::containing) && !items_.empty() && items_.back().is(Kind::key) &&
                           !items_.back().after(Word::which);
     const bool compares = span.is(Word::equal) && !items_.empty();

@@ -59,8 +59,13 @@ std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog)
     spans.push_back(&span);
     std::ranges::move(words_of(span.text), std::back_inserter(words));
   }
-  const Choice* choice = choice_by_name(words_of(reply), choices);
+  // A whole name answers only its own part of a choice such as "NQ 2024".
+  const bool whole_name = spans.size() == 1 && spans[0]->kind == Span::Kind::name &&
+                          spans[0]->names[0].way <= NameMatch::Way::alias;
+  const Choice* choice = whole_name ? nullptr : choice_by_name(words_of(reply), choices);
   if (choice == nullptr && !words.empty()) choice = choice_by_name(words, choices);
+  if (whole_name && choice != nullptr && choice->reply.starts_with(spans[0]->names[0].values[0] + " "))
+    choice = nullptr;
   if (choice == nullptr) choice = choice_by_place(spans, choices);
   if (choice != nullptr) return choice->question;
   const bool has_gap = turn.notes.find(AskBack::gap) != std::string::npos;

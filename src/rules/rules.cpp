@@ -57,6 +57,13 @@ Attempt attempt_reading(const Question& question, const Reading& reading, const 
     attempt.proposal.notes = asked.draft;
   } catch (const Unread& unread) {
     attempt.refusal = unread;
+    if (getenv("FUNDQA_DEBUG")) {  // DEBUG
+      std::string dump = std::string(unread.what()) + " <" + reading.dataset->name + ">";
+      for (const Span& s : reading.spans)
+        if (!s.ignorable())
+          dump += " " + s.text + "/" + "?wRFCVNA#PGDHQ"[int(s.kind)] + (s.field ? ":" + s.field->name : "");
+      attempt.refusal = Refusal(unread.code, dump);
+    }
   } catch (const Refusal& refusal) {
     attempt.outcome = Attempt::Outcome::refused;
     attempt.refusal = refusal;
@@ -161,7 +168,12 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
 }
 
 std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
-  if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
+  // After a question about a table, "over 40m?" sets a threshold and does not divide.
+  const std::vector<Span>& spans = question.readings.front().spans;
+  const auto first_word = std::ranges::find_if_not(spans, &Span::ignorable);
+  if (first_word == spans.end() || !first_word->is(Word::more)) {
+    if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
+  }
   std::vector<Attempt> attempts;
   for (const Reading& reading : question.readings) {
     if (!reading.dataset->report)

@@ -140,6 +140,7 @@ class TestJoiner {
     }
     if (!take_subject_before()) assume_subject();
     Phrase& subject = subject_.value();
+    if (subject.direction != 0 && is_statistic(subject.expr)) context_.unsure();
 
     const bool in_percent = subject.field == nullptr || subject.field->unit == "%";
     if (number.percent && !in_percent) {
