@@ -1,3 +1,6 @@
+# Your own values for the variables below, such as UNITY = 0 and OPTIMIZE = -O0 while you change the code.
+-include local.mk
+
 EXTENSION = fundqa
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" fundqa.control)
 PG_CONFIG ?= pg_config
@@ -5,11 +8,18 @@ PG_MAJOR := $(shell $(PG_CONFIG) --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')
 
 BUILD ?= build
 OPTIMIZE ?= -O2
+# 1 compiles each folder as one unit: a whole build is much faster than with 0, and a small change slower.
+UNITY ?= 1
+JOBS ?= $(shell nproc)
+
+# Not with several goals, such as `clean all`, which must run in order.
+ifeq ($(MAKELEVEL)$(word 2,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(JOBS)
+endif
 
 # The core knows nothing of PostgreSQL, so one build of it serves every major version.
-# UNITY=1 compiles each folder as one unit: a whole build is much faster, and a small change slower.
 CORE_FOLDERS := $(filter-out pg,$(notdir $(wildcard src/*)))
-ifdef UNITY
+ifeq ($(UNITY),1)
 CORE_OBJS := $(CORE_FOLDERS:%=$(BUILD)/unity/%.o)
 PG_OBJS := $(BUILD)/unity/pg$(PG_MAJOR).o
 else

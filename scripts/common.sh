@@ -2,7 +2,6 @@
 # For scripts/demo and scripts/test: servers that last as long as the script does.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-export UNITY=1
 
 # Builds, starts a throwaway server in $scratch, and points libpq at it and at nothing else.
 start_server() {

@@ -46,7 +46,7 @@ COMMENT ON FUNCTION fundqa.show(text) IS 'Answers as ask does, in lines for a te
 CREATE TABLE fundqa.conversations (
     role oid NOT NULL,
     name text NOT NULL,
-    turns text NOT NULL,
+    state text NOT NULL,
     used_at timestamptz NOT NULL,
     PRIMARY KEY (role, name)
 );

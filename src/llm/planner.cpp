@@ -154,6 +154,8 @@ class Planner {
         throw Refusal(Reason::invalid_plan, "The LLM may write no SQL here, only a plan.");
       const std::string sql = text_at(reply, "/sql");
       const QueryFacts facts = context_.database.inspect(sql, readable_relations(context_.catalog));
+      if (std::ranges::none_of(facts.tables, &QueryFacts::Table::relation))
+        throw Refusal(Reason::invalid_plan, "The SQL reads no registered table.");
       reject_reports(usage_of(sql, facts, context_.catalog));
       proposal.warnings = check_written_sql(facts, context_.database, context_.catalog);
       proposal.assumptions = agree_with_sql(sql, facts, exchange, context_.database);

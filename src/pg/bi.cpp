@@ -54,8 +54,9 @@ void raise_warning(const std::string& message, const std::string& hint) {
 std::string lasting_sql(const Answer& answer, const Settings& settings) {
   const std::unique_ptr<Database> database = open_database(settings);
   const std::unique_ptr<Catalog> catalog = open_catalog(*database, settings);
-  std::string sql = answer.sql;
+  std::string sql;
   if (answer.plan.contains("sql")) {
+    sql = answer.plan["sql"];  // that of the answer may end in the row cap
     raise_warning("view holds SQL that was written, not compiled from a plan",
                   "Check that its dates move as you intend.");
   } else {

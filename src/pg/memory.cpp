@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "pg/boundary.h"
 #include "pg/owner.h"
+#include "pg/rights.h"
 
 extern "C" {
 #include "access/xact.h"
@@ -24,7 +25,7 @@ constexpr int max_stored = 1000;      // for a role
 struct Held {
   Oid role;
   ConversationName name;
-  Turns turns;
+  Conversation conversation;
   Cell stored_before;  // what the table held then; if that changes, the conversation went on elsewhere
 };
 
@@ -42,14 +43,38 @@ Cell read_stored(const std::string& name) {
                 "the name of a conversation must be 1 to " + std::to_string(max_name_bytes) + " bytes long");
   }
   return execute_as_owner("conversations",
-                          "SELECT turns FROM fundqa.conversations WHERE role = $1::oid AND name = $2",
+                          "SELECT state FROM fundqa.conversations WHERE role = $1::oid AND name = $2",
                           {std::to_string(GetUserId()), name})
       .single();
 }
 
-void store(const std::string& name, const Turns& turns) {
+std::string stored_form(const Conversation& conversation) {
+  Json sources = Json::object();
+  for (const auto& [dataset, source] : conversation.sources)
+    sources[dataset] = Json::array({source.relation, source.rights});
+  return json_text({{"turns", turns_to_json(conversation.turns)}, {"sources", sources}});
+}
+
+Conversation from_stored_form(const std::string& text) {
+  const Json stored = parse_json(text);
+  Conversation conversation{turns_from_json(stored.at("turns")), {}};
+  for (const auto& source : stored.at("sources").items())
+    conversation.sources[source.key()] = {source.value().at(0), source.value().at(1)};
+  return conversation;
+}
+
+Conversation if_rights_unchanged(Conversation conversation) {
+  for (auto source = conversation.sources.begin(); source != conversation.sources.end();) {
+    const std::optional<std::string> rights = rights_on(source->second.relation);
+    if (rights && *rights != source->second.rights) return {};
+    source = rights ? std::next(source) : conversation.sources.erase(source);  // it may be loaded anew
+  }
+  return conversation;
+}
+
+void store(const std::string& name, const Conversation& conversation) {
   const std::string role = std::to_string(GetUserId());
-  if (turns.empty()) {
+  if (conversation.turns.empty()) {
     execute_as_owner("conversations", "DELETE FROM fundqa.conversations WHERE role = $1::oid AND name = $2",
                      {role, name});
     return;
@@ -64,8 +89,8 @@ void store(const std::string& name, const Turns& turns) {
           FOR UPDATE SKIP LOCKED)
       )
       INSERT INTO fundqa.conversations VALUES ($1::oid, $2, $3, clock_timestamp())
-      ON CONFLICT (role, name) DO UPDATE SET turns = excluded.turns, used_at = excluded.used_at)",
-                   {role, name, json_text(turns_to_json(turns)), std::to_string(max_stored)});
+      ON CONFLICT (role, name) DO UPDATE SET state = excluded.state, used_at = excluded.used_at)",
+                   {role, name, stored_form(conversation), std::to_string(max_stored)});
 }
 
 void on_utility(PlannedStmt* statement, const char* text, bool read_only_tree, ProcessUtilityContext context,
@@ -80,20 +105,25 @@ void on_utility(PlannedStmt* statement, const char* text, bool read_only_tree, P
 
 }  // namespace
 
-Turns recall(const ConversationName& name) {
-  const Cell stored = name ? read_stored(*name) : Cell{};
-  const auto found = find_held(name);
-  if (found != held.end() && found->stored_before == stored) return found->turns;
-  return stored ? turns_from_json(parse_json(*stored)) : Turns{};
+void Conversation::add_source(const Dataset& dataset) {
+  if (const auto rights = rights_on(dataset.oid)) sources.insert({dataset.name, {dataset.oid, *rights}});
 }
 
-void remember(const ConversationName& name, Turns turns) {
+Conversation recall(const ConversationName& name) {
+  const Cell stored = name ? read_stored(*name) : Cell{};
+  const auto found = find_held(name);
+  if (found != held.end() && found->stored_before == stored) return if_rights_unchanged(found->conversation);
+  return stored ? if_rights_unchanged(from_stored_form(*stored)) : Conversation{};
+}
+
+void remember(const ConversationName& name, Conversation conversation) {
+  if (conversation.turns.empty()) conversation.sources.clear();
   if (const auto found = find_held(name); found != held.end()) held.erase(found);
   if (name && !XactReadOnly) {
-    store(*name, turns);
+    store(*name, conversation);
     return;
   }
-  held.push_front({GetUserId(), name, std::move(turns), name ? read_stored(*name) : Cell{}});
+  held.push_front({GetUserId(), name, std::move(conversation), name ? read_stored(*name) : Cell{}});
   if (held.size() > max_held) held.pop_back();
 }
 

@@ -1,6 +1,7 @@
 #include "pg/request.h"
 
 #include "base/text.h"
+#include "catalog/catalog.h"
 #include "pg/answer_row.h"
 #include "pg/backend.h"
 #include "pg/log.h"
@@ -18,8 +19,21 @@ std::string options_argument(FunctionCallInfo fcinfo, int number) {
   return PG_ARGISNULL(number) ? "{}" : jsonb_argument(fcinfo, number);
 }
 
-Turns earlier_turns(const Request& request) {
-  return request.remembers ? recall(request.conversation) : Turns{};
+Conversation conversation_of(const Request& request) {
+  return request.remembers ? recall(request.conversation) : Conversation{};
+}
+
+// A question back does not say where its choices come from, so all datasets count as its sources.
+void add_sources(Conversation& conversation, const Answer& answer, const Backend& backend) {
+  const bool from_any = answer.status == Status::clarify;
+  std::vector<std::string> names;
+  if (answer.provenance.contains("tables")) answer.provenance["tables"].get_to(names);
+  std::erase_if(names, [&](const std::string& name) { return conversation.sources.contains(name); });
+  if (names.empty() && !from_any) return;
+  const std::unique_ptr<Catalog> catalog = open_catalog(backend.database, backend.settings);
+  for (const DatasetPtr& dataset : catalog->datasets()) {
+    if (from_any || contains(names, dataset->name)) conversation.add_source(*dataset);
+  }
 }
 
 }  // namespace
@@ -46,19 +60,21 @@ Request lone_request(FunctionCallInfo fcinfo, int first) {
 }
 
 Answer answer_request(const Request& request) {
-  Turns turns;
+  Conversation conversation;
   Answer answer = answer_with(request.settings, [&](const Backend& backend) {
-    turns = earlier_turns(request);
-    return ask(backend, request.question, turns);
+    conversation = conversation_of(request);
+    Answer given = ask(backend, request.question, conversation.turns);
+    if (request.remembers) add_sources(conversation, given, backend);
+    return given;
   });
-  if (request.remembers) remember(request.conversation, std::move(turns));
+  if (request.remembers) remember(request.conversation, std::move(conversation));
   log_answer(request.question, request.conversation, answer, request.settings);
   return answer;
 }
 
 Answer explain_request(const Request& request) {
   Answer answer = answer_with(request.settings, [&](const Backend& backend) {
-    return explain(backend, request.question, earlier_turns(request));
+    return explain(backend, request.question, conversation_of(request).turns);
   });
   log_answer(request.question, request.conversation, answer, request.settings);
   return answer;

@@ -33,12 +33,6 @@ class SqlCheck {
       : facts_(facts), database_(database), catalog_(catalog) {}
 
   std::vector<std::string> run() {
-    const auto is_dataset = [&](const QueryFacts::Table& table) {
-      return dataset_of(table, catalog_) != nullptr;
-    };
-    if (std::ranges::none_of(facts_.tables, is_dataset)) {
-      throw Refusal(Reason::invalid_plan, "The SQL reads no registered table.");
-    }
     for (const SqlComparison& comparison : facts_.comparisons) check_stored(comparison);
     for (const SqlSum& sum : facts_.sums) {
       for (const SqlColumn& column : sum.added) {
