@@ -186,8 +186,8 @@ Answer run_written(const Backend& backend, const std::function<Proposal(Catalog&
 Proposal checked_sql(const std::string& sql, Database& database, Catalog& catalog) {
   Proposal proposal;
   proposal.content = WrittenSql{sql};
-  proposal.warnings =
-      check_written_sql(database.inspect(sql, readable_relations(catalog)), database, catalog);
+  proposal.warnings = check_written_sql(database.inspect(sql, readable_relations(catalog)), database, catalog,
+                                        SqlAuthor::person);
   return proposal;
 }
 

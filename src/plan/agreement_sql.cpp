@@ -29,8 +29,8 @@ std::vector<std::string> names_in(const std::vector<SqlColumn>& columns, std::si
 
 class SqlCheck {
  public:
-  SqlCheck(const QueryFacts& facts, Database& database, Catalog& catalog)
-      : facts_(facts), database_(database), catalog_(catalog) {}
+  SqlCheck(const QueryFacts& facts, Database& database, Catalog& catalog, SqlAuthor author)
+      : facts_(facts), database_(database), catalog_(catalog), author_(author) {}
 
   std::vector<std::string> run() {
     for (const SqlComparison& comparison : facts_.comparisons) check_stored(comparison);
@@ -60,6 +60,10 @@ class SqlCheck {
     if (field == nullptr || field->type != FieldType::text) return;
     const Dataset& dataset = *dataset_at(comparison.column.table);
     const bool is_equality = comparison.kind == SqlComparison::Kind::equal;
+    const bool among_others =
+        comparison.values.size() > 1 ||
+        std::ranges::count(facts_.comparisons, comparison.column, &SqlComparison::column) > 1;
+    const bool may_be_absent = author_ == SqlAuthor::person && among_others;
     for (const std::string& value : comparison.values) {
       if (value.empty() ||
           (is_equality && !comparison.any_case && catalog_.is_stored(dataset, *field, value)))
@@ -69,7 +73,7 @@ class SqlCheck {
                                            value.find('%') == std::string::npos);
       const std::string fault =
           "No " + field->name + " of " + dataset.name + (is_name ? " is '" : " matches '") + value + "'.";
-      if (is_name && (!comparison.negated || field->name == dataset.subject))
+      if (is_name && !may_be_absent && (!comparison.negated || field->name == dataset.subject))
         throw Refusal(Reason::unknown_name, fault);
       add_once(warnings_, fault);
     }
@@ -235,13 +239,15 @@ class SqlCheck {
   const QueryFacts& facts_;
   Database& database_;
   Catalog& catalog_;
+  SqlAuthor author_;
   std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
-std::vector<std::string> check_written_sql(const QueryFacts& facts, Database& database, Catalog& catalog) {
-  return SqlCheck(facts, database, catalog).run();
+std::vector<std::string> check_written_sql(const QueryFacts& facts, Database& database, Catalog& catalog,
+                                           SqlAuthor author) {
+  return SqlCheck(facts, database, catalog, author).run();
 }
 
 const Dataset* dataset_of(const QueryFacts::Table& table, const Catalog& catalog) {
