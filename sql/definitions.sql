@@ -51,7 +51,7 @@ SELECT fundqa.define('[1]');
 SELECT fundqa.define('{"label": "x"}');
 SELECT fundqa.define('{"dataset": "paid_orders"}');
 SELECT fundqa.define('{"dataset": "orders", "fields": {"x": {"formula": "unit_price * 2"}}}');
-SELECT fundqa.define('{"dataset": "orders", "fields": {"x": {"formula": "sqroot(pieces)"}}}');
+SELECT fundqa.define('{"dataset": "orders", "fields": {"x": {"formula": "abs(pieces, 2)"}}}');
 SELECT fundqa.register('shop.customers_pkey');
 SELECT fundqa.register('fundqa.definitions');
 SELECT fundqa.register_schema('nowhere');
