@@ -1,11 +1,11 @@
 -- These take part in no conversation, so that a dashboard's panels cannot affect each other.
 
 CREATE FUNCTION fundqa.ask_value(question text, options jsonb DEFAULT '{}') RETURNS numeric
-    RETURN (SELECT value FROM ask(question, NULL, options));
+    RETURN (SELECT value FROM ask(question, NULL::text, options));
 COMMENT ON FUNCTION fundqa.ask_value(text, jsonb) IS 'The figure that answers a question, or null';
 
 CREATE FUNCTION fundqa.ask_text(question text, options jsonb DEFAULT '{}') RETURNS text
-    RETURN (SELECT answer FROM ask(question, NULL, options));
+    RETURN (SELECT answer FROM ask(question, NULL::text, options));
 COMMENT ON FUNCTION fundqa.ask_text(text, jsonb) IS 'The sentence that answers a question';
 
 CREATE FUNCTION fundqa.ask_rows(question text, options jsonb DEFAULT '{}') RETURNS SETOF record

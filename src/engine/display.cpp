@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "answer/phrasebook.h"
 #include "base/text.h"
@@ -12,12 +13,34 @@ namespace {
 using Lines = std::vector<std::string>;
 using Heights = std::vector<std::optional<double>>;  // only ever drawn, so they need not be exact
 
+// psql pads every line to the longest, so one long line would fold them all.
+constexpr std::size_t page_width = 76;
+
+// Breaks a text between words. Its later lines are indented as far as the mark before the first.
+void add_paragraph(Lines& lines, const std::string& text, const std::string& mark = "") {
+  std::string lead = mark;
+  for (const std::string& given_line : split(text, '\n')) {
+    std::size_t room = 0;
+    for (const std::string& word : split(given_line, ' ')) {
+      const std::size_t width = code_points(word).size();
+      if (width < room) {
+        lines.back() += " " + word;
+        room -= width + 1;
+      } else {
+        lines.push_back(std::exchange(lead, std::string(mark.size(), ' ')) + word);
+        room = page_width - std::min(page_width, mark.size() + width);
+      }
+    }
+  }
+}
+
 // The first column of several is a key, as is anything whole and named like one: a year takes no separator.
 bool is_figure(const Rows& rows, std::size_t index) {
   const Column& column = rows.columns[index];
-  const bool is_key = (index == 0 && rows.columns.size() > 1 && column.type != "numeric") ||
-                      column.name == "year" || column.name.ends_with("id");
-  return column.kind == Column::Kind::number && !is_key;
+  const bool is_whole = column.type == "smallint" || column.type == "integer" || column.type == "bigint";
+  const bool like_key =
+      (index == 0 && rows.columns.size() > 1) || column.name == "year" || column.name.ends_with("id");
+  return column.kind == Column::Kind::number && !(is_whole && like_key);
 }
 
 Lines aligned_column(const Rows& rows, std::size_t index) {
@@ -88,16 +111,16 @@ Lines bars_of(const Heights& heights, Glyphs glyphs) {
   return bars;
 }
 
-std::string sparkline_of(const Heights& heights, Glyphs glyphs) {
+Lines sparkline_of(const Heights& heights, Glyphs glyphs) {
   constexpr std::array blocks = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   constexpr std::array ascii = {"_", ".", ":", "-", "=", "+", "*", "#"};
   const auto& levels = glyphs == Glyphs::blocks ? blocks : ascii;
   const auto extent = extent_of(heights, std::nullopt);
-  std::string line;
-  for (const std::optional<double>& height : heights) {
-    line += height ? levels[step_of(*height, extent, levels.size() - 1)] : " ";
+  Lines lines((heights.size() + page_width - 1) / page_width);
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    lines[i / page_width] += heights[i] ? levels[step_of(*heights[i], extent, levels.size() - 1)] : " ";
   }
-  return line;
+  return lines;
 }
 
 void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
@@ -113,7 +136,7 @@ void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
   const bool one_series =
       answer.intent == "trend" && !heights.empty() && rows.columns.size() > 1 && is_figure(rows, 1);
   if (one_series) {
-    table.push_back(sparkline_of(heights, glyphs));
+    std::ranges::move(sparkline_of(heights, glyphs), std::back_inserter(table));
   } else {
     const Lines bars = bars_of(heights, glyphs);
     for (std::size_t i = 0; i < bars.size(); ++i) table[i + 1] += bars[i];
@@ -125,15 +148,16 @@ void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
 }  // namespace
 
 std::vector<std::string> display(const Answer& answer, Glyphs glyphs) {
-  Lines lines = {answer.answer};
+  Lines lines;
+  add_paragraph(lines, answer.answer);
   if (answer.rows.cells.size() * answer.rows.columns.size() > 1 && !answer.value)
     add_table(lines, answer, glyphs);
-  if (!answer.reason.empty() && answer.reason != answer.answer) lines.push_back(answer.reason);
+  if (answer.reason != answer.answer) add_paragraph(lines, answer.reason);
   for (const char* key : {"assumptions", "warnings"}) {
     if (!answer.provenance.contains(key)) continue;
-    for (const Json& note : answer.provenance[key]) lines.push_back("* " + note.get<std::string>());
+    for (const Json& note : answer.provenance[key]) add_paragraph(lines, note, "* ");
   }
-  for (const std::string& suggestion : answer.suggestions) lines.push_back("- " + suggestion);
+  for (const std::string& suggestion : answer.suggestions) add_paragraph(lines, suggestion, "- ");
   return lines;
 }
 

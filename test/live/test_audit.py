@@ -48,9 +48,17 @@ def test_log_records_answers_and_refusals(analyst):
     answer = ask(analyst, COUNT)
     ask(analyst, "x" * 100_000)
     entry = row(analyst, "SELECT * FROM fundqa.log WHERE status = 'answered'")
-    assert (entry.asked_by, entry.question, entry.plan, entry.sql) == (analyst.info.user, COUNT, answer.plan, answer.sql)
+    assert (entry.asked_by, entry.question, entry.plan, entry.sql) == (
+        analyst.info.user,
+        COUNT,
+        answer.plan,
+        answer.sql,
+    )
     assert (entry.planner, entry.input_tokens, len(entry.digest)) == ("rules", 0, 64) and entry.ms > 0
-    assert row(analyst, "SELECT length(question), digest FROM fundqa.log WHERE status = 'refused'") == (10_000, None)
+    assert row(analyst, "SELECT length(question), digest FROM fundqa.log WHERE status = 'refused'") == (
+        10_000,
+        None,
+    )
 
 
 def test_a_role_reads_only_its_own_entries_and_changes_none(demo, analyst):
@@ -109,7 +117,9 @@ def test_evaluate(demo):
         ("Rank the funds by market value", by_fund, None, False, "right"),
         ("Rank the funds by market value", by_fund, None, True, "wrong"),
     ]
-    demo.execute("CREATE TABLE cases (id serial, question text, expected_sql text, conversation text, ordered bool, outcome text)")
+    demo.execute(
+        "CREATE TABLE cases (id serial, question text, expected_sql text, conversation text, ordered bool, outcome text)"
+    )
     demo.cursor().executemany("INSERT INTO cases VALUES (DEFAULT, %s, %s, %s, %s, %s)", cases)
     demo.execute("SET default_transaction_read_only = on")
     results = demo.execute("SELECT outcome FROM fundqa.evaluate('cases') WHERE ms > 0").fetchall()

@@ -7,7 +7,16 @@ COUNT = "How many holdings does Alder have?"
 
 
 def test_bad_questions_are_refused_and_the_transaction_goes_on(demo):
-    questions = [None, "", " \n", "x" * 2**20, "Alder " * 2**17, "'; DROP TABLE holdings; --", '"' * 99, "(" * 999]
+    questions = [
+        None,
+        "",
+        " \n",
+        "x" * 2**20,
+        "Alder " * 2**17,
+        "'; DROP TABLE holdings; --",
+        '"' * 99,
+        "(" * 999,
+    ]
     with demo.transaction():
         for question in questions:
             answer = ask(demo, question)
@@ -19,7 +28,15 @@ def test_bad_questions_are_refused_and_the_transaction_goes_on(demo):
 def test_bad_sql_and_plans_are_refused(demo):
     with demo.transaction():
         deep = "SELECT " + "(" * 50_000 + "1" + ")" * 50_000
-        for sql in ["", "SELEC 1", "SELECT 1 / 0", "SELECT $1", "SELECT nothing FROM trades", deep, "SELECT 1" + "+1" * 50_000]:
+        for sql in [
+            "",
+            "SELEC 1",
+            "SELECT 1 / 0",
+            "SELECT $1",
+            "SELECT nothing FROM trades",
+            deep,
+            "SELECT 1" + "+1" * 50_000,
+        ]:
             assert run_sql(demo, sql).status == "refused", sql[:40]
         for plan in [None, "1", "[]", "{}", '{"steps": [{"from": "nothing"}]}', "[" * 999 + "]" * 999]:
             assert row(demo, "SELECT * FROM fundqa.run_plan(%s)", plan).status == "refused"

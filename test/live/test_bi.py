@@ -47,14 +47,18 @@ def test_typed_rows_are_never_missing_in_silence(demo):
         demo.execute("SELECT * FROM fundqa.ask_rows('How many holdings does Redwood have?') AS t(n int)")
     warnings: list[str] = []
     demo.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
-    demo.execute("""SELECT * FROM fundqa.ask_rows('Trades by fund', '{"max_rows": 2}') AS t(fund text, n int)""")
+    demo.execute(
+        """SELECT * FROM fundqa.ask_rows('Trades by fund', '{"max_rows": 2}') AS t(fund text, n int)"""
+    )
     assert warnings == ["answer was cut to 2 rows"]
 
 
 def test_saved_view_follows_the_newest_snapshot(demo):
     assert scalar(demo, """SELECT fundqa.save_view('"Top funds"', %s)""", RANKING) == '"Top funds"'
     assert demo.execute('TABLE "Top funds"').fetchall() == demo.execute(RANKING_SQL).fetchall()
-    demo.execute("INSERT INTO holdings (row_id, asofdate, portfolioname, mv_base) OVERRIDING SYSTEM VALUE VALUES (0, '2024-07-31', 'Alder', 5)")
+    demo.execute(
+        "INSERT INTO holdings (row_id, asofdate, portfolioname, mv_base) OVERRIDING SYSTEM VALUE VALUES (0, '2024-07-31', 'Alder', 5)"
+    )
     assert demo.execute('TABLE "Top funds"').fetchall() == [("Alder", 5)]
 
 
@@ -62,7 +66,9 @@ def test_saved_view_keeps_last_quarter_relative(demo):
     demo.execute("SELECT fundqa.save_view('recent', 'Total revenue last quarter')")
     total = "SELECT sum(revenue) FROM marketing WHERE quarter = %s"
     assert scalar(demo, "TABLE recent") == scalar(demo, total, "2024 Q1")
-    demo.execute("INSERT INTO marketing (row_id, date, revenue) OVERRIDING SYSTEM VALUE VALUES (0, '2024-08-05', 1)")
+    demo.execute(
+        "INSERT INTO marketing (row_id, date, revenue) OVERRIDING SYSTEM VALUE VALUES (0, '2024-08-05', 1)"
+    )
     assert scalar(demo, "TABLE recent") == scalar(demo, total, "2024 Q2")
 
 
@@ -72,6 +78,23 @@ def test_saved_view_has_the_rights_of_its_reader(demo, connect, new_role):
     demo.execute(f"GRANT SELECT ON top TO {reader}")
     with pytest.raises(psycopg.errors.InsufficientPrivilege, match="holdings"):
         connect(demo, user=reader).execute("TABLE top")
+
+
+def test_saved_view_of_written_sql_has_no_row_cap(demo):
+    demo.execute("SELECT fundqa.approve('The usual list', sql => 'SELECT id FROM trades')")
+    demo.execute("""SELECT fundqa.save_view('usual', 'The usual list', '{"max_rows": 2}')""")
+    assert scalar(demo, "SELECT count(*) FROM usual") == scalar(demo, "SELECT count(*) FROM trades")
+
+
+def test_a_materialized_view_may_ask(demo):
+    demo.execute(
+        f"SET fundqa.log = on; CREATE MATERIALIZED VIEW kept AS SELECT value FROM ask('{COUNT}', 'nightly')"
+    )
+    demo.execute(
+        "DELETE FROM holdings WHERE row_id = (SELECT min(row_id) FROM holdings WHERE portfolioname = 'Alder')"
+    )
+    demo.execute("REFRESH MATERIALIZED VIEW kept")
+    assert scalar(demo, "TABLE kept") == 119
 
 
 def test_no_view_without_an_answer_or_a_name(demo):
@@ -91,4 +114,6 @@ def test_explain_gives_the_sql_and_no_result(demo):
 def test_show_draws_rankings_and_trends(demo):
     bars = [line.count("█") for line in shown(demo, RANKING) if "█" in line]
     assert len(bars) == 3 and bars == sorted(bars, reverse=True)
-    assert any(len(line) == 12 and set(line) <= set("▁▂▃▄▅▆▇█") for line in shown(demo, "Monthly revenue in 2023"))
+    assert any(
+        len(line) == 12 and set(line) <= set("▁▂▃▄▅▆▇█") for line in shown(demo, "Monthly revenue in 2023")
+    )

@@ -78,7 +78,9 @@ def test_odbc(demo):
         odbc.execute("SET TRANSACTION READ ONLY")
         cursor = odbc.cursor()
         for fund, count in (("Alder", 120), ("Juniper", 30)):
-            (answer,) = cursor.execute("SELECT * FROM ask(?)", f"How many holdings does {fund} have?").fetchall()
+            (answer,) = cursor.execute(
+                "SELECT * FROM ask(?)", f"How many holdings does {fund} have?"
+            ).fetchall()
             assert (answer.status, answer.value) == ("answered", count)
         query = "SELECT * FROM fundqa.ask_rows(?) AS t(fund text, holdings int)"
         assert ("Alder", 120) in map(tuple, cursor.execute(query, "Number of holdings by fund"))
@@ -91,6 +93,9 @@ def test_named_conversation_moves_between_pooled_backends(pool):
         client.commit()
 
         # The neighbour now holds that backend, and inherits nothing.
-        assert row(neighbour, "SELECT pg_backend_pid(), value FROM ask('And Juniper?')") == (first_backend, None)
+        assert row(neighbour, "SELECT pg_backend_pid(), value FROM ask('And Juniper?')") == (
+            first_backend,
+            None,
+        )
         assert scalar(client, "SELECT pg_backend_pid()") != first_backend
         assert ask_in(client, "And Juniper?", "tab 1").value == 30

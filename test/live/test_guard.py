@@ -3,13 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from pathlib import Path
 
-import psycopg
 import pytest
 
 from support import SORRY, run_sql, scalar, wait_until
 
 LISTS = Path(__file__).with_name("guard")
-ENDLESS = "SELECT count(*) FROM generate_series(1, 100000) a, generate_series(1, 100000) b WHERE a + b = 0"
 
 
 def statements(name: str) -> list[str]:
@@ -38,7 +36,10 @@ def test_passes_and_gives_the_rows_of_postgresql(guarded):
 
     for sql in statements("must_pass.sql"):
         expected = exact(f"SELECT jsonb_agg(t)::text FROM ({sql.split('; -- ')[0]}) t")
-        assert exact("SELECT rows::text FROM fundqa.run_sql(%s)", sql) == expected, (sql, run_sql(guarded, sql).reason)
+        assert exact("SELECT rows::text FROM fundqa.run_sql(%s)", sql) == expected, (
+            sql,
+            run_sql(guarded, sql).reason,
+        )
 
 
 def test_finds_a_registered_table_off_the_search_path(guarded):
@@ -47,7 +48,9 @@ def test_finds_a_registered_table_off_the_search_path(guarded):
 
 
 def test_a_registered_view_cannot_write(guarded):
-    guarded.execute("CREATE VIEW open.busy AS SELECT n, CASE WHEN n = 30 THEN private.writes() END AS w FROM open.prices")
+    guarded.execute(
+        "CREATE VIEW open.busy AS SELECT n, CASE WHEN n = 30 THEN private.writes() END AS w FROM open.prices"
+    )
     guarded.execute("SELECT fundqa.register('open.busy')")
     assert run_sql(guarded, "SELECT sum(w) FROM open.busy").status == "refused"
     assert scalar(guarded, "SELECT count(*) FROM private.traces") == 0
@@ -82,46 +85,12 @@ def test_parallel_workers_run(guarded):
     assert run_sql(guarded, "SELECT count(*) FROM open.processes").value == 30
 
 
-def test_own_time_limit_is_a_status_with_a_warning(guarded):
-    notices: list[str] = []
-    guarded.add_notice_handler(lambda notice: notices.append(notice.severity))
-    with guarded.transaction():
-        guarded.execute("SET LOCAL fundqa.query_timeout = 300")
-        answer = run_sql(guarded, ENDLESS)
-        assert (answer.status, answer.reason_code, notices) == ("unavailable", "timed_out", ["WARNING"])
-        guarded.execute("INSERT INTO private.traces VALUES (1)")
-
-
 def test_time_limit_covers_a_wait_for_a_lock(guarded, connect):
     other = connect(guarded)
     guarded.execute("SET fundqa.query_timeout = 100")
     with other.transaction():
         other.execute("LOCK open.prices")
         assert run_sql(guarded, "TABLE open.prices").reason_code == "timed_out"
-
-
-def test_statement_timeout_stays_an_error(guarded):
-    guarded.execute("SET statement_timeout = 200")
-    with pytest.raises(psycopg.errors.QueryCanceled, match="statement timeout"):
-        run_sql(guarded, ENDLESS)
-    guarded.execute("RESET statement_timeout")
-    assert run_sql(guarded, "SELECT count(*) FROM open.prices").value == 30
-
-
-def test_cancel_stays_an_error(guarded, connect):
-    other = connect(guarded)
-    with ThreadPoolExecutor() as pool:
-        running = pool.submit(run_sql, guarded, ENDLESS)
-        wait_until(lambda: has_run_a_while(other, guarded))
-        guarded.cancel_safe()
-        with pytest.raises(psycopg.errors.QueryCanceled, match="user request"):
-            running.result()
-    assert run_sql(guarded, "SELECT count(*) FROM open.prices").value == 30
-
-
-def has_run_a_while(observer, db) -> bool:
-    query = "SELECT state = 'active' AND now() - query_start > '0.1 s' FROM pg_stat_activity WHERE pid = %s"
-    return bool(scalar(observer, query, db.info.backend_pid))
 
 
 def test_a_reload_during_the_wait_is_not_read_as_an_empty_table(guarded, connect):

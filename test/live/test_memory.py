@@ -22,11 +22,20 @@ def test_connection_remembers_in_a_read_only_transaction(demo, connect):
     assert ask(demo, FOLLOW_UP).value == BIRCHWOOD
 
 
-@pytest.mark.parametrize("end", ["SELECT fundqa.forget()", "DISCARD ALL", "SET fundqa.memory = off", "SELECT ask('Goodbye')"])
+@pytest.mark.parametrize(
+    "end", ["SELECT fundqa.forget()", "DISCARD ALL", "SET fundqa.memory = off", "SELECT ask('Goodbye')"]
+)
 def test_what_ends_a_conversation(demo, end):
     ask(demo, FIRST)
     demo.execute(end)
     assert ask(demo, FOLLOW_UP).value != BIRCHWOOD
+
+
+def test_memory_holds_the_last_ten_turns(demo):
+    for year in range(2001, 2013):
+        ask(demo, f"Revenue in {year}")
+    history = ask(demo, "What did I ask before?").answer
+    assert all(str(year) in history for year in range(2008, 2013)) and "2002" not in history
 
 
 def test_a_null_name_neither_reads_nor_changes_a_conversation(demo):

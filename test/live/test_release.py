@@ -47,7 +47,9 @@ def test_files_agree_on_the_version(version):
 def test_source_archive(version):
     run("make", "dist", cwd=ROOT)
     with zipfile.ZipFile(ROOT / f"build/fundqa-{version}.zip") as archive:
-        assert {f"fundqa-{version}/{name}" for name in ("META.json", "LICENSE", "Makefile")} <= set(archive.namelist())
+        assert {f"fundqa-{version}/{name}" for name in ("META.json", "LICENSE", "Makefile")} <= set(
+            archive.namelist()
+        )
 
 
 def test_debian_package_answers(db, version, sample_files):
@@ -70,7 +72,9 @@ def test_fresh_clone_answers(tmp_path, sample_files):
 def test_extension_in_another_schema_and_dropped_again(new_database):
     db = new_database()
     db.execute("CREATE SCHEMA tools; CREATE EXTENSION fundqa SCHEMA tools")
-    assert scalar(db, "SELECT answer FROM tools.ask('Hello')") == scalar(db, "SELECT fundqa.ask_text('Hello')")
+    assert scalar(db, "SELECT answer FROM tools.ask('Hello')") == scalar(
+        db, "SELECT fundqa.ask_text('Hello')"
+    )
     db.execute("DROP EXTENSION fundqa")
     assert scalar(db, "SELECT to_regnamespace('fundqa')") is None
 

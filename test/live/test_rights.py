@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import ask, run_sql, scalar
+from support import ask, ask_in, run_sql, scalar
 
 # None spells a hidden name in full, so a reply cannot hold one by repeating the question.
 PROBES = [
@@ -88,6 +88,25 @@ def test_revoke_in_mid_transaction(demo, connect, new_role, reader, revoke, isol
     assert ask(db, "How many holdings does it have?").status == "refused"
 
 
+@pytest.mark.parametrize(
+    "change", [ONLY_ALDER, "REVOKE SELECT ON holdings FROM {reader}"], ids=["policy", "revoke"]
+)
+def test_a_conversation_forgets_what_may_no_longer_be_read(demo, connect, reader, change):
+    demo.execute(f"GRANT SELECT ON trades TO {reader}")
+    db = connect(demo, user=reader)
+
+    def both_ask(question: str) -> list[object]:
+        return [ask(db, question), ask_in(db, question, "named")]
+
+    best, follow_up = "Which fund has the highest YTD P&L?", "How many trades does it have?"
+    both_ask(best)
+    demo.execute("ALTER TABLE holdings ADD remark text; CREATE TABLE unrelated ()")
+    assert all("Birchwood" in str(answer) for answer in both_ask(follow_up))
+    both_ask(best)
+    demo.execute(change.format(reader=reader))
+    assert "Birchwood" not in str(both_ask(follow_up))
+
+
 def test_names_follow_own_writes_and_their_undoing(demo):
     question = "How many holdings does Redwod have?"
     with demo.transaction():
@@ -102,6 +121,17 @@ def test_only_a_superuser_chooses_the_llm_and_the_intents(demo, connect, reader)
     db = connect(demo, user=reader)
     ask(db, "Hello")  # loads the library
     ask(demo, "Hello")
-    free = scalar(demo, "SELECT array_agg(name ORDER BY name) FROM pg_settings WHERE name LIKE 'fundqa.%' AND context = 'user'")
-    assert free == [f"fundqa.{name}" for name in ("datasets", "events", "max_rows", "memory", "narrate", "planner", "query_timeout")]
-    assert scalar(db, "SELECT count(*) FROM pg_settings WHERE name IN ('fundqa.endpoint', 'fundqa.api_key_file')") == 0
+    free = scalar(
+        demo,
+        "SELECT array_agg(name ORDER BY name) FROM pg_settings WHERE name LIKE 'fundqa.%' AND context = 'user'",
+    )
+    assert free == [
+        f"fundqa.{name}"
+        for name in ("datasets", "events", "max_rows", "memory", "narrate", "planner", "query_timeout")
+    ]
+    assert (
+        scalar(
+            db, "SELECT count(*) FROM pg_settings WHERE name IN ('fundqa.endpoint', 'fundqa.api_key_file')"
+        )
+        == 0
+    )

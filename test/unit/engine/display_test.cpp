@@ -35,6 +35,15 @@ TEST(Display, FiguresThatAreAllTheSame) {
   EXPECT_EQ(display(figures_by_key("trend", {{"a", "5"}, {"b", "5"}}), Glyphs::ascii).back(), "##");
 }
 
+TEST(Display, BreaksLongTextsBetweenWords) {
+  const std::string word(37, 'w');
+  Answer answer;
+  answer.answer = word + " " + word + " end";
+  answer.suggestions = {word + " " + word};
+  EXPECT_THAT(display(answer, Glyphs::ascii),
+              testing::ElementsAre(word + " " + word, "end", "- " + word, "  " + word));
+}
+
 TEST(Display, RefusalShowsItsReasonAndSuggestions) {
   EXPECT_THAT(display(refused(Refusal(Reason::unknown_name, "No such fund.", {"Alder"})), Glyphs::ascii),
               testing::ElementsAre("Sorry can not find the answer", "No such fund.", "- Alder"));
