@@ -13,7 +13,8 @@ South,2024-03-02,NULL
 SELECT status, value, intent, provenance -> 'rows_used' AS rows_used, provenance -> 'tables' AS tables,
        trace ->> 'planner' AS planner, answer LIKE '%North%1,500.75%' AS says_so
 FROM ask('What is the total amount for North?');
-SELECT sql FROM ask('What is the total amount for North?') \gexec
+SELECT sql FROM ask('What is the total amount for North?') \gset
+:sql;
 SELECT r ->> 'amount' AS amount FROM ask('What is the total amount for North?') a, fundqa.source_rows(a) r ORDER BY 1;
 SELECT value FROM fundqa.run_plan((SELECT plan FROM fundqa.explain('What is the total amount for North?')));
 
@@ -26,7 +27,7 @@ SELECT value FROM ask('And South?');
 SELECT fundqa.ask_value('How many sales are there?');
 SELECT * FROM fundqa.ask_rows('Monthly amount') AS t(month text, amount numeric);
 SELECT fundqa.save_view('by_region', 'Total amount by region');
-INSERT INTO sales (region, order_date, amount) VALUES ('South', '2024-03-03', 1000);
+UPDATE sales SET amount = 1000 WHERE amount IS NULL;
 TABLE by_region;
 
 -- No answer
