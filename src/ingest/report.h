@@ -10,19 +10,14 @@
 namespace fundqa::ingest {
 
 struct Report {
-  std::vector<Fact> facts;  // the table's row by row, then the text's
-  std::string caption;      // what the table is about: its corner, and the sentences that introduce it
+  // The table's cells row by row, then the figures of the text. A cell without a figure is kept, with an
+  // empty value, so that a question about it is refused and does not slip to a cell with a like label.
+  std::vector<Fact> facts;
+  std::string caption;  // what the table is about: its corner, and the sentences that introduce it
 };
 
 // `cells` is a table as printed, an array of rows of strings; `body` is the text around it.
 // Throws Error if it is malformed, beyond a limit, or without a single figure.
 Report read_report(const Json& cells, std::string_view body);
-
-// The year that a label is for: "2009", "Dec. 31, 2009", "12/31/09", "FY09 sales". Empty unless there is
-// just one.
-std::string year_in(std::string_view label);
-
-// "$ millions", "millions", "$", "%" or nothing.
-std::string unit_name(std::string_view symbol, int scale);
 
 }  // namespace fundqa::ingest

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/tokens.h"
 #include "ingest/numbers.h"
-#include "ingest/report.h"
+#include "ingest/report_words.h"
 #include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
@@ -23,7 +23,7 @@ bool ends_sentence(std::string_view text, std::size_t at) {
   const std::string word = fold(near.substr(near.find_last_of(" .\n") + 1));
   const bool initial = word.size() == 1 && word[0] >= 'a' && word[0] <= 'z';
   const bool short_month = word.size() == 3 && vocabulary().months.contains(word);
-  return !initial && !short_month && !contains(vocabulary().abbreviation, word);
+  return !initial && !short_month && !contains(report_words().abbreviation, word);
 }
 
 std::vector<std::string_view> sentences_of(std::string_view text) {
@@ -54,43 +54,77 @@ std::size_t end_of_number(const std::vector<Token>& tokens, std::size_t first) {
   return end;
 }
 
-// Reads the amount that tokens [first, end) make with their neighbours, if they make one.
-std::optional<Fact> amount_at(std::string_view sentence, const std::vector<Token>& tokens, std::size_t first,
-                              std::size_t end) {
-  const auto text = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : std::string(); };
-  if (text(first - 1) == "." && tokens[first].glued &&
-      (first == 1 || !tokens[first - 1].glued || text(first - 2) == "$"))
-    --first;
-  const std::optional<Number> number =
-      read_number(sentence.substr(tokens[first].begin, tokens[end - 1].end - tokens[first].begin));
-  if (!number) return std::nullopt;
-
-  bool negative = false;
-  if (text(first - 1) == "(" && text(end) == ")" && contains(vocabulary().currency, text(first - 2))) {
-    negative = true;  // $(26)
-    --first;
-    ++end;
-  }
-  const bool money = contains(vocabulary().currency, text(first - 1));
-  const std::size_t sign = first - (money ? 2 : 1);
-  negative = negative || (text(sign) == "-" && !tokens[sign].glued && tokens[sign + 1].glued);
-  const bool percent = text(end) == "%" || contains(vocabulary().percent, text(end));
-  const auto scale = vocabulary().scales.find(text(end));
-  const bool scaled = scale != vocabulary().scales.end();
-  if (!money && !percent && !scaled) {
-    const bool in_word = (tokens[first].glued && text(first - 1) != "(" && !negative) || text(end) == "/";
-    const bool is_year = number->plain && !year_in(number->digits).empty();
-    if (in_word || is_year || vocabulary().months.contains(text(first - 1))) return std::nullopt;
+// A number among the tokens of a sentence.
+class NumberInText {
+ public:
+  NumberInText(std::string_view sentence, const std::vector<Token>& tokens, std::size_t first)
+      : sentence_(sentence), tokens_(tokens), first_(first), end_(end_of_number(tokens, first)) {
+    const bool opens_with_point =
+        before(1) == "." && tokens[first].glued && (!tokens[first - 1].glued || before(2) == "$");
+    if (opens_with_point) --first_;
   }
 
-  Fact fact;
-  fact.value = negative ? "-" : "";
-  number->append_to(fact.value, DecimalMark::point);
-  fact.scale = scaled ? scale->second : 0;
-  fact.unit = unit_name(percent ? "%" : money ? text(first - 1) : "", fact.scale);
-  fact.sentence = around(sentence, tokens[first].begin);
-  fact.period = year_in(fact.sentence);
-  return fact;
+  [[nodiscard]] std::size_t end() const { return end_; }
+
+  // Nothing for a year, a day of the month or a part of a word.
+  [[nodiscard]] std::optional<Fact> fact() const {
+    const std::size_t begin = tokens_[first_].begin;
+    const std::optional<Number> number = read_number(sentence_.substr(begin, tokens_[end_ - 1].end - begin));
+    if (!number) return std::nullopt;
+
+    // Prose brackets many a positive figure; only "$(26)" and "(26)%" are sure to be negative.
+    const bool bracketed = before(1) == "(" && after(1) == ")" && (is_currency(before(2)) || after(2) == "%");
+    const std::size_t outside = bracketed ? 2 : 1;
+    const std::string currency = is_currency(before(outside)) ? before(outside) : "";
+    const bool negative = bracketed || has_minus(currency.empty() ? 1 : 2);
+    const bool percent = after(outside) == "%" || contains(report_words().percent, after(outside));
+    const auto scale = report_words().scales.find(after(outside));
+
+    Fact fact;
+    fact.scale = scale == report_words().scales.end() ? 0 : scale->second;
+    fact.unit = unit_name(percent ? "%" : currency, fact.scale);
+    if (fact.unit.empty() && !negative && is_no_amount(*number)) return std::nullopt;
+    fact.value = negative ? "-" : "";
+    number->append_to(fact.value, DecimalMark::point);
+    return fact;
+  }
+
+ private:
+  [[nodiscard]] std::string before(std::size_t steps) const {
+    return steps <= first_ ? tokens_[first_ - steps].text : "";
+  }
+
+  [[nodiscard]] std::string after(std::size_t steps) const {
+    return end_ + steps <= tokens_.size() ? tokens_[end_ + steps - 1].text : "";
+  }
+
+  static bool is_currency(const std::string& text) { return contains(vocabulary().currency, text); }
+
+  // Not the hyphen of a range, nor a dash between spaces.
+  [[nodiscard]] bool has_minus(std::size_t steps) const {
+    return before(steps) == "-" && !tokens_[first_ - steps].glued && tokens_[first_ - steps + 1].glued;
+  }
+
+  [[nodiscard]] bool is_no_amount(const Number& number) const {
+    const bool in_word = (tokens_[first_].glued && before(1) != "(") || after(1) == "/";
+    const bool is_day = vocabulary().months.contains(before(1)) ||
+                        (before(1) == "." && vocabulary().months.contains(before(2)));
+    return in_word || (number.plain && (is_day || is_year_text(number.digits)));
+  }
+
+  std::string_view sentence_;
+  const std::vector<Token>& tokens_;
+  std::size_t first_;
+  std::size_t end_;
+};
+
+// A page often opens with the name of its company: "Acme Tools, Inc. and subsidiaries".
+std::string_view company_heading(std::string_view body) {
+  constexpr std::size_t bytes_searched = 50;
+  for (const Token& token : tokenize(clip(body, bytes_searched))) {
+    if (contains(report_words().company, token.text)) return body.substr(0, token.end);
+  }
+  return {};
 }
 
 }  // namespace
@@ -100,32 +134,57 @@ std::vector<Fact> facts_in_text(std::string_view body) {
   for (const std::string_view sentence : sentences_of(body)) {
     const std::vector<Token> tokens = tokenize(sentence);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-      if (tokens[at].kind != Token::Kind::digits) continue;
-      const std::size_t end = end_of_number(tokens, at);
-      if (std::optional<Fact> fact = amount_at(sentence, tokens, at, end)) facts.push_back(std::move(*fact));
-      at = end - 1;
+      const std::size_t begin = tokens[at].begin;
+      std::optional<Fact> fact;
+      if (tokens[at].kind == Token::Kind::digits) {
+        const NumberInText number(sentence, tokens, at);
+        fact = number.fact();
+        at = number.end() - 1;
+      } else if (report_words().counts.contains(tokens[at].text)) {
+        fact.emplace().value = std::to_string(report_words().counts.at(tokens[at].text));
+      }
+      if (!fact) continue;
+      fact->sentence = around(sentence, begin);
+      fact->period = year_in(fact->sentence);
+      facts.push_back(std::move(*fact));
     }
   }
   return facts;
 }
 
 std::string caption_in_text(std::string_view body) {
-  const std::vector<std::string_view> before = sentences_of(body.substr(0, body.find("\n\n")));
-  const bool marks_place = body.find("\n\n") != std::string_view::npos || before.size() == 1;
-  const char* last_before = marks_place && !before.empty() ? before.back().data() : nullptr;
+  const std::size_t table_at = body.find("\n\n");
+  const std::vector<std::string_view> sentences = sentences_of(body);
+  const std::size_t before = sentences_of(body.substr(0, table_at)).size();
+  const bool place_known = table_at != std::string_view::npos || before == 1;
+
+  // The nearest come first: their note on scale counts, and a long caption loses its end.
   std::vector<std::string> caption;
-  for (const std::string_view sentence : sentences_of(body)) {
-    const std::string folded = fold(sentence);
-    const bool introduces = std::ranges::any_of(
-        vocabulary().introduces_table,
-        [&](const std::string& phrase) { return folded.find(phrase) != std::string::npos; });
-    if (sentence.data() == last_before) {
-      caption.emplace(caption.begin(), sentence);
-    } else if (introduces || sentence.ends_with(':')) {
-      caption.emplace_back(sentence);
-    }
+  for (std::size_t at = before; at-- > 0;) {
+    const bool is_near = place_known && before - at <= 2;
+    const bool is_last = place_known && before - at == 1;
+    const bool announces = sentences[at].find(':') != std::string_view::npos && (is_near || !place_known);
+    if (is_last || announces || mentions(sentences[at], report_words().introduces_table))
+      caption.emplace_back(sentences[at]);
   }
-  return std::string(clip(join(caption, " "), max_caption_bytes));
+  if (before < sentences.size() && mentions(sentences[before], report_words().introduces_table) &&
+      !sentences[before].ends_with(':')) {
+    caption.emplace_back(sentences[before]);
+  }
+  std::string text(clip(join(caption, " "), max_caption_bytes));
+  const std::string_view company = company_heading(body);
+  if (text.find(company) == std::string::npos) text += (text.empty() ? "" : " ") + std::string(company);
+  return text;
+}
+
+int scale_noted_in_text(std::string_view body) {
+  const std::string folded = fold(body);
+  std::vector<int> scales;
+  for (const auto& [word, power] : report_words().scales) {
+    if (folded.find(report_words().scale_preposition + word + "s") != std::string::npos)
+      scales.push_back(power);
+  }
+  return scales.size() == 1 ? scales.front() : 0;
 }
 
 }  // namespace fundqa::ingest

@@ -27,12 +27,7 @@ Vocabulary read_vocabulary() {
                    .weekday = list("weekday"),
                    .currency = list("currency"),
                    .months = {},
-                   .zones = numbered("zones"),
-                   .introduces_table = list("introduces_table"),
-                   .unscaled = list("unscaled"),
-                   .percent = list("percent"),
-                   .abbreviation = list("abbreviation"),
-                   .scales = numbered("scales")};
+                   .zones = numbered("zones")};
   int month = 0;
   for (const Json& names : json.at("months")) {
     ++month;

@@ -24,13 +24,6 @@ struct Vocabulary {
   Words currency;
   std::map<std::string, int, std::less<>> months;  // 1 to 12
   std::map<std::string, int, std::less<>> zones;   // minutes east of UTC
-
-  // Of reports.
-  Words introduces_table;
-  Words unscaled;  // a label with one of these is not in the table's thousands or millions
-  Words percent;
-  Words abbreviation;                              // its full stop ends no sentence
-  std::map<std::string, int, std::less<>> scales;  // powers of ten
 };
 
 const Vocabulary& vocabulary();

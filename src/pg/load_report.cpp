@@ -9,8 +9,9 @@
 namespace fundqa::pg {
 namespace {
 
+// Users read and correct these tables, and docs/reports.md promises their form.
 constexpr const char* fact_columns_sql = R"((
-  id integer PRIMARY KEY, row_label text, column_label text, period text, value numeric NOT NULL, unit text,
+  id integer PRIMARY KEY, row_label text, column_label text, period text, value numeric, unit text,
   scale integer NOT NULL, cell_row integer, cell_column integer, sentence text))";
 
 // As rows for jsonb_populate_recordset. Values stay strings, so that they stay exact.
@@ -24,7 +25,7 @@ Json fact_rows(const std::vector<Fact>& facts) {
                     {"row_label", or_null(fact.row_label)},
                     {"column_label", or_null(fact.column_label)},
                     {"period", or_null(fact.period)},
-                    {"value", fact.value},
+                    {"value", or_null(fact.value)},
                     {"unit", or_null(fact.unit)},
                     {"scale", fact.scale},
                     {"cell_row", or_null(fact.row)},
@@ -37,15 +38,18 @@ Json fact_rows(const std::vector<Fact>& facts) {
 Json describe_report(const TableName& table, const ingest::Report& report) {
   std::vector<std::string> periods;
   std::size_t from_cells = 0;
+  std::size_t from_text = 0;
   for (const Fact& fact : report.facts) {
-    if (fact.row == 0) continue;
-    ++from_cells;
-    if (!fact.period.empty()) add_once(periods, fact.period);
+    if (fact.value.empty()) continue;
+    ++(fact.row == 0 ? from_text : from_cells);
+    if (fact.row != 0 && !fact.period.empty()) add_once(periods, fact.period);
   }
+  std::ranges::sort(periods);
   return {{"table", table.qualified},
           {"table_facts", from_cells},
-          {"text_facts", report.facts.size() - from_cells},
-          {"periods", periods}};
+          {"text_facts", from_text},
+          {"periods", periods},
+          {"caption", report.caption}};
 }
 
 Json store_report(const std::string& name, const ingest::Report& report) {

@@ -9,7 +9,7 @@
 #include "base/resources.h"
 #include "base/text.h"
 #include "ingest/numbers.h"
-#include "ingest/report.h"
+#include "ingest/report_words.h"
 
 namespace fundqa::arithmetic {
 namespace {

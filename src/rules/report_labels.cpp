@@ -4,7 +4,7 @@
 
 #include "base/lexicon.h"
 #include "base/text.h"
-#include "ingest/report.h"
+#include "ingest/report_words.h"
 
 namespace fundqa::arithmetic {
 namespace {
