@@ -52,7 +52,7 @@ CREATE TABLE fundqa.conversations (
 );
 -- With no policy, this also keeps out pg_read_all_data and default privileges.
 ALTER TABLE fundqa.conversations ENABLE ROW LEVEL SECURITY;
-COMMENT ON TABLE fundqa.conversations IS 'The last turns of named conversations; internal';
+COMMENT ON TABLE fundqa.conversations IS 'Internal: the last turns of named conversations';
 
 CREATE FUNCTION fundqa.forget(conversation text DEFAULT NULL) RETURNS void
     LANGUAGE c AS 'MODULE_PATHNAME', 'fundqa_forget';

@@ -15,6 +15,8 @@ extern "C" {
 namespace fundqa::pg {
 namespace {
 
+constexpr std::string_view internal_error_code = "internal_error";
+
 using NullableValue = std::optional<Datum>;
 
 NullableValue text_or_null(std::string_view text) {
@@ -45,6 +47,14 @@ NullableValue array_or_null(const std::vector<std::string>& texts) {
   });
 }
 
+// A fault in fundqa itself costs one answer, not the caller's transaction or the other rows of its query.
+Answer internal_error(const std::exception& fault) {
+  Answer answer =
+      refused(Refusal(Reason::not_understood, std::string("fundqa failed: ") + fault.what() + "."));
+  answer.reason_code = internal_error_code;
+  return answer;
+}
+
 Answer answer_on_one_snapshot(const Settings& settings,
                               const std::function<Answer(const Backend&)>& produce) {
   constexpr int max_attempts = 20;
@@ -57,6 +67,10 @@ Answer answer_on_one_snapshot(const Settings& settings,
     } catch (const Error& error) {
       // Under REPEATABLE READ another attempt would get the same snapshot.
       if (error.sqlstate != "40001" || IsolationUsesXactSnapshot() || attempt == max_attempts) throw;
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& fault) {
+      return internal_error(fault);
     }
   }
 }
@@ -65,7 +79,7 @@ Answer answer_on_one_snapshot(const Settings& settings,
 
 Answer answer_with(const Settings& settings, const std::function<Answer(const Backend&)>& produce) {
   Answer answer = answer_on_one_snapshot(settings, produce);
-  if (answer.status == Status::unavailable) {
+  if (answer.status == Status::unavailable || answer.reason_code == internal_error_code) {
     const char* reason = to_server(answer.reason);
     call([&]() noexcept {
       ereport(WARNING, (errmsg("could not answer the question"), errdetail_internal("%s", reason)));

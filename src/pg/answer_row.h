@@ -7,8 +7,8 @@
 
 namespace fundqa::pg {
 
-// Runs `produce` on this backend, again if a table was reloaded under it. A Refusal becomes an answer, and
-// status unavailable raises a WARNING.
+// Runs `produce` on this backend, again if a table was reloaded under it. A Refusal becomes an answer, as
+// does an unexpected exception. That, and status unavailable, raise a WARNING.
 Answer answer_with(const Settings& settings, const std::function<Answer(const Backend&)>& produce);
 
 // The one row of a function declared RETURNS SETOF fundqa.answer.

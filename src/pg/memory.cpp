@@ -49,10 +49,15 @@ Cell read_stored(const std::string& name) {
 }
 
 std::string stored_form(const Conversation& conversation) {
+  constexpr std::size_t max_bytes = 1 << 20;
   Json sources = Json::object();
   for (const auto& [dataset, source] : conversation.sources)
     sources[dataset] = Json::array({source.relation, source.rights});
-  return json_text({{"turns", turns_to_json(conversation.turns)}, {"sources", sources}});
+  Json stored = {{"turns", turns_to_json(conversation.turns)}, {"sources", sources}};
+  for (;; stored["turns"].erase(0)) {  // the oldest go first
+    std::string text = json_text(stored);
+    if (text.size() <= max_bytes || stored["turns"].empty()) return text;
+  }
 }
 
 Conversation from_stored_form(const std::string& text) {

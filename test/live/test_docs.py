@@ -48,6 +48,12 @@ def test_every_function_has_a_comment(db):
     assert extension_functions(db, "obj_description(p.oid, 'pg_proc') IS NULL") == []
 
 
+def test_every_public_function_is_in_the_reference(db):
+    reference = (ROOT / "docs/sql.md").read_text()
+    public = extension_functions(db, "obj_description(p.oid, 'pg_proc') !~ '^Internal'")
+    assert [name for name in public if f"`{name}(" not in reference] == []
+
+
 def test_security_definer_functions_pin_their_search_path(db):
     assert extension_functions(db, "prosecdef AND coalesce(proconfig::text, '') !~ 'search_path'") == []
 

@@ -80,6 +80,26 @@ def test_named_conversation_stays_in_the_connection_when_read_only(demo, connect
     assert ask_in(read_only, FOLLOW_UP, "chat").value == 48
 
 
+def test_a_fault_inside_costs_one_answer_and_warns(demo):
+    ask_in(demo, FIRST, "chat")
+    demo.execute("UPDATE fundqa.conversations SET state = '{}'")
+    notices: list[str] = []
+    demo.add_notice_handler(lambda notice: notices.append(notice.severity))
+    with demo.transaction():
+        assert (ask_in(demo, FIRST, "chat").reason_code, notices) == ("internal_error", ["WARNING"])
+        assert ask_in(demo, FIRST, "chat").value == 120
+
+
+def test_bulky_turns_make_room_for_new_ones(demo):
+    wide = ", ".join(f"lpad('', 490) AS c{number}" for number in range(40))
+    demo.execute(
+        "SELECT fundqa.approve('The wide list', sql => %s)", [f"SELECT id, {wide} FROM trades LIMIT 20"]
+    )
+    for _ in range(4):
+        assert ask_in(demo, "The wide list", "chat").status == "answered"
+    assert 2**19 < scalar(demo, "SELECT octet_length(state) FROM fundqa.conversations") <= 2**20
+
+
 def test_named_conversations_are_bounded(demo):
     demo.execute("""
         INSERT INTO fundqa.conversations
