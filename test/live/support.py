@@ -1,14 +1,17 @@
 """What the live tests share, beside the fixtures of conftest.py."""
 
+import json
 import subprocess
 import time
 from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psycopg
 from psycopg.rows import namedtuple_row
-from psycopg.types.json import Jsonb
+from psycopg.types.json import Jsonb, set_json_loads
 
 ROOT = Path(__file__).resolve().parents[2]
 SORRY = "Sorry can not find the answer"
@@ -36,6 +39,26 @@ def ask_in(db: Connection, question: str, conversation: str | None, **options: o
 
 def run_sql(db: Connection, sql: str) -> Any:
     return row(db, "SELECT * FROM fundqa.run_sql(%s)", sql)
+
+
+def run_plan(db: Connection, *steps: object) -> Any:
+    return row(db, "SELECT * FROM fundqa.run_plan(%s)", Jsonb({"steps": steps}))
+
+
+def define(db: Connection, dataset: str, **definition: object) -> None:
+    db.execute("SELECT fundqa.define(%s)", [Jsonb({"dataset": dataset, **definition})])
+
+
+def read_numbers_exactly(db: Connection) -> None:
+    """From now on, the decimals in JSON come as fractions."""
+    set_json_loads(partial(json.loads, parse_float=Fraction), db)
+
+
+def assert_proof(db: Connection, answer: Any) -> None:
+    """The answer's SQL gives its rows, and its source_sql lists the rows that it says it used."""
+    assert scalar(db, f"SELECT coalesce(jsonb_agg(found.*), '[]') FROM ({answer.sql}) found") == answer.rows
+    source = answer.provenance["source_sql"]
+    assert scalar(db, f"SELECT count(*) FROM ({source}) used") == answer.provenance["rows_used"], source
 
 
 def run(*command: str | Path, **options: Any) -> str:
