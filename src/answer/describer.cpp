@@ -1,216 +1,177 @@
-// Words for expressions. describer_scope.cpp has those for whole steps.
+// Words for figures and nouns. describer_tests.cpp has those for conditions.
 #include "answer/describer.h"
 
 #include <algorithm>
 #include <array>
 
 #include "answer/program.h"
+#include "answer/setting.h"
 #include "base/text.h"
 #include "plan/functions.h"
 
 namespace fundqa {
 namespace {
 
-const Output* output_named(const Step& step, const std::string& name) {
-  for (const std::vector<Output>* outputs : {&step.by, &step.select}) {
-    const auto found = std::ranges::find(*outputs, name, &Output::name);
-    if (found != outputs->end()) return &*found;
-  }
-  return nullptr;
-}
-
 int arithmetic_level(const Expr& expr) {
   if (expr.is_call("+") || expr.is_call("-")) return 1;
   return expr.is_call("*") || expr.is_call("/") ? 2 : 3;
 }
 
-// What is multiplied by 100, in `100 * x`, `x * 100` or `100 * a / b`.
-std::optional<Expr> hundredth_of(const Expr& expr) {
-  const Expr hundred = Expr::number("100");
-  if (expr.is_call("*") && contains(expr.args, hundred)) return expr.args[expr.args[0] == hundred ? 1 : 0];
-  if (!expr.is_call("/") || !expr.args[0].is_call("*")) return std::nullopt;
-  const std::optional<Expr> above = hundredth_of(expr.args[0]);
-  return above ? std::optional(Expr::call("/", {*above, expr.args[1]})) : std::nullopt;
+// That a missing figure counts as zero goes without saying.
+const Expr& without_zero_default(const Expr& expr) {
+  const bool has_one = expr.is_call("coalesce") && expr.args.size() == 2 && expr.args[1] == Expr::number("0");
+  return has_one ? expr.args[0] : expr;
 }
 
-// A percentage as a call to the form that says it, if it has a usual shape.
-std::optional<Expr> as_percentage(const Expr& expr) {
-  const std::optional<Expr> ratio = hundredth_of(expr);
-  if (!ratio) return std::nullopt;
-  if (ratio->is_call("-") && ratio->args[0].is_call("/") && ratio->args[1] == Expr::number("1")) {
-    return Expr::call("percent_change", ratio->args[0].args);
-  }
-  if (!ratio->is_call("/")) return std::nullopt;
-  const Expr& above = ratio->args[0];
-  if (above.is_call("-") && above.args[1] == ratio->args[1]) return Expr::call("percent_change", above.args);
-  return Expr::call("percent_of", ratio->args);
+bool is_for_period(const Expr& expr) { return expr.is_call("filter") && expr.args[1].is_call("during"); }
+
+std::string initials_of(const Function& indicator) {
+  std::string name = replace_all(std::string(indicator.name), "_", " ");
+  for (std::size_t at = 0; at < name.size() && name[at] != ' '; ++at)
+    name[at] = static_cast<char>(std::toupper(name[at]));
+  return name;
 }
 
 }  // namespace
 
-std::optional<std::size_t> Describer::find_step(const std::string& name, std::size_t before) const {
-  for (std::size_t step = 0; step < before; ++step) {
-    if (step_at(step).name == name) return step;
-  }
-  return std::nullopt;
-}
-
-Describer::Origin Describer::origin(const Expr& expr, std::size_t step) const {
-  const std::optional<std::size_t> source = find_step(checked_.queries()[step].from, step);
-  if (expr.kind != Expr::Kind::name || !expr.qualifier.empty() || !source) return {expr, step};
-  const Output* output = output_named(step_at(*source), expr.text);
-  return output == nullptr ? Origin{expr, step} : origin(output->expr, *source);
-}
-
-const Dataset* Describer::dataset_of(const Origin& name) const {
-  const Query& query = checked_.queries()[name.step];
-  if (name.expr.qualifier.empty()) return query.dataset;
-  const auto joined = std::ranges::find(query.joins, name.expr.qualifier, &Join::alias);
-  return joined == query.joins.end() ? nullptr : joined->dataset;
-}
-
-const Field* Describer::field_of(const Expr& expr, std::size_t step) const {
-  const Origin name = origin(expr, step);
-  const Dataset* dataset = name.expr.kind == Expr::Kind::name ? dataset_of(name) : nullptr;
-  return dataset == nullptr ? nullptr : dataset->field(name.expr.text);
-}
-
-bool Describer::plays(const Expr& expr, std::size_t step, std::string Dataset::*part) const {
-  const Origin name = origin(expr, step);
-  if (part == &Dataset::time && calls(name.expr, Family::calendar))
-    return plays(name.expr.args[0], name.step, part);
-  const Dataset* dataset = checked_.queries()[name.step].dataset;
-  return dataset != nullptr && name.expr == Expr::name(dataset->*part);
-}
-
-Expr Describer::with_outputs_in_place(Expr expr, std::size_t step) const {
-  if (expr.kind == Expr::Kind::name && expr.qualifier.empty()) {
-    const Output* own = output_named(step_at(step), expr.text);
-    return own == nullptr ? expr : own->expr;
-  }
-  if (calls(expr, Family::aggregate) || expr.is_call("filter")) return expr;
-  for (Expr& arg : expr.args) arg = with_outputs_in_place(arg, step);
-  return expr;
-}
-
-std::string Describer::result_words(const Expr& expr, std::size_t step) const {
-  return words(with_outputs_in_place(expr, step), step);
-}
-
 std::string Describer::column_words(std::size_t column, std::size_t step) const {
-  const Step& own = step_at(step);
+  const Step& own = view_.step(step);
   return words(column < own.by.size() ? own.by[column].expr : own.select[column - own.by.size()].expr, step);
 }
 
 std::string Describer::figure_words(const std::string& step_name, const std::string& column) const {
-  const std::size_t step = find_step(step_name, checked_.queries().size()).value();
-  if (const std::optional<Fact> fact = fact_read_by(step_at(step), catalog_)) return fact->name();
-  const Output* output = output_named(step_at(step), column);
-  return spaced({output == nullptr ? column : words(output->expr, step), scope(step)});
+  const std::size_t step = view_.find_step(step_name).value();
+  if (const std::optional<Fact> fact = fact_read_by(view_.step(step), catalog_)) return fact->name();
+  const Output* output = view_.output(step, column);
+  return spaced({output == nullptr ? column : words(output->expr, step), Setting(*this, step).of_figure()});
 }
 
 std::string Describer::words(const Expr& expr, std::size_t step) const {
-  constexpr std::size_t most_parts = 2000;
+  constexpr std::size_t most_parts = 4000;
   if (++parts_said_ > most_parts) return "...";
   if (expr.kind == Expr::Kind::string) return expr.text;
   if (expr.kind == Expr::Kind::number) return book_.exact_number(expr.text);
-  return expr.kind == Expr::Kind::name ? name_words(expr, step) : call_words(expr, step);
+  return expr.kind == Expr::Kind::name ? name_words(expr, step)
+                                       : call_words(without_zero_default(expr), step);
 }
 
 std::string Describer::name_words(const Expr& name, std::size_t step) const {
-  if (find_step(name.qualifier, step)) return figure_words(name.qualifier, name.text);
-  const Origin source = origin(name, step);
+  if (const auto owner = view_.find_step(name.qualifier); owner && *owner < step)
+    return figure_words(name.qualifier, name.text);
+  const PlanView::Origin source = view_.origin(name, step);
   if (source.step != step) return words(source.expr, source.step);
-  std::string label;
-  if (const Dataset* dataset = dataset_of(source)) {
-    if (const Field* field = dataset->field(name.text)) label = field->wording.in(book_.language());
-    if (const Condition* condition = dataset->condition(name.text))
-      label = condition->wording.in(book_.language());
-  }
-  return label.empty() ? replace_all(name.text, "_", " ") : label;
+  const Condition* condition = view_.condition_of(name, step);
+  if (condition != nullptr && !condition->wording.label.empty())
+    return condition->wording.in(book_.language());
+  const Field* field = view_.field_of(name, step);
+  if (field == nullptr) return replace_all(name.text, "_", " ");
+  std::string label = book_.label(*field);
+  if (name.qualifier.empty()) return label;
+  // A related table's "name" or "city" does not say whose it is.
+  const std::string owner = book_.singular(view_.dataset_of(source)->wording.in(book_.language()));
+  return fold(label).find(fold(owner)) == std::string::npos ? book_.say("related_field", {owner, label})
+                                                            : label;
 }
 
 std::string Describer::call_words(const Expr& call, std::size_t step) const {
+  if (call.kind != Expr::Kind::call) return words(call, step);
   const Function& function = *find_function(call.text);
-  if (function.family == Family::operation) return operation_words(call, step);
+  if (call.args.empty() && function.family == Family::operation) return book_.say(call.text);
+  if (function.result == FieldType::boolean) return test_words(call, step, Voice::clause);
+  if (function.family == Family::operation) return arithmetic_words(call, step);
   if (function.family == Family::aggregate) return aggregate_words(call, step);
   if (function.is_window()) return window_words(call, step);
   if (function.family == Family::calendar) {
-    if (plays(call.args[0], step, &Dataset::time)) return book_.say(call.text);
+    if (view_.plays(call.args[0], step, &Dataset::time)) return book_.say(call.text);
     return book_.say("calendar_of_field", {book_.say(call.text), words(call.args[0], step)});
   }
-  if (call.is_call("during"))
-    return book_.say("period.of_field", {words(call.args[0], step), period_words(call, step)});
   if (call.is_call("filter")) {
-    const Expr& test = call.args[1];
-    const bool is_period = test.is_call("during") && plays(test.args[0], step, &Dataset::time);
-    const bool is_who = test.is_call("=") && test.args[1].kind == Expr::Kind::string;
-    return spaced({words(call.args[0], step), is_period ? period_words(test, step)
-                                              : is_who
-                                                  ? book_.say("scope.who", {test.args[1].text})
-                                                  : book_.say("scope.where", {condition_words(test, step)})});
+    if (const std::optional<Noun> counted = counted_noun(call, step))
+      return book_.say("count", {counted->many});
+    return limited(words(call.args[0], step), call.args[1], step, false);
   }
   std::vector<std::string> parts;
   for (const Expr& arg : call.args) parts.push_back(words(arg, step));
   return book_.has(call.text) ? book_.say(call.text, parts) : call.text + "(" + join(parts, ", ") + ")";
 }
 
-std::string Describer::operation_words(const Expr& call, std::size_t step) const {
-  if (const std::optional<Expr> percentage = as_percentage(call)) {
-    return book_.say(percentage->text, {words(percentage->args[0], step), words(percentage->args[1], step)});
-  }
-  if (call.is_call("not")) {
-    const Expr& test = call.args[0];
-    if (test.is_call("in")) return comparison_words(test, "not in", step);
-    if (test.is_call("is_null")) return book_.say("not is_null", {words(test.args[0], step)});
-  }
-  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in"}, call.text))
-    return comparison_words(call, call.text, step);
-  const bool logical = contains(std::array{"and", "or", "not"}, call.text);
-  std::vector<std::string> parts;
-  for (const Expr& arg : call.args) {
-    const int least = arithmetic_level(call) + (parts.empty() || call.is_call("+") ? 0 : 1);
-    const bool grouped =
-        logical ? call.is_call("and") && arg.is_call("or") : arithmetic_level(arg) < std::min(least, 3);
-    const std::string part = logical ? condition_words(arg, step) : words(arg, step);
-    parts.push_back(grouped ? "(" + part + ")" : part);
-  }
-  return book_.say(call.text, parts);
+// A figure, or a noun for rows, with the condition of a filter().
+std::string Describer::limited(const std::string& words, const Expr& test, std::size_t step,
+                               bool are_rows) const {
+  const Setting setting(*this, step, test);
+  return are_rows ? setting.rows_called(words) : spaced({words, setting.of_figure()});
 }
 
-std::string Describer::comparison_words(const Expr& test, const std::string& form, std::size_t step) const {
-  const Field* field = field_of(test.args[0], step);
-  Traits compared;
-  if (const Expr source = origin(test.args[0], step).expr; calls(source, Family::calendar))
-    compared.calendar = source.text;
-  std::vector<std::string> choices;
-  for (std::size_t at = 1; at < test.args.size(); ++at) {
-    const Expr& choice = test.args[at];
-    const std::optional<std::size_t> list =
-        find_step(choice.qualifier.empty() ? choice.text : choice.qualifier, step);
-    if (test.is_call("in") && choice.kind == Expr::Kind::name && list) {
-      choices.push_back(book_.say("listed", {spaced({source_noun(*list), scope(*list)})}));
-    } else if (choice.is_constant() &&
-               (!compared.calendar.empty() || (field != nullptr && field->role != Role::measure))) {
-      choices.push_back(compared.calendar == "weekday" ? book_.value(choice.text, compared) : choice.text);
-    } else {
-      const bool has_unit = field != nullptr && choice.kind == Expr::Kind::number;
-      choices.push_back(book_.with_unit(words(choice, step), has_unit ? field->unit : ""));
-    }
+std::string Describer::arithmetic_words(const Expr& call, std::size_t step) const {
+  const std::optional<Expr> percentage = as_percentage(call);
+  if (percentage && percentage->is_call("percent_of")) return share_words(*percentage, step);
+  if (percentage || call.is_call("-")) {
+    if (std::string change = change_words(percentage.value_or(call), step); !change.empty()) return change;
   }
-  return book_.say(form, {words(test.args[0], step), book_.list(choices, "list.alternative")});
+  const Expr& operation = percentage ? *percentage : call;
+  std::vector<std::string> parts;
+  for (const Expr& arg : operation.args) {
+    const int least = arithmetic_level(call) + (parts.empty() || call.is_call("+") ? 0 : 1);
+    const bool grouped = arithmetic_level(arg) < std::min(least, 3) && !as_percentage(arg);
+    parts.push_back(grouped ? "(" + words(arg, step) + ")" : words(arg, step));
+  }
+  return book_.say(operation.text, parts);
+}
+
+// A difference or a percentage change of one figure over time; empty for one of two figures.
+std::string Describer::change_words(const Expr& change, std::size_t step) const {
+  const Expr& now = without_zero_default(change.args[0]);
+  const Expr& then = without_zero_default(change.args[1]);
+  const std::string form = change.is_call("-") ? "change" : "percent_change";
+  if (then.is_call("running_max") && then.args[0] == now) return book_.say("drawdown", {words(now, step)});
+  if (then.is_call("prev") && then.args == std::vector{now})
+    return book_.say(form + ".previous", {words(now, step)});
+  if (!is_for_period(now) || !is_for_period(then) || now.args[0] != then.args[0]) return {};
+  const auto name_of = [&](const Expr& during) {
+    return book_.period_name(Period::parse(during.args[1].text).value(), now_for(during, step));
+  };
+  return book_.say(form + ".periods",
+                   {words(now.args[0], step), name_of(then.args[1]), name_of(now.args[1])});
+}
+
+std::string Describer::share_words(const Expr& share, std::size_t step) const {
+  const Expr& part = without_zero_default(share.args[0]);
+  const Expr& whole = share.args[1];
+  if (!part.is_call("filter") || part.args[0] != whole) {
+    return book_.say("percent_of", {words(part, step), words(whole, step)});
+  }
+  const std::optional<Noun> counted = counted_noun(whole, step);
+  if (const std::vector<std::string> values = named_values(part.args[1]); !values.empty()) {
+    return book_.say("share_of_value", {book_.list(values), counted ? counted->many : words(whole, step)});
+  }
+  return counted ? book_.say("share_of_rows", {limited(counted->many, part.args[1], step, true)})
+                 : book_.say("share", {words(part, step)});
 }
 
 std::string Describer::aggregate_words(const Expr& call, std::size_t step) const {
-  if (call.args.empty()) return book_.say("count", {source_noun(step)});
+  if (const std::optional<Noun> counted = counted_noun(call, step))
+    return book_.say("count", {counted->many});
   std::vector<std::string> parts;
   for (const Expr& arg : call.args) parts.push_back(words(arg, step));
   if (call.text == "count") return book_.say("count_values", parts);
-  if (call.text == "count_distinct") return book_.say(call.text, {book_.plural(parts[0])});
-  const Field* field = field_of(call.args[0], step);
+  const Field* field = view_.field_of(call.args[0], step);
   const bool of_time =
-      plays(call.args[0], step, &Dataset::time) || (field != nullptr && field->is_temporal());
-  return book_.say(of_time && book_.has(call.text + "_time") ? call.text + "_time" : call.text, parts);
+      view_.plays(call.args[0], step, &Dataset::time) || (field != nullptr && field->is_temporal());
+  if (of_time && book_.has(call.text + "_time")) return book_.say(call.text + "_time", parts);
+  std::string said = book_.say(call.text, parts);
+  if (parts[0].starts_with(book_.say(call.text, {"", ""}) + " ")) said = parts[0];  // no "total total cost"
+
+  // An average of days is another figure than one of rows.
+  const std::optional<std::size_t> source = view_.source_of(step);
+  if (!source || view_.step(*source).by.empty() || contains(std::array{"sum", "first", "last"}, call.text))
+    return said;
+  std::vector<std::string> keys;
+  for (const Output& key : view_.step(*source).by) {
+    const bool kept = std::ranges::find(view_.step(step).by, Expr::name(key.name), &Output::expr) !=
+                      view_.step(step).by.end();
+    if (!kept && !view_.plays(key.expr, *source, &Dataset::series)) keys.push_back(words(key.expr, *source));
+  }
+  return spaced({said, book_.say_list("per", keys)});
 }
 
 std::string Describer::window_words(const Expr& call, std::size_t step) const {
@@ -218,36 +179,115 @@ std::string Describer::window_words(const Expr& call, std::size_t step) const {
   std::vector<std::string> parts;
   std::vector<std::string> lengths;
   for (std::size_t at = 0; at < call.args.size(); ++at) {
+    const Expr& arg = call.args[at];
     const char parameter = parameter_of(function, at);
     (parameter == 'i' ? lengths : parts)
-        .push_back(parameter == 'b' ? condition_words(call.args[at], step) : words(call.args[at], step));
+        .push_back(parameter == 'b' ? test_words(arg, step, Voice::attribute) : words(arg, step));
   }
   if (!book_.has(call.text)) {  // an indicator goes by its initials
-    std::string name = replace_all(call.text, "_", " ");
-    for (std::size_t at = 0; at < name.size() && name[at] != ' '; ++at)
-      name[at] = static_cast<char>(std::toupper(name[at]));
     if (lengths.empty()) lengths = split(function.defaults, ',');
-    return book_.say("indicator", {name + "(" + join(lengths, ", ") + ")", parts[0]});
+    return book_.say("indicator", {initials_of(function) + "(" + join(lengths, ", ") + ")", parts[0]});
   }
   const std::string said = book_.say(call.text, parts);
-  if (function.family == Family::overall && parts.size() > 1) {
-    return spaced({said, book_.say("scope.per", {book_.list({parts.begin() + 1, parts.end()})})});
-  }
-  return lengths.empty() || lengths[0] == "1" ? said : book_.say("steps_apart", {said, lengths[0]});
+  if (function.family == Family::overall)
+    return spaced({said, book_.say_list("within", {parts.begin() + 1, parts.end()})});
+  return lengths.empty() || lengths[0] == "1" ? said
+                                              : book_.say(call.text + ".apart", {parts[0], lengths[0]});
+}
+
+Date Describer::now_for(const Expr& during, std::size_t step) const {
+  if (!Period::parse(during.args[1].text).value().is_relative()) return {};
+  PlanView::Origin time = view_.origin(during.args[0], step);
+  while (!time.expr.args.empty()) time = view_.origin(time.expr.args[0], time.step);
+  const Dataset* dataset = view_.dataset_of(time);
+  const Dataset no_table;  // this counts from today
+  return catalog_.now(dataset == nullptr ? no_table : *dataset);
 }
 
 std::string Describer::period_words(const Expr& during, std::size_t step) const {
-  Origin time = origin(during.args[0], step);
-  while (!time.expr.args.empty()) time = origin(time.expr.args[0], time.step);
-  const Period period = Period::parse(during.args[1].text).value();
-  const Dataset* dataset = dataset_of(time);
-  if (!period.is_relative()) return book_.period(period, {});
-  return dataset == nullptr ? period.text() : book_.period(period, catalog_.now(*dataset));
+  return book_.period(Period::parse(during.args[1].text).value(), now_for(during, step));
 }
 
-std::string Describer::condition_words(const Expr& condition, std::size_t step) const {
-  const std::string said = words(condition, step);
-  return origin(condition, step).expr.kind == Expr::Kind::name ? book_.say("condition", {said}) : said;
+Noun Describer::source_noun(std::size_t step) const {
+  if (const std::optional<std::size_t> source = view_.source_of(step)) return result_noun(*source);
+  const Dataset* dataset = view_.query(step).dataset;
+  std::string label = dataset == nullptr ? "" : dataset->wording.in(book_.language());
+  if (label.empty()) label = book_.say("noun.rows");
+  return {book_.singular(label), label};
+}
+
+Noun Describer::key_noun(const Expr& key, std::size_t step) const {
+  const Expr source = view_.origin(key, step).expr;
+  if (calls(source, Family::calendar)) return {book_.say(source.text), book_.say("noun." + source.text)};
+  const std::string label = words(key, step);
+  return {label, book_.say("noun.values", {book_.plural(label)})};
+}
+
+Noun Describer::result_noun(std::size_t step) const {
+  const Step& own = view_.step(step);
+  const auto finds_streaks = [&](const Expr& test) {
+    return shortest_streak(view_.with_outputs_in_place(test, step)).has_value();
+  };
+  if (std::ranges::any_of(own.having, finds_streaks))
+    return {book_.say("noun.streak"), book_.say("noun.streaks")};
+  if (own.by.empty()) return source_noun(step);
+  std::vector<Expr> keys;  // that say what the rows are, and not in which part of the result they stand
+  for (const Output& key : own.by) {
+    if (!contains(own.limit_per, key.name) && !view_.plays(key.expr, step, &Dataset::series))
+      add_once(keys, key.expr);
+  }
+  if (keys.size() <= 1) return key_noun(keys.empty() ? own.by[0].expr : keys[0], step);
+  const Dataset* dataset = view_.query(step).dataset;
+  const auto is_item = [&](const Expr& key) {
+    return dataset != nullptr && contains(dataset->item, key.text);
+  };
+  if (std::ranges::all_of(keys, is_item)) return source_noun(step);
+  std::vector<std::string> parts;
+  parts.reserve(keys.size());
+  for (const Expr& key : keys) parts.push_back(words(key, step));
+  return {book_.say_list("noun.combination", parts), book_.say_list("noun.combinations", parts)};
+}
+
+std::optional<Noun> Describer::counted_noun(const Expr& expr, std::size_t step) const {
+  if (const PlanView::Origin source = view_.origin(expr, step); source.step != step)
+    return counted_noun(source.expr, source.step);
+  if (expr == Expr::call("count")) return source_noun(step);
+  if (expr.is_call("count_distinct")) {
+    const Noun values = key_noun(expr.args[0], step);
+    return Noun{values.one, book_.say("noun.different", {values.many})};
+  }
+  const std::optional<Noun> all = expr.is_call("filter") ? counted_noun(expr.args[0], step) : std::nullopt;
+  if (!all) return std::nullopt;
+  return Noun{limited(all->one, expr.args[1], step, true), limited(all->many, expr.args[1], step, true)};
+}
+
+std::string Describer::extreme_words(std::size_t step) const {
+  const Ordering& order = view_.step(step).order.at(0);
+  Expr figure = view_.with_outputs_in_place(order.expr, step);
+  if (const std::optional<Noun> counted = counted_noun(figure, step)) {
+    return book_.say(order.descending ? "extreme.most" : "extreme.fewest", {counted->many});
+  }
+  if (figure.is_call(order.descending ? "max" : "min")) figure = Expr(figure.args[0]);
+  if (view_.query(step).order[0].term.is_time()) {
+    return book_.say(order.descending ? "max_time" : "min_time", {words(figure, step)});
+  }
+  return book_.say(order.descending ? "extreme.highest" : "extreme.lowest", {words(figure, step)});
+}
+
+std::string Describer::leaders_words(std::size_t step, std::size_t count) const {
+  const Step& own = view_.step(step);
+  const Noun noun = result_noun(step);
+  const bool one = count == 1;
+  const Term& ranked = view_.query(step).order.at(0).term;
+  const bool descending = own.order[0].descending;
+  std::string form = "leaders";
+  if (ranked.kind == Term::Kind::window && ranked.text == "streak") {
+    form += descending ? ".longest" : ".shortest";
+  } else if (ranked.is_time() && ranked.plays(&Dataset::time) && !ranked.has(Term::Kind::aggregate)) {
+    form += descending ? ".latest" : ".earliest";
+  }
+  return book_.say(form + (one ? ".one" : ""),
+                   {one ? noun.one : noun.many, extreme_words(step), book_.count(count)});
 }
 
 }  // namespace fundqa

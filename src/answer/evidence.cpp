@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "answer/phrasebook.h"
+#include "base/decimal.h"
 #include "base/text.h"
 #include "compile/probes.h"
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "base/decimal.h"
 #include "base/text.h"
 #include "plan/fact_step.h"
 

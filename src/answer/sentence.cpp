@@ -1,136 +1,120 @@
+// The sentence for a plan. Its shape follows that of the result: a verdict, a figure, a ranking, a list or a
+// table.
 #include "answer/sentence.h"
 
 #include <algorithm>
 
 #include "answer/program.h"
+#include "answer/row_words.h"
+#include "answer/setting.h"
 #include "base/text.h"
 
 namespace fundqa {
 namespace {
 
-// A result as words: each row is its labels and its figures.
-class RowWords {
- public:
-  struct Heading {
-    std::string words;
-    Traits traits;
-    bool is_label = false;
-  };
+bool is_streak_length(const Term& term) { return term.kind == Term::Kind::window && term.text == "streak"; }
 
-  RowWords(const Rows& rows, std::vector<Heading> headings, const Phrasebook& book)
-      : rows_(rows), headings_(std::move(headings)), book_(book) {}
-
-  [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
-  [[nodiscard]] std::string value(std::size_t row, std::size_t column) const {
-    return book_.value(rows_.cells[row][column], headings_[column].traits);
-  }
-
-  // A bare number or date says nothing beside others, so it takes its heading.
-  [[nodiscard]] std::string labels(std::size_t row, bool all) const {
-    const std::vector<std::size_t> chosen = columns(true, all);
-    std::vector<std::string> parts;
-    for (const std::size_t at : chosen) {
-      const Traits& traits = headings_[at].traits;
-      if (chosen.size() > 1 && !rows_.cells[row][at]) continue;
-      const bool speaks = traits.type == FieldType::text || !traits.calendar.empty() ||
-                          (chosen.size() <= 2 && traits.is_temporal());
-      parts.push_back(spaced({speaks ? "" : headings_[at].words, value(row, at)}));
+// "by month and country". With the rows at hand, the labels show that each series stands apart.
+std::string keys_words(const Describer& describer) {
+  const PlanView& view = describer.view();
+  const Phrasebook& book = describer.book();
+  std::vector<std::string> own_forms;
+  std::vector<std::string> keys;
+  for (const Output& key : view.step(view.last()).by) {
+    if (describer.evidence() != nullptr && view.plays(key.expr, view.last(), &Dataset::series)) continue;
+    const std::string form = "by." + view.origin(key.expr, view.last()).expr.text;
+    if (book.has(form) && view.plays(key.expr, view.last(), &Dataset::time)) {
+      own_forms.push_back(book.say(form));
+    } else {
+      add_once(keys, describer.words(key.expr, view.last()));
     }
-    return join(parts, ", ");
   }
+  return spaced({book.list(own_forms), book.say_list("by", keys)});
+}
 
-  [[nodiscard]] std::string figures(std::size_t row, bool all, bool headed) const {
-    const std::vector<std::size_t> chosen = columns(false, all);
-    std::vector<std::string> parts;
-    for (const std::size_t at : chosen)
-      parts.push_back(spaced({headed || chosen.size() > 1 ? headings_[at].words : "", value(row, at)}));
-    return join(parts, ", ");
+// What the last step gives, less its order.
+std::string subject_matter(const Describer& describer) {
+  const std::size_t last = describer.view().last();
+  const Step& step = describer.view().step(last);
+  const Setting setting(describer, last);
+  if (step.each_row || step.select.empty()) return setting.rows_called(describer.result_noun(last).many);
+  std::vector<std::string> figures;
+  for (const Output& output : step.select) figures.push_back(describer.words(output.expr, last));
+  return spaced({describer.book().list(figures), keys_words(describer), setting.of_figure()});
+}
+
+std::string limit_per_words(const Describer& describer) {
+  const std::size_t last = describer.view().last();
+  std::vector<std::string> keys;
+  for (const std::string& key : describer.view().step(last).limit_per) {
+    keys.push_back(describer.words(describer.view().with_outputs_in_place(Expr::name(key), last), last));
   }
-
-  // The rows from `first` on, as far as a sentence can bear.
-  [[nodiscard]] std::string entries(std::size_t first, bool headed) const {
-    constexpr std::size_t most_entries = 12;
-    const std::size_t count = rows_.cells.size();
-    const std::size_t end = count <= most_entries ? count : first + 5;
-    std::vector<std::string> parts;
-    for (std::size_t row = first; row < end; ++row) {
-      const std::string who = labels(row, count == 1);
-      const std::string what = figures(row, count == 1, headed);
-      parts.push_back(who.empty() || what.empty() ? who + what : spaced({who, "(" + what + ")"}));
-    }
-    return end == count ? join(parts, "; ")
-                        : book_.say("list.more", {join(parts, "; "), book_.count(count - end)});
-  }
-
- private:
-  [[nodiscard]] std::vector<std::size_t> columns(bool labels, bool all) const {
-    constexpr std::size_t most_columns = 4;
-    std::vector<std::size_t> chosen;
-    for (std::size_t at = 0; at < headings_.size() && (all || chosen.size() < most_columns); ++at) {
-      if (headings_[at].is_label == labels) chosen.push_back(at);
-    }
-    return chosen;
-  }
-
-  const Rows& rows_;
-  std::vector<Heading> headings_;
-  const Phrasebook& book_;
-};
-
-bool is_count(const Term& term) { return term.kind == Term::Kind::aggregate && term.text == "count"; }
+  return describer.book().say_list("for_each", keys);
+}
 
 class SentenceWriter {
  public:
-  SentenceWriter(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book,
-                 Catalog& catalog)
-      : checked_(checked),
-        evidence_(evidence),
-        book_(book),
-        catalog_(catalog),
-        describer_(checked, catalog, book, &evidence),
-        last_(checked.queries().size() - 1),
-        step_(checked.plan().steps.back()),
-        query_(checked.queries().back()),
-        scope_(describer_.scope(last_)),
-        rows_(evidence.rows, headings(), book) {}
+  explicit SentenceWriter(const Describer& describer)
+      : describer_(describer),
+        view_(describer.view()),
+        book_(describer.book()),
+        evidence_(*describer.evidence()),
+        last_(view_.last()),
+        step_(view_.step(last_)),
+        query_(view_.query(last_)),
+        count_(evidence_.rows.cells.size()),
+        setting_(describer, last_),
+        rows_(evidence_.rows, headings(), book_) {}
 
   [[nodiscard]] std::string write() const {
-    const std::size_t count = evidence_.rows.cells.size();
-    if (count == 0) return book_.say("answer.none", {describer_.result_noun(last_), scope_});
-    const auto figures = std::ranges::count(query_.columns, false, &QueryColumn::is_key);
+    if (count_ == 0)
+      return book_.say("answer.none", {setting_.rows_called(describer_.result_noun(last_).many)});
     if (const std::optional<std::size_t> test = verdict_column()) return verdict(*test);
-    if (count == 1 && step_.by.empty() && (!step_.each_row || query_.columns.size() == 1) &&
-        step_.order.empty())
-      return lone_row();
-    if (is_ranking()) return ranking();
-    if (count == 1 && figures == 1 && !step_.each_row && step_.having.empty()) {
-      const std::string who = book_.say("scope.who", {rows_.labels(0, true)});
-      const std::string figure = rows_.headings().back().words;
-      const bool repeats = scope_.find(rows_.labels(0, true)) != std::string::npos;
-      return capitalized(book_.say(
-          "answer.figure", {figure, spaced({repeats ? "" : who, scope_}), rows_.figures(0, true, false)}));
+    if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
+    const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
+    const bool is_latest =
+        is_ranked && query_.order[0].term.is_time() && !query_.order[0].term.has(Term::Kind::aggregate);
+    const bool is_search = step_.each_row || !step_.having.empty();
+    const bool has_figures = !rows_.figure_columns().empty();
+    const bool is_whole =
+        count_ == 1 && !evidence_.rows.truncated && (!step_.limit || (is_latest && step_.offset == 0));
+    if (is_whole && has_figures && (!is_search || rows_.label_columns().empty())) return lone_row();
+    if (is_whole && !has_figures && !is_search && !step_.limit && rows_.label_columns().size() == 1) {
+      return figure(rows_.label_columns()[0], setting_.of_figure());
     }
-    if (step_.each_row || figures == 0 || !step_.having.empty()) {
-      const std::string noun = describer_.result_noun(last_);
-      return book_.say("answer.list", {book_.count(count), count == 1 ? book_.singular(noun) : noun, scope_,
-                                       rows_.entries(0, true)});
-    }
-    std::string heading = describer_.summary(last_);
-    if (!step_.limit_per.empty()) heading = with_order(heading, describer_, checked_, book_);
-    return capitalized(book_.say("answer.table", {heading, rows_.entries(0, false)}));
+    if (is_ranked) return count_ == 1 || (step_.limit_per.empty() && !is_latest) ? ranking() : leaders();
+    if (is_search || !has_figures) return list();
+    return is_duel() ? duel() : table();
   }
 
  private:
+  [[nodiscard]] bool is_pinned(const QueryColumn& column) const {
+    const Term& value = column.term.kind == Term::Kind::key ? column.term.args[0] : column.term;
+    return std::ranges::any_of(query_.where, [&](const Term& condition) {
+      const Pinned pinned = pinned_by(condition);
+      return pinned.values.size() == 1 && *pinned.column == value;
+    });
+  }
+
   [[nodiscard]] std::vector<RowWords::Heading> headings() const {
     std::vector<RowWords::Heading> all;
-    const std::optional<Fact> fact = fact_read_by(step_, catalog_);
+    const std::optional<Fact> fact = fact_read_by(step_, describer_.catalog());
+    const bool are_streaks = describer_.result_noun(last_).many == book_.say("noun.streaks");
+    const bool all_pinned =
+        std::ranges::all_of(query_.columns, [&](const QueryColumn& column) { return is_pinned(column); });
     for (std::size_t at = 0; at < query_.columns.size(); ++at) {
       const QueryColumn& column = query_.columns[at];
-      all.push_back({fact ? fact->name() : describer_.column_words(at, last_), column.term, column.is_key});
-      std::string& unit = all.back().traits.unit = unit_of(checked_, last_, at, catalog_);
-      if (column.term.type == FieldType::integer && all.back().words.find(unit) != std::string::npos)
-        unit.clear();
-      if (is_count(column.term)) unit.clear();  // its heading names what is counted
+      RowWords::Heading heading{fact ? fact->name() : describer_.column_words(at, last_), column.term,
+                                column.is_key};
+      std::string& unit = heading.traits.unit = unit_of(view_.checked(), last_, at, describer_.catalog());
+      const bool is_count = column.term.kind == Term::Kind::aggregate && column.term.text == "count";
+      const bool names_unit =
+          column.term.type == FieldType::integer && heading.words.find(unit) != std::string::npos;
+      if ((is_count || names_unit) && !is_streak_length(column.term)) unit.clear();
+      if (are_streaks && is_streak_length(column.term)) heading.words = book_.say("streak.length");
+      if (are_streaks && column.is_key && column.term.is_time()) heading.form = "streak.start";
+      heading.is_silent = column.is_key && !all_pinned && is_pinned(column);
+      all.push_back(std::move(heading));
     }
     return all;
   }
@@ -144,14 +128,37 @@ class SentenceWriter {
       if (column.term.type == FieldType::boolean && !stored && evidence_.rows.cells[0][at])
         tests.push_back(at);
     }
-    return evidence_.rows.cells.size() == 1 && tests.size() == 1 ? std::optional(tests[0]) : std::nullopt;
+    return count_ == 1 && tests.size() == 1 ? std::optional(tests[0]) : std::nullopt;
+  }
+
+  [[nodiscard]] const Expr& expr_of(std::size_t column) const {
+    return column < step_.by.size() ? step_.by[column].expr : step_.select[column - step_.by.size()].expr;
+  }
+
+  // The setting with the labels of the result's one row.
+  [[nodiscard]] Setting setting_of_row(std::optional<std::size_t> but = std::nullopt) const {
+    Setting setting = setting_;
+    for (const std::size_t at : rows_.label_columns()) {
+      if (at == but) continue;
+      const Traits& traits = rows_.heading(at).traits;
+      const std::string cell = evidence_.rows.cells[0][at].value_or("");
+      const std::optional<Date> start = parse_date(traits.grain() == Grain::year ? cell + "-01-01" : cell);
+      if (start && traits.is_time() && !traits.has_clock()) {
+        setting.add_label(book_.within(*start, traits.grain().value_or(Grain::day)), true);
+      } else {
+        const bool speaks = traits.type == FieldType::text || traits.is_temporal();
+        setting.add_label(spaced({speaks ? "" : rows_.heading(at).words, rows_.value(0, at)}), false);
+      }
+    }
+    return setting;
   }
 
   [[nodiscard]] std::string verdict(std::size_t test) const {
     const bool holds = evidence_.rows.cells[0][test] == "true";
+    const std::string claim = describer_.test_words(expr_of(test), last_, Describer::Voice::clause, !holds);
     std::vector<std::string> parts = {
-        book_.say(holds ? "answer.yes" : "answer.no", {rows_.headings()[test].words, scope_})};
-    for (std::size_t at = 0; at < query_.columns.size(); ++at) {
+        book_.say(holds ? "answer.yes" : "answer.no", {claim, setting_of_row(test).of_figure()})};
+    for (const std::size_t at : rows_.figure_columns()) {
       if (at != test) parts.push_back(figure(at, ""));
     }
     if (step_.from.empty() && query_.columns.size() == 1) {
@@ -166,125 +173,188 @@ class SentenceWriter {
     return spaced(parts);
   }
 
-  [[nodiscard]] std::string figure(std::size_t column, const std::string& scope) const {
-    return capitalized(
-        book_.say("answer.figure", {rows_.headings()[column].words, scope, rows_.value(0, column)}));
+  // Whether the column goes by a name such as "fees".
+  [[nodiscard]] bool is_plural(std::size_t column) const {
+    const Expr& expr = expr_of(column);
+    const Field* field = view_.field_of(expr.is_call("sum") ? expr.args[0] : expr, last_);
+    return field != nullptr && book_.singular(book_.label(*field)) != book_.label(*field);
   }
 
-  [[nodiscard]] std::string lone_row() const {
-    if (step_.select.size() == 1 && step_.select[0].expr == Expr::call("count")) return row_count();
-    const std::string scope = fact_read_by(step_, catalog_) ? "" : scope_;
+  [[nodiscard]] std::string figure(std::size_t column, const std::string& scope) const {
+    const Term& term = query_.columns[column].term;
+    const bool is_total = term.kind == Term::Kind::aggregate && term.text == "sum" && !term.balance &&
+                          expr_of(column).kind == Expr::Kind::name && !scope.empty();
+    const std::string words = is_total ? describer_.words(Expr::call("sum", {expr_of(column)}), last_)
+                                       : rows_.heading(column).words;
+    return capitalized(book_.say(is_plural(column) ? "answer.plural_figure" : "answer.figure",
+                                 {words, scope, rows_.value(0, column)}));
+  }
+
+  // Each of these carries its own setting.
+  [[nodiscard]] std::string separate_figures() const {
     std::vector<std::string> parts;
-    for (std::size_t at = 0; at < query_.columns.size(); ++at)
-      parts.push_back(figure(at, at == 0 ? scope : ""));
+    parts.reserve(query_.columns.size());
+    for (std::size_t at = 0; at < query_.columns.size(); ++at) parts.push_back(figure(at, ""));
     return spaced(parts);
   }
 
-  [[nodiscard]] std::string row_count() const {
-    const bool one = evidence_.rows.single() == "1";
-    const std::string noun =
-        one ? book_.singular(describer_.source_noun(last_)) : describer_.source_noun(last_);
-    const Describer::Setting setting = describer_.setting(last_);
-    if (setting.who.size() == 1)
-      return book_.say("answer.has", {setting.who[0], rows_.value(0, 0), noun, setting.after_who});
-    return book_.say(one ? "answer.count_one" : "answer.count", {rows_.value(0, 0), noun, scope_});
+  [[nodiscard]] std::string lone_row() const {
+    const std::vector<std::size_t>& columns = rows_.figure_columns();
+    const Setting setting = setting_of_row();
+    if (columns.size() == 1) {
+      const Expr& expr = expr_of(columns[0]);
+      const std::optional<Noun> noun =
+          expr.kind == Expr::Kind::call ? describer_.counted_noun(expr, last_) : std::nullopt;
+      if (noun) return there_are(rows_.value(0, columns[0]), *noun, setting, "");
+      return figure(columns[0], setting.of_figure());
+    }
+    std::vector<std::string> parts;
+    parts.reserve(columns.size());
+    for (const std::size_t at : columns) {
+      parts.push_back(book_.say(is_plural(at) ? "answer.plural_part" : "answer.part",
+                                {rows_.heading(at).words, rows_.value(0, at)}));
+    }
+    const std::string scope = setting.of_figure();
+    const std::string said = book_.say(scope.empty() ? "answer.parts" : "answer.parts_in_scope",
+                                       {book_.list(parts, "list.last_part"), scope});
+    return capitalized(said.substr(said.find_first_not_of(", ")));
   }
 
-  [[nodiscard]] bool is_ranking() const {
-    if (query_.ranked_by == 0 || !query_.limit_per.empty() ||
-        std::ranges::none_of(query_.columns, &QueryColumn::is_key))
-      return false;
-    const Term& by = query_.order[0].term;
-    const auto column = std::ranges::find(query_.columns, by, &QueryColumn::term);
-    return by.is_numeric() && by.calendar.empty() && (column == query_.columns.end() || !column->is_key);
+  // "Alder has 3 trades in 2022", and the entries if there are any.
+  [[nodiscard]] std::string there_are(const std::string& number, const Noun& noun, Setting setting,
+                                      const std::string& entries) const {
+    const bool one = number == "1";
+    const std::string subject = setting.take_lone_subject();
+    const std::string form = !subject.empty() ? "answer.has" : one ? "answer.count_one" : "answer.count";
+    const std::string said =
+        book_.say(form, {number, setting.rows_called(one ? noun.one : noun.many), subject});
+    return book_.say(entries.empty() ? "answer.plain" : "answer.list", {said, entries});
+  }
+
+  // A lone figure needs no heading if the conditions have just named it.
+  [[nodiscard]] bool needs_heading(const std::string& said) const {
+    if (rows_.figure_columns().size() != 1) return true;
+    const std::size_t column = rows_.figure_columns()[0];
+    const std::optional<Noun> counted = describer_.counted_noun(expr_of(column), last_);
+    const bool tests_others = step_.having.size() > 1;
+    const bool is_named =
+        said.find(counted ? counted->many : rows_.heading(column).words) != std::string::npos;
+    return !is_streak_length(query_.columns[column].term) && (tests_others || !is_named);
+  }
+
+  [[nodiscard]] std::string list() const {
+    const Noun noun = describer_.result_noun(last_);
+    const std::string rows = setting_.rows_called(noun.many);
+    const std::string entries = rows_.grouped_entries(needs_heading(rows));
+    if (step_.offset > 0 || !step_.limit_per.empty() || step_.limit == count_ || evidence_.rows.truncated) {
+      return capitalized(book_.say("answer.table", {with_cut(book_.say("answer.rows", {rows})), entries}));
+    }
+    return there_are(book_.count(count_), noun, setting_, entries);
+  }
+
+  // Says that the rows are only some of those that there are.
+  [[nodiscard]] std::string with_cut(const std::string& words) const {
+    if (step_.offset > 0) return book_.say("plan.offset", {words, book_.count(step_.offset + 1)});
+    if (!step_.limit || (step_.limit_per.empty() && count_ < step_.limit)) return words;
+    return book_.say("plan.limit", {words, book_.count(*step_.limit), limit_per_words(describer_)});
+  }
+
+  [[nodiscard]] bool shows_ranked_figure() const {
+    const std::vector<std::size_t>& columns = rows_.figure_columns();
+    return columns.size() == 1 && query_.ranked_by > 0 &&
+           query_.columns[columns[0]].term == query_.order[0].term;
   }
 
   [[nodiscard]] std::string ranking() const {
-    const auto ranked = std::ranges::find(query_.columns, query_.order[0].term, &QueryColumn::term);
-    const std::string form = query_.offset > 0           ? "answer.placed"
-                             : step_.order[0].descending ? "answer.highest"
-                                                         : "answer.lowest";
-    const std::string figures = rows_.figures(0, true, ranked == query_.columns.end());
-    std::string first =
-        book_.say(form, {rows_.labels(0, true), describer_.result_words(step_.order[0].expr, last_), scope_,
-                         figures, book_.count(query_.offset + 1)});
-    if (figures.empty() && first.ends_with(":.")) first.erase(first.size() - 2, 1);
-    if (evidence_.rows.cells.size() == 1)
-      return spaced({first, evidence_.tie ? book_.say("answer.tie") : ""});
-    return spaced({first, book_.say("answer.next", {rows_.entries(1, ranked == query_.columns.end())})});
+    const std::string figures = rows_.figures(0, !shows_ranked_figure());
+    const std::string who = rows_.labels(0);
+    const std::string scope = setting_.of_figure();
+    const Traits& label = rows_.heading(rows_.label_columns()[0]).traits;
+    // A sentence cannot well start with a date, a number or a name in lower case.
+    const bool is_name = rows_.label_columns().size() == 1 && label.type == FieldType::text &&
+                         label.calendar.empty() && evidence_.rows.cells[0][rows_.label_columns()[0]] &&
+                         capitalized(who) == who;
+    std::string first;
+    if (step_.offset > 0) {
+      first = book_.say("answer.placed",
+                        {who, book_.count(step_.offset + 1), describer_.extreme_words(last_), scope});
+    } else if (is_name) {
+      first = book_.say("answer.named_leader", {who, describer_.extreme_words(last_), scope});
+    } else {
+      first = book_.say("answer.leader", {who, describer_.leaders_words(last_, 1), scope});
+    }
+    return spaced(
+        {capitalized(book_.say(figures.empty() ? "answer.plain" : "answer.with_figures", {first, figures})),
+         count_ > 1 ? book_.say("answer.next", {rows_.entries(1, !shows_ranked_figure())}) : "",
+         evidence_.tie ? book_.say(count_ > 1 ? "answer.last_is_tied" : "answer.tie") : ""});
   }
 
-  const CheckedPlan& checked_;
-  const Evidence& evidence_;
+  [[nodiscard]] std::string leaders() const {
+    const std::string leaders = describer_.leaders_words(last_, step_.limit.value_or(1));
+    const std::string heading =
+        book_.say("answer.leaders", {leaders, limit_per_words(describer_), setting_.of_figure()});
+    return spaced({capitalized(book_.say("answer.table", {step_.offset > 0 ? with_cut(heading) : heading,
+                                                          rows_.grouped_entries(!shows_ranked_figure())})),
+                   evidence_.tie ? book_.say("answer.last_is_tied") : ""});
+  }
+
+  // Two named things, ranked by a figure in which they differ.
+  [[nodiscard]] bool is_duel() const {
+    if (count_ != 2 || !shows_ranked_figure() || rows_.label_columns().size() != 1 ||
+        evidence_.rows.truncated)
+      return false;
+    const std::size_t column = rows_.figure_columns()[0];
+    const auto names_both = [&](const Term& condition) {
+      const Pinned pinned = pinned_by(condition);
+      return pinned.values.size() == 2 && *pinned.column == query_.keys[0].args[0];
+    };
+    return std::ranges::any_of(query_.where, names_both) &&
+           !describer_.counted_noun(expr_of(column), last_) && evidence_.rows.cells[1][column] &&
+           rows_.value(0, column) != rows_.value(1, column) &&
+           capitalized(rows_.labels(0)) == rows_.labels(0);
+  }
+
+  [[nodiscard]] std::string duel() const {
+    const std::size_t column = rows_.figure_columns()[0];
+    return capitalized(book_.say(step_.order[0].descending ? "answer.higher" : "answer.lower",
+                                 {rows_.labels(0), rows_.heading(column).words, setting_.of_figure(),
+                                  rows_.value(0, column), rows_.labels(1), rows_.value(1, column)}));
+  }
+
+  [[nodiscard]] std::string table() const {
+    std::string heading = subject_matter(describer_);
+    if (shows_ranked_figure() && count_ > 2)
+      heading = book_.say(step_.order[0].descending ? "plan.highest_first" : "plan.lowest_first", {heading});
+    return capitalized(book_.say("answer.table", {with_cut(heading), rows_.grouped_entries(false)}));
+  }
+
+  const Describer& describer_;
+  const PlanView& view_;
   const Phrasebook& book_;
-  Catalog& catalog_;
-  Describer describer_;
+  const Evidence& evidence_;
   std::size_t last_;
   const Step& step_;
   const Query& query_;
-  std::string scope_;
+  std::size_t count_;
+  Setting setting_;
   RowWords rows_;
 };
 
-RowWords::Heading heading_of(const Rows& rows, std::size_t at) {
-  const Column& column = rows.columns[at];
-  RowWords::Heading heading{column.name == "?column?" ? "" : replace_all(column.name, "_", " "), {}, true};
-  const std::vector<std::string> words = words_of(column.name);
-  const bool names_something = !words.empty() && (words.back() == "id" || words.back() == "year");
-  heading.traits.type = column.kind == Column::Kind::boolean ? FieldType::boolean : FieldType::text;
-  if (column.kind == Column::Kind::number && !names_something) {
-    const auto has_decimals = [&](const std::vector<Cell>& row) {
-      return row[at].value_or("").find('.') != std::string::npos;
-    };
-    heading.traits.type =
-        std::ranges::any_of(rows.cells, has_decimals) ? FieldType::decimal : FieldType::integer;
-  }
-  heading.is_label = heading.traits.type == FieldType::text;
-  return heading;
-}
-
-std::string with_note_of_cut(const std::string& sentence, const Rows& rows, const Phrasebook& book) {
-  return spaced({sentence, rows.truncated ? book.say("answer.cut", {book.count(rows.cells.size())}) : ""});
-}
-
 }  // namespace
 
-std::string with_order(std::string text, const Describer& describer, const CheckedPlan& checked,
-                       const Phrasebook& book) {
-  const std::size_t last = checked.queries().size() - 1;
-  const Step& step = checked.plan().steps.back();
-  if (!step.order.empty()) {
-    text = book.say(step.order[0].descending ? "plan.highest" : "plan.lowest",
-                    {text, describer.result_words(step.order[0].expr, last)});
-  }
-  if (!step.limit) return text;
-  std::vector<std::string> keys;
-  for (const std::string& key : step.limit_per) keys.push_back(describer.result_words(Expr::name(key), last));
-  return book.say(keys.empty() ? "plan.limit" : "plan.limit_per",
-                  {text, book.count(*step.limit), book.list(keys)});
+std::string plan_sentence(const Describer& describer) {
+  return with_note_of_cut(SentenceWriter(describer).write(), describer.evidence()->rows, describer.book());
 }
 
-std::string plan_sentence(const CheckedPlan& checked, const Evidence& evidence, const Phrasebook& book,
-                          Catalog& catalog) {
-  return with_note_of_cut(SentenceWriter(checked, evidence, book, catalog).write(), evidence.rows, book);
-}
-
-std::string rows_sentence(const Rows& rows, const Phrasebook& book) {
-  if (rows.cells.empty()) return book.say("answer.sql_none");
-  std::vector<RowWords::Heading> headings;
-  for (std::size_t at = 0; at < rows.columns.size(); ++at) headings.push_back(heading_of(rows, at));
-  const RowWords words(rows, headings, book);
-  if (rows.cells.size() > 1) {
-    return with_note_of_cut(
-        book.say("answer.sql_rows", {book.count(rows.cells.size()), words.entries(0, true)}), rows, book);
-  }
-  const bool is_verdict = rows.columns[0].kind == Column::Kind::boolean && rows.single();
-  const std::string verdict =
-      is_verdict ? book.say(rows.single() == "true" ? "answer.sql_yes" : "answer.sql_no") : "";
-  const std::string all = is_verdict && headings.size() == 1
-                              ? ""
-                              : book.say("answer.table", {book.say("answer.sql"), words.entries(0, true)});
-  return with_note_of_cut(spaced({verdict, all}), rows, book);
+std::string plan_summary(const Describer& describer) {
+  const Phrasebook& book = describer.book();
+  const std::size_t last = describer.view().last();
+  const Step& step = describer.view().step(last);
+  std::string said = subject_matter(describer);
+  if (!step.order.empty()) said = book.say("plan.order", {said, describer.extreme_words(last)});
+  if (step.offset > 0) said = book.say("plan.offset", {said, book.count(step.offset + 1)});
+  if (step.limit) said = book.say("plan.limit", {said, book.count(*step.limit), limit_per_words(describer)});
+  return capitalized(book.say("answer.plain", {said}));
 }
 
 }  // namespace fundqa

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "answer/evidence.h"
+#include "plan/phrasebook.h"
 
 namespace fundqa {
 
@@ -11,6 +12,6 @@ namespace fundqa {
 std::vector<std::string> warnings_for(const CheckedPlan& checked, const Evidence& evidence,
                                       const Execution& execution);
 
-std::string truncation_warning(const Rows& rows);
+std::string truncation_warning(const Rows& rows, const Phrasebook& book);
 
 }  // namespace fundqa

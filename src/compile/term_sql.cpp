@@ -13,6 +13,11 @@ std::string clause(const std::string& keyword, const std::vector<std::string>& i
   return items.empty() ? "" : keyword + " " + join(items, ", ");
 }
 
+bool is_double(const Term& term) {
+  return term.kind == Term::Kind::column && term.field != nullptr &&
+         term.field->sql_type == "double precision";
+}
+
 // The values of a step's column, under each name that they have on the side that tests them.
 std::string member_list(const Term& member, const std::string& alias) {
   const std::string column = quote_identifier(member.text);
@@ -229,7 +234,12 @@ TermWriter::Piece TermWriter::aggregate(const Term& term) const {
   }
   if (term.type == FieldType::boolean)
     return {(term.text == "min" ? "bool_and(" : "bool_or(") + args + ")" + filter};
-  return {term.text + "(" + args + ")" + filter};
+  const std::string call = term.text + "(" + args + ")" + filter;
+  // The last digits of a sum of doubles are noise that depends on the order of the rows; the cast drops them.
+  const bool adds_doubles =
+      contains(std::array{"sum", "avg", "stddev"}, term.text) && term.args[0].any(is_double);
+  if (!adds_doubles) return {call};
+  return {(filter.empty() ? call : "(" + call + ")") + "::numeric"};
 }
 
 TermWriter::Piece TermWriter::window(const Term& term) const {

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "answer/phrasebook.h"
+#include "base/decimal.h"
 #include "base/text.h"
+#include "plan/phrasebook.h"
 
 namespace fundqa {
 namespace {

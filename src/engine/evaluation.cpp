@@ -1,6 +1,6 @@
 #include "engine/evaluation.h"
 
-#include "answer/phrasebook.h"
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace fundqa {

@@ -15,7 +15,7 @@ void Runner::require_allowed(const std::string& intent) const {
 }
 
 Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::string& language) {
-  const CheckedPlan checked = progress_.stage("check", [&] { return check(plan, catalog_); });
+  const CheckedPlan checked = progress_.stage("check", [&] { return check(plan, catalog_, language); });
   require_allowed(checked.intent());
   if (mode_ == Mode::explain) {
     Answer answer;

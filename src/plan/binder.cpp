@@ -318,8 +318,7 @@ std::vector<Term> Binder::time_order(const Expr& call) const {
   }
   std::vector<Term> order = scope_.row_keys();
   std::erase_if(order, [](const Term& key) { return !time_rank(key); });
-  if (order.empty())
-    throw Refusal(Reason::not_in_data, step_.from + " has no time, which " + expr_text(call) + " needs.");
+  if (order.empty()) throw Refusal(Reason::not_in_data, scope_.book().say("refused.no_time", {step_.from}));
   std::ranges::stable_sort(order, {}, time_rank);
   const Field* row_id = dataset == nullptr ? nullptr : dataset->field(dataset->row_id);
   if (row_id != nullptr && dataset->series.empty()) order.push_back(column_term(*dataset, *row_id));
@@ -358,9 +357,28 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
   Term aggregate = typed_call(call, std::move(args));
   aggregate.filter = std::move(filter);
   if (call.text == "count") aggregate.unit = counted_unit(aggregate, scope_);
+  if (scope_.dataset() != nullptr && scope_.dataset()->snapshots &&
+      (call.text == "count" || call.text == "sum")) {
+    aggregate.balance = true;
+  }
   if (call.text == "first" || call.text == "last") aggregate.along = time_order(call);
   check_addition(aggregate, call);
   return aggregate;
+}
+
+// A window that compares groups, of which all arguments but the first say which groups.
+Term Binder::over_groups(Term window, const Expr& call) const {
+  if (grouped_ && keys_.empty()) reject(expr_text(call) + " compares groups, so the step needs `by`");
+  window.apart.assign(window.args.begin() + 1, window.args.end());
+  window.args.resize(1);
+  const bool adds_balances = call.text == "share" && window.args[0].balance;
+  for (const Term& key : keys_) {
+    if (key.plays(&Dataset::series) && (keys_.size() > 1 || !grouped_)) add_once(window.apart, key);
+    if (!adds_balances || !key.plays(&Dataset::time)) continue;
+    if (grouped_ && keys_.size() == 1) reject(expr_text(call) + " would add a balance across dates");
+    add_once(window.apart, key);
+  }
+  return window;
 }
 
 Term Binder::bind_window(const Expr& written, const Place& place) {
@@ -380,15 +398,7 @@ Term Binder::bind_window(const Expr& written, const Place& place) {
   std::vector<Term> args;
   for (const Expr& arg : call.args) args.push_back(bind(arg, place));
   Term window = typed_call(call, std::move(args));
-  if (function.family == Family::overall) {
-    if (grouped_ && keys_.empty()) reject(expr_text(written) + " compares groups, so the step needs `by`");
-    window.apart.assign(window.args.begin() + 1, window.args.end());
-    window.args.resize(1);
-    for (const Term& key : keys_) {
-      if (key.plays(&Dataset::series) && (keys_.size() > 1 || !grouped_)) add_once(window.apart, key);
-    }
-    return window;
-  }
+  if (function.family == Family::overall) return over_groups(std::move(window), written);
   if (time_key() == nullptr) {
     reject(expr_text(written) +
            " runs along time, so the step needs a time key in `by`, such as day() or month()");
@@ -404,6 +414,7 @@ Term Binder::bind_window(const Expr& written, const Place& place) {
     breaks.args = {
         Term::of(Term::Kind::scalar, "if", window, {window.args[0], Term::integer(0), Term::integer(1)})};
     window.args.push_back(breaks);
+    if (time_key()->grain()) window.unit = time_key()->calendar + "s";
   }
   return window;
 }

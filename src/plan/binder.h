@@ -49,6 +49,7 @@ class Binder {
   Term bind_member(const Expr& test, const Query& list, const Place& place);
   Term bind_aggregate(const Expr& call, const Place& place);
   Term bind_window(const Expr& call, const Place& place);
+  [[nodiscard]] Term over_groups(Term window, const Expr& call) const;
 
   void check_formula_aggregate(const Expr& call);
   void check_addition(const Term& aggregate, const Expr& call) const;

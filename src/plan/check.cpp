@@ -126,7 +126,7 @@ Query bind_step(const Step& step, Scope& scope) {
     reject("nothing in `select` comes from " + step.from +
            "; leave `from` out for arithmetic on earlier steps");
   }
-  choose_snapshots(query, scope.catalog());
+  choose_snapshots(query, scope);
   if (!query.grouped && !query.has_windows()) {
     query.where.insert(query.where.end(), query.having.begin(), query.having.end());
     query.having.clear();
@@ -137,10 +137,10 @@ Query bind_step(const Step& step, Scope& scope) {
   return query;
 }
 
-Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog,
+Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog, const Phrasebook& book,
                  std::vector<std::string>& assumptions) {
   take_series_source(step, earlier);
-  Scope scope(step.from, earlier, catalog);
+  Scope scope(step.from, earlier, catalog, book);
   if (scope.dataset() != nullptr) step.from = scope.dataset()->name;
   respell(step, scope);
   settle_shape(step, scope, assumptions);
@@ -170,12 +170,13 @@ void require_all_used(const std::vector<Query>& queries) {
 
 }  // namespace
 
-CheckedPlan check(Plan plan, Catalog& catalog) {
+CheckedPlan check(Plan plan, Catalog& catalog, const std::string& language) {
   check_size_and_names(plan);
   CheckedPlan checked;
   for (Step& step : plan.steps) {
     try {
-      checked.queries_.push_back(check_step(step, checked.queries_, catalog, checked.assumptions_));
+      checked.queries_.push_back(
+          check_step(step, checked.queries_, catalog, Phrasebook::of(language), checked.assumptions_));
     } catch (const Refusal& refusal) {
       if (refusal.code != Reason::invalid_plan || plan.steps.size() == 1) throw;
       reject("step " + step.name + ": " + refusal.what());

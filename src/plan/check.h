@@ -22,7 +22,7 @@ class CheckedPlan {
   [[nodiscard]] const std::vector<Query>& queries() const { return queries_; }
 
  private:
-  friend CheckedPlan check(Plan plan, Catalog& catalog);
+  friend CheckedPlan check(Plan plan, Catalog& catalog, const std::string& language);
   CheckedPlan() = default;
 
   Plan plan_;
@@ -32,7 +32,8 @@ class CheckedPlan {
 };
 
 // The same gate for every planner. Throws Refusal: invalid_plan for a fault that its author could mend,
-// unknown_name and not_in_data for what the data lacks.
-CheckedPlan check(Plan plan, Catalog& catalog);
+// unknown_name and not_in_data for what the data lacks. Those two, and the assumptions, are worded in
+// `language`.
+CheckedPlan check(Plan plan, Catalog& catalog, const std::string& language = "en");
 
 }  // namespace fundqa

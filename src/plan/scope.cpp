@@ -113,8 +113,9 @@ JoinPath path_to(const std::string& qualifier, const Dataset& source, Catalog& c
 
 Term column_term(const QueryColumn& column) { return Term::of(Term::Kind::column, column.name, column.term); }
 
-Scope::Scope(const std::string& from, const std::vector<Query>& earlier, Catalog& catalog)
-    : catalog_(catalog), earlier_(earlier), source_step_(step(from)) {
+Scope::Scope(const std::string& from, const std::vector<Query>& earlier, Catalog& catalog,
+             const Phrasebook& book)
+    : catalog_(catalog), book_(book), earlier_(earlier), source_step_(step(from)) {
   if (from.empty() || source_step_ != nullptr) return;
   dataset_ = catalog.find(from);
   if (dataset_ == nullptr) dataset_ = catalog.find(fold(from));

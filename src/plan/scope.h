@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "plan/phrasebook.h"
 #include "plan/plan.h"
 #include "plan/query.h"
 
@@ -23,9 +24,10 @@ struct Meaning {
 class Scope {
  public:
   // Throws Refusal if `from` is neither empty, an earlier step nor a dataset.
-  Scope(const std::string& from, const std::vector<Query>& earlier, Catalog& catalog);
+  Scope(const std::string& from, const std::vector<Query>& earlier, Catalog& catalog, const Phrasebook& book);
 
   [[nodiscard]] Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const Phrasebook& book() const { return book_; }
   [[nodiscard]] const Dataset* dataset() const { return dataset_; }
   [[nodiscard]] const Query* source_step() const { return source_step_; }
   [[nodiscard]] const Query* step(const std::string& name) const;
@@ -50,6 +52,7 @@ class Scope {
   std::optional<Join> join(const std::string& qualifier);
 
   Catalog& catalog_;
+  const Phrasebook& book_;
   const std::vector<Query>& earlier_;
   const Dataset* dataset_ = nullptr;
   const Query* source_step_ = nullptr;

@@ -161,7 +161,7 @@ void keep_series_apart(Step& step, Scope& scope, std::vector<std::string>& assum
   const bool lists_all = step.each_row && step.select.empty();
   if (!lists_all) outputs.insert(outputs.begin(), {series, {}});
   if (step.limit) step.limit_per.insert(step.limit_per.begin(), series.text);
-  add_once(assumptions, "Each " + column->field->wording.label + " is taken separately.");
+  add_once(assumptions, scope.book().say("assumed.series_apart", {scope.book().label(*column->field)}));
 }
 
 void name_outputs(Step& step) {

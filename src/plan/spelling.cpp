@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "plan/functions.h"
+#include "plan/presence.h"
 
 namespace fundqa {
 namespace {
@@ -17,45 +17,10 @@ const std::map<std::string, std::string>& mirrored_comparisons() {
   return mirrors;
 }
 
-// The stored values that a text stands for: itself, itself in another case, or what it is a name of.
-std::vector<std::string> stored_values(const std::string& text, const Traits& column, Catalog& catalog) {
-  const Dataset& dataset = *column.dataset;
-  const Field& field = *column.field;
-  if (catalog.is_stored(dataset, field, text)) return {text};
-  std::vector<std::string> near = catalog.candidates(dataset, field, words_of(text));
-  const std::string folded = fold(trim(text));
-  std::vector<std::string> values;
-  std::ranges::copy_if(near, std::back_inserter(values),
-                       [&](const std::string& value) { return fold(value) == folded; });
-  if (values.size() == 1) return values;
-  values.clear();
-  if (const auto declared = dataset.names.find(field.name); declared != dataset.names.end()) {
-    for (const auto& [name, members] : declared->second) {
-      if (fold(name) != folded) continue;
-      std::ranges::copy_if(members, std::back_inserter(values), [&](const std::string& value) {
-        return catalog.is_stored(dataset, field, value);
-      });
-    }
-  }
-  for (const Field& alias : dataset.fields) {
-    if (values.empty() && alias.names == field.name) values = catalog.named_by(dataset, alias, text);
-  }
-  if (!values.empty()) return values;
-
-  constexpr std::size_t most_suggestions = 5;
-  if (near.empty()) near = catalog.first_values(dataset, field, most_suggestions);
-  std::ranges::stable_sort(near, {},
-                           [&](const std::string& value) { return edit_distance(fold(value), folded); });
-  near.resize(std::min(near.size(), most_suggestions));
-  const std::string& label = field.wording.label.empty() ? field.name : field.wording.label;
-  throw Refusal(Reason::unknown_name, "There is no " + label + " \"" + text + "\" in " + dataset.name + ".",
-                near);
-}
-
-void respell_stored(Expr& test, const Traits& column, Catalog& catalog) {
+void respell_stored(Expr& test, const Traits& column, const Scope& scope) {
   std::vector<Expr> args = {test.args[0]};
   for (std::size_t at = 1; at < test.args.size(); ++at) {
-    for (const std::string& value : stored_values(test.args[at].text, column, catalog))
+    for (const std::string& value : stored_values(test.args[at].text, column, scope))
       add_once(args, Expr::string(value));
   }
   const bool negated = test.is_call("<>");
@@ -101,18 +66,6 @@ void respell_as_period(Expr& test, const Traits& compared) {
   test = Expr::call("during", {time, Expr::string(period->text())});
 }
 
-// What a name or a calendar function of a name gives.
-std::optional<Traits> plain_traits(const Expr& expr, Scope& scope) {
-  if (calls(expr, Family::calendar) && expr.args.size() == 1) {
-    Traits traits;
-    traits.calendar = expr.text;
-    return traits;
-  }
-  const std::optional<Meaning> meaning = expr.kind == Expr::Kind::name ? scope.find(expr) : std::nullopt;
-  if (!meaning || meaning->formula) return std::nullopt;
-  return meaning->value;
-}
-
 void respell_comparison(Expr& test, Scope& scope) {
   if (test.args.size() < 2) return;
   if (!test.is_call("in") && test.args[0].is_constant() && !test.args[1].is_constant()) {
@@ -127,47 +80,8 @@ void respell_comparison(Expr& test, Scope& scope) {
     respell_calendar_names(test, compared->calendar);
   } else if (compared->type == FieldType::text && compared->field != nullptr && !compared->field->formula &&
              contains(std::array{"=", "<>", "in"}, test.text)) {
-    respell_stored(test, *compared, scope.catalog());
+    respell_stored(test, *compared, scope);
   }
-}
-
-Period period_of(const Expr& during) {
-  function_of(during);
-  const std::optional<Period> period = Period::parse(during.args[1].text);
-  if (!period) {
-    reject(expr_text(during.args[1]) +
-           " is no period; write one like '2022', '2022-Q3', '2022-07', '2022-07-04/week', '2022-07-04', "
-           "'quarter-1', '2021..2022' or '2022-07..'");
-  }
-  return *period;
-}
-
-void require_in_data(const Expr& during, Scope& scope) {
-  const std::optional<Traits> time = plain_traits(during.args[0], scope);
-  if (!time || !time->is_time() || time->field == nullptr || !time->field->is_temporal()) return;
-  const Period period = period_of(during);
-  const DateRange asked = period.dates(period.is_relative() ? scope.catalog().now(*time->dataset) : Date{});
-  if (asked.first && asked.last && asked.first > asked.last) {
-    reject("the period " + period.text() + " ends before it starts");
-  }
-  const DateRange held = scope.catalog().date_range(*time->dataset, *time->field);
-  const std::string column = time->dataset->name + "." + time->field->name;
-  if (!held.first || !held.last) throw Refusal(Reason::not_in_data, column + " holds no dates.");
-  if ((!asked.first || asked.first <= held.last) && (!asked.last || asked.last >= held.first)) return;
-  const std::string span = held.first == held.last
-                               ? "holds only " + iso_date(*held.first)
-                               : "runs from " + iso_date(*held.first) + " to " + iso_date(*held.last);
-  const std::string name =
-      period.is_relative() && asked.first ? "from " + iso_date(*asked.first) : period.text();
-  throw Refusal(Reason::not_in_data,
-                "The period " + name + " is outside the data: " + column + " " + span + ".");
-}
-
-// A period that is left out need not be in the data.
-void require_periods_in_data(const Expr& expr, Scope& scope) {
-  if (expr.is_call("not")) return;
-  if (expr.is_call("during")) require_in_data(expr, scope);
-  for (const Expr& arg : expr.args) require_periods_in_data(arg, scope);
 }
 
 void add_conjuncts(std::vector<Expr>& conditions, const Expr& condition) {
@@ -207,7 +121,10 @@ void respell_expr(Expr& expr, Scope& scope, const std::vector<std::string>& own)
   if (expr.kind != Expr::Kind::call) return;
   if (scope.listed_step(expr) != nullptr) return respell_expr(expr.args[0], scope, own);
   for (Expr& arg : expr.args) respell_expr(arg, scope, own);
-  if (expr.is_call("during")) expr.args.at(1).text = period_of(expr).text();
+  if (expr.is_call("during")) {
+    const Period period = period_of(expr);
+    expr.args[1].text = period.text();
+  }
   const bool compares = expr.is_call("in") || mirrored_comparisons().contains(expr.text);
   if (compares && std::ranges::none_of(expr.args, is_own)) respell_comparison(expr, scope);
 }
@@ -227,7 +144,7 @@ void respell(Step& step, Scope& scope) {
   for (Ordering& ordering : step.order) respell_expr(ordering.expr, scope, own);
   step.where = one_to_an_entry(step.where);
   step.having = one_to_an_entry(step.having);
-  for (const Expr* expr : expressions_of(step)) require_periods_in_data(*expr, scope);
+  for (const Expr* expr : expressions_of(step)) require_times_in_data(*expr, scope);
 }
 
 }  // namespace fundqa

@@ -123,6 +123,11 @@ class SnapshotChoice {
 
 void bind_where(const Step& step, Binder& binder, Query& query) {
   const bool looks_around = query.any_result(std::mem_fn(&Term::is_history_window));
+  // A row without a time has no place in a series: SQL would make it the neighbour of the newest.
+  if (query.any_result(
+          [](const Term& term) { return term.kind == Term::Kind::window && !term.along.empty(); })) {
+    query.where.push_back(Term::test("not", {Term::test("is_null", {clock_of(*binder.time_key())})}));
+  }
   std::optional<Term> period;
   for (const Expr& written : step.where) {
     const Term condition = binder.on_row(written);
@@ -157,7 +162,7 @@ void bind_where(const Step& step, Binder& binder, Query& query) {
   query.where.push_back(around);
 }
 
-void choose_snapshots(Query& query, Catalog& catalog) {
+void choose_snapshots(Query& query, const Scope& scope) {
   const Field* field = query.dataset == nullptr ? nullptr : query.dataset->field(query.dataset->time);
   if (field == nullptr || field->formula) return;
   const Term time = column_term(*query.dataset, *field);
@@ -177,10 +182,11 @@ void choose_snapshots(Query& query, Catalog& catalog) {
     return term.kind == Term::Kind::window && !term.along.empty() && mentions(term.along[0], time);
   };
   if ((choice.is_trend() || query.any_result(runs_along_time)) && field->is_temporal()) {
-    const DateRange held = catalog.date_range(*query.dataset, *field);
+    const DateRange held = scope.catalog().date_range(*query.dataset, *field);
     if (held.first && held.first == held.last) {
-      throw Refusal(Reason::not_in_data, query.dataset->name + " holds one snapshot, of " +
-                                             iso_date(*held.first) + "; a trend or a change needs several.");
+      throw Refusal(
+          Reason::not_in_data,
+          scope.book().say("refused.one_snapshot", {query.dataset->name, scope.book().day(*held.first)}));
     }
   }
   if (choice.by_date()) return;

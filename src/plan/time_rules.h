@@ -10,6 +10,6 @@ namespace fundqa {
 void bind_where(const Step& step, Binder& binder, Query& query);
 
 // Limits a query on snapshots or balances to one date for each figure.
-void choose_snapshots(Query& query, Catalog& catalog);
+void choose_snapshots(Query& query, const Scope& scope);
 
 }  // namespace fundqa

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace fundqa {
@@ -41,11 +40,8 @@ bool adopt_type(Term& constant, const Traits& other) {
 }
 
 void check_argument(char wanted, const Term& arg, const Expr& call, std::size_t at) {
-  if (wanted == 't' && !arg.is_time()) {
-    throw Refusal(Reason::not_in_data,
-                  expr_text(call.args[at]) + " holds no dates, which " + call.text + "() needs.");
-  }
   const char* needed = nullptr;
+  if (wanted == 't' && !arg.is_time()) needed = "a time";
   if (wanted == 'n' && !arg.is_numeric()) needed = "a number";
   if (wanted == 'b' && arg.type != FieldType::boolean) needed = "a condition";
   if (wanted == 'x' && arg.type != FieldType::text) needed = "a text";
@@ -55,12 +51,10 @@ void check_argument(char wanted, const Term& arg, const Expr& call, std::size_t 
 }
 
 void check_calendar(const Expr& call, const Term& time) {
-  if (call.text == "hour" && time.type == FieldType::date && !time.grain()) {
-    throw Refusal(Reason::not_in_data, expr_text(call.args[0]) + " holds dates without a time of day.");
-  }
+  if (call.text == "hour" && !time.has_clock()) reject(expr_text(call.args[0]) + " has no time of day");
   const Grain needed =
       parse_grain(call.text).value_or(call.text == "month_of_year" ? Grain::month : Grain::day);
-  if (time.grain() && (call.text == "hour" || time.grain() > needed)) {
+  if (time.grain() && time.grain() > needed) {
     reject(expr_text(call) + " is finer than the " + time.calendar + " by which the rows are grouped");
   }
 }

@@ -1,4 +1,4 @@
-#include "answer/phrasebook.h"
+#include "plan/phrasebook.h"
 
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
@@ -6,16 +6,13 @@
 #include <algorithm>
 #include <map>
 
+#include "base/decimal.h"
 #include "base/resources.h"
 #include "base/text.h"
 #include "plan/functions.h"
 
 namespace fundqa {
 namespace {
-
-bool is_decimal_text(const std::string& text) {
-  return has_digit(text) && text.find_first_not_of("-.0123456789") == std::string::npos;
-}
 
 // Two, but enough for a small figure not to look like zero.
 std::size_t decimals_for(const std::string& digits) {
@@ -28,34 +25,34 @@ std::size_t decimals_for(const std::string& digits) {
   return first - point + 1;
 }
 
-}  // namespace
-
-std::string rounded(const std::string& digits, std::size_t decimals) {
-  const bool negative = digits.starts_with('-');
-  const std::size_t point = std::min(digits.find('.'), digits.size());
-  std::string fraction = digits.substr(std::min(point + 1, digits.size()));
-  fraction.resize(decimals + 1, '0');
-  std::string kept =
-      digits.substr(negative ? 1 : 0, point - (negative ? 1 : 0)) + fraction.substr(0, decimals);
-  if (fraction.back() >= '5') {
-    std::size_t at = kept.size();
-    while (at > 0 && kept[at - 1] == '9') kept[--at] = '0';
-    if (at == 0) {
-      kept.insert(0, "1");
-    } else {
-      ++kept[at - 1];
-    }
-  }
-  const bool is_zero = kept.find_first_not_of('0') == std::string::npos;
-  if (decimals > 0) kept.insert(kept.size() - decimals, ".");
-  return (negative && !is_zero ? "-" : "") + kept;
+const std::string& month_name(const std::vector<std::string>& names, Date date) {
+  return names.at(static_cast<std::size_t>(month_of(date) - 1));
 }
 
-std::string without_padding(std::string digits) {
-  if (digits.find('.') == std::string::npos || !is_decimal_text(digits)) return digits;
-  digits.erase(digits.find_last_not_of('0') + 1);
-  if (digits.ends_with('.')) digits.pop_back();
-  return digits;
+std::string weekday_among(const std::vector<std::string>& names, const std::string& english) {
+  const auto found = std::ranges::find(weekday_names(), english);
+  return found == weekday_names().end() ? english
+                                        : names.at(static_cast<std::size_t>(found - weekday_names().begin()));
+}
+
+// Where a part meets what stands before it, no space or punctuation is doubled.
+void append_part(std::string& text, std::string_view part) {
+  if (part.find_first_of(",.:;)") == 0 && (part.size() == 1 || part[1] == ' ')) {
+    while (text.ends_with(' ') || text.ends_with(',')) text.pop_back();
+    if (text.ends_with(part[0])) text.pop_back();
+  }
+  text += part;
+}
+
+}  // namespace
+
+std::string spaced(const std::vector<std::string>& parts) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (!text.empty() && !part.empty()) text += ' ';
+    append_part(text, part);
+  }
+  return text;
 }
 
 std::string capitalized(std::string text) {
@@ -80,7 +77,8 @@ Phrasebook::Phrasebook(std::string language, const Json& forms)
     : language_(std::move(language)),
       months_(forms.at("months").get<std::vector<std::string>>()),
       months_in_dates_(forms.at("months_in_dates").get<std::vector<std::string>>()),
-      weekdays_(forms.at("weekdays").get<std::vector<std::string>>()) {
+      weekdays_(forms.at("weekdays").get<std::vector<std::string>>()),
+      weekdays_in_habits_(forms.at("weekdays_in_habits").get<std::vector<std::string>>()) {
   for (const Json& pair : forms.at("endings")) endings_.emplace_back(pair.at(0), pair.at(1));
   for (const auto& form : forms.items()) {
     if (form.value().is_string()) forms_[form.key()] = form.value().get<std::string>();
@@ -88,20 +86,22 @@ Phrasebook::Phrasebook(std::string language, const Json& forms)
 }
 
 std::string Phrasebook::say(const std::string& form, const std::vector<std::string>& parts) const {
-  const std::string& pattern = forms_.at(form);
+  std::string_view pattern = forms_.at(form);
   std::string text;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] != '{') {
-      text += pattern[at];
-      continue;
-    }
-    const char mark = pattern.at(at + 1);
+  for (std::size_t brace = pattern.find('{'); brace != std::string_view::npos; brace = pattern.find('{')) {
+    append_part(text, pattern.substr(0, brace));
+    const char mark = pattern.at(brace + 1);
     const std::string part = mark == '*' ? list(parts) : parts.at(static_cast<std::size_t>(mark - '0'));
     if (part.empty() && text.ends_with(' ')) text.pop_back();
-    text += part;
-    at += 2;
+    append_part(text, part);
+    pattern.remove_prefix(brace + 3);
   }
+  append_part(text, pattern);
   return text;
+}
+
+std::string Phrasebook::say_list(const std::string& form, const std::vector<std::string>& items) const {
+  return items.empty() ? "" : say(form, {list(items)});
 }
 
 std::string Phrasebook::list(std::vector<std::string> items, const std::string& last_form) const {
@@ -120,10 +120,19 @@ std::string Phrasebook::plural(const std::string& noun) const {
 }
 
 std::string Phrasebook::singular(const std::string& noun) const {
+  const auto is_already = [&](const auto& ending) {
+    return ending.first.ends_with('s') && noun.ends_with(ending.first);
+  };
+  if (std::ranges::any_of(endings_, is_already)) return noun;
   for (const auto& [one, many] : endings_) {
     if (noun.ends_with(many)) return noun.substr(0, noun.size() - many.size()) + one;
   }
   return noun;
+}
+
+std::string Phrasebook::label(const Field& field) const {
+  const std::string& given = field.wording.in(language_);
+  return given.empty() ? replace_all(field.name, "_", " ") : given;
 }
 
 std::string Phrasebook::exact_number(const std::string& digits) const {
@@ -137,7 +146,8 @@ std::string Phrasebook::exact_number(const std::string& digits) const {
 
 std::string Phrasebook::with_unit(const std::string& number, const std::string& unit) const {
   if (unit.empty() || unit == "%") return number + unit;
-  if (has("unit." + unit)) return number + " " + say("unit." + unit);
+  if (has("unit." + unit))
+    return number + " " + (number == "1" ? singular(say("unit." + unit)) : say("unit." + unit));
   // "$ millions" is said as $5 millions.
   const std::string sign = unit.substr(0, unit.find(' '));
   if (sign != "$" && sign != "€" && sign != "£" && sign != "¥") return number + " " + unit;
@@ -145,37 +155,78 @@ std::string Phrasebook::with_unit(const std::string& number, const std::string& 
   return number.substr(0, minus) + sign + number.substr(minus) + singular(unit.substr(sign.size()));
 }
 
-std::string Phrasebook::day(Date date) const {
-  return say("time.day",
-             {std::to_string(day_of(date)), months_in_dates_.at(static_cast<std::size_t>(month_of(date) - 1)),
-              std::to_string(year_of(date))});
+std::string Phrasebook::day_of_month(Date date) const {
+  return say("time.day_of_month", {std::to_string(day_of(date)), month_name(months_in_dates_, date)});
+}
+
+std::string Phrasebook::day(Date date) const { return with_year(day_of_month(date), date); }
+
+std::string Phrasebook::with_year(const std::string& words, Date date) const {
+  return say("time.with_year", {words, std::to_string(year_of(date))});
 }
 
 std::string Phrasebook::calendar_unit(Date start, Grain grain) const {
-  std::string year = std::to_string(year_of(start));
   switch (grain) {
     case Grain::day:
       return day(start);
     case Grain::week:
       return say("time.week", {day(start)});
     case Grain::month:
-      return say("time.month", {months_.at(static_cast<std::size_t>(month_of(start) - 1)), year});
+      return with_year(month_name(months_, start), start);
     case Grain::quarter:
-      return say("time.quarter", {std::to_string((month_of(start) + 2) / 3), year});
+      return with_year(say("time.quarter", {std::to_string((month_of(start) + 2) / 3)}), start);
     case Grain::year:
       break;
   }
-  return year;
+  return std::to_string(year_of(start));
+}
+
+std::string Phrasebook::within(Date start, Grain grain) const {
+  return say("period." + std::string(grain_name(grain)), {calendar_unit(start, grain), day(start)});
+}
+
+// As coarse as its ends allow, and with a shared year said once.
+std::vector<std::string> Phrasebook::ends_of(Date first, Date last, Grain coarsest) const {
+  const auto is_whole = [&](Grain grain) {
+    const Date after = last + std::chrono::days(1);
+    return grain <= coarsest && start_of(first, grain) == first && start_of(after, grain) == after;
+  };
+  const bool one_year = year_of(first) == year_of(last);
+  if (is_whole(Grain::year) && !one_year)
+    return {calendar_unit(first, Grain::year), calendar_unit(last, Grain::year)};
+  const bool months = is_whole(Grain::month) && start_of(last, Grain::month) != first;
+  const std::string start = months ? month_name(months_in_dates_, first) : day_of_month(first);
+  return {one_year ? start : with_year(start, first),
+          calendar_unit(last, months ? Grain::month : Grain::day)};
+}
+
+std::string Phrasebook::span(Date first, Date last) const {
+  return first == last ? day(first) : say("time.span", ends_of(first, last, Grain::day));
+}
+
+std::string Phrasebook::period_name(const Period& period, Date now) const {
+  const DateRange dates = period.dates(now);
+  if (!dates.first || !dates.last) return this->period(period, now);
+  if (period.is_single()) return calendar_unit(*dates.first, period.from.value().grain);
+  return dates.first == dates.last ? day(*dates.first)
+                                   : say("time.span", ends_of(*dates.first, *dates.last, Grain::year));
 }
 
 std::string Phrasebook::period(const Period& period, Date now) const {
   const DateRange dates = period.dates(now);
   if (!dates.last) return say("period.from", {day(dates.first.value())});
   if (!dates.first) return say("period.to", {day(*dates.last)});
-  if (dates.first == dates.last) return say("period.day", {day(*dates.first)});
-  if (!period.is_single()) return say("period.range", {day(*dates.first), day(*dates.last)});
-  return say("period.unit",
-             {calendar_unit(*dates.first, period.from->grain), day(*dates.first), day(*dates.last)});
+  if (dates.first == dates.last) return within(*dates.first, Grain::day);
+  if (!period.is_single()) return say("period.range", ends_of(*dates.first, *dates.last, Grain::year));
+  const Grain grain = period.from.value().grain;
+  // "Last quarter" might have been a fiscal one, or the last three months.
+  const bool needs_dates = period.is_relative() && grain == Grain::quarter;
+  return spaced(
+      {within(*dates.first, grain), needs_dates ? "(" + span(*dates.first, *dates.last) + ")" : ""});
+}
+
+std::string Phrasebook::habit(const std::string& weekday) const {
+  return weekday_among(weekdays_in_habits_, weekday);
 }
 
 std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
@@ -184,10 +235,7 @@ std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
   if (traits.type == FieldType::boolean) return say(text == "true" ? "true" : "false");
   if (traits.calendar == "hour") return say("time.hour", {text});
   if (traits.calendar == "month_of_year") return months_.at(std::stoul(text) - 1);
-  const auto weekday = std::ranges::find(weekday_names(), text);
-  if (traits.calendar == "weekday" && weekday != weekday_names().end()) {
-    return weekdays_.at(static_cast<std::size_t>(weekday - weekday_names().begin()));
-  }
+  if (traits.calendar == "weekday") return weekday_among(weekdays_, text);
   if (const std::optional<Date> date = traits.is_temporal() ? parse_date(text) : std::nullopt) {
     constexpr std::size_t clock_start = 11;
     const std::string clock = text.size() > clock_start ? " " + text.substr(clock_start, 5) : "";
