@@ -23,6 +23,10 @@ std::string about(const FileColumn& column, const Sighting& cell) {
   return about_cell(cell.line, column.name, cell.text);
 }
 
+std::string type_option(const FileColumn& column, const std::string& type) {
+  return R"({"types": {")" + column.name + R"(": ")" + type + "\"}}";
+}
+
 Error no_such_column(const std::string& option, const std::string& name,
                      const std::vector<FileColumn>& columns) {
   std::vector<std::string> names;
@@ -41,10 +45,11 @@ class SchemaDecider {
     std::map<std::string, ColumnType> given;
     for (const auto& [name, type] : options_.types) given[find("types", name).name] = type;
     for (FileColumn& column : schema_.columns) {
-      column.type = given.contains(column.name) ? given.at(column.name) : type_of(column);
+      column.type_is_given = given.contains(column.name);
+      column.type = column.type_is_given ? given.at(column.name) : type_of(column);
     }
     for (FileColumn& column : schema_.columns) {
-      if (is_numeric(column.type)) settle_numbers(column, given.contains(column.name));
+      if (is_numeric(column.type)) settle_numbers(column);
       if (is_temporal(column.type)) settle_dates(column);
     }
     choose_indexes();
@@ -74,7 +79,15 @@ class SchemaDecider {
       column.name = names[at];
     }
     if (schema_.columns.empty()) throw Error("22P04", "the file has no rows of data");
-    for (const auto& [from, to] : options_.names) find("names", from).name = column_names({to}).front();
+    // All are found before any is renamed, so that two may swap their names.
+    std::vector<std::pair<FileColumn*, std::string>> renamed;
+    for (const auto& [from, to] : options_.names) renamed.emplace_back(&find("names", from), to);
+    for (const auto& [column, to] : renamed) column->name = column_names({to}).front();
+    for (const auto& [column, to] : renamed) {
+      if (std::ranges::count(schema_.columns, column->name, &FileColumn::name) > 1) {
+        throw Error("22023", "option \"names\" gives two columns the name " + excerpt(column->name));
+      }
+    }
   }
 
   ColumnType type_of(const FileColumn& column) {
@@ -93,8 +106,15 @@ class SchemaDecider {
   }
 
   // A number that could not be added to the others: another currency, or 0.12 among percentages.
-  static const Sighting* mixed_unit(const Evidence& cells) {
-    if (cells.other_unit) return &cells.other_unit;
+  // Currencies may differ where a column names each row's, as they do in a file without signs.
+  [[nodiscard]] const Sighting* mixed_unit(const Evidence& cells) const {
+    const bool currencies = cells.unit != "%" && !cells.other_unit.text.ends_with('%');
+    const auto names_currency = [&](const FileColumn& column) {
+      return evidence(column).texts && header_has(column.header, vocabulary().currency_header);
+    };
+    if (cells.other_unit && !(currencies && std::ranges::any_of(schema_.columns, names_currency))) {
+      return &cells.other_unit;
+    }
     return cells.unit == "%" && cells.unitless ? &cells.unitless : nullptr;
   }
 
@@ -103,8 +123,7 @@ class SchemaDecider {
     const std::uint64_t filled = cells.filled();
     if (filled == 0) return ColumnType::text;
     if (cells.booleans.count == filled) return ColumnType::boolean;
-    if (header_has(column.header, vocabulary().code_header) && cells.integers_with_point)
-      return ColumnType::text;
+    if (holds_codes(column)) return ColumnType::text;
     if (holds_dates(column)) {
       if (cells.zoned) return ColumnType::timestamptz;
       return cells.has_time ? ColumnType::timestamp : ColumnType::date;
@@ -118,7 +137,32 @@ class SchemaDecider {
       stays_text(column, *odd, "is not in " + cells.unit + " like the others");
       return ColumnType::text;
     }
+    explain_numbers(column);
     return ColumnType::bigint;  // until settle_numbers sees a fraction
+  }
+
+  // Digits that name a thing: a CUSIP, a sort code such as 20-10-15, an id too long for a bigint.
+  [[nodiscard]] bool holds_codes(const FileColumn& column) const {
+    const Evidence& cells = evidence(column);
+    const Vocabulary& words = vocabulary();
+    if (cells.plain == cells.filled() && !cells.integers_with_point) return true;
+    if (is_one_of(column.header, words.code_header)) return true;
+    const bool ends_as_id = header_ends_with(column.header, words.id_header);
+    if (cells.moments) return ends_as_id && !header_has(column.header, words.date_header);
+    return cells.integers_with_point && cells.unit.empty() &&
+           (header_ends_with(column.header, words.code_header) ||
+            (ends_as_id && header_has(column.header, words.code_header)));
+  }
+
+  // Warns where numbers stand for dates.
+  void explain_numbers(const FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    if (!header_ends_with(column.header, vocabulary().date_header)) return;
+    const double mean = cells.sum / static_cast<double>(cells.numbers.count);
+    const bool serial_days = mean > 30'000 && mean < 60'000;  // 1982 to 2064, as a spreadsheet counts
+    if (!serial_days && cells.compact_dates == 0) return;
+    schema_.warnings.push_back(about(column, cells.numbers) + " was loaded as a number; the option " +
+                               type_option(column, "date") + " reads it as a date");
   }
 
   [[nodiscard]] bool holds_dates(const FileColumn& column) const {
@@ -157,15 +201,21 @@ class SchemaDecider {
     });
   }
 
-  void settle_numbers(FileColumn& column, bool type_is_given) {
+  void settle_numbers(FileColumn& column) {
     const Evidence& cells = evidence(column);
     column.mark = mark_of(column);
-    column.unit = cells.unit;
+    if (cells.other_unit) {
+      schema_.warnings.push_back(about(column, cells.other_unit) + " is not in " + cells.unit +
+                                 " like the others, so a sum of the column mixes units");
+    } else {
+      column.unit = cells.unit;
+    }
+    if (cells.failed_formulas) schema_.warnings.push_back(about(column, cells.failed_formulas) + " was read as null");
     if (cells.point_only || cells.comma_only || cells.either_mark) schema_.decimal_mark = column.mark;
     const bool integers =
         column.mark == DecimalMark::point ? cells.integers_with_point : cells.integers_with_comma;
     const bool is_amount = !cells.unit.empty() && !precedent_.types.contains(column.name);
-    if (!type_is_given && (!integers || is_amount)) column.type = ColumnType::numeric;
+    if (!column.type_is_given && (!integers || is_amount)) column.type = ColumnType::numeric;
   }
 
   DecimalMark mark_of(const FileColumn& column) {
@@ -184,6 +234,7 @@ class SchemaDecider {
     }
     if (point != comma || !cells.either_mark)
       return comma && !point ? DecimalMark::comma : DecimalMark::point;
+    if (!point && precedent_.decimal_mark) return *precedent_.decimal_mark;
     if (!point && survey_.layout.delimiter == ',') {
       if (contains(cells.either_mark.text, ',')) {
         schema_.warnings.push_back(
@@ -199,12 +250,9 @@ class SchemaDecider {
 
   void settle_dates(FileColumn& column) {
     const Evidence& cells = evidence(column);
-    if (cells.zoned && cells.unzoned) {
-      throw Error(
-          "22007",
-          about(column, cells.unzoned) + " has no time zone, but " + excerpt(cells.zoned.text) + " has", "",
-          "Give every time a zone, or keep them as written with the option {\"types\": {\"" + column.name +
-              "\": \"text\"}}.");
+    if (column.type == ColumnType::timestamptz && cells.unzoned && !column.type_is_given) {
+      throw Error("22007", about(column, cells.unzoned) + " has no time zone, though others have", "",
+                  "The option " + type_option(column, "timestamptz") + " reads it in the session's time zone.");
     }
     if (cells.second_date) {
       schema_.warnings.push_back(about(column, cells.second_date) + " holds two dates; the first was taken");
@@ -212,6 +260,13 @@ class SchemaDecider {
     if (!cells.day_first && !cells.month_first && !cells.either_order && !options_.date_order) return;
     column.order = order_of(column);
     schema_.date_order = column.order;
+  }
+
+  [[nodiscard]] bool year_may_lead(const FileColumn& column) const {
+    return evidence(column).short_years.year_seems_to_lead() &&
+           std::ranges::all_of(schema_.columns, [&](const FileColumn& each) {
+             return !is_temporal(each.type) || evidence(each).short_years.year_may_lead;
+           });
   }
 
   DateOrder order_of(const FileColumn& column) {
@@ -223,8 +278,12 @@ class SchemaDecider {
                       excerpt(cells.day_first.text) + " on line " + std::to_string(cells.day_first.line) +
                       " has the day first",
                   "",
-                  "Correct the dates, or keep them as written with the option {\"types\": {\"" + column.name +
-                      "\": \"text\"}}.");
+                  "Correct the dates, or keep them as written with the option " + type_option(column, "text") + ".");
+    }
+    if (year_may_lead(column) && precedent_.date_order) return *precedent_.date_order;
+    if (year_may_lead(column)) {
+      throw Error("22007", about(column, cells.short_years.dates) + " could have the year first or last", "",
+                  R"(Give the option "date_order" as "ymd", "dmy" or "mdy".)");
     }
     if (cells.day_first || cells.month_first) return cells.day_first ? DateOrder::dmy : DateOrder::mdy;
     const bool day_first = any_shows(is_temporal, &Evidence::day_first);

@@ -15,6 +15,7 @@ struct FileColumn {
   std::string header;
   std::string name;
   ColumnType type = ColumnType::text;
+  bool type_is_given = false;  // by an option
   DecimalMark mark = DecimalMark::point;
   DateOrder order = DateOrder::dmy;
   std::string unit;  // the currency or % that its numbers were written with
@@ -25,6 +26,7 @@ struct FileColumn {
 struct Precedent {
   std::map<std::string, ColumnType> types;  // kept, or widened from bigint to numeric and date to timestamp
   std::optional<DateOrder> date_order;      // of an earlier file, for one whose dates do not show theirs
+  std::optional<DecimalMark> decimal_mark;  // likewise
 };
 
 struct Schema {

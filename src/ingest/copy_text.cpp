@@ -74,7 +74,8 @@ bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
 }
 
 bool CopyText::append_moment(const FileColumn& column, std::string_view cell) {
-  const std::optional<Moment> moment = read_moment(cell);
+  std::optional<Moment> moment = read_moment(cell);
+  if (!moment && column.type_is_given) moment = read_serial_day(cell);
   if (!moment) return false;
   const std::optional<Date> date = moment->date(column.order);
   if (!date || (column.type == ColumnType::timestamp && moment->zone)) return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,15 +15,33 @@ struct Sighting {
   std::uint64_t line = 0;
   std::string text;
 
-  void add(std::uint64_t on_line, std::string_view cell);
+  void add(std::uint64_t on_line, std::string_view cell) {
+    if (count++ == 0) keep(on_line, cell);
+  }
+  void add(const Sighting& later);
+  void keep(std::uint64_t on_line, std::string_view cell);
   explicit operator bool() const { return count > 0; }
+};
+
+// Of dates such as 24-06-04, whose year could be the first part as well as the last.
+struct ShortYears {
+  Sighting dates;
+  bool year_may_lead = true;
+  bool month_ends = true;  // read with the day first
+  std::array<int, 2> first_parts = {99, 0};  // the least and the greatest
+  std::array<int, 2> last_parts = {99, 0};
+
+  void add(const Moment& moment, std::uint64_t line, std::string_view cell);
+
+  // Whether the first part changes less than the last, as a year does.
+  [[nodiscard]] bool year_seems_to_lead() const;
 };
 
 // All that one column's cells say about its type. Its size does not grow with the file.
 struct Evidence {
   std::uint64_t empty = 0;
   std::size_t longest = 0;
-  Sighting no_figures;
+  Sighting failed_formulas;  // #DIV/0!
   Sighting numbers;
   Sighting moments;
   Sighting booleans;
@@ -37,6 +56,7 @@ struct Evidence {
   Sighting unitless;    // and not zero
   std::string unit;
   std::uint64_t compact_dates = 0;  // 20240604
+  std::uint64_t plain = 0;          // nothing but digits
   bool integers_with_point = true;
   bool integers_with_comma = true;
   double sum = 0;  // roughly, to recognise total rows
@@ -50,6 +70,7 @@ struct Evidence {
   Sighting zoned;
   Sighting unzoned;
   Sighting second_date;
+  ShortYears short_years;
   bool dotted = false;
   bool has_time = false;
 

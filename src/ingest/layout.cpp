@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "ingest/records.h"
 #include "ingest/values.h"
 #include "ingest/vocabulary.h"
@@ -22,6 +23,7 @@ struct Shape {
   std::size_t filled = 0;
   std::size_t extent = 0;   // up to the last filled cell
   std::size_t figures = 0;  // numbers and dates
+  std::size_t nulls = 0;    // written out: N/A
   std::size_t periods = 0;  // years and dates, which may head a column
   bool labelled = false;    // it starts like "Account:"
   bool after_blank = false;
@@ -36,7 +38,9 @@ Shape shape_of(const Record& record, const Options& options) {
   Shape shape{.line = record.line, .cells = record.cells.size()};
   for (std::size_t at = 0; at < record.cells.size(); ++at) {
     if (record.cells[at].empty()) continue;
-    const Value value = read_value(record.cells[at], options);
+    Value value;
+    value.read(record.cells[at], options);
+    shape.nulls += value.is_empty() ? 1 : 0;
     ++shape.filled;
     shape.extent = at + 1;
     shape.figures += value.is_figure() ? 1 : 0;
@@ -67,9 +71,11 @@ class Sample {
       for (const Record* record = reader.next(); record != nullptr && shapes_.size() < sample_lines;
            record = reader.next()) {
         if (record->line < first_line || options.skip_lines.has(record->line)) continue;
-        Shape shape = shape_of(*record, options);
-        shape.after_blank = std::exchange(after_blank, shape.filled == 0);
-        if (shape.filled > 0) shapes_.push_back(shape);
+        if (!record->is_blank()) {
+          shapes_.push_back(shape_of(*record, options));
+          shapes_.back().after_blank = after_blank;
+        }
+        after_blank = record->is_blank();
       }
     } catch (const Error& error) {
       failure_ = error;  // it counts only if this proves to be the delimiter
@@ -86,7 +92,26 @@ class Sample {
     return alike * static_cast<double>(std::min<std::size_t>(cells_, 4)) * (header() != nullptr ? 1 : 0.25);
   }
 
-  [[nodiscard]] std::size_t width() const { return cells_; }
+  void describe_rows(Layout& layout) const {
+    layout.usual_cells = cells_;
+    layout.usual_filled = filled_;
+    const auto spaced = static_cast<std::size_t>(std::ranges::count_if(shapes_, &Shape::after_blank));
+    layout.double_spaced = spaced > 1 && spaced + 1 >= shapes_.size();
+  }
+
+  // Titles are skipped without a word; a whole table must not be.
+  void check_no_table_above(std::uint64_t header_line) const {
+    const auto is_row = [&](const Shape& shape) { return shape.figures > 1 && shape.line < header_line; };
+    for (std::size_t at = 0; at + 2 < shapes_.size(); ++at) {
+      const Shape& head = shapes_[at];
+      if (head.figures > 0 || head.filled < 3 || !is_row(shapes_[at + 1]) || !is_row(shapes_[at + 2])) continue;
+      const std::string first = std::to_string(head.line);
+      const std::string second = std::to_string(header_line);
+      throw Error("22P04", "line " + first + " and line " + second + " seem to start a table each", "",
+                  "Load one table at a time: {\"skip_lines\": [\"" + second +
+                      "-\"]} takes the first, and {\"header_line\": " + second + "} the next.");
+    }
+  }
 
   [[nodiscard]] std::uint64_t header_line() const {
     if (const Shape* found = header()) return found->line;
@@ -145,7 +170,7 @@ class Sample {
         if (data_above > 0 && (!shape.after_blank || data_above > 10)) return nullptr;
         best = &shape;
         if (!has_figures || shape.figures > 0) break;
-      } else if (shape.figures == 0 && shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
+      } else if (shape.figures == 0 && shape.nulls == 0 && shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
                  (shape.after_blank || shape.extent > best->extent || shape.filled > best->filled + 1)) {
         best = &shape;
       }
@@ -185,6 +210,16 @@ std::vector<std::string> read_headers(Source& source, const Layout& layout) {
               R"(Correct the option "header_line".)");
 }
 
+// A header of one cell that holds delimiters is a sign of a file that was not split.
+void check_is_split(const Layout& layout) {
+  const std::string& header = layout.headers.front();
+  const auto delimiters = std::ranges::count_if(header, [](char c) { return contains(std::string_view(",;|\t~^"), c); });
+  if (layout.named_columns > 1 || (delimiters < 2 && header.find("  ") == std::string::npos)) return;
+  throw Error("22P04", "line " + std::to_string(layout.header_line) + " could not be split into columns",
+              "It reads " + excerpt(header) + ".",
+              "Save the file as CSV, with no quotes around whole lines, or give the option \"delimiter\".");
+}
+
 }  // namespace
 
 Layout find_layout(Source& source, const Options& options) {
@@ -194,11 +229,19 @@ Layout find_layout(Source& source, const Options& options) {
   const std::optional<char> given = options.delimiter ? options.delimiter : declared;
   layout.delimiter = given ? *given : likeliest_delimiter(source, layout, options);
 
-  const Sample sample(source, layout, options, declared ? 2 : 1);
-  sample.check();
+  const Sample sample(source, layout, options, options.header_line.value_or(declared ? 2 : 1));
+  if (options.header_line.value_or(0) == 0) sample.check();
+  sample.describe_rows(layout);
   layout.header_line = options.header_line ? *options.header_line : sample.header_line();
-  layout.headers =
-      layout.header_line == 0 ? std::vector<std::string>(sample.width()) : read_headers(source, layout);
+  sample.check_no_table_above(layout.header_line);
+  if (layout.header_line == 0) {
+    layout.headers.resize(layout.named_columns = layout.usual_cells);
+    return layout;
+  }
+  layout.headers = read_headers(source, layout);
+  layout.named_columns = layout.headers.size();
+  while (layout.named_columns > 1 && layout.headers[layout.named_columns - 1].empty()) --layout.named_columns;
+  if (!given) check_is_split(layout);
   return layout;
 }
 

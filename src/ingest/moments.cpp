@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "ingest/numbers.h"
 #include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
@@ -146,7 +147,7 @@ class MomentParser {
   }
 
   bool time() {
-    if (take("T ,;") == '\0') return false;
+    if (take("T ,;:") == '\0') return false;
     skip(" ");
     Digits hour = digits(2);
     const bool colons = take(":") != '\0';
@@ -220,6 +221,17 @@ void Moment::append_time_to(std::string& text) const {
   if (!zone) return;
   append_two_digits(text, *zone < 0 ? '-' : '+', std::abs(*zone) / 60);
   append_two_digits(text, ':', std::abs(*zone) % 60);
+}
+
+std::optional<Moment> read_serial_day(std::string_view text) {
+  const std::optional<Number> number = read_number(text);
+  if (!number || !number->plain || text.size() != 5) return std::nullopt;
+  using namespace std::chrono;
+  const Date date = sys_days(year(1899) / December / 30) + days(std::stoi(std::string(text)));
+  Moment moment;
+  moment.parts = {year_of(date), month_of(date), day_of(date)};
+  moment.order = DateOrder::ymd;
+  return moment;
 }
 
 std::optional<Moment> read_moment(std::string_view text) {

@@ -37,6 +37,9 @@ struct Moment {
   void append_time_to(std::string& text) const;
 };
 
+// A spreadsheet's count of days: 45447 is 4 June 2024.
+std::optional<Moment> read_serial_day(std::string_view text);
+
 // Nothing unless the text names a real day in some order.
 std::optional<Moment> read_moment(std::string_view text);
 

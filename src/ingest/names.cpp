@@ -1,6 +1,7 @@
 #include "ingest/names.h"
 
 #include <unicode/locid.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
@@ -18,6 +19,9 @@ std::string plain_name(std::string_view header) {
   icu::UnicodeString lower =
       icu::UnicodeString::fromUTF8({header.data(), static_cast<int32_t>(header.size())});
   lower.toLower(icu::Locale::getRoot());
+  // A Mac may write an accent apart from its letter, which nobody types.
+  UErrorCode status = U_ZERO_ERROR;
+  if (const auto* composer = icu::Normalizer2::getNFCInstance(status)) lower = composer->normalize(lower, status);
   icu::UnicodeString name;
   bool gap = false;
   for (int32_t at = 0; at < lower.length(); at = lower.moveIndex32(at, 1)) {
@@ -29,6 +33,16 @@ std::string plain_name(std::string_view header) {
   }
   std::string utf8;
   return name.toUTF8String(utf8);
+}
+
+std::vector<std::string> header_words(std::string_view header) {
+  std::string spaced;
+  char previous = '\0';
+  for (const char c : clip(header, 8 * max_name_bytes)) {
+    if (c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z') spaced += ' ';
+    spaced += previous = c;
+  }
+  return words_of(spaced);
 }
 
 }  // namespace
@@ -61,14 +75,12 @@ std::vector<std::string> column_names(const std::vector<std::string>& headers) {
 }
 
 bool header_has(std::string_view header, const Vocabulary::Words& words) {
-  std::string spaced;
-  char previous = '\0';
-  for (const char c : header) {
-    if (c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z') spaced += ' ';
-    spaced += previous = c;
-  }
-  return std::ranges::any_of(words_of(spaced),
-                             [&](const std::string& word) { return contains(words, word); });
+  return std::ranges::any_of(header_words(header), [&](const std::string& word) { return contains(words, word); });
+}
+
+bool header_ends_with(std::string_view header, const Vocabulary::Words& words) {
+  const std::vector<std::string> parts = header_words(header);
+  return !parts.empty() && contains(words, parts.back());
 }
 
 }  // namespace fundqa::ingest

@@ -17,4 +17,7 @@ std::string unused_name(std::string_view name, const std::vector<std::string>& t
 // Whether the header has one of the words: "TradeDate" and "trade date" both have "date".
 bool header_has(std::string_view header, const Vocabulary::Words& words);
 
+// Whether that word is the header's last, which says what the column is: "Sort Code", but not "Code Date".
+bool header_ends_with(std::string_view header, const Vocabulary::Words& words);
+
 }  // namespace fundqa::ingest

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/text.h"
 #include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
@@ -59,10 +60,15 @@ struct Affixes {
   int minus = 0;
   int plus = 0;
   int units = 0;
+  int opened = 0;
+  int closed = 0;
   std::string_view unit;
+  const char* digits = nullptr;
 
   bool read(std::string_view text, bool before) {
     while (!(text = strip(text)).empty()) {
+      // Exports put an apostrophe before a minus, lest a spreadsheet take it for a formula.
+      if (before && text.starts_with("'-")) text.remove_prefix(1);
       if (take_prefix(text, "-") || take_prefix(text, "−") || (before && take_prefix(text, "–"))) {
         ++minus;
       } else if (before && take_prefix(text, "+")) {
@@ -78,20 +84,18 @@ struct Affixes {
 
   bool take_unit(std::string_view& text, bool before) {
     const auto take = [&](std::string_view each) {
+      if (text.front() != each.front() || !text.starts_with(each)) return false;
       // Letters that touch the digits make a code: CAD123.
       const bool touches = before && text.size() == each.size() && ascii_lower(each.back()) >= 'a' &&
                            ascii_lower(each.back()) <= 'z' && text.data() + text.size() == digits;
-      if (touches || !text.starts_with(each)) return false;
+      if (touches) return false;
       unit = text.substr(0, each.size());
       text.remove_prefix(each.size());
-      return ++units == 1;
+      ++units;
+      return true;
     };
     return (!before && take("%")) || std::ranges::any_of(vocabulary().currency, take);
   }
-
-  int opened = 0;
-  int closed = 0;
-  const char* digits = nullptr;
 };
 
 // An exponent needs a sign or a fraction before it, since 12345E104 is a CUSIP.
@@ -102,14 +106,22 @@ bool split_exponent(Number& number) {
   number.digits = number.digits.substr(0, at);
   std::string_view power = number.exponent.substr(1);
   const bool has_sign = take_prefix(power, "+") || take_prefix(power, "-");
-  return !number.digits.empty() && is_digit(number.digits.back()) && power.size() <= 3 &&
+  return !number.digits.empty() && is_digit(number.digits.back()) && !power.empty() && power.size() <= 3 &&
          leading_digits(power) == power.size() &&
          (has_sign || number.digits.find_first_of(".,") != std::string_view::npos);
 }
 
+// Excel's accounting format prints zero as a dash beside the currency: "$   -".
+std::optional<Number> read_dash(std::string_view text) {
+  if (text.size() < 2 || (text.back() != '-' && text.front() != '-')) return std::nullopt;
+  const std::string_view unit = strip(text.back() == '-' ? text.substr(0, text.size() - 1) : text.substr(1));
+  if (!contains(vocabulary().currency, unit)) return std::nullopt;
+  return Number{.digits = "0", .exponent = {}, .unit = unit, .with_point = true, .with_comma = true};
+}
+
 std::optional<Number> read_decorated(std::string_view text) {
   auto first = static_cast<std::size_t>(std::ranges::find_if(text, is_digit) - text.begin());
-  if (first == text.size()) return std::nullopt;
+  if (first == text.size()) return read_dash(text);
   if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',')) --first;
   std::size_t end = text.size();
   while (!is_digit(text[end - 1])) --end;
@@ -117,7 +129,7 @@ std::optional<Number> read_decorated(std::string_view text) {
   Affixes affixes;
   affixes.digits = text.data() + first;
   if (!affixes.read(text.substr(0, first), true) || !affixes.read(text.substr(end), false) ||
-      affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
+      affixes.units > 1 || affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
     return std::nullopt;
   }
   Number number;

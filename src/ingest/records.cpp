@@ -23,6 +23,12 @@ Error open_quote(const std::string& place) {
 
 }  // namespace
 
+bool Record::is_blank() const {
+  return std::ranges::all_of(cells, [](std::string_view cell) {
+    return cell.empty() || (cell.size() > 1 && cell.find_first_not_of("-=_+ ") == std::string_view::npos);
+  });
+}
+
 RecordReader::RecordReader(Source& source, const std::string& encoding, char delimiter)
     : decoder_(source, encoding), encoding_(encoding), delimiter_(delimiter) {
   read_more();

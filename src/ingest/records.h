@@ -20,6 +20,9 @@ struct Record {
   std::string_view text;                // as written
   std::vector<std::string_view> cells;  // unquoted and trimmed
   bool terminated = true;               // by a line end
+
+  // Whether it is empty or only rules a line: -----,-----
+  [[nodiscard]] bool is_blank() const;
 };
 
 // Splits a file into records. Throws Error for bad bytes, a quote left open, and what passes a limit.

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "ingest/records.h"
+#include "ingest/notes.h"
 #include "ingest/totals.h"
 #include "ingest/vocabulary.h"
 
@@ -22,169 +22,168 @@ Error unclear_line(std::uint64_t line, const std::string& problem, std::string_v
               ", or load it with {\"keep_lines\": " + list + "."};
 }
 
-// How a line compares with the data rows above it.
-struct Fit {
-  std::size_t filled = 0;
-  std::size_t fits = 0;     // figures under figures
-  std::size_t misfits = 0;  // text under figures
-  bool has_gap = false;     // it lacks what every row above has
-  std::string_view first;   // filled cell
-};
+// A record that outlasts the reader's next step.
+struct KeptRecord {
+  std::uint64_t line = 0;
+  std::string text;
+  std::vector<std::string> cells;
 
-bool is_prose(std::string_view text) {
-  return text.ends_with(':') || text.find(": ") != std::string_view::npos || text.starts_with('*') ||
-         text.starts_with('#') || text.starts_with("©") || std::ranges::count(text, ' ') >= 6;
-}
+  void keep(const Record& record) {
+    *this = {record.line, std::string(record.text), {record.cells.begin(), record.cells.end()}};
+  }
+
+  [[nodiscard]] Record view() const { return {line, text, {cells.begin(), cells.end()}}; }
+};
 
 class Surveyor {
  public:
-  Surveyor(Layout layout, const Options& options) : options_(options), row_(layout.headers.size()) {
+  Surveyor(Layout layout, const Options& options) : options_(options) {
     survey_.layout = std::move(layout);
-    survey_.columns.resize(row_.size());
-    named_ = row_.size();
-    while (survey_.layout.header_line != 0 && named_ > 1 && headers()[named_ - 1].empty()) --named_;
+    survey_.columns.resize(layout_.headers.size());
   }
 
   void add(const Record& record) {
-    const char* reason = record.line == survey_.layout.header_line ? nullptr : reason_to_skip(record);
-    const bool data = reason == nullptr && record.line != survey_.layout.header_line;
+    const char* reason = record.line == layout_.header_line ? nullptr : reason_to_skip(record);
+    const bool data = reason == nullptr && record.line != layout_.header_line;
     survey_.is_data.push_back(data);
     if (data) add_row(record);
     if (reason != nullptr) skip(record, reason);
-    after_break_ = reason != nullptr;
+    after_skip_ = reason != nullptr;
   }
 
   Survey finish() {
+    if (doubtful_total_ && survey_.rows == 0) throw not_a_sum();
     if (survey_.rows == 0) throw Error("22P04", "the file has no rows of data");
-    check_short_rows();
-    check_first_row();
-    if (doubtful_total_) {
-      warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
+    if (gapped_short_rows_ && writes_empty_cells_) {
+      throw unclear_line(gapped_short_rows_.line, "has fewer cells than the header", gapped_short_rows_.text);
     }
-    if (inner_notes_) warn(inner_notes_, "was left out as a note between the rows");
+    check_first_row();
+    warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
+    warn(likely_totals_, "was left out as a total");
+    warn(likely_notes_, "was left out as a note");
+    warn(likely_rows_, "was loaded, though it may be a title or a note");
+    warn(nameless_last_row_, "was loaded, though it may be a total");
+    warn(short_rows_, "has fewer cells than the header, so its last columns are null");
+    warn(long_rows_, "has more cells than the header; see that none has moved to the next column");
     return std::move(survey_);
   }
 
  private:
-  [[nodiscard]] const std::vector<std::string>& headers() const { return survey_.layout.headers; }
+  // In a file with a blank line after every row, a blank line says nothing.
+  [[nodiscard]] bool set_apart() const {
+    const bool double_spaced = layout_.double_spaced && after_skip_ && survey_.skipped.back().reason == "blank" &&
+                               survey_.skipped.back().first_line == survey_.skipped.back().last_line;
+    return after_skip_ && !double_spaced;
+  }
 
   // Null for a row of data, whose cells are then in row_.
   const char* reason_to_skip(const Record& record) {
-    if (std::ranges::all_of(record.cells, &std::string_view::empty)) return "blank";
-    if (record.line < survey_.layout.header_line) return "above the header";
+    if (record.is_blank()) return "blank";
+    if (record.line < layout_.header_line) return "above the header";
     if (options_.skip_lines.has(record.line)) return "skip_lines";
-    const Fit fit = read_row(record);
+    row_.read(record, survey_.columns, options_);
     if (options_.keep_lines.has(record.line)) return nullptr;
     if (repeats_header(record)) return "repeated header";
-
-    const TotalFinder::Verdict verdict = totals_.judge(row_, survey_.columns, fit.has_gap);
-    if (verdict == TotalFinder::Verdict::total) return "total";
-    if (verdict == TotalFinder::Verdict::doubtful) {
-      doubtful_total_.add(record.line, record.text);
-      return "total";
-    }
-    if (is_note(record, fit)) {
-      notes_.add(record.line, record.text);
-      return "note";
-    }
-    check_row(record, fit);
+    if (is_total(record)) return "total";
+    if (is_note(record)) return "note";
+    check_is_same_table(record);
+    check_cell_count(record);
     return nullptr;
   }
 
-  Fit read_row(const Record& record) {
-    Fit fit;
-    for (std::size_t at = 0; at < row_.size(); ++at) {
-      row_[at] = read_value(at < record.cells.size() ? record.cells[at] : std::string_view(), options_);
-      const Value& value = row_[at];
-      const Evidence& column = survey_.columns[at];
-      if (!value.text.empty() && fit.filled++ == 0) fit.first = value.text;
-      if (value.is_empty()) {
-        fit.has_gap = fit.has_gap || (column.empty == 0 && survey_.rows > 0);
-      } else if (column.holds_figures()) {
-        const bool alike = (value.number && column.numbers) || (value.moment && column.moments);
-        ++(alike ? fit.fits : fit.misfits);
-      }
-    }
-    return fit;
-  }
-
   [[nodiscard]] bool repeats_header(const Record& record) const {
-    return survey_.layout.header_line != 0 && record.cells.size() >= named_ &&
-           std::equal(headers().begin(), headers().begin() + static_cast<std::ptrdiff_t>(named_),
-                      record.cells.begin());
+    const auto named = static_cast<std::ptrdiff_t>(layout_.named_columns);
+    return layout_.header_line != 0 && std::ssize(record.cells) >= named &&
+           std::equal(layout_.headers.begin(), layout_.headers.begin() + named, record.cells.begin());
   }
 
-  // A footer, a section's title or the like: a cell or two that do not fit the table.
-  [[nodiscard]] bool is_note(const Record& record, const Fit& fit) const {
-    const bool cut_short = record.cells.size() < named_;
-    if (named_ == 1) return fit.misfits > 0 && (after_break_ || is_prose(fit.first));
-    // Unquoted commas may split a footer's sentence into several cells.
-    const bool sentence = fit.fits == 0 && is_prose(record.text) && (after_break_ || cut_short) &&
-                          (cut_short || fit.misfits > 0) && record.text.find(", ") != std::string_view::npos;
-    if (sentence) return true;
-    if (fit.filled > 2 || (fit.filled == 2 && named_ < 3)) return false;
-    if (!fit.has_gap && !cut_short && survey_.rows > 0 && fit.misfits == 0) return false;
-    if (fit.misfits > 0 && fit.fits == 0) return true;
-    if (fit.fits > 0) return fit.first.ends_with(':') || (after_break_ && cut_short);
-    if (std::ranges::any_of(row_, &Value::is_figure) && survey_.rows == 0) return false;
-    const bool ragged = static_cast<bool>(short_rows_);
-    return is_prose(fit.first) || (after_break_ && fit.has_gap) || (cut_short && fit.filled == 1 && !ragged);
+  bool is_total(const Record& record) {
+    using Verdict = TotalFinder::Verdict;
+    const Verdict verdict = totals_.judge(row_, survey_.columns);
+    nameless_ = verdict == Verdict::nameless;
+    if (verdict == Verdict::likely_total) likely_totals_.add(record.line, record.text);
+    if (verdict == Verdict::doubtful && survey_.rows == 0 && leading_total_.line == 0) {
+      leading_total_.keep(record);  // it is judged when the rows below are known
+    } else if (verdict == Verdict::doubtful) {
+      doubtful_total_.add(record.line, record.text);
+    }
+    return verdict != Verdict::data && verdict != Verdict::nameless;
   }
 
-  void check_row(const Record& record, const Fit& fit) {
-    const bool overflows =
-        record.cells.size() > row_.size() &&
-        !std::ranges::all_of(std::span(record.cells).subspan(row_.size()), &std::string_view::empty);
-    if (overflows) {
+  bool is_note(const Record& record) {
+    using Verdict = NoteFinder::Verdict;
+    const Verdict verdict = notes_.judge(record, row_, set_apart());
+    if (verdict == Verdict::likely_data) likely_rows_.add(record.line, record.text);
+    if (verdict == Verdict::data || verdict == Verdict::likely_data) return false;
+    // Whatever follows a footer's first line belongs to it.
+    if (verdict == Verdict::likely_note && !footer_) {
+      likely_notes_.add(record.line, record.text);
+    } else {
+      footer_.add(record.line, record.text);
+    }
+    return true;
+  }
+
+  void check_is_same_table(const Record& record) const {
+    if (!set_apart() || row_.misfits == 0 || row_.figures > 0) return;
+    const std::string line = std::to_string(record.line);
+    throw Error("22P04", "line " + line + " seems to start another table", "It reads " + excerpt(record.text) + ".",
+                "Load one table at a time: {\"skip_lines\": [\"" + line +
+                    "-\"]} takes the first, and {\"header_line\": " + line + "} the next.");
+  }
+
+  void check_cell_count(const Record& record) {
+    const std::size_t cells = record.cells.size();
+    const std::size_t columns = layout_.headers.size();
+    const bool regular = cells == columns || cells == layout_.usual_cells;
+    // A row that is longer than the others may not spill into the unnamed columns that end the header either.
+    const std::size_t room = std::min(cells, regular ? columns : layout_.named_columns);
+    const bool spills = !std::ranges::all_of(std::span(record.cells).subspan(room), &std::string_view::empty);
+    if (spills && cells > columns) {
       throw Error("22P04", on_line(record.line) + " " + cell_count(record),
                   "It reads " + excerpt(record.text) + ".",
                   "Quote any cell that holds the delimiter, correct the option \"delimiter\" or "
                   "\"header_line\", or leave the line out with {\"skip_lines\": [" +
                       std::to_string(record.line) + "]}.");
     }
-    if (after_break_ && fit.misfits > 1 && fit.fits == 0) {
-      throw Error("22P04", on_line(record.line) + " seems to start another table",
-                  "It reads " + excerpt(record.text) + ".",
-                  "Load one table at a time: {\"skip_lines\": [\"" + std::to_string(record.line) +
-                      "-\"]} takes the first, and {\"header_line\": " + std::to_string(record.line) +
-                      "} the next.");
+    if (!regular && row_.misfits > 0) throw unclear_line(record.line, cell_count(record), record.text);
+    if (!regular && cells > columns) long_rows_.add(record.line, record.text);
+    if (cells >= layout_.named_columns) {
+      writes_empty_cells_ = writes_empty_cells_ || record.cells[layout_.named_columns - 1].empty();
+      return;
     }
-    if (survey_.rows == 0) usual_cells_ = record.cells.size();
-    const bool irregular = record.cells.size() != usual_cells_ && record.cells.size() != row_.size();
-    if (irregular && fit.misfits > 0) throw unclear_line(record.line, cell_count(record), record.text);
-    if (record.cells.size() < named_) {
-      if (!record.terminated && !short_rows_) {
-        throw unclear_line(record.line, "ends early: the file may have been cut off", record.text);
-      }
-      short_rows_.add(record.line, record.text);
-    } else if (record.cells.back().empty()) {
-      writes_empty_cells_ = true;
+    if (!record.terminated && !short_rows_) {
+      throw unclear_line(record.line, "ends early: the file may have been cut off", record.text);
     }
+    short_rows_.add(record.line, record.text);
+    // Some programs leave out the empty cells that end a row. Where others are written, a cell is missing.
+    const bool lacks_usual_cell = std::ranges::any_of(
+        std::span(survey_.columns).subspan(cells), [](const Evidence& column) { return column.filled() > column.empty; });
+    if (lacks_usual_cell) gapped_short_rows_.add(record.line, record.text);
   }
 
   [[nodiscard]] std::string cell_count(const Record& record) const {
     return "has " + std::to_string(record.cells.size()) + " cells, but the header has " +
-           std::to_string(row_.size());
+           std::to_string(layout_.headers.size());
+  }
+
+  [[nodiscard]] Error not_a_sum() const {
+    return unclear_line(doubtful_total_.line, "is labelled as a total, but is not the sum of the rows above",
+                        doubtful_total_.text);
   }
 
   void add_row(const Record& record) {
-    if (doubtful_total_) {
-      throw unclear_line(doubtful_total_.line, "is labelled as a total, but is not the sum of the rows above",
-                         doubtful_total_.text);
-    }
-    if (notes_) {
-      const std::uint64_t count = inner_notes_.count + notes_.count;
-      if (!inner_notes_) inner_notes_ = notes_;
-      inner_notes_.count = count;
-      notes_ = {};
-    }
-    if (survey_.rows++ == 0) first_row_.add(record.line, record.text);
-    for (std::size_t at = 0; at < row_.size(); ++at) survey_.columns[at].add(row_[at], record.line);
+    if (doubtful_total_) throw not_a_sum();
+    if (footer_) likely_notes_.add(std::exchange(footer_, {}));
+    if (nameless_last_row_) nameless_last_row_ = {};
+    if (std::exchange(nameless_, false)) nameless_last_row_.add(record.line, record.text);
+    if (survey_.rows++ == 0) first_row_.keep(record);
+    for (std::size_t at = 0; at < row_.values.size(); ++at) survey_.columns[at].add(row_.values[at], record.line);
   }
 
   void skip(const Record& record, const std::string& reason) {
     std::vector<Skipped>& runs = survey_.skipped;
-    if (after_break_ && runs.back().reason == reason) {
+    if (after_skip_ && runs.back().reason == reason) {
       runs.back().last_line = record.line;
       return;
     }
@@ -193,43 +192,55 @@ class Surveyor {
         {record.line, record.line, reason, reason == "blank" ? "" : std::string(clip(record.text, 80))});
   }
 
-  // Some programs leave out the empty cells that end a row. Where others are written, a cell is missing.
-  void check_short_rows() {
-    if (!short_rows_) return;
-    if (writes_empty_cells_) {
-      throw unclear_line(short_rows_.line, "has fewer cells than the header", short_rows_.text);
+  // The lines at the top had no rows above to be compared with.
+  void check_first_row() {
+    if (leading_total_.line != 0) {
+      row_.read(leading_total_.view(), survey_.columns, options_);
+      if (!totals_rows_below(row_, survey_.columns, false)) {
+        throw unclear_line(leading_total_.line, "is labelled as a total, but is not the sum of the rows below",
+                           leading_total_.text);
+      }
     }
-    warn(short_rows_, "has fewer cells than the header, so its last columns are null");
-  }
-
-  // A line of units, or the header's second line, would turn every column of figures into text.
-  void check_first_row() const {
+    if (options_.keep_lines.has(first_row_.line)) return;
+    row_.read(first_row_.view(), survey_.columns, options_);
+    if (totals_rows_below(row_, survey_.columns, true)) {
+      throw unclear_line(first_row_.line, "may be a total, since it is the sum of the rows below", first_row_.text);
+    }
+    // A line of units, or the header's second line, would turn the columns of figures into text.
     const auto spoiled = std::ranges::count_if(survey_.columns, [&](const Evidence& column) {
       return column.texts.count == 1 && column.texts.line == first_row_.line && column.filled() > 2;
     });
-    if (spoiled > 1 && !options_.keep_lines.has(first_row_.line)) {
+    if (spoiled > (row_.figures == 0 ? 0 : 1)) {
       throw unclear_line(first_row_.line, "has text where the other rows have figures", first_row_.text);
     }
   }
 
   void warn(const Sighting& lines, const std::string& what) {
+    if (!lines) return;
     const std::string more = lines.count > 1 ? " (and " + std::to_string(lines.count - 1) + " more)" : "";
     survey_.warnings.push_back(on_line(lines.line) + more + " " + what + ": " + excerpt(lines.text));
   }
 
   const Options& options_;
   Survey survey_;
-  std::vector<Value> row_;
-  std::size_t named_ = 0;  // the columns up to the last that has a header
-  std::size_t usual_cells_ = 0;
+  const Layout& layout_ = survey_.layout;
+  Row row_;
   TotalFinder totals_;
-  bool after_break_ = false;  // the line before was skipped
+  NoteFinder notes_{layout_};
+  bool after_skip_ = false;
+  bool nameless_ = false;  // row_ has figures alone, where others have names
   bool writes_empty_cells_ = false;
-  Sighting first_row_;
-  Sighting short_rows_;
+  KeptRecord first_row_;
+  KeptRecord leading_total_;
+  Sighting footer_;  // the notes since the last row of data
   Sighting doubtful_total_;
-  Sighting notes_;  // since the last row of data: the footer, unless another row follows
-  Sighting inner_notes_;
+  Sighting likely_totals_;
+  Sighting likely_notes_;
+  Sighting likely_rows_;
+  Sighting nameless_last_row_;
+  Sighting short_rows_;
+  Sighting gapped_short_rows_;
+  Sighting long_rows_;
 };
 
 }  // namespace

@@ -9,90 +9,137 @@
 namespace fundqa::ingest {
 namespace {
 
+constexpr std::size_t remembered_totals = 100;  // a fund's total reaches back past its sections' totals
+
 enum class TotalLabel { none, partial, whole };  // "Account Total"; "Grand total:"
 
 bool is_word_break(char c) { return c == ' ' || c == ':' || c == '-' || c == '(' || c == ')' || c == '*'; }
 
-bool is_total_word(std::string_view word) {
-  const bool ascii = word.empty() || static_cast<unsigned char>(word.front()) < 0x80;
-  return ascii ? is_one_of(word, vocabulary().total) : contains(vocabulary().total, fold(word));
+bool is_listed(std::string_view word, const Vocabulary::Words& words) {
+  const bool ascii = std::ranges::all_of(word, [](unsigned char c) { return c < 0x80; });
+  return ascii ? is_one_of(word, words) : contains(words, fold(word));
 }
 
+// The word must come first or last: "Vanguard Total Bond Market" is no total.
 TotalLabel total_label(std::string_view text) {
   if (text.size() > 80) return TotalLabel::none;
-  bool total = false;
+  bool starts = false;
+  bool ends = false;
   bool other = false;
   while (!text.empty()) {
     const auto length = static_cast<std::size_t>(std::ranges::find_if(text, is_word_break) - text.begin());
     const std::string_view word = text.substr(0, length);
     text.remove_prefix(std::min(length + 1, text.size()));
-    if (is_total_word(word)) {
-      total = true;
-    } else if (!word.empty() && !other) {
-      other = !is_one_of(word, vocabulary().total_qualifier);
-    }
+    if (word.empty()) continue;
+    ends = is_listed(word, vocabulary().total);
+    starts = starts || (ends && !other);
+    other = other || (!ends && !is_listed(word, vocabulary().total_qualifier));
   }
-  if (!total) return TotalLabel::none;
+  if (!starts && !ends) return TotalLabel::none;
   return other ? TotalLabel::partial : TotalLabel::whole;
 }
 
-// Totals are often rounded to cents.
-bool is_close(double total, double sum) {
-  return total != 0 && std::abs(total - sum) <= std::min(0.0051, std::abs(sum) * 1e-3) + std::abs(sum) * 1e-9;
+struct FoundLabel {
+  TotalLabel kind = TotalLabel::none;
+  std::size_t column = 0;
+};
+
+FoundLabel find_label(const Row& row) {
+  // Looking at every cell of every full row would slow a large file.
+  std::size_t left = row.has_gap ? 4 : 2;
+  for (std::size_t at = 0; at < row.values.size() && left > 0; ++at) {
+    if (row.values[at].kind != Value::Kind::text) continue;
+    const std::string_view text = row.values[at].text;
+    const bool statistic = row.has_gap && row.texts == 1 && is_one_of(text, vocabulary().statistic);
+    const TotalLabel kind = statistic ? TotalLabel::whole : total_label(text);
+    if (kind != TotalLabel::none) return {kind, at};
+    --left;
+  }
+  return {};
 }
+
+// Totals are often rounded to cents, or are the rounded sum of unrounded figures.
+bool is_close(double total, double sum) {
+  return total != 0 && std::abs(total - sum) <= std::min(0.0251, std::abs(sum) * 1e-3) + std::abs(sum) * 1e-9;
+}
+
+bool is_amount(const Value& value) { return value.number && value.number->approximate(DecimalMark::point) != 0; }
 
 }  // namespace
 
-// Whether at least half of the row's amounts are the sum of their column, or of its part since the last
-// total.
-bool TotalFinder::adds_up(const std::vector<Value>& row, const std::vector<Evidence>& columns,
-                          std::uint64_t fewest_rows) const {
+TotalFinder::Tally TotalFinder::tally(const Row& row, const std::vector<Evidence>& columns,
+                                      std::uint64_t fewest_rows) const {
+  Tally tally;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    const std::optional<Number>& number = row.values[at].number;
+    if (!number || !is_amount(row.values[at])) continue;
+    const Evidence& column = columns[at];
+    const double with_point = number->approximate(DecimalMark::point);
+    const double with_comma = number->approximate(DecimalMark::comma);
+    const auto sums_since = [&](const Sums& start) {
+      return column.numbers.count - start.count >= fewest_rows &&
+             (is_close(with_point, column.sum - start.with_point) ||
+              is_close(with_comma, column.sum_with_comma - start.with_comma));
+    };
+    const bool is_sum = sums_since({}) || std::ranges::any_of(at_totals_, [&](const std::vector<Sums>& sums) {
+                          return sums_since(sums[at]);
+                        });
+    ++tally.amounts;
+    tally.sums += is_sum ? 1 : 0;
+  }
+  return tally;
+}
+
+TotalFinder::Verdict TotalFinder::judge_unlabelled(const Row& row,
+                                                   const std::vector<Evidence>& columns) const {
+  if (!row.has_gap || row.dated || row.figures == 0) return Verdict::data;
+  const Tally found = tally(row, columns, 2);
+  if (!row.lacks_label) return found.sums > 1 && found.sums == found.amounts ? Verdict::total : Verdict::data;
+  if (!found.adds_up()) return Verdict::nameless;
+  return found.sums > 1 ? Verdict::total : Verdict::likely_total;
+}
+
+TotalFinder::Verdict TotalFinder::judge_labelled(const Row& row, const std::vector<Evidence>& columns) const {
+  const FoundLabel label = find_label(row);
+  if (label.kind == TotalLabel::none) return Verdict::data;
+  const bool whole = label.kind == TotalLabel::whole;
+  const bool alone = row.texts == 1;
+  if (columns[label.column].holds_figures() && (alone || whole || row.has_gap)) return Verdict::total;
+  if (alone && !row.dated && whole && row.has_gap) return Verdict::total;
+
+  const bool suspect = (whole && row.has_gap) || (alone && !row.dated && (whole || row.has_gap));
+  if (suspect) return tally(row, columns, 1).adds_up() ? Verdict::total : Verdict::doubtful;
+  const Tally found = tally(row, columns, 2);
+  if (!found.adds_up()) return Verdict::data;
+  return whole || row.has_gap || found.sums > 1 ? Verdict::total : Verdict::likely_total;
+}
+
+TotalFinder::Verdict TotalFinder::judge(const Row& row, const std::vector<Evidence>& columns) {
+  const Verdict verdict = row.texts == 0 ? judge_unlabelled(row, columns) : judge_labelled(row, columns);
+  if (verdict != Verdict::total && verdict != Verdict::likely_total) return verdict;
+  if (at_totals_.size() == remembered_totals) at_totals_.pop_front();
+  std::vector<Sums>& sums = at_totals_.emplace_back();
+  for (const Evidence& column : columns) {
+    sums.push_back({column.sum, column.sum_with_comma, column.numbers.count});
+  }
+  return verdict;
+}
+
+bool totals_rows_below(const Row& first, const std::vector<Evidence>& columns, bool counted) {
+  const bool marked = first.texts == 0 ? first.lacks_label : find_label(first).kind != TotalLabel::none;
+  if (!marked) return false;
+  const double times = counted ? 2 : 1;
   std::size_t amounts = 0;
   std::size_t sums = 0;
   for (std::size_t at = 0; at < columns.size(); ++at) {
-    const std::optional<Number>& number = row[at].number;
-    if (!number || number->approximate(DecimalMark::point) == 0) continue;
-    const Evidence& column = columns[at];
-    const auto sums_since = [&](const Sums& start) {
-      return column.numbers.count - start.count >= fewest_rows &&
-             (is_close(number->approximate(DecimalMark::point), column.sum - start.with_point) ||
-              is_close(number->approximate(DecimalMark::comma), column.sum_with_comma - start.with_comma));
-    };
+    const std::optional<Number>& number = first.values[at].number;
+    if (!number || !is_amount(first.values[at])) continue;
     ++amounts;
-    sums += sums_since({}) || (!at_last_total_.empty() && sums_since(at_last_total_[at])) ? 1 : 0;
+    const bool is_sum = is_close(times * number->approximate(DecimalMark::point), columns[at].sum) ||
+                        is_close(times * number->approximate(DecimalMark::comma), columns[at].sum_with_comma);
+    sums += is_sum && columns[at].numbers.count > (counted ? 2 : 0) ? 1 : 0;
   }
   return sums > 0 && sums * 2 >= amounts;
-}
-
-TotalFinder::Verdict TotalFinder::judge(const std::vector<Value>& row, const std::vector<Evidence>& columns,
-                                        bool has_gap) {
-  TotalLabel label = TotalLabel::none;
-  std::size_t texts = 0;
-  bool dated = false;
-  bool misplaced = false;  // the label stands in a column of figures
-  for (std::size_t at = 0; at < columns.size(); ++at) {
-    dated = dated || row[at].moment;
-    if (row[at].kind != Value::Kind::text || ++texts > 2 || label != TotalLabel::none) continue;
-    label = total_label(row[at].text);
-    misplaced = columns[at].holds_figures();
-  }
-
-  bool total = false;
-  if (label == TotalLabel::none) {
-    total = has_gap && texts == 0 && !dated && adds_up(row, columns, 2);
-  } else if (misplaced || (texts == 1 && !dated && (has_gap || label == TotalLabel::whole))) {
-    total = misplaced || (has_gap && label == TotalLabel::whole) || adds_up(row, columns, 1);
-    if (!total) return Verdict::doubtful;
-  } else {
-    total = adds_up(row, columns, 2);
-  }
-  if (!total) return Verdict::data;
-
-  at_last_total_.clear();
-  for (const Evidence& column : columns) {
-    at_last_total_.push_back({column.sum, column.sum_with_comma, column.numbers.count});
-  }
-  return Verdict::total;
 }
 
 }  // namespace fundqa::ingest

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
-#include "ingest/evidence.h"
+#include "ingest/row.h"
 
 namespace fundqa::ingest {
 
@@ -11,10 +12,16 @@ namespace fundqa::ingest {
 // enough, since Total is also a company.
 class TotalFinder {
  public:
-  enum class Verdict { data, total, doubtful };  // doubtful: labelled as a total, but it does not add up
+  enum class Verdict {
+    data,
+    nameless,      // data, though it has only figures where other rows have names
+    doubtful,      // labelled as a total, but it does not add up
+    likely_total,  // one figure adds up, which could be chance
+    total,
+  };
 
-  // `columns` describe the data rows above this one; `has_gap` says that it lacks what they all have.
-  Verdict judge(const std::vector<Value>& row, const std::vector<Evidence>& columns, bool has_gap);
+  // `columns` describe the data rows above this one.
+  Verdict judge(const Row& row, const std::vector<Evidence>& columns);
 
  private:
   struct Sums {
@@ -23,10 +30,23 @@ class TotalFinder {
     std::uint64_t count = 0;
   };
 
-  [[nodiscard]] bool adds_up(const std::vector<Value>& row, const std::vector<Evidence>& columns,
-                             std::uint64_t fewest_rows) const;
+  // How many of a row's amounts are the sum of their column, or of its part since an earlier total.
+  struct Tally {
+    std::size_t amounts = 0;
+    std::size_t sums = 0;
 
-  std::vector<Sums> at_last_total_;
+    [[nodiscard]] bool adds_up() const { return sums > 0 && sums * 2 >= amounts; }
+  };
+
+  [[nodiscard]] Verdict judge_unlabelled(const Row& row, const std::vector<Evidence>& columns) const;
+  [[nodiscard]] Verdict judge_labelled(const Row& row, const std::vector<Evidence>& columns) const;
+  [[nodiscard]] Tally tally(const Row& row, const std::vector<Evidence>& columns,
+                            std::uint64_t fewest_rows) const;
+
+  std::deque<std::vector<Sums>> at_totals_;  // the latest few
 };
+
+// Whether the first row is a total of the rows below it. `counted` says that `columns` include it.
+bool totals_rows_below(const Row& first, const std::vector<Evidence>& columns, bool counted);
 
 }  // namespace fundqa::ingest

@@ -13,10 +13,7 @@ bool is_null(std::string_view cell, const Options& options) {
 }
 
 bool is_no_figure(std::string_view cell, const Options& options) {
-  if (options.nulls) return false;
-  // Excel's accounting format pads its dash: "$   -".
-  const bool padded_dash = cell.starts_with('$') && strip(cell.substr(1)) == "-";
-  return padded_dash || is_one_of(cell, vocabulary().no_figure);
+  return !options.nulls && is_one_of(cell, vocabulary().no_figure);
 }
 
 std::optional<bool> read_boolean(std::string_view cell) {
@@ -25,24 +22,24 @@ std::optional<bool> read_boolean(std::string_view cell) {
   return is("false") ? std::optional(false) : std::nullopt;
 }
 
-Value read_value(std::string_view cell, const Options& options) {
-  Value value;
-  value.text = cell;
-  if (is_null(cell, options)) return value;
-  if (std::ranges::any_of(cell, is_digit)) {
-    value.number = read_number(cell);
-    if (!value.number || (value.number->plain && cell.size() == 8)) value.moment = read_moment(cell);
-  }
-  if (value.number) {
-    value.kind = Value::Kind::number;
-  } else if (value.moment) {
-    value.kind = Value::Kind::moment;
+void Value::read(std::string_view cell, const Options& options) {
+  text = cell;
+  number.reset();
+  moment.reset();
+  kind = Kind::null;
+  if (is_null(cell, options)) return;
+  number = read_number(cell);
+  const bool may_be_date = number ? number->plain && cell.size() == 8 : std::ranges::any_of(cell, is_digit);
+  if (may_be_date) moment = read_moment(cell);
+  if (number) {
+    kind = Kind::number;
+  } else if (moment) {
+    kind = Kind::moment;
   } else if (is_no_figure(cell, options)) {
-    value.kind = Value::Kind::no_figure;
+    kind = Kind::no_figure;
   } else {
-    value.kind = read_boolean(cell) ? Value::Kind::boolean : Value::Kind::text;
+    kind = read_boolean(cell) ? Kind::boolean : Kind::text;
   }
-  return value;
 }
 
 }  // namespace fundqa::ingest

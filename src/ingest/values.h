@@ -18,6 +18,9 @@ struct Value {
   std::optional<Number> number;
   std::optional<Moment> moment;  // 20240604 has both, and counts as a number
 
+  // In place, since a large file has hundreds of millions of cells.
+  void read(std::string_view cell, const Options& options);
+
   [[nodiscard]] bool is_empty() const { return kind == Kind::null || kind == Kind::no_figure; }
   [[nodiscard]] bool is_figure() const { return kind == Kind::number || kind == Kind::moment; }
 };
@@ -25,6 +28,5 @@ struct Value {
 bool is_null(std::string_view cell, const Options& options);
 bool is_no_figure(std::string_view cell, const Options& options);
 std::optional<bool> read_boolean(std::string_view cell);
-Value read_value(std::string_view cell, const Options& options);
 
 }  // namespace fundqa::ingest

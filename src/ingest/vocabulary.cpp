@@ -19,6 +19,8 @@ Vocabulary read_vocabulary() {
                    .no_figure = list("no_figure"),
                    .total = list("total"),
                    .total_qualifier = list("total_qualifier"),
+                   .statistic = list("statistic"),
+                   .currency_header = list("currency_header"),
                    .code_header = list("code_header"),
                    .id_header = list("id_header"),
                    .date_header = list("date_header"),

@@ -34,6 +34,9 @@ constexpr const char* has_index_sql = R"(
 SELECT 1 FROM pg_index JOIN pg_attribute ON (attrelid, attnum) = (indrelid, indkey[0])
 WHERE indrelid = $1::oid AND attname = $2)";
 
+constexpr const char* cascading_sql = R"(
+SELECT conrelid::regclass FROM pg_constraint WHERE confrelid = $1::oid AND confdeltype NOT IN ('a', 'r'))";
+
 std::string column_definition(const ingest::FileColumn& column) {
   return quote_identifier(column.name) + " " + std::string(ingest::type_name(column.type));
 }
@@ -118,6 +121,8 @@ ingest::Precedent LoadTarget::precedent() const {
     if (settled && column.type) precedent.types[column.name] = *column.type;
   }
   precedent.date_order = ingest::parse_order(history_.value("date_order", ""));
+  const std::string mark = history_.value("decimal_mark", "");
+  if (mark == "." || mark == ",") precedent.decimal_mark = static_cast<ingest::DecimalMark>(mark[0]);
   return precedent;
 }
 
@@ -126,7 +131,7 @@ std::uint64_t LoadTarget::prepare(const ingest::Schema& schema, std::vector<std:
     create(schema);
     return 1;
   }
-  if (mode_ == LoadMode::replace) database_.execute("TRUNCATE " + table_.qualified, {});
+  if (mode_ == LoadMode::replace) remove_rows();
   for (const ingest::FileColumn& column : schema.columns) fit_column(column);
   for (const Existing& column : existing_) {
     if (std::ranges::count(schema.columns, column.name, &ingest::FileColumn::name) == 0) {
@@ -135,6 +140,16 @@ std::uint64_t LoadTarget::prepare(const ingest::Schema& schema, std::vector<std:
   }
   const std::string last = "SELECT max(" + quote_identifier(row_id_) + ") FROM " + table_.qualified;
   return std::stoull(database_.execute(last, {}).single().value_or("0")) + 1;
+}
+
+// TRUNCATE would be faster, but it blocks readers, and then shows those who began earlier an empty table.
+void LoadTarget::remove_rows() {
+  const Cell other = database_.execute(cascading_sql, {std::to_string(table_.oid)}).single();
+  if (other) {
+    throw Error("2BP01", "replacing the rows of " + table_.qualified + " would change table " + *other,
+                "Its foreign key has an ON DELETE action.");
+  }
+  database_.execute("DELETE FROM " + table_.qualified, {});
 }
 
 void LoadTarget::create(const ingest::Schema& schema) {
@@ -169,7 +184,7 @@ void LoadTarget::fit_column(const ingest::FileColumn& column) {
   const std::string type(ingest::type_name(column.type));
   if (existing->in_view) {
     throw Error("2BP01", "column \"" + column.name + "\" must become " + type + ", but a view depends on it",
-                "", "Drop the view, load the file, and create the view again.");
+                "", "Drop the view, load the file, and create the view again. The option \"types\" avoids this, if the first load gives the wider type.");
   }
   alter("ALTER COLUMN " + name + " TYPE " + type + " USING " + name + "::text::" + type);
 }
@@ -195,6 +210,7 @@ void LoadTarget::finish(const ingest::Schema& schema, const std::string& fingerp
     history_["sha256"].push_back(fingerprint);
   }
   if (schema.date_order) history_["date_order"] = ingest::order_name(*schema.date_order);
+  if (schema.decimal_mark) history_["decimal_mark"] = std::string(1, static_cast<char>(*schema.decimal_mark));
   const Cell key = database_.execute(primary_key_sql, {std::to_string(table_.oid)}).cells.at(0).at(2);
   database_.execute("COMMENT ON CONSTRAINT " + quote_identifier(key.value_or("")) + " ON " +
                         table_.qualified + " IS " +

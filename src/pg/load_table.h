@@ -56,6 +56,7 @@ class LoadTarget {
 
   void open_existing();
   [[nodiscard]] bool has_values(const Existing& column) const;
+  void remove_rows();
   void create(const ingest::Schema& schema);
   void fit_column(const ingest::FileColumn& column);
   void handle_absent(const Existing& column, std::vector<std::string>& warnings);

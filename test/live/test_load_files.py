@@ -1,0 +1,305 @@
+"""Files as brokers, administrators, banks and spreadsheets save them: each loads right, or is refused."""
+
+import gzip
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import psycopg
+import pytest
+
+from conftest import database
+from loading import contents, load
+
+
+@dataclass
+class Loads:
+    file: str | bytes
+    table: str  # as `contents` prints it
+    warns: tuple[str, ...] = ()  # a pattern for each warning
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Refused:
+    file: str | bytes
+    sqlstate: str
+    says: str  # a pattern for the message, detail and hint
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+FUNDS = "Fund,Ticker,Qty,Value\nAlder,AAA,10,100.5\nAlder,BBB,20,200\nBirch,CCC,5,50\n"
+FUNDS_TABLE = "fund text|ticker text|qty bigint|value numeric; Alder|AAA|10|100.5; Alder|BBB|20|200; Birch|CCC|5|50"
+HEADER, ALDER_1, ALDER_2, BIRCH = FUNDS.splitlines(keepends=True)
+LEGAL = "Holdings are subject to change, may be rounded, and are not a recommendation to buy, hold or sell."
+
+EXPORTS = {
+    "sponsor with facts above and a legal text below": Loads(
+        '\ufeffAlder Core ETF\nFund Holdings as of,"Jun 04, 2024"\nInception Date,"May 15, 2000"\n'
+        'Shares Outstanding,"885,200,000.00"\nStock,"-"\n\u00a0\nTicker,Name,Market Value,Weight (%),Accrual Date\n'
+        '"AAA","ACME CORP","32,466,155.85","6.92","-"\n"NA","NATIONAL BANK","1,200.00","0.10","Jun 01, 2024"\n'
+        f'\u00a0\n"{LEGAL}\n\nSee ""Risks"" in the prospectus."\n',
+        "ticker text|name text|market_value numeric|weight numeric|accrual_date date;"
+        " AAA|ACME CORP|32466155.85|6.92|; NA|NATIONAL BANK|1200.00|0.10|2024-06-01",
+    ),
+    "sheet with padded titles and footers": Loads(
+        f'Fund Name:,Alder Trust,,,\nHoldings:,As of 04-Jun-2024,,,\n,,,,\n{FUNDS.replace(chr(10), "," + chr(10))},,,,\n'
+        f'"{LEGAL}",,,,\nMember SIPC,,,,\n',
+        FUNDS_TABLE,
+    ),
+    "broker with a total among the dates": Loads(
+        'Date,Action,Symbol,Quantity,Price,Fees & Comm,Amount\n11/21/2023,Buy,AAA,1.6531,$420.10 ,,($694.48)\n'
+        '"11/02/2023 as of 11/01/2023",Interest,,,,,"$1,000.00"\nTransactions Total,,,,,,"$9,305.52"\n',
+        "date date|action text|symbol text|quantity numeric|price numeric|fees_comm text|amount numeric;"
+        " 2023-11-21|Buy|AAA|1.6531|420.10||-694.48; 2023-11-02|Interest|||||1000.00",
+        warns=("line 3.*two dates",),
+    ),
+    "broker with cash, pending activity and a download date": Loads(
+        "Account Number,Symbol,Quantity,Current Value,Gain $,Gain %\nZ0123,CASH**,,$50.00,n/a,n/a,\n"
+        "Z0123,AAA,10,$100.00,+$5.00,+5.26%,\nZ0123,Pending Activity,,-$7.00,,,\n\n"
+        f'"{LEGAL}"\n\n"Date downloaded 06/04/2024 4:10 PM ET"\n',
+        "account_number text|symbol text|quantity bigint|current_value numeric|gain numeric|gain_pct numeric;"
+        " Z0123|CASH**||50.00||; Z0123|AAA|10|100.00|5.00|5.26; Z0123|Pending Activity||-7.00||",
+    ),
+    "bank with a summary above": Loads(
+        'Description,,Summary Amt.\nBeginning balance as of 01/01/2024,,"1,000.00"\nTotal credits,,"20.00"\n'
+        'Ending balance as of 01/31/2024,,"1,020.00"\n\nDate,Description,Amount,Running Bal.\n'
+        '01/01/2024,Beginning balance as of 01/01/2024,,"1,000.00"\n01/15/2024,"TOTAL WINE","20.00","1,020.00"\n',
+        "date date|description text|amount numeric|running_bal numeric;"
+        " 2024-01-01|Beginning balance as of 01/01/2024||1000.00; 2024-01-15|TOTAL WINE|20.00|1020.00",
+    ),
+    "german bank": Loads(
+        '"Konto:";"DE0212";\r\n"Von:";"01.01.2024";\r\n"Kontostand:";"1.020,00 EUR";\r\n\r\n'
+        '"Buchungstag";"Empfänger";"Betrag (€)";\r\n"02.01.24";"Müller, K.";"-1.234";\r\n"03.01.24";"Bäcker";"3,5 €";\r\n'.encode("cp1252"),
+        "buchungstag date|empfänger text|betrag numeric; 2024-01-02|Müller, K.|-1234; 2024-01-03|Bäcker|3.5",
+    ),
+    "bank with a closing balance": Loads(
+        "Date,Text,Amount,Balance\n2024-01-02,Rent,-5,95\n2024-01-03,Pay,10,105\nClosing balance,,,105\n",
+        "date date|text text|amount bigint|balance bigint; 2024-01-02|Rent|-5|95; 2024-01-03|Pay|10|105",
+        warns=("line 4 was left out as a note",),
+    ),
+    "exchange with the user above": Loads(
+        "\nTransactions\nUser,Ann Lee,8f14e45f\nID,Timestamp,Type,Asset,Subtotal\n"
+        "a1,2025-01-17 16:57:02 UTC,Buy,ETH,€0.22\nb2,2025-01-18 01:00:00 UTC,Sell,ETH,-€3343.11\n",
+        "id text|timestamp timestamptz|type text|asset text|subtotal numeric;"
+        " a1|2025-01-17 16:57:02+00|Buy|ETH|0.22; b2|2025-01-18 01:00:00+00|Sell|ETH|-3343.11",
+    ),
+    "currencies that a column names": Loads(
+        "Amount,Currency\n$5.22,USD\n€7,EUR\n",
+        "amount numeric|currency text; 5.22|USD; 7|EUR",
+        warns=("line 3.*mixes units",),
+    ),
+    "currencies that only their signs name": Loads(
+        "Item,Amount\nA,$5.22\nB,€7\n", "item text|amount text; A|$5.22; B|€7", warns=("line 3.*so the column is text",)
+    ),
+    "database client": Loads(
+        f"{HEADER}----,------,---,-----\n{ALDER_1}{ALDER_2}{BIRCH}\n(3 rows affected)\n", FUNDS_TABLE
+    ),
+    "administrator with a trailer": Loads(
+        (FUNDS + "TRAILER,3\n").replace(",", "|"), FUNDS_TABLE, warns=("line 5 was left out as a note",)
+    ),
+    "accounting format": Loads(
+        'Item,Amount\nA," $1,234.00 "\nB, $-   \nC, $(12.50)\nD,#DIV/0!\n',
+        "item text|amount numeric; A|1234.00; B|0; C|-12.50; D|",
+        warns=("line 5.*#DIV/0!.*null",),
+    ),
+    "data frame with its index": Loads(",a,b\n0,x,1.5\n1,y,NaN\n", "column_1 bigint|a text|b numeric; 0|x|1.5; 1|y|"),
+}
+
+LINES = {
+    "footer without quotes": Loads(FUNDS + LEGAL + "\n", FUNDS_TABLE),
+    "short footer": Loads(FUNDS + "Source Bloomberg,,,\n", FUNDS_TABLE, warns=("line 5 was left out as a note",)),
+    "footer with a date": Loads(FUNDS + "Generated:,2024-06-04,,\n", FUNDS_TABLE),
+    "blank line after every row": Loads(FUNDS.replace("\n", "\r\r\n"), FUNDS_TABLE),
+    "header on every page": Loads(HEADER + ALDER_1 + "\n" + HEADER + ALDER_2 + BIRCH, FUNDS_TABLE),
+    "groups above the header": Loads("Position,,Amounts,\n" + FUNDS, FUNDS_TABLE),
+    "sections with subtotals": Loads(
+        f"{HEADER}Equities,,,\n{ALDER_1}{ALDER_2}Total Equities,,30,300.5\nBonds,,,\n{BIRCH}Total Bonds,,5,50\n"
+        "Grand Total,,35,350.5\n",
+        FUNDS_TABLE,
+        warns=(r"line 2 \(and 1 more\) was left out as a note",),
+    ),
+    "nested subtotals": Loads(
+        f"{HEADER}{ALDER_1}Alder Total,,10,100.5\n{ALDER_2},AAA Total,20,200\n{BIRCH},CCC Total,5,50\nBirch Total,,25,250\n",
+        FUNDS_TABLE,
+    ),
+    "total without a label": Loads(FUNDS + ",,35,350.5\n", FUNDS_TABLE),
+    "total with every cell filled": Loads(FUNDS + "Total,All,35,350.5\n", FUNDS_TABLE),
+    "total that does not add up": Loads(FUNDS + "Total,USD,,999\n", FUNDS_TABLE, warns=("line 5.*not the sum",)),
+    "total and average": Loads(FUNDS + "Итого,,35,350.5\nAverage,,11.67,116.83\n", FUNDS_TABLE),
+    "total on top": Loads(HEADER + "Total,,35,350.5\n" + ALDER_1 + ALDER_2 + BIRCH, FUNDS_TABLE),
+    "figures that may be a total": Loads(
+        FUNDS + ",,1,999\n", FUNDS_TABLE + "; ||1|999", warns=("line 5 was loaded, though it may be a total",)
+    ),
+    "names like totals": Loads(
+        FUNDS + "Total,TTE,7,70\nTotal Return Fund,TRF,1,2\nAlder Total Bond,,,3\n",
+        FUNDS_TABLE + "; Total|TTE|7|70; Total Return Fund|TRF|1|2; Alder Total Bond|||3",
+    ),
+    "a sum by chance": Loads("n,a,b\n1,5,1.5\n2,6,2.5\n3,,7.5\n", "n bigint|a bigint|b numeric; 1|5|1.5; 2|6|2.5; 3||7.5"),
+    "rows of nulls and cash": Loads(
+        FUNDS + "Cedar,NULL,NULL,NULL\nCash,,,9\n", FUNDS_TABLE + "; Cedar|||; Cash|||9"
+    ),
+    "a lone name in a narrow table": Loads(
+        "Fund,Value\nAlder,1\nBirch,\nCedar,2\n",
+        "fund text|value bigint; Alder|1; Birch|; Cedar|2",
+        warns=("line 3 was loaded",),
+    ),
+    "first row without figures": Loads(
+        "Fund,Qty,Value\n\nCash,N/A,N/A\nAlder,1,2\nBirch,3,4\n",
+        "fund text|qty bigint|value bigint; Cash||; Alder|1|2; Birch|3|4",
+    ),
+    "last empty cells left out": Loads(
+        "Fund,Qty,Note\nAlder,1,\nBirch,2\nCedar,3,new\n",
+        "fund text|qty bigint|note text; Alder|1|; Birch|2|; Cedar|3|new",
+        warns=("line 3 has fewer cells",),
+    ),
+    "a cell too many, and an empty one last": Loads(
+        "Fund,Qty,Fee\nAlder,1,2\nBirch,1,234,\nCedar,3,4\n",
+        "fund text|qty bigint|fee bigint; Alder|1|2; Birch|1|234; Cedar|3|4",
+        warns=("line 3 has more cells",),
+    ),
+    "only text": Loads("Our funds\n\nFund,Desk\nAlder,East\nBirch,West\n", "fund text|desk text; Alder|East; Birch|West"),
+    "one column": Loads("Fund\nAlder\nBirch, Ltd\nCedar\n", "fund text; Alder; Birch, Ltd; Cedar", options={"delimiter": "\t"}),
+    "years as headers": Loads("Fund,2023,2024\nAlder,1.5,2\n", "fund text|2023 numeric|2024 bigint; Alder|1.5|2"),
+    "quotes": Loads(
+        'Name,Qty\n"A ""B"", C",1\n"two\r\nlines",2\n5" pipe\\,3\n"A" shares,4\n',
+        'name text|qty bigint; A "B", C|1; two\nlines|2; 5" pipe\\|3; "A" shares|4',
+    ),
+    "awkward headers": Loads(
+        f"Select,Qty,qty,,Стоимость,xmin,row_id,Cafe\u0301,{'Long ' * 20},{'Long ' * 21}\nx,1,2,3,4,5,6,7,8,9\n",
+        "select text|qty bigint|qty_2 bigint|column_4 bigint|стоимость bigint|xmin_2 bigint|row_id bigint|café bigint|"
+        f"{('long_' * 13)[:63]} bigint|{('long_' * 13)[:61]}_2 bigint; x|1|2|3|4|5|6|7|8|9",
+    ),
+}
+
+CELLS = {
+    "codes": Loads(
+        'CUSIP,Account,Sort Code,Card,Sheet,Phone Sales\n594918104,00123,20-10-15,12345678901234567890,="007",5\n'
+        "1.23E+08,456,20-10-15,12345678901234567891,12,6\n",
+        "cusip text|account text|sort_code text|card text|sheet text|phone_sales bigint;"
+        " 594918104|00123|20-10-15|12345678901234567890|007|5; 1.23E+08|456|20-10-15|12345678901234567891|12|6",
+    ),
+    "one column settles another": Loads(
+        "Opened;Closed;Qty;Price\n01/02/2024;25/02/2024;1.234;1,5\n",
+        "opened date|closed date|qty bigint|price numeric; 2024-02-01|2024-02-25|1234|1.5",
+    ),
+    "a word among numbers": Loads(
+        "Fund,Qty\nA,1\nB,2\nC,3 lots\n", "fund text|qty text; A|1; B|2; C|3 lots", warns=('line 4, column "qty"',)
+    ),
+    "fractions among percentages": Loads(
+        "Fund,Weight\nA,5%\nB,0.12\n", "fund text|weight text; A|5%; B|0.12", warns=("line 3.*not in %",)
+    ),
+    "times without their dates": Loads(
+        "TradeDate,Qty\n00:00.0,1\n", "tradedate text|qty bigint; 00:00.0|1", warns=("is not a date",)
+    ),
+    "a spreadsheet's day numbers": Loads(
+        "Trade Date,Qty\n45447,1\n", "trade_date bigint|qty bigint; 45447|1", warns=('"trade_date": "date"',)
+    ),
+    "month ends with short years": Loads("Date,N\n31/12/21,1\n31/12/23,2\n", "date date|n bigint; 2021-12-31|1; 2023-12-31|2"),
+    "booleans": Loads("Fund,Open\nA,TRUE\nB,false\n", "fund text|open boolean; A|true; B|false"),
+}
+
+OPTIONS = {
+    "no header": Loads("A,1\nB,2\n", "column_1 text|column_2 bigint; A|1; B|2", options={"header_line": 0}),
+    "names and types": Loads(
+        "A,B,Day\n007,2,45447\n",
+        "b bigint|a text|day date; 7|2|2024-06-04",
+        options={"names": {"A": "b", "B": "a"}, "types": {"b": "bigint", "a": "text", "Day": "date"}},
+    ),
+    "order and mark": Loads(
+        "D;N\n24-06-04;1.234\n", "d date|n bigint; 2024-06-04|1234", options={"date_order": "ymd", "decimal_mark": ","}
+    ),
+    "nulls": Loads("A,N\nN/A,-999\nB,1\n", "a text|n bigint; N/A|; B|1", options={"nulls": ["-999"]}),
+    "encoding": Loads("Фонд,N\nОльха,1\n".encode("cp1251"), "фонд text|n bigint; Ольха|1", options={"encoding": "windows-1251"}),
+    "keep_lines": Loads(FUNDS + "Total,,35,350.5\n", FUNDS_TABLE + "; Total||35|350.5", options={"keep_lines": [5]}),
+    "first table": Loads(FUNDS + "\nDesk,Head,Staff,Cost\nEast,Ann,1,2\n", FUNDS_TABLE, options={"skip_lines": ["6-"]}),
+    "second table": Loads("Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS, FUNDS_TABLE, options={"header_line": 5}),
+    "times without zones": Loads(
+        "At,N\n2024-06-04T10:00+02:00,1\n2024-06-04 10:00,2\n",
+        "at timestamptz|n bigint; 2024-06-04 08:00:00+00|1; 2024-06-04 10:00:00+00|2",
+        options={"types": {"at": "timestamptz"}},
+    ),
+}
+
+REFUSALS = {
+    "day or month": Refused("Fund,Date\nA,04/06/2024\n", "22007", 'line 2, column "date".*date_order'),
+    "day and month": Refused("D,N\n25/01/2024,1\n01/25/2024,2\n", "22007", 'line 3, column "d".*line 2.*types'),
+    "year first or last": Refused("D,N\n24-06-04,1\n24-06-05,2\n", "22007", 'line 2, column "d".*year first.*date_order'),
+    "some zones": Refused("At,N\n2024-06-04T10:00Z,1\n2024-06-04 11:00,2\n", "22007", 'line 3, column "at".*types'),
+    "mark": Refused("Fund;Qty\nA;1.234\n", "22P02", 'line 2, column "qty".*decimal_mark'),
+    "cell against its type": Refused(FUNDS, "22P02", 'line 2, column "ticker".*date', {"types": {"ticker": "date"}}),
+    "no header": Refused("A,1\nB,2\n", "22P04", "line 1 looks like data.*header_line"),
+    "units under the header": Refused("Fund,Value\n,USD\nA,1\nB,2\nC,3\n", "22P04", "line 2.*skip_lines"),
+    "unquoted comma": Refused(FUNDS + "Cedar, Inc,DDD,1,2\n", "22P04", "line 5 has 5 cells.*Quote"),
+    "unquoted comma before an empty column": Refused("A,B,\nx,1,\ny,1,234,\nz,2,\n", "22P04", "line 3 has 4 cells"),
+    "missing cell": Refused("A,B,C\nx,1,5\nw,1,5\ny,2,\nz,3\n", "22P04", "line 5 has fewer cells"),
+    "cut off": Refused(FUNDS + "Cedar,DDD,1", "22P04", "line 5.*cut off"),
+    "open quote": Refused(HEADER + 'Alder,"AAA,1,2\nBirch,"B",1,2\n', "22P04", "line 2, column 2.*quote"),
+    "false total": Refused(HEADER + ALDER_1 + "Alder Total,,7,7\n" + BIRCH, "22P04", "line 3.*total.*keep_lines"),
+    "unlabelled total on top": Refused(FUNDS.replace("\n", "\n,,35,350.5\n", 1), "22P04", "line 2 may be a total"),
+    "table below": Refused(FUNDS + "\nDesk,Head,Staff\nEast,Ann,1\n", "22P04", "line 6.*another table"),
+    "table above": Refused("Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"), "22P04", "line 1 and line 5"),
+    "lines in quotes": Refused('"Fund,Qty,Value"\n"A,1,2"\n', "22P04", "line 1 could not be split"),
+    "empty": Refused("", "22P04", "empty"),
+    "header alone": Refused(HEADER, "22P04", "no rows"),
+    "two encodings": Refused("A,B\né,1\n".encode() + b"\xe9,2\n", "22021", "line 3.*encoding"),
+    "another code page": Refused("Фонд,N\nОльха,1\n".encode("cp1251"), "22021", "encoding"),
+    "xlsx": Refused(b"PK\3\4\0\0xl/workbook.xml", "22P04", r"Excel workbook \(.xlsx\)"),
+    "xls": Refused(b"\xd0\xcf\x11\xe0\xa1\xb1", "22P04", r"\(.xls\)"),
+    "gzip": Refused(gzip.compress(FUNDS.encode()), "22P04", "gzip"),
+    "login page": Refused("\ufeff\r\n<!DOCTYPE html>\n<p>Sign in, please", "22P04", "HTML"),
+    "other bytes": Refused(bytes(range(256)), "22P04", "binary"),
+    "columns": Refused("a," * 1000 + "a\n1\n", "54011", "line 1.*1000 columns"),
+    "cell size": Refused("A,B\n1," + "x" * (2**20 + 1), "54000", "line 2, column 2.*1 MB"),
+    "unknown option": Refused(FUNDS, "22023", "unknown option.*delimiter", {"sep": ";"}),
+    "unknown column": Refused(FUNDS, "22023", '"price".*Its columns are fund', {"types": {"price": "text"}}),
+    "one name twice": Refused(FUNDS, "22023", "two columns", {"names": {"qty": "value"}}),
+}
+
+LOADS = EXPORTS | LINES | CELLS | OPTIONS
+
+
+@pytest.fixture(scope="module")
+def shared(admin):
+    with database(admin, "template0") as name, psycopg.connect(dbname=name, autocommit=True) as connection:
+        connection.execute("CREATE EXTENSION fundqa; SET TimeZone = 'UTC'")
+        yield connection
+
+
+@pytest.mark.parametrize("case", LOADS.values(), ids=LOADS)
+def test_loads(shared, case):
+    with shared.transaction(force_rollback=True):
+        report = load(shared, "t", case.file, **case.options)
+        assert contents(shared, report) == case.table
+    assert len(report["warnings"]) == len(case.warns), report["warnings"]
+    for pattern, warning in zip(case.warns, report["warnings"], strict=True):
+        assert re.search(pattern, warning)
+
+
+@pytest.mark.parametrize("case", REFUSALS.values(), ids=REFUSALS)
+def test_is_refused(shared, case):
+    with pytest.raises(psycopg.Error) as raised, shared.transaction(force_rollback=True):
+        load(shared, "t", case.file, **case.options)
+    error = raised.value.diag
+    assert re.search(case.says, f"{error.message_primary} {error.message_detail} {error.message_hint}")
+    assert error.sqlstate == case.sqlstate
+
+
+def test_the_last_row_settles_the_types(shared):
+    file = "Day,Qty,Code\n" + "01/02/2024,1,7\n" * 10_000 + "01/25/2024,1.5,007\n"
+    with shared.transaction(force_rollback=True):
+        table = contents(shared, load(shared, "t", file))
+    assert table.startswith("day date|qty numeric|code text; 2024-01-02|1|7;")
+
+
+def test_the_report_says_what_was_skipped_and_why(shared):
+    with shared.transaction(force_rollback=True):
+        report = load(shared, "t", f'Positions\n\n{FUNDS}Total,,35,350.5\n"{LEGAL}"\nMember SIPC\n')
+    assert [(run["line"], run["last_line"], run["reason"]) for run in report["skipped"]] == [
+        (1, 1, "above the header"),
+        (2, 2, "blank"),
+        (7, 7, "total"),
+        (8, 9, "note"),
+    ]
+    assert report["columns"][3] == {"name": "value", "type": "numeric", "header": "Value"}
+    assert (report["rows"], report["header_line"], report["delimiter"]) == (3, 3, ",")

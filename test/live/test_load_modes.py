@@ -1,0 +1,142 @@
+"""Append and replace, rights, progress, cancels and crashes of a load."""
+
+import os
+import signal
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg import errors
+
+from loading import contents, load
+from support import ask, row, scalar, wait_until
+
+JUNE = "Date,Fund,Qty,Note\n25/06/2024,Alder,1,\n26/06/2024,Birch,2,\n"
+ROWS = "SELECT array_agg(concat_ws(' ', row_id, fund, qty) ORDER BY row_id) FROM t"
+
+
+@pytest.fixture
+def folder():
+    """A folder that the server may read."""
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o755)
+        yield Path(name)
+
+
+def write(path: Path, text: str) -> str:
+    path.write_text(text)
+    path.chmod(0o644)
+    return str(path)
+
+
+def test_append(db):
+    load(db, "t", JUNE)
+    report = load(db, "t", "QTY;Note;Date;Fund\n2,5;7;01/07/2024;Cedar\n", "append")
+    assert contents(db, report) == (
+        "qty numeric|note bigint|date date|fund text; 1||2024-06-25|Alder; 2||2024-06-26|Birch; 2.5|7|2024-07-01|Cedar"
+    )
+    assert "like the table's earlier file" in report["warnings"][0]
+    assert load(db, "t", "Fund,Qty,Note\nDogwood,4,1\n", "append")["warnings"] == [
+        'column "date" is not in the file, so it is null in the new rows'
+    ]
+    assert "same file was loaded" in load(db, "t", JUNE, "append")["warnings"][0]
+    assert scalar(db, ROWS)[2:5] == ["3 Cedar 2.5", "4 Dogwood 4", "5 Alder 1"]
+
+
+def test_a_failed_load_changes_nothing(db):
+    load(db, "t", JUNE)
+    db.execute("CREATE TABLE own (fund text); ALTER TABLE t ADD CHECK (qty < 9)")
+    late_fault = "Fund,Qty\n" + "Cedar,3\n" * 20_000
+    for name, file, mode, error, says in [
+        ("t", late_fault + "Elm,many\n", "append", errors.InvalidTextRepresentation, 'line 20002, column "qty"'),
+        ("t", late_fault + "Elm,9\n", "replace", errors.CheckViolation, "t_qty_check"),
+        ("t", "Fund,Price\nElm,1\n", "append", errors.BadCopyFileFormat, '"price" has no place'),
+        ("t", "Fund,Qty\nElm,007\n", "append", errors.InvalidTextRepresentation, "lose its zeros"),
+        ("t", JUNE, "create", errors.DuplicateTable, "'append' or 'replace'"),
+        ("t", JUNE, "merge", errors.InvalidParameterValue, "unknown mode"),
+        ("own", JUNE, "replace", errors.WrongObjectType, "not made by"),
+        ("absent", JUNE, "append", errors.UndefinedTable, "does not exist"),
+    ]:
+        with pytest.raises(error, match=says):
+            load(db, name, file, mode)
+    with pytest.raises(errors.NullValueNotAllowed, match='"data"'):
+        db.execute("SELECT fundqa.load_csv('t', NULL, 'replace')")
+    assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2"]
+
+
+def test_replace_keeps_grants_definitions_and_views(db, new_role, connect):
+    reader = new_role()
+    load(db, "t", JUNE)
+    db.execute(f"GRANT SELECT ON t TO {reader}; CREATE VIEW big AS SELECT fund FROM t WHERE qty > 1")
+    db.execute("""SELECT fundqa.define('{"dataset": "t", "names": {"fund": {"Birch": ["Betula"]}}}')""")
+
+    report = load(db, "t", "Fund,Qty,Date,Desk\nBirch,7,2024-07-01,East\n", "replace")
+    assert report["warnings"] == ['column "note" is not in the file, so it was dropped']
+    assert scalar(db, "SELECT array_agg(fund) FROM big") == ["Birch"]
+    assert ask(connect(db, user=reader), "total qty for Betula").value == 7
+    with pytest.raises(errors.DependentObjectsStillExist, match='"qty" must become numeric'):
+        load(db, "t", "Fund,Qty\nBirch,7.5\n", "replace")
+
+    load(db, "t", JUNE, "replace")
+    assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2"]
+
+
+def test_readers_see_the_old_rows_until_a_replace_commits(db, connect):
+    load(db, "t", JUNE)
+    reader = connect(db, options="-c lock_timeout=5s")
+    reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT")
+    with db.transaction():
+        load(db, "t", JUNE.replace("Alder", "Cedar"), "replace")
+        assert scalar(connect(db, options="-c lock_timeout=5s"), ROWS) == ["1 Alder 1", "2 Birch 2"]
+    assert scalar(reader, ROWS) == ["1 Alder 1", "2 Birch 2"]
+
+
+def test_replace_does_not_cascade(db):
+    load(db, "t", JUNE)
+    db.execute("CREATE TABLE remarks (id bigint REFERENCES t ON DELETE CASCADE); INSERT INTO remarks VALUES (1)")
+    with pytest.raises(errors.DependentObjectsStillExist, match="would change table public.remarks"):
+        load(db, "t", JUNE, "replace")
+
+
+def test_a_table_is_indexed_and_analyzed(db):
+    load(db, "t", JUNE)
+    load(db, "u", JUNE, indexes=["Qty"])
+    indexes = "SELECT array_agg(indexname::text ORDER BY indexname) FROM pg_indexes WHERE schemaname = 'public'"
+    assert scalar(db, indexes) == ["t_date_idx", "t_fund_idx", "t_pkey", "u_pkey", "u_qty_idx"]
+    assert scalar(db, "SELECT n_distinct FROM pg_stats WHERE (tablename, attname) = ('t', 'fund')") == -1
+
+
+def test_rights_and_paths(db, new_role, connect, folder):
+    path = write(folder / "june.csv", JUNE)
+    assert scalar(db, "SELECT fundqa.load_csv_file('t', %s)", path)["rows"] == 2
+    for bad, error in [(folder / "absent.csv", errors.UndefinedFile), (folder, errors.WrongObjectType)]:
+        with pytest.raises(error):
+            db.execute("SELECT fundqa.load_csv_file('u', %s)", [str(bad)])
+
+    role = new_role()
+    db.execute(f"GRANT CREATE ON SCHEMA public TO {role}; GRANT ALL ON t TO {role}")
+    user = connect(db, user=role)
+    assert load(user, "mine", JUNE)["rows"] == 2
+    with pytest.raises(errors.InsufficientPrivilege, match="must be owner"):
+        load(user, "t", JUNE, "replace")
+    with pytest.raises(errors.InsufficientPrivilege, match="pg_read_server_files"):
+        user.execute("SELECT fundqa.load_csv_file('u', %s)", [path])
+
+
+def test_a_long_load_reports_progress_and_can_be_cancelled(db, folder):
+    path = write(folder / "long.csv", "Fund,Note\n" + f"Alder,{'x' * 4000}\n" * 9000)
+    notices = []
+
+    def cancel(notice):
+        notices.append(notice.message_primary)
+        if len(notices) == 1:
+            db.cancel()
+
+    db.add_notice_handler(cancel)
+    with pytest.raises(errors.QueryCanceled):
+        db.execute("SELECT fundqa.load_csv_file('t', %s)", [path])
+    assert notices[0] == "examining the file: 20%"
+    assert "loading rows: 100%" not in notices
+    assert scalar(db, "SELECT to_regclass('t')") is None
