@@ -52,5 +52,13 @@ target_link_libraries(unit_tests PRIVATE core GTest::gmock_main)
 target_precompile_headers(unit_tests PRIVATE src/base/precompiled.h <gmock/gmock.h>)
 unite_by_folder(unit_tests ${test_sources})
 
+file(GLOB fuzz_sources CONFIGURE_DEPENDS test/fuzz/*.cpp)
+add_executable(fuzz ${fuzz_sources})
+target_include_directories(fuzz PRIVATE test/unit)
+target_link_libraries(fuzz PRIVATE core)
+target_precompile_headers(fuzz REUSE_FROM core)
+unite_by_folder(fuzz ${fuzz_sources})
+
 enable_testing()
 add_test(NAME unit_tests COMMAND unit_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME fuzz COMMAND fuzz)

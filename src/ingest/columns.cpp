@@ -162,7 +162,8 @@ class SchemaDecider {
     const bool serial_days = mean > 30'000 && mean < 60'000;  // 1982 to 2064, as a spreadsheet counts
     if (!serial_days && cells.compact_dates == 0) return;
     schema_.warnings.push_back(about(column, cells.numbers) + " was loaded as a number; the option " +
-                               type_option(column, "date") + " reads it as a date");
+                               type_option(column, cells.integers_with_point ? "date" : "timestamp") +
+                               " reads it as a date");
   }
 
   [[nodiscard]] bool holds_dates(const FileColumn& column) const {
@@ -210,7 +211,8 @@ class SchemaDecider {
     } else {
       column.unit = cells.unit;
     }
-    if (cells.failed_formulas) schema_.warnings.push_back(about(column, cells.failed_formulas) + " was read as null");
+    if (cells.failed_formulas)
+      schema_.warnings.push_back(about(column, cells.failed_formulas) + " was read as null");
     if (cells.point_only || cells.comma_only || cells.either_mark) schema_.decimal_mark = column.mark;
     const bool integers =
         column.mark == DecimalMark::point ? cells.integers_with_point : cells.integers_with_comma;
@@ -251,8 +253,9 @@ class SchemaDecider {
   void settle_dates(FileColumn& column) {
     const Evidence& cells = evidence(column);
     if (column.type == ColumnType::timestamptz && cells.unzoned && !column.type_is_given) {
-      throw Error("22007", about(column, cells.unzoned) + " has no time zone, though others have", "",
-                  "The option " + type_option(column, "timestamptz") + " reads it in the session's time zone.");
+      throw Error(
+          "22007", about(column, cells.unzoned) + " has no time zone, though others have", "",
+          "The option " + type_option(column, "timestamptz") + " reads it in the session's time zone.");
     }
     if (cells.second_date) {
       schema_.warnings.push_back(about(column, cells.second_date) + " holds two dates; the first was taken");
@@ -273,12 +276,12 @@ class SchemaDecider {
     if (options_.date_order) return *options_.date_order;
     const Evidence& cells = evidence(column);
     if (cells.day_first && cells.month_first) {
-      throw Error("22007",
-                  about(column, cells.month_first) + " has the month first, but " +
-                      excerpt(cells.day_first.text) + " on line " + std::to_string(cells.day_first.line) +
-                      " has the day first",
-                  "",
-                  "Correct the dates, or keep them as written with the option " + type_option(column, "text") + ".");
+      throw Error(
+          "22007",
+          about(column, cells.month_first) + " has the month first, but " + excerpt(cells.day_first.text) +
+              " on line " + std::to_string(cells.day_first.line) + " has the day first",
+          "",
+          "Correct the dates, or keep them as written with the option " + type_option(column, "text") + ".");
     }
     if (year_may_lead(column) && precedent_.date_order) return *precedent_.date_order;
     if (year_may_lead(column)) {

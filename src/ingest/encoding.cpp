@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
 namespace {
@@ -49,8 +50,9 @@ void refuse_binary_formats(std::string_view head) {
       Format{"[{", "\":", "JSON", again},
       Format{"[\n", "\":", "JSON", again},
   };
+  const std::string_view unpadded = strip(head);  // markup may follow a byte-order mark or blank lines
   for (const Format& format : formats) {
-    if (head.starts_with(format.start) && head.find(format.holds) != std::string_view::npos) {
+    if (unpadded.starts_with(format.start) && head.find(format.holds) != std::string_view::npos) {
       throw Error("22P04", std::string("the file is ") + format.name + ", not CSV", "", format.hint);
     }
   }

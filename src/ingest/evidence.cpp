@@ -75,7 +75,8 @@ void ShortYears::add(const Moment& moment, std::uint64_t line, std::string_view 
 }
 
 bool ShortYears::year_seems_to_lead() const {
-  return dates && year_may_lead && !month_ends && first_parts[1] - first_parts[0] < last_parts[1] - last_parts[0];
+  return dates && year_may_lead && !month_ends &&
+         first_parts[1] - first_parts[0] < last_parts[1] - last_parts[0];
 }
 
 void Evidence::add(const Value& value, std::uint64_t line) {
@@ -86,7 +87,8 @@ void Evidence::add(const Value& value, std::uint64_t line) {
     add_moment(*this, value, *value.moment, line);
   } else if (value.is_empty()) {
     ++empty;
-    if (value.kind == Value::Kind::no_figure && value.text.starts_with('#')) failed_formulas.add(line, value.text);
+    if (value.kind == Value::Kind::no_figure && value.text.starts_with('#'))
+      failed_formulas.add(line, value.text);
   } else {
     (value.kind == Value::Kind::boolean ? booleans : texts).add(line, value.text);
   }

@@ -27,7 +27,7 @@ struct Sighting {
 struct ShortYears {
   Sighting dates;
   bool year_may_lead = true;
-  bool month_ends = true;  // read with the day first
+  bool month_ends = true;                    // read with the day first
   std::array<int, 2> first_parts = {99, 0};  // the least and the greatest
   std::array<int, 2> last_parts = {99, 0};
 

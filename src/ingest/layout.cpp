@@ -104,7 +104,8 @@ class Sample {
     const auto is_row = [&](const Shape& shape) { return shape.figures > 1 && shape.line < header_line; };
     for (std::size_t at = 0; at + 2 < shapes_.size(); ++at) {
       const Shape& head = shapes_[at];
-      if (head.figures > 0 || head.filled < 3 || !is_row(shapes_[at + 1]) || !is_row(shapes_[at + 2])) continue;
+      if (head.figures > 0 || head.filled < 3 || !is_row(shapes_[at + 1]) || !is_row(shapes_[at + 2]))
+        continue;
       const std::string first = std::to_string(head.line);
       const std::string second = std::to_string(header_line);
       throw Error("22P04", "line " + first + " and line " + second + " seem to start a table each", "",
@@ -170,7 +171,8 @@ class Sample {
         if (data_above > 0 && (!shape.after_blank || data_above > 10)) return nullptr;
         best = &shape;
         if (!has_figures || shape.figures > 0) break;
-      } else if (shape.figures == 0 && shape.nulls == 0 && shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
+      } else if (shape.figures == 0 && shape.nulls == 0 &&
+                 shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
                  (shape.after_blank || shape.extent > best->extent || shape.filled > best->filled + 1)) {
         best = &shape;
       }
@@ -213,7 +215,8 @@ std::vector<std::string> read_headers(Source& source, const Layout& layout) {
 // A header of one cell that holds delimiters is a sign of a file that was not split.
 void check_is_split(const Layout& layout) {
   const std::string& header = layout.headers.front();
-  const auto delimiters = std::ranges::count_if(header, [](char c) { return contains(std::string_view(",;|\t~^"), c); });
+  const auto delimiters =
+      std::ranges::count_if(header, [](char c) { return contains(std::string_view(",;|\t~^"), c); });
   if (layout.named_columns > 1 || (delimiters < 2 && header.find("  ") == std::string::npos)) return;
   throw Error("22P04", "line " + std::to_string(layout.header_line) + " could not be split into columns",
               "It reads " + excerpt(header) + ".",

@@ -225,10 +225,14 @@ void Moment::append_time_to(std::string& text) const {
 
 std::optional<Moment> read_serial_day(std::string_view text) {
   const std::optional<Number> number = read_number(text);
-  if (!number || !number->plain || text.size() != 5) return std::nullopt;
+  const double count = number && number->unit.empty() ? number->approximate(DecimalMark::point) : 0;
+  if (count < 10'000 || count >= 100'000) return std::nullopt;
   using namespace std::chrono;
-  const Date date = sys_days(year(1899) / December / 30) + days(std::stoi(std::string(text)));
+  const auto time =
+      sys_days(year(1899) / December / 30) + round<seconds>(duration<double, days::period>(count));
+  const Date date = floor<days>(time);
   Moment moment;
+  moment.seconds = static_cast<int>((time - date).count());
   moment.parts = {year_of(date), month_of(date), day_of(date)};
   moment.order = DateOrder::ymd;
   return moment;

@@ -37,7 +37,7 @@ struct Moment {
   void append_time_to(std::string& text) const;
 };
 
-// A spreadsheet's count of days: 45447 is 4 June 2024.
+// A spreadsheet's count of days: 45447.5 is noon on 4 June 2024.
 std::optional<Moment> read_serial_day(std::string_view text);
 
 // Nothing unless the text names a real day in some order.

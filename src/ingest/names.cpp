@@ -21,7 +21,8 @@ std::string plain_name(std::string_view header) {
   lower.toLower(icu::Locale::getRoot());
   // A Mac may write an accent apart from its letter, which nobody types.
   UErrorCode status = U_ZERO_ERROR;
-  if (const auto* composer = icu::Normalizer2::getNFCInstance(status)) lower = composer->normalize(lower, status);
+  if (const auto* composer = icu::Normalizer2::getNFCInstance(status))
+    lower = composer->normalize(lower, status);
   icu::UnicodeString name;
   bool gap = false;
   for (int32_t at = 0; at < lower.length(); at = lower.moveIndex32(at, 1)) {
@@ -75,7 +76,8 @@ std::vector<std::string> column_names(const std::vector<std::string>& headers) {
 }
 
 bool header_has(std::string_view header, const Vocabulary::Words& words) {
-  return std::ranges::any_of(header_words(header), [&](const std::string& word) { return contains(words, word); });
+  return std::ranges::any_of(header_words(header),
+                             [&](const std::string& word) { return contains(words, word); });
 }
 
 bool header_ends_with(std::string_view header, const Vocabulary::Words& words) {

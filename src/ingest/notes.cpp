@@ -10,7 +10,8 @@ constexpr std::size_t wide_table = 4;
 
 bool is_prose(std::string_view text) {
   return text.ends_with(':') || text.find(": ") != std::string_view::npos || text.starts_with('*') ||
-         text.starts_with('#') || text.starts_with("©") || std::ranges::count(text, ' ') >= 6;
+         text.starts_with('#') || (text.starts_with('(') && text.ends_with(')')) || text.starts_with("©") ||
+         std::ranges::count(text, ' ') >= 6;
 }
 
 }  // namespace

@@ -129,7 +129,8 @@ std::optional<Number> read_decorated(std::string_view text) {
   Affixes affixes;
   affixes.digits = text.data() + first;
   if (!affixes.read(text.substr(0, first), true) || !affixes.read(text.substr(end), false) ||
-      affixes.units > 1 || affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
+      affixes.units > 1 || affixes.opened != affixes.closed ||
+      affixes.minus + affixes.plus + affixes.opened > 1) {
     return std::nullopt;
   }
   Number number;

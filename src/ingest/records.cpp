@@ -24,9 +24,8 @@ Error open_quote(const std::string& place) {
 }  // namespace
 
 bool Record::is_blank() const {
-  return std::ranges::all_of(cells, [](std::string_view cell) {
-    return cell.empty() || (cell.size() > 1 && cell.find_first_not_of("-=_+ ") == std::string_view::npos);
-  });
+  return std::ranges::all_of(
+      cells, [](std::string_view cell) { return cell.find_first_not_of("-=_+ ") == std::string_view::npos; });
 }
 
 RecordReader::RecordReader(Source& source, const std::string& encoding, char delimiter)

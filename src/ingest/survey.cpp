@@ -71,7 +71,8 @@ class Surveyor {
  private:
   // In a file with a blank line after every row, a blank line says nothing.
   [[nodiscard]] bool set_apart() const {
-    const bool double_spaced = layout_.double_spaced && after_skip_ && survey_.skipped.back().reason == "blank" &&
+    const bool double_spaced = layout_.double_spaced && after_skip_ &&
+                               survey_.skipped.back().reason == "blank" &&
                                survey_.skipped.back().first_line == survey_.skipped.back().last_line;
     return after_skip_ && !double_spaced;
   }
@@ -127,7 +128,8 @@ class Surveyor {
   void check_is_same_table(const Record& record) const {
     if (!set_apart() || row_.misfits == 0 || row_.figures > 0) return;
     const std::string line = std::to_string(record.line);
-    throw Error("22P04", "line " + line + " seems to start another table", "It reads " + excerpt(record.text) + ".",
+    throw Error("22P04", "line " + line + " seems to start another table",
+                "It reads " + excerpt(record.text) + ".",
                 "Load one table at a time: {\"skip_lines\": [\"" + line +
                     "-\"]} takes the first, and {\"header_line\": " + line + "} the next.");
   }
@@ -157,8 +159,9 @@ class Surveyor {
     }
     short_rows_.add(record.line, record.text);
     // Some programs leave out the empty cells that end a row. Where others are written, a cell is missing.
-    const bool lacks_usual_cell = std::ranges::any_of(
-        std::span(survey_.columns).subspan(cells), [](const Evidence& column) { return column.filled() > column.empty; });
+    const bool lacks_usual_cell =
+        std::ranges::any_of(std::span(survey_.columns).subspan(cells),
+                            [](const Evidence& column) { return column.filled() > column.empty; });
     if (lacks_usual_cell) gapped_short_rows_.add(record.line, record.text);
   }
 
@@ -178,7 +181,8 @@ class Surveyor {
     if (nameless_last_row_) nameless_last_row_ = {};
     if (std::exchange(nameless_, false)) nameless_last_row_.add(record.line, record.text);
     if (survey_.rows++ == 0) first_row_.keep(record);
-    for (std::size_t at = 0; at < row_.values.size(); ++at) survey_.columns[at].add(row_.values[at], record.line);
+    for (std::size_t at = 0; at < row_.values.size(); ++at)
+      survey_.columns[at].add(row_.values[at], record.line);
   }
 
   void skip(const Record& record, const std::string& reason) {
@@ -197,14 +201,16 @@ class Surveyor {
     if (leading_total_.line != 0) {
       row_.read(leading_total_.view(), survey_.columns, options_);
       if (!totals_rows_below(row_, survey_.columns, false)) {
-        throw unclear_line(leading_total_.line, "is labelled as a total, but is not the sum of the rows below",
+        throw unclear_line(leading_total_.line,
+                           "is labelled as a total, but is not the sum of the rows below",
                            leading_total_.text);
       }
     }
     if (options_.keep_lines.has(first_row_.line)) return;
     row_.read(first_row_.view(), survey_.columns, options_);
     if (totals_rows_below(row_, survey_.columns, true)) {
-      throw unclear_line(first_row_.line, "may be a total, since it is the sum of the rows below", first_row_.text);
+      throw unclear_line(first_row_.line, "may be a total, since it is the sum of the rows below",
+                         first_row_.text);
     }
     // A line of units, or the header's second line, would turn the columns of figures into text.
     const auto spoiled = std::ranges::count_if(survey_.columns, [&](const Evidence& column) {

@@ -63,7 +63,9 @@ bool is_close(double total, double sum) {
   return total != 0 && std::abs(total - sum) <= std::min(0.0251, std::abs(sum) * 1e-3) + std::abs(sum) * 1e-9;
 }
 
-bool is_amount(const Value& value) { return value.number && value.number->approximate(DecimalMark::point) != 0; }
+bool is_amount(const Value& value) {
+  return value.number && value.number->approximate(DecimalMark::point) != 0;
+}
 
 }  // namespace
 

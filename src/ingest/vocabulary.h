@@ -17,7 +17,7 @@ struct Vocabulary {
   Words total_qualifier;  // "grand"
   Words statistic;        // "average": such a row is left out like a total
   Words currency_header;
-  Words code_header;      // a column so named is text, even if it holds only digits
+  Words code_header;  // a column so named is text, even if it holds only digits
   Words id_header;
   Words date_header;
   Words second_date;  // what joins a date to another that is not read

@@ -63,6 +63,7 @@ Datum load(FunctionCallInfo fcinfo, ingest::Source& file) {
   std::vector<std::string> columns = {target.row_id()};
   for (const ingest::FileColumn& column : schema.columns) columns.push_back(column.name);
   copy_into(target.table().oid, columns, [&] { return rows.next(); });
+  source.announce("indexing and analyzing");
   target.finish(schema, fingerprint, warnings);
 
   for (const std::string& warning : warnings) {

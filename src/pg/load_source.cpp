@@ -82,6 +82,11 @@ void WatchedSource::begin(const char* activity) {
   percent_ = 0;
 }
 
+void WatchedSource::announce(const char* activity) const {
+  if (size() < reported_bytes) return;
+  call([&]() noexcept { ereport(NOTICE, (errmsg("%s", activity), errhidecontext(true))); });
+}
+
 std::size_t WatchedSource::read(std::uint64_t offset, std::span<char> buffer) {
   const std::size_t length = source_.read(offset, buffer);
   const bool reported = activity_ != nullptr && size() >= reported_bytes;

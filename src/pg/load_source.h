@@ -35,6 +35,9 @@ class WatchedSource final : public ingest::Source {
   // Names the pass that starts now, for the progress notices.
   void begin(const char* activity);
 
+  // Announces work that reads nothing.
+  void announce(const char* activity) const;
+
   [[nodiscard]] std::uint64_t size() const override { return source_.size(); }
   std::size_t read(std::uint64_t offset, std::span<char> buffer) override;
 

@@ -184,7 +184,9 @@ void LoadTarget::fit_column(const ingest::FileColumn& column) {
   const std::string type(ingest::type_name(column.type));
   if (existing->in_view) {
     throw Error("2BP01", "column \"" + column.name + "\" must become " + type + ", but a view depends on it",
-                "", "Drop the view, load the file, and create the view again. The option \"types\" avoids this, if the first load gives the wider type.");
+                "",
+                "Drop the view, load the file, and create the view again. The option \"types\" avoids this, "
+                "if the first load gives the wider type.");
   }
   alter("ALTER COLUMN " + name + " TYPE " + type + " USING " + name + "::text::" + type);
 }

@@ -29,7 +29,9 @@ class Refused:
 
 
 FUNDS = "Fund,Ticker,Qty,Value\nAlder,AAA,10,100.5\nAlder,BBB,20,200\nBirch,CCC,5,50\n"
-FUNDS_TABLE = "fund text|ticker text|qty bigint|value numeric; Alder|AAA|10|100.5; Alder|BBB|20|200; Birch|CCC|5|50"
+FUNDS_TABLE = (
+    "fund text|ticker text|qty bigint|value numeric; Alder|AAA|10|100.5; Alder|BBB|20|200; Birch|CCC|5|50"
+)
 HEADER, ALDER_1, ALDER_2, BIRCH = FUNDS.splitlines(keepends=True)
 LEGAL = "Holdings are subject to change, may be rounded, and are not a recommendation to buy, hold or sell."
 
@@ -43,12 +45,12 @@ EXPORTS = {
         " AAA|ACME CORP|32466155.85|6.92|; NA|NATIONAL BANK|1200.00|0.10|2024-06-01",
     ),
     "sheet with padded titles and footers": Loads(
-        f'Fund Name:,Alder Trust,,,\nHoldings:,As of 04-Jun-2024,,,\n,,,,\n{FUNDS.replace(chr(10), "," + chr(10))},,,,\n'
+        f"Fund Name:,Alder Trust,,,\nHoldings:,As of 04-Jun-2024,,,\n,,,,\n{FUNDS.replace(chr(10), ',' + chr(10))},,,,\n"
         f'"{LEGAL}",,,,\nMember SIPC,,,,\n',
         FUNDS_TABLE,
     ),
     "broker with a total among the dates": Loads(
-        'Date,Action,Symbol,Quantity,Price,Fees & Comm,Amount\n11/21/2023,Buy,AAA,1.6531,$420.10 ,,($694.48)\n'
+        "Date,Action,Symbol,Quantity,Price,Fees & Comm,Amount\n11/21/2023,Buy,AAA,1.6531,$420.10 ,,($694.48)\n"
         '"11/02/2023 as of 11/01/2023",Interest,,,,,"$1,000.00"\nTransactions Total,,,,,,"$9,305.52"\n',
         "date date|action text|symbol text|quantity numeric|price numeric|fees_comm text|amount numeric;"
         " 2023-11-21|Buy|AAA|1.6531|420.10||-694.48; 2023-11-02|Interest|||||1000.00",
@@ -64,13 +66,17 @@ EXPORTS = {
     "bank with a summary above": Loads(
         'Description,,Summary Amt.\nBeginning balance as of 01/01/2024,,"1,000.00"\nTotal credits,,"20.00"\n'
         'Ending balance as of 01/31/2024,,"1,020.00"\n\nDate,Description,Amount,Running Bal.\n'
-        '01/01/2024,Beginning balance as of 01/01/2024,,"1,000.00"\n01/15/2024,"TOTAL WINE","20.00","1,020.00"\n',
+        '01/01/2024,Beginning balance as of 01/01/2024,,"1,000.00"\n01/15/2024,"TOTAL WINE","20.00","1,020.00"\n'
+        '01/16/2024,"FEE","0.00","1,020.00"\n',
         "date date|description text|amount numeric|running_bal numeric;"
-        " 2024-01-01|Beginning balance as of 01/01/2024||1000.00; 2024-01-15|TOTAL WINE|20.00|1020.00",
+        " 2024-01-01|Beginning balance as of 01/01/2024||1000.00; 2024-01-15|TOTAL WINE|20.00|1020.00;"
+        " 2024-01-16|FEE|0.00|1020.00",
     ),
     "german bank": Loads(
         '"Konto:";"DE0212";\r\n"Von:";"01.01.2024";\r\n"Kontostand:";"1.020,00 EUR";\r\n\r\n'
-        '"Buchungstag";"Empfänger";"Betrag (€)";\r\n"02.01.24";"Müller, K.";"-1.234";\r\n"03.01.24";"Bäcker";"3,5 €";\r\n'.encode("cp1252"),
+        '"Buchungstag";"Empfänger";"Betrag (€)";\r\n"02.01.24";"Müller, K.";"-1.234";\r\n"03.01.24";"Bäcker";"3,5 €";\r\n'.encode(
+            "cp1252"
+        ),
         "buchungstag date|empfänger text|betrag numeric; 2024-01-02|Müller, K.|-1234; 2024-01-03|Bäcker|3.5",
     ),
     "bank with a closing balance": Loads(
@@ -90,7 +96,9 @@ EXPORTS = {
         warns=("line 3.*mixes units",),
     ),
     "currencies that only their signs name": Loads(
-        "Item,Amount\nA,$5.22\nB,€7\n", "item text|amount text; A|$5.22; B|€7", warns=("line 3.*so the column is text",)
+        "Item,Amount\nA,$5.22\nB,€7\n",
+        "item text|amount text; A|$5.22; B|€7",
+        warns=("line 3.*so the column is text",),
     ),
     "database client": Loads(
         f"{HEADER}----,------,---,-----\n{ALDER_1}{ALDER_2}{BIRCH}\n(3 rows affected)\n", FUNDS_TABLE
@@ -103,12 +111,16 @@ EXPORTS = {
         "item text|amount numeric; A|1234.00; B|0; C|-12.50; D|",
         warns=("line 5.*#DIV/0!.*null",),
     ),
-    "data frame with its index": Loads(",a,b\n0,x,1.5\n1,y,NaN\n", "column_1 bigint|a text|b numeric; 0|x|1.5; 1|y|"),
+    "data frame with its index": Loads(
+        ",a,b\n0,x,1.5\n1,y,NaN\n", "column_1 bigint|a text|b numeric; 0|x|1.5; 1|y|"
+    ),
 }
 
 LINES = {
     "footer without quotes": Loads(FUNDS + LEGAL + "\n", FUNDS_TABLE),
-    "short footer": Loads(FUNDS + "Source Bloomberg,,,\n", FUNDS_TABLE, warns=("line 5 was left out as a note",)),
+    "short footer": Loads(
+        FUNDS + "Source Bloomberg,,,\n", FUNDS_TABLE, warns=("line 5 was left out as a note",)
+    ),
     "footer with a date": Loads(FUNDS + "Generated:,2024-06-04,,\n", FUNDS_TABLE),
     "blank line after every row": Loads(FUNDS.replace("\n", "\r\r\n"), FUNDS_TABLE),
     "header on every page": Loads(HEADER + ALDER_1 + "\n" + HEADER + ALDER_2 + BIRCH, FUNDS_TABLE),
@@ -125,7 +137,9 @@ LINES = {
     ),
     "total without a label": Loads(FUNDS + ",,35,350.5\n", FUNDS_TABLE),
     "total with every cell filled": Loads(FUNDS + "Total,All,35,350.5\n", FUNDS_TABLE),
-    "total that does not add up": Loads(FUNDS + "Total,USD,,999\n", FUNDS_TABLE, warns=("line 5.*not the sum",)),
+    "total that does not add up": Loads(
+        FUNDS + "Total,USD,,999\n", FUNDS_TABLE, warns=("line 5.*not the sum",)
+    ),
     "total and average": Loads(FUNDS + "Итого,,35,350.5\nAverage,,11.67,116.83\n", FUNDS_TABLE),
     "total on top": Loads(HEADER + "Total,,35,350.5\n" + ALDER_1 + ALDER_2 + BIRCH, FUNDS_TABLE),
     "figures that may be a total": Loads(
@@ -135,7 +149,9 @@ LINES = {
         FUNDS + "Total,TTE,7,70\nTotal Return Fund,TRF,1,2\nAlder Total Bond,,,3\n",
         FUNDS_TABLE + "; Total|TTE|7|70; Total Return Fund|TRF|1|2; Alder Total Bond|||3",
     ),
-    "a sum by chance": Loads("n,a,b\n1,5,1.5\n2,6,2.5\n3,,7.5\n", "n bigint|a bigint|b numeric; 1|5|1.5; 2|6|2.5; 3||7.5"),
+    "a sum by chance": Loads(
+        "n,a,b\n1,5,1.5\n2,6,2.5\n3,,7.5\n", "n bigint|a bigint|b numeric; 1|5|1.5; 2|6|2.5; 3||7.5"
+    ),
     "rows of nulls and cash": Loads(
         FUNDS + "Cedar,NULL,NULL,NULL\nCash,,,9\n", FUNDS_TABLE + "; Cedar|||; Cash|||9"
     ),
@@ -158,9 +174,15 @@ LINES = {
         "fund text|qty bigint|fee bigint; Alder|1|2; Birch|1|234; Cedar|3|4",
         warns=("line 3 has more cells",),
     ),
-    "only text": Loads("Our funds\n\nFund,Desk\nAlder,East\nBirch,West\n", "fund text|desk text; Alder|East; Birch|West"),
-    "one column": Loads("Fund\nAlder\nBirch, Ltd\nCedar\n", "fund text; Alder; Birch, Ltd; Cedar", options={"delimiter": "\t"}),
-    "years as headers": Loads("Fund,2023,2024\nAlder,1.5,2\n", "fund text|2023 numeric|2024 bigint; Alder|1.5|2"),
+    "only text": Loads(
+        "Our funds\n\nFund,Desk\nAlder,East\nBirch,West\n", "fund text|desk text; Alder|East; Birch|West"
+    ),
+    "one column": Loads(
+        "Fund\nAlder\nBirch, Ltd\nCedar\n", "fund text; Alder; Birch, Ltd; Cedar", options={"delimiter": "\t"}
+    ),
+    "years as headers": Loads(
+        "Fund,2023,2024\nAlder,1.5,2\n", "fund text|2023 numeric|2024 bigint; Alder|1.5|2"
+    ),
     "quotes": Loads(
         'Name,Qty\n"A ""B"", C",1\n"two\r\nlines",2\n5" pipe\\,3\n"A" shares,4\n',
         'name text|qty bigint; A "B", C|1; two\nlines|2; 5" pipe\\|3; "A" shares|4',
@@ -184,7 +206,9 @@ CELLS = {
         "opened date|closed date|qty bigint|price numeric; 2024-02-01|2024-02-25|1234|1.5",
     ),
     "a word among numbers": Loads(
-        "Fund,Qty\nA,1\nB,2\nC,3 lots\n", "fund text|qty text; A|1; B|2; C|3 lots", warns=('line 4, column "qty"',)
+        "Fund,Qty\nA,1\nB,2\nC,3 lots\n",
+        "fund text|qty text; A|1; B|2; C|3 lots",
+        warns=('line 4, column "qty"',),
     ),
     "fractions among percentages": Loads(
         "Fund,Weight\nA,5%\nB,0.12\n", "fund text|weight text; A|5%; B|0.12", warns=("line 3.*not in %",)
@@ -195,25 +219,39 @@ CELLS = {
     "a spreadsheet's day numbers": Loads(
         "Trade Date,Qty\n45447,1\n", "trade_date bigint|qty bigint; 45447|1", warns=('"trade_date": "date"',)
     ),
-    "month ends with short years": Loads("Date,N\n31/12/21,1\n31/12/23,2\n", "date date|n bigint; 2021-12-31|1; 2023-12-31|2"),
+    "month ends with short years": Loads(
+        "Date,N\n31/12/21,1\n31/12/23,2\n", "date date|n bigint; 2021-12-31|1; 2023-12-31|2"
+    ),
     "booleans": Loads("Fund,Open\nA,TRUE\nB,false\n", "fund text|open boolean; A|true; B|false"),
 }
 
 OPTIONS = {
     "no header": Loads("A,1\nB,2\n", "column_1 text|column_2 bigint; A|1; B|2", options={"header_line": 0}),
     "names and types": Loads(
-        "A,B,Day\n007,2,45447\n",
-        "b bigint|a text|day date; 7|2|2024-06-04",
-        options={"names": {"A": "b", "B": "a"}, "types": {"b": "bigint", "a": "text", "Day": "date"}},
+        "A,B,Day\n007,2,45447.75\n",
+        "b bigint|a text|day timestamp; 7|2|2024-06-04 18:00:00",
+        options={"names": {"A": "b", "B": "a"}, "types": {"b": "bigint", "a": "text", "Day": "timestamp"}},
     ),
     "order and mark": Loads(
-        "D;N\n24-06-04;1.234\n", "d date|n bigint; 2024-06-04|1234", options={"date_order": "ymd", "decimal_mark": ","}
+        "D;N\n24-06-04;1.234\n",
+        "d date|n bigint; 2024-06-04|1234",
+        options={"date_order": "ymd", "decimal_mark": ","},
     ),
     "nulls": Loads("A,N\nN/A,-999\nB,1\n", "a text|n bigint; N/A|; B|1", options={"nulls": ["-999"]}),
-    "encoding": Loads("Фонд,N\nОльха,1\n".encode("cp1251"), "фонд text|n bigint; Ольха|1", options={"encoding": "windows-1251"}),
-    "keep_lines": Loads(FUNDS + "Total,,35,350.5\n", FUNDS_TABLE + "; Total||35|350.5", options={"keep_lines": [5]}),
-    "first table": Loads(FUNDS + "\nDesk,Head,Staff,Cost\nEast,Ann,1,2\n", FUNDS_TABLE, options={"skip_lines": ["6-"]}),
-    "second table": Loads("Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS, FUNDS_TABLE, options={"header_line": 5}),
+    "encoding": Loads(
+        "Фонд,N\nОльха,1\n".encode("cp1251"),
+        "фонд text|n bigint; Ольха|1",
+        options={"encoding": "windows-1251"},
+    ),
+    "keep_lines": Loads(
+        FUNDS + "Total,,35,350.5\n", FUNDS_TABLE + "; Total||35|350.5", options={"keep_lines": [5]}
+    ),
+    "first table": Loads(
+        FUNDS + "\nDesk,Head,Staff,Cost\nEast,Ann,1,2\n", FUNDS_TABLE, options={"skip_lines": ["6-"]}
+    ),
+    "second table": Loads(
+        "Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS, FUNDS_TABLE, options={"header_line": 5}
+    ),
     "times without zones": Loads(
         "At,N\n2024-06-04T10:00+02:00,1\n2024-06-04 10:00,2\n",
         "at timestamptz|n bigint; 2024-06-04 08:00:00+00|1; 2024-06-04 10:00:00+00|2",
@@ -223,22 +261,38 @@ OPTIONS = {
 
 REFUSALS = {
     "day or month": Refused("Fund,Date\nA,04/06/2024\n", "22007", 'line 2, column "date".*date_order'),
-    "day and month": Refused("D,N\n25/01/2024,1\n01/25/2024,2\n", "22007", 'line 3, column "d".*line 2.*types'),
-    "year first or last": Refused("D,N\n24-06-04,1\n24-06-05,2\n", "22007", 'line 2, column "d".*year first.*date_order'),
-    "some zones": Refused("At,N\n2024-06-04T10:00Z,1\n2024-06-04 11:00,2\n", "22007", 'line 3, column "at".*types'),
+    "day and month": Refused(
+        "D,N\n25/01/2024,1\n01/25/2024,2\n", "22007", 'line 3, column "d".*line 2.*types'
+    ),
+    "year first or last": Refused(
+        "D,N\n24-06-04,1\n24-06-05,2\n", "22007", 'line 2, column "d".*year first.*date_order'
+    ),
+    "some zones": Refused(
+        "At,N\n2024-06-04T10:00Z,1\n2024-06-04 11:00,2\n", "22007", 'line 3, column "at".*types'
+    ),
     "mark": Refused("Fund;Qty\nA;1.234\n", "22P02", 'line 2, column "qty".*decimal_mark'),
-    "cell against its type": Refused(FUNDS, "22P02", 'line 2, column "ticker".*date', {"types": {"ticker": "date"}}),
+    "cell against its type": Refused(
+        FUNDS, "22P02", 'line 2, column "ticker".*date', {"types": {"ticker": "date"}}
+    ),
     "no header": Refused("A,1\nB,2\n", "22P04", "line 1 looks like data.*header_line"),
     "units under the header": Refused("Fund,Value\n,USD\nA,1\nB,2\nC,3\n", "22P04", "line 2.*skip_lines"),
     "unquoted comma": Refused(FUNDS + "Cedar, Inc,DDD,1,2\n", "22P04", "line 5 has 5 cells.*Quote"),
-    "unquoted comma before an empty column": Refused("A,B,\nx,1,\ny,1,234,\nz,2,\n", "22P04", "line 3 has 4 cells"),
+    "unquoted comma before an empty column": Refused(
+        "A,B,\nx,1,\ny,1,234,\nz,2,\n", "22P04", "line 3 has 4 cells"
+    ),
     "missing cell": Refused("A,B,C\nx,1,5\nw,1,5\ny,2,\nz,3\n", "22P04", "line 5 has fewer cells"),
     "cut off": Refused(FUNDS + "Cedar,DDD,1", "22P04", "line 5.*cut off"),
     "open quote": Refused(HEADER + 'Alder,"AAA,1,2\nBirch,"B",1,2\n', "22P04", "line 2, column 2.*quote"),
-    "false total": Refused(HEADER + ALDER_1 + "Alder Total,,7,7\n" + BIRCH, "22P04", "line 3.*total.*keep_lines"),
-    "unlabelled total on top": Refused(FUNDS.replace("\n", "\n,,35,350.5\n", 1), "22P04", "line 2 may be a total"),
+    "false total": Refused(
+        HEADER + ALDER_1 + "Alder Total,,7,7\n" + BIRCH, "22P04", "line 3.*total.*keep_lines"
+    ),
+    "unlabelled total on top": Refused(
+        FUNDS.replace("\n", "\n,,35,350.5\n", 1), "22P04", "line 2 may be a total"
+    ),
     "table below": Refused(FUNDS + "\nDesk,Head,Staff\nEast,Ann,1\n", "22P04", "line 6.*another table"),
-    "table above": Refused("Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"), "22P04", "line 1 and line 5"),
+    "table above": Refused(
+        "Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"), "22P04", "line 1 and line 5"
+    ),
     "lines in quotes": Refused('"Fund,Qty,Value"\n"A,1,2"\n', "22P04", "line 1 could not be split"),
     "empty": Refused("", "22P04", "empty"),
     "header alone": Refused(HEADER, "22P04", "no rows"),

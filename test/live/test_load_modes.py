@@ -50,7 +50,13 @@ def test_a_failed_load_changes_nothing(db):
     db.execute("CREATE TABLE own (fund text); ALTER TABLE t ADD CHECK (qty < 9)")
     late_fault = "Fund,Qty\n" + "Cedar,3\n" * 20_000
     for name, file, mode, error, says in [
-        ("t", late_fault + "Elm,many\n", "append", errors.InvalidTextRepresentation, 'line 20002, column "qty"'),
+        (
+            "t",
+            late_fault + "Elm,many\n",
+            "append",
+            errors.InvalidTextRepresentation,
+            'line 20002, column "qty"',
+        ),
         ("t", late_fault + "Elm,9\n", "replace", errors.CheckViolation, "t_qty_check"),
         ("t", "Fund,Price\nElm,1\n", "append", errors.BadCopyFileFormat, '"price" has no place'),
         ("t", "Fund,Qty\nElm,007\n", "append", errors.InvalidTextRepresentation, "lose its zeros"),
@@ -70,7 +76,7 @@ def test_replace_keeps_grants_definitions_and_views(db, new_role, connect):
     reader = new_role()
     load(db, "t", JUNE)
     db.execute(f"GRANT SELECT ON t TO {reader}; CREATE VIEW big AS SELECT fund FROM t WHERE qty > 1")
-    db.execute("""SELECT fundqa.define('{"dataset": "t", "names": {"fund": {"Birch": ["Betula"]}}}')""")
+    db.execute("""SELECT fundqa.define('{"dataset": "t", "names": {"fund": {"Betula": ["Birch"]}}}')""")
 
     report = load(db, "t", "Fund,Qty,Date,Desk\nBirch,7,2024-07-01,East\n", "replace")
     assert report["warnings"] == ['column "note" is not in the file, so it was dropped']
@@ -95,7 +101,9 @@ def test_readers_see_the_old_rows_until_a_replace_commits(db, connect):
 
 def test_replace_does_not_cascade(db):
     load(db, "t", JUNE)
-    db.execute("CREATE TABLE remarks (id bigint REFERENCES t ON DELETE CASCADE); INSERT INTO remarks VALUES (1)")
+    db.execute(
+        "CREATE TABLE remarks (id bigint REFERENCES t ON DELETE CASCADE); INSERT INTO remarks VALUES (1)"
+    )
     with pytest.raises(errors.DependentObjectsStillExist, match="would change table public.remarks"):
         load(db, "t", JUNE, "replace")
 
@@ -103,7 +111,9 @@ def test_replace_does_not_cascade(db):
 def test_a_table_is_indexed_and_analyzed(db):
     load(db, "t", JUNE)
     load(db, "u", JUNE, indexes=["Qty"])
-    indexes = "SELECT array_agg(indexname::text ORDER BY indexname) FROM pg_indexes WHERE schemaname = 'public'"
+    indexes = (
+        "SELECT array_agg(indexname::text ORDER BY indexname) FROM pg_indexes WHERE schemaname = 'public'"
+    )
     assert scalar(db, indexes) == ["t_date_idx", "t_fund_idx", "t_pkey", "u_pkey", "u_qty_idx"]
     assert scalar(db, "SELECT n_distinct FROM pg_stats WHERE (tablename, attname) = ('t', 'fund')") == -1
 
