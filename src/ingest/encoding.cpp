@@ -52,7 +52,8 @@ void refuse_binary_formats(std::string_view head) {
   };
   const std::string_view unpadded = strip(head);  // markup may follow a byte-order mark or blank lines
   for (const Format& format : formats) {
-    if (unpadded.starts_with(format.start) && head.find(format.holds) != std::string_view::npos) {
+    const bool starts = head.starts_with(format.start) || unpadded.starts_with(format.start);
+    if (starts && head.find(format.holds) != std::string_view::npos) {
       throw Error("22P04", std::string("the file is ") + format.name + ", not CSV", "", format.hint);
     }
   }

@@ -56,6 +56,8 @@ class LoadTarget {
 
   void open_existing();
   [[nodiscard]] bool has_values(const Existing& column) const;
+  [[nodiscard]] std::uint64_t free_row_id() const;
+  void restart_row_ids();
   void remove_rows();
   void create(const ingest::Schema& schema);
   void fit_column(const ingest::FileColumn& column);

@@ -82,7 +82,7 @@ std::vector<Target> file_targets() {
   const Texts options = {
       R"({"delimiter": ",", "header_line": 1, "encoding": "UTF-8", "nulls": ["null"], "skip_lines": [4, "9-"]})",
       R"({"types": {"qty": "numeric", "Date": "timestamp"}, "names": {"fund": "f"}, "indexes": ["qty"]})",
-      R"({"date_order": "dmy", "decimal_mark": ".", "keep_lines": ["2-4"], "header_line": 0})"};
+      R"({"date_order": "dmy", "decimal_mark": ".", "keep_lines": ["2-4"], "header_line": 0, "skip_lines": [1]})"};
   const Texts reports = {
       R"j({"cells": [["($ in millions)", "2009", "Dec. 31, 2008"], ["net sales", "$ 1,200", "(26)"], ["margin", "5.5%", "-"]],
            "body": "The following table shows sales. Costs were $ 4.5 billion in 2009, up 3 percent."})j"};

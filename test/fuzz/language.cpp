@@ -34,7 +34,7 @@ test::FakeCatalog make_catalog() {
   made.set_values("bars", "symbol", {"AAA", "BBB"});
   made.set_dates("bars", "timestamp", "2022-01-03", "2024-06-28");
   made.add(test::make_dataset("annual",
-                              {{"row_id", "bigint"},
+                              {{"id", "bigint"},
                                {"row_label", "text"},
                                {"column_label", "text"},
                                {"period", "text"},
@@ -162,7 +162,7 @@ Texts words_in(const Texts& texts) {
 
 const Texts questions = {
     "How many holdings does Alder have? | and Birch 1? | same but by security",
-    "top 3 funds by P&L in Q2 2024 | only those over 2.5m | the second one",
+    "top 3 funds by market value in Q2 2024 | only those over 2.5m | the second one",
     "average price of Acme where quantity is between 10 and 20 excluding Alder | Acme Corp",
     "compare market value of Alder vs Birch 11 last month",
     "what share of market value is in securities containing \"bond\"?",
@@ -197,9 +197,9 @@ const Texts plans = {
     R"j({"steps": [{"name": "s1", "from": "holdings", "each_row": true, "select": ["secname", "qty * price"], "offset": 1}]})j"};
 
 const Texts definitions = {
-    R"j({"dataset": "holdings", "label": "lots", "time": "asofdate", "snapshots": true, "subject": "portfolioname",
+    R"j({"label": "lots", "time": "asofdate", "snapshots": true, "subject": "portfolioname",
          "names": {"portfolioname": {"Trees": ["Alder", "Birch 1"]}}, "notes": "text"})j",
-    R"j({"dataset": "holdings", "fields": {"cost": {"formula": "sum(qty * price)", "synonyms": ["outlay"]},
+    R"j({"fields": {"cost": {"formula": "sum(qty * price)", "synonyms": ["outlay"]},
          "twice": {"formula": "2 * cost"}, "price": {"rollup": "avg", "unit": "$"}, "pl_ytd": {"hidden": true}}})j"};
 
 const Texts replies = {

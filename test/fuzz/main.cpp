@@ -11,12 +11,27 @@
 namespace fundqa::fuzz {
 namespace {
 
+// Seeds that have gone stale would be refused at the door, and test nothing behind it.
+bool has_good_seeds(const Target& target) {
+  std::size_t refused = 0;
+  for (const std::string& seed : target.seeds) {
+    try {
+      target.read(seed);
+    } catch (const std::runtime_error& fault) {
+      ++refused;
+      std::cerr << target.name << ": a seed is refused: " << fault.what() << '\n';
+    }
+  }
+  return refused * 3 <= target.seeds.size();
+}
+
 bool survives(const Target& target, long scale, unsigned seed, bool traced) {
   std::mt19937 random(seed);
   const long runs = target.runs * scale;
   long accepted = 0;
   int findings = 0;
-  for (long run = 0; run < runs && findings < 5; ++run) {
+  long run = 0;
+  for (; run < runs && findings < 5; ++run) {
     const std::string input = mutant(target, random);
     if (traced) std::cerr << json_text(input) << '\n';
     try {
@@ -30,9 +45,8 @@ bool survives(const Target& target, long scale, unsigned seed, bool traced) {
                 << '\n';
     }
   }
-  std::cerr << target.name << ": " << runs << " inputs, " << accepted << " accepted\n";
-  // Seeds that have gone stale would be refused at the door, and test nothing behind it.
-  return findings == 0 && accepted * 50 >= runs;
+  std::cerr << target.name << ": " << run << " inputs, " << accepted << " accepted\n";
+  return findings == 0;
 }
 
 }  // namespace
@@ -48,7 +62,7 @@ int main(int count, char** arguments) try {
   for (const std::vector<Target>& targets : {file_targets(), language_targets()}) {
     for (const Target& target : targets) {
       if (!only.empty() && target.name != only) continue;
-      passed = survives(target, scale, seed, !only.empty()) && passed;
+      passed = has_good_seeds(target) && survives(target, scale, seed, !only.empty()) && passed;
       ++ran;
     }
   }

@@ -1,9 +1,11 @@
 """Append and replace, rights, progress, cancels and crashes of a load."""
 
 import os
+import shutil
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psycopg
@@ -11,7 +13,7 @@ import pytest
 from psycopg import errors
 
 from loading import contents, load
-from support import ask, row, scalar, wait_until
+from support import ask, run, scalar, wait_until
 
 JUNE = "Date,Fund,Qty,Note\n25/06/2024,Alder,1,\n26/06/2024,Birch,2,\n"
 ROWS = "SELECT array_agg(concat_ws(' ', row_id, fund, qty) ORDER BY row_id) FROM t"
@@ -86,7 +88,8 @@ def test_replace_keeps_grants_definitions_and_views(db, new_role, connect):
         load(db, "t", "Fund,Qty\nBirch,7.5\n", "replace")
 
     load(db, "t", JUNE, "replace")
-    assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2"]
+    db.execute("INSERT INTO t (fund, qty) VALUES ('Cedar', 3)")
+    assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2", "3 Cedar 3"]
 
 
 def test_readers_see_the_old_rows_until_a_replace_commits(db, connect):
@@ -150,3 +153,67 @@ def test_a_long_load_reports_progress_and_can_be_cancelled(db, folder):
     assert notices[0] == "examining the file: 20%"
     assert "loading rows: 100%" not in notices
     assert scalar(db, "SELECT to_regclass('t')") is None
+
+
+@pytest.fixture
+def own_server(admin, folder):
+    """Connects to a second server, which a test may crash."""
+    programs = Path(scalar(admin, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"))
+    owner = {"user": "nobody"} if os.getuid() == 0 else {}
+    if owner:
+        shutil.chown(folder, "nobody")
+    folder.chmod(0o700)
+    run(
+        programs / "initdb",
+        "-N",
+        "-A",
+        "trust",
+        "-U",
+        "postgres",
+        "-E",
+        "UTF8",
+        "--locale=C",
+        "data",
+        cwd=folder,
+        **owner,
+    )
+    control = [programs / "pg_ctl", "-w", "-D", "data", "-l", "log"]
+    run(
+        *control, "-o", f"-p 5432 -k {folder} -c listen_addresses= -c fsync=off", "start", cwd=folder, **owner
+    )
+    yield lambda: psycopg.connect(
+        host=str(folder), port=5432, user="postgres", dbname="postgres", autocommit=True
+    )
+    run(*control, "-m", "immediate", "stop", cwd=folder, **owner)
+
+
+def test_a_server_killed_during_a_load_keeps_nothing_of_it(own_server):
+    def recovered():
+        with suppress(psycopg.OperationalError), own_server() as db:
+            return scalar(db, "SELECT count(*) FROM canary") == 0
+
+    with closing(own_server()) as loader, closing(own_server()) as watcher, ThreadPoolExecutor() as pool:
+        loader.execute(
+            "CREATE EXTENSION fundqa; CREATE UNLOGGED TABLE canary AS SELECT 'a crash empties it' t"
+        )
+        load(loader, "t", JUNE)
+        loader.execute("ALTER TABLE t ADD CHECK (CASE qty WHEN 0 THEN pg_sleep(60) IS NULL END)")
+        loader.execute("BEGIN")
+        load(loader, "u", JUNE)
+        pid = loader.info.backend_pid
+        loading = pool.submit(
+            load, loader, "t", "Date,Fund,Qty,Note\n" + ",Elm,3,\n" * 5000 + ",Elm,0,\n", "replace"
+        )
+        wait_until(
+            lambda: scalar(watcher, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+        )
+        assert scalar(watcher, "SELECT tuples_processed FROM pg_stat_progress_copy") > 1000
+        watcher.execute("CHECKPOINT")  # the half-loaded rows are now on disk
+        os.kill(pid, signal.SIGKILL)
+        assert isinstance(loading.exception(), psycopg.OperationalError)
+
+    wait_until(recovered)
+    with own_server() as db:
+        assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2"]
+        assert scalar(db, "SELECT to_regclass('u')") is None
+        assert scalar(db, "SELECT array_agg(relation::text) FROM fundqa.definitions") == ["t"]
