@@ -20,6 +20,7 @@ struct HttpResponse {
   std::map<std::string, std::string> headers;  // names in lower case
   std::string body;
   std::string failure;
+  bool failure_may_pass = false;  // unlike, say, a certificate that is not trusted
 };
 
 // Both methods end at once on a cancel.

@@ -11,6 +11,7 @@
 #include "llm/verified.h"
 #include "plan/agreement_sql.h"
 #include "plan/agreement_usage.h"
+#include "plan/agreement_words.h"
 
 namespace fundqa {
 namespace {
@@ -164,10 +165,11 @@ std::optional<Proposal> cached_proposal(const LlmContext& context, const Questio
   }
 }
 
-// A report's plan holds ids, which mean other facts once it is loaded anew.
+// A report's plan holds ids, which mean other facts once it is loaded anew. A fragment that was answered
+// alone means something else in a conversation.
 bool may_cache(const Question& question) {
-  const Dataset* dataset = question.readings.front().dataset;
-  return dataset != nullptr && !dataset->report;
+  const Reading& reading = question.readings.front();
+  return reading.dataset != nullptr && !reading.dataset->report && !is_fragment(reading);
 }
 
 }  // namespace

@@ -57,7 +57,6 @@ Checkup check_llm(Database& database, Http& http, const Settings& settings) {
   const Json file = parse_json(prompt_file("probes.json"));
   Trust trust = Trust::sql;
   std::string first_miss;
-  LlmUsage usage;
   for (const Json& probe : file["probes"]) {
     constexpr int reply_tokens = 400;
     const std::string question = text_at(probe, "/question");
@@ -66,6 +65,7 @@ Checkup check_llm(Database& database, Http& http, const Settings& settings) {
                         {text_at(file, "/tables") + "Question: " + question},
                         query_reply_schema(),
                         reply_tokens};
+    LlmUsage usage;  // each probe has the whole time limit
     bool passed = false;
     std::string why;
     try {

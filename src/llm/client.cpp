@@ -22,7 +22,8 @@ std::string header_of(const HttpResponse& response, const std::string& name) {
 bool worth_retrying(const HttpResponse& response) {
   const int status = response.status;
   if (status == 200 || header_of(response, "x-should-retry") == "false") return false;
-  const bool passing = status == 0 || status == 408 || status == 409 || status == 429 || status >= 500;
+  if (status == 0) return response.failure_may_pass;
+  const bool passing = status == 408 || status == 409 || status == 429 || status >= 500;
   return passing && !decode_error(response.body).billing;
 }
 
@@ -76,7 +77,7 @@ LlmClient::LlmClient(Http& http, const Settings& settings, LlmUsage& usage)
     : http_(http),
       settings_(settings),
       usage_(usage),
-      deadline_(std::chrono::steady_clock::now() + settings.llm_timeout) {}
+      deadline_(std::chrono::steady_clock::now() + settings.llm_timeout - usage.waited) {}
 
 milliseconds LlmClient::time_left() const {
   return std::chrono::ceil<milliseconds>(deadline_ - std::chrono::steady_clock::now());
@@ -103,6 +104,7 @@ HttpResponse LlmClient::post_with_retries(const Prompt& prompt, const Credential
 std::string LlmClient::complete(const Prompt& prompt) {
   const Credentials credentials = read_credentials(settings_.api_key_file);
   const HttpResponse response = post_with_retries(prompt, credentials);
+  usage_.waited = settings_.llm_timeout - time_left();
   if (response.status != 200) throw Refusal(Reason::llm_failed, failure_text(response, credentials));
   const Completion completion = decode_completion(settings_.provider, response.body);
   usage_.input_tokens += completion.input_tokens;

@@ -12,7 +12,7 @@ namespace fundqa {
 // A model's first reply, and two more after being told what was wrong.
 constexpr int max_llm_attempts = 3;
 
-// Calls the configured model. All calls and retries of one client share fundqa.llm_timeout.
+// Calls the configured model. All calls and retries under one LlmUsage share fundqa.llm_timeout.
 class LlmClient {
  public:
   LlmClient(Http& http, const Settings& settings, LlmUsage& usage);

@@ -10,6 +10,7 @@ struct LlmUsage {
   int calls = 0;
   long input_tokens = 0;
   long output_tokens = 0;
+  std::chrono::milliseconds waited{};  // counts against fundqa.llm_timeout
 };
 
 struct LlmContext {

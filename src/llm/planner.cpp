@@ -121,7 +121,7 @@ class Planner {
     std::string text;
     std::size_t count = 0;
     for (const DatasetPtr& dataset : context_.catalog.datasets()) {
-      const bool was_shown = prompt_.messages.front().find("# " + dataset->name) != std::string::npos;
+      const bool was_shown = is_described_in(join(prompt_.messages, "\n"), *dataset);
       if (dataset->report || was_shown || !has_phrase(reply, dataset->name) || ++count > max_tables) continue;
       text += describe_table(*dataset, question_, context_.catalog, values_);
     }

@@ -95,8 +95,21 @@ std::string name_text(const NameMatch& name, ValueGate& values) {
          join(literals, ",") + way;
 }
 
+// "First name" needs no hint beside a column first_name, and a hint to another column would mislead.
+bool spells_a_column(const Span& span, const std::vector<const Dataset*>& datasets) {
+  const std::vector<std::string> words = words_of(span.text);
+  const auto is_spelt = [&](const Field& field) {
+    return std::ranges::all_of(words, [&](const std::string& word) {
+      return fold(field.name).find(stem_by_script(word)) != std::string::npos;
+    });
+  };
+  return std::ranges::any_of(
+      datasets, [&](const Dataset* dataset) { return std::ranges::any_of(dataset->fields, is_spelt); });
+}
+
 // What the span stands for, where the model could not tell from the tables alone.
-std::vector<std::string> meanings_of(const Span& span, const Reading& reading, ValueGate& values) {
+std::vector<std::string> meanings_of(const Span& span, const Reading& reading,
+                                     const std::vector<const Dataset*>& datasets, ValueGate& values) {
   constexpr std::size_t max_fields = 3;
   std::vector<std::string> meanings;
   const std::string typed = fold(span.text);
@@ -110,8 +123,7 @@ std::vector<std::string> meanings_of(const Span& span, const Reading& reading, V
     if (period != typed && !span.lacks_year) meanings.push_back("period " + period);
   } else if (span.kind == Span::Kind::condition) {
     meanings.push_back(span.condition->name);
-  } else if (span.field != nullptr && span.dataset != nullptr &&
-             fold(span.field->name).find(stem_by_script(typed)) == std::string::npos) {
+  } else if (span.field != nullptr && span.dataset != nullptr && !spells_a_column(span, datasets)) {
     meanings.push_back(span.dataset->name + "." + span.field->name);
   }
   return meanings;
@@ -124,7 +136,7 @@ std::string recognised_text(const Question& question, const std::vector<const Da
   for (const Dataset* dataset : datasets) {
     const Reading reading = reading_for(question, *dataset, catalog);
     for (const Span& span : reading.spans) {
-      for (const std::string& meaning : meanings_of(span, reading, values))
+      for (const std::string& meaning : meanings_of(span, reading, datasets, values))
         add_once(by_place[{span.begin, span.text}], meaning);
     }
   }

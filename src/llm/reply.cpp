@@ -118,6 +118,10 @@ Plan plan_in(const Json& reply, const Turns& turns) {
 }
 
 void inline_turns(Plan& plan, const Turns& turns) {
+  // The check would name these by their places, which are about to move.
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    if (plan.steps[i].name.empty()) plan.steps[i].name = "s" + std::to_string(i + 1);
+  }
   const std::vector<Step> own = plan.steps;
   std::map<std::string, const Turn*> named;
   for (std::size_t i = 0; i < turns.size(); ++i) named["t" + std::to_string(i + 1)] = &turns[i];

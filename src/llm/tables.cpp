@@ -3,92 +3,20 @@
 #include <algorithm>
 #include <map>
 
-#include "base/lexicon.h"
 #include "base/text.h"
 #include "llm/client.h"
+#include "llm/relevance.h"
 
 namespace fundqa {
 namespace {
 
 // In bytes. With the instructions and the schema, a usual prompt stays under 3,000 tokens.
-constexpr std::size_t detail_budget = 5200;
-constexpr std::size_t column_list_budget = 2500;
-constexpr std::size_t name_list_budget = 12'000;
-constexpr std::size_t max_detailed_fields = 60;
-constexpr std::size_t max_other_fields = 400;
-constexpr std::size_t max_comment = 220;
+constexpr std::size_t tables_budget = 6000;
+constexpr std::size_t outlines_budget = 3500;
+constexpr std::size_t names_budget = 12'000;
+constexpr std::size_t max_column_list = 6000;
+constexpr std::size_t max_comment = 300;
 constexpr std::size_t max_notes = 2000;
-
-using Stems = std::vector<std::string>;
-
-Stems stems_of(const Question& question) {
-  constexpr std::size_t shortest = 3;
-  Stems stems;
-  for (const Span& span : question.readings.front().spans) {
-    if (span.ignorable()) continue;
-    for (const std::string& word : words_of(span.text)) {
-      std::string root = stem_by_script(word);
-      if (root.ends_with('i')) root.pop_back();  // "citi" is to be found in "city"
-      if (root.size() >= shortest) add_once(stems, root);
-    }
-  }
-  return stems;
-}
-
-// Names run their words together ("sbcustname"), so a stem may stand anywhere.
-int hits(const Stems& stems, const std::string& text) {
-  const std::string folded = fold(text);
-  return static_cast<int>(std::ranges::count_if(
-      stems, [&](const std::string& stem) { return folded.find(stem) != std::string::npos; }));
-}
-
-std::string names_of(const std::string& name, const Wording& wording) {
-  return name + " " + wording.label + " " + join(wording.synonyms, " ");
-}
-
-bool was_just_used(const Dataset& dataset, const Turns& turns) {
-  const auto last =
-      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
-  if (last == turns.rend()) return false;
-  if (!last->plan) return last->sql.find(dataset.name) != std::string::npos;
-  return std::ranges::find(last->plan->steps, dataset.name, &Step::from) != last->plan->steps.end();
-}
-
-struct Candidate {
-  const Dataset* dataset = nullptr;
-  int score = 0;
-};
-
-std::vector<Candidate> by_relevance(const Question& question, const Turns& turns, const Catalog& catalog,
-                                    const Stems& stems) {
-  constexpr int name_weight = 4;
-  constexpr int likeliest_bonus = 8;
-  std::vector<Candidate> candidates;
-  for (const DatasetPtr& dataset : catalog.datasets()) {
-    if (dataset->report) continue;
-    std::string fields = dataset->description;
-    for (const Field& field : dataset->fields) fields += " " + names_of(field.name, field.wording);
-    int score =
-        name_weight * hits(stems, names_of(dataset->name, dataset->wording)) + 2 * hits(stems, fields);
-    const auto reading = std::ranges::find(question.readings, dataset.get(), &Reading::dataset);
-    if (reading != question.readings.end() && reading->score > 0)
-      score += reading == question.readings.begin() ? likeliest_bonus : name_weight;
-    candidates.push_back({dataset.get(), score + (was_just_used(*dataset, turns) ? likeliest_bonus : 0)});
-  }
-  std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);
-  if (candidates.empty() || candidates.front().score == 0) return candidates;
-
-  // A join may need a table that no word names.
-  const Dataset& best = *candidates.front().dataset;
-  const auto links = [](const Dataset& from, const Dataset& to) {
-    return std::ranges::find(from.relationships, to.name, &Relationship::dataset) != from.relationships.end();
-  };
-  for (Candidate& candidate : candidates) {
-    if (links(best, *candidate.dataset) || links(*candidate.dataset, best)) ++candidate.score;
-  }
-  std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);
-  return candidates;
-}
 
 std::string type_text(const Field& field) {
   switch (field.type) {
@@ -119,7 +47,7 @@ std::string sample_text(const Dataset& dataset, const Field& field, Catalog& cat
   constexpr std::size_t short_list = 110;
   constexpr std::size_t short_value = 40;
   if (!values.is_open() || field.formula || field.type != FieldType::text) return "";
-  const std::size_t room = field.name == dataset.subject || field.priority > 6 ? 3 : 1;
+  const std::size_t room = field.name == dataset.subject || field.priority > 1 ? 3 : 1;
   std::vector<std::string> stored = catalog.first_values(dataset, field, few * room + 1);
   if (stored.empty()) return "";
   const bool whole = stored.size() <= few * room && join(stored, "").size() <= short_list * room;
@@ -147,40 +75,30 @@ std::string time_text(const Dataset& dataset, Catalog& catalog, const ValueGate&
   return text + "\n";
 }
 
-// Those that the question touches, of a table too wide to describe in full.
-std::vector<const Field*> fields_to_detail(const Dataset& dataset, const Question& question,
-                                           const Stems& stems) {
-  const auto relevance = [&](const Field* field) {
-    int score = 2 * hits(stems, names_of(field->name, field->wording)) + hits(stems, field->description);
-    for (const Reading& reading : question.readings) {
-      for (const Span& span : reading.spans) {
-        const bool is_named = span.field == field ||
-                              std::ranges::find(span.names, field, &NameMatch::field) != span.names.end();
-        if (is_named) score += static_cast<int>(stems.size()) * 3 + 1;
-      }
-    }
-    return score + static_cast<int>(field->name == dataset.time || field->name == dataset.subject);
-  };
-  std::vector<const Field*> fields;
-  for (const Field& field : dataset.fields) {
-    if (field.name != dataset.row_id || !dataset.loaded) fields.push_back(&field);
+std::string links_text(const Dataset& dataset, const Field& field) {
+  std::string text;
+  for (const Relationship& link : dataset.relationships) {
+    if (link.field == field.name)
+      text += (link.to_one ? " -> " : " ~ ") + link.dataset + "." + link.other_field;
   }
-  if (fields.size() <= max_detailed_fields) return fields;
-  std::map<const Field*, int> scores;
-  for (const Field* field : fields) scores[field] = relevance(field);
-  std::ranges::stable_sort(fields, std::greater{}, [&](const Field* field) { return scores[field]; });
-  fields.resize(max_detailed_fields / 2);
-  std::ranges::sort(fields);
-  return fields;
+  return text;
 }
 
-std::string column_names(const Dataset& dataset, const std::vector<const Field*>& except) {
-  std::vector<std::string> names;
+// A label is worth its room only if the name does not already say it.
+std::string label_text(const Field& field) {
+  const std::vector<std::string> words = words_of(field.wording.label);
+  const bool is_said = std::ranges::any_of(
+      words, [&](const std::string& word) { return fold(field.name).find(word) != std::string::npos; });
+  return is_said || words.empty() ? "" : " (" + field.wording.label + ")";
+}
+
+std::string column_list(const Dataset& dataset, const std::vector<const Field*>& except, bool with_types) {
+  std::vector<std::string> columns;
   for (const Field& field : dataset.fields) {
-    if (!field.formula && !contains(except, &field) && names.size() < max_other_fields)
-      names.push_back(quote_identifier(field.name));
+    if (field.formula || contains(except, &field)) continue;
+    columns.push_back(quote_identifier(field.name) + (with_types ? type_text(field) : ""));
   }
-  return join(names, " ");
+  return clipped(join(columns, with_types ? ", " : " "), max_column_list);
 }
 
 std::string heading(const Dataset& dataset) {
@@ -188,98 +106,138 @@ std::string heading(const Dataset& dataset) {
   return "# " + dataset.name + (is_plain ? "" : " (in SQL: " + dataset.relation + ")");
 }
 
-std::string detailed_text(const Dataset& dataset, const Question& question, const Stems& stems,
-                          Catalog& catalog, ValueGate& values) {
-  std::string text = heading(dataset) + "\n";
-  const std::string about = clipped(dataset.description + " " + dataset.notes, max_notes);
-  if (!about.empty()) text += about + "\n";
-  text += time_text(dataset, catalog, values);
-  if (!dataset.series.empty())
-    text += "Never add different values of " + dataset.series + " together; with none named, give each.\n";
-  const std::vector<const Field*> fields = fields_to_detail(dataset, question, stems);
-  for (const Field* field : fields)
-    text += field_text(dataset, *field) + sample_text(dataset, *field, catalog, values) + "\n";
-  if (dataset.fields.size() > fields.size() + 1)
-    text += "other columns: " + column_names(dataset, fields) + "\n";
-  for (const Condition& condition : dataset.conditions)
-    text += condition.name + " := " + expr_text(condition.formula) + "\n";
-  for (const auto& [terms, meaning] : dataset.glossary) {
-    const auto is_unread = [&, &key = terms](const Span& span) {
-      return span.kind != Span::Kind::field && span.kind != Span::Kind::variant &&
-             span.kind != Span::Kind::rows && span.kind != Span::Kind::name &&
-             contains(split(fold(key), '|'), fold(span.text));
+std::string outline_text(const Dataset& dataset) {
+  return heading(dataset) + ": " + column_list(dataset, {}, true) + "\n";
+}
+
+// The terms of the question that are explained there and nowhere else.
+std::string glossary_text(const Dataset& dataset, const Question& question) {
+  using enum Span::Kind;
+  std::string text;
+  for (const auto& entry : dataset.glossary) {
+    const auto is_unread = [&](const Span& span) {
+      return span.kind != field && span.kind != variant && span.kind != rows && span.kind != name &&
+             contains(split(fold(entry.first), '|'), fold(span.text));
     };
     if (std::ranges::any_of(question.readings.front().spans, is_unread))
-      text += clipped(meaning.in("en"), max_comment) + "\n";
+      text += clipped(entry.second.in("en"), max_comment) + "\n";
   }
   return text;
 }
 
+class TableWriter {
+ public:
+  TableWriter(const Question& question, Catalog& catalog, ValueGate& values)
+      : question_(question), relevance_(question), catalog_(catalog), values_(values) {}
+
+  // A note that several tables have, such as their schema's comment, is given once.
+  std::string shared_notes(const std::vector<const Dataset*>& datasets) {
+    std::string text;
+    for (const Dataset* dataset : datasets) {
+      const std::string& note = dataset->notes;
+      std::vector<std::string> names;
+      for (const Dataset* other : datasets) {
+        if (other->notes == note) names.push_back(other->name);
+      }
+      if (note.empty() || names.size() == 1 || contains(told_, note)) continue;
+      told_.push_back(note);
+      std::ranges::sort(names);
+      text += "On " + (names.size() == datasets.size() ? "all" : join(names, ", ")) + ": " +
+              clipped(note, max_notes) + "\n";
+    }
+    return text;
+  }
+
+  std::string in_detail(const Dataset& dataset) {
+    std::string text = heading(dataset) + "\n";
+    for (const std::string& note : {dataset.description, dataset.notes}) {
+      if (!note.empty() && !contains(told_, note)) text += clipped(note, max_notes) + "\n";
+    }
+    text += time_text(dataset, catalog_, values_);
+    if (!dataset.series.empty())
+      text += "Never add different values of " + dataset.series + " together; with none named, give each.\n";
+    const std::vector<const Field*> fields = relevance_.fields(dataset);
+    for (const Field* field : fields)
+      text += field_text(dataset, *field, sample_text(dataset, *field, catalog_, values_)) + "\n";
+    if (dataset.fields.size() > fields.size() + 1)
+      text += "other columns: " + column_list(dataset, fields, false) + "\n";
+    for (const Condition& condition : dataset.conditions)
+      text += condition.name + " := " + expr_text(condition.formula) + "\n";
+    return text + glossary_text(dataset, question_);
+  }
+
+  TableNotes all(const Turns& turns) {
+    constexpr std::size_t few_tables = 30;
+    constexpr std::size_t max_detailed = 12;
+    const std::vector<Relevance::Candidate> candidates = relevance_.datasets(turns, catalog_);
+    TableNotes notes{"Tables (a column with no type is text):\n", {}};
+
+    // First an outline of each table that may matter, and then, for the likeliest, details in its place.
+    std::vector<const Dataset*> outlined;
+    std::map<std::string, std::string> texts;  // by name, so that like questions share an opening
+    std::string names;
+    std::size_t size = 0;
+    for (const auto& [dataset, score] : candidates) {
+      if ((score > 0 || candidates.size() <= few_tables) && size < outlines_budget) {
+        outlined.push_back(dataset);
+        size += (texts[dataset->name] = outline_text(*dataset)).size();
+      } else if (names.size() < (outlined.empty() ? names_budget : outlines_budget)) {
+        names += " " + dataset->name;
+      }
+    }
+    const std::string shared = shared_notes(outlined);
+    size += shared.size();
+    outlined.resize(std::min(outlined.size(), max_detailed));
+    for (const Dataset* dataset : outlined) {
+      std::string text = in_detail(*dataset);
+      const std::size_t grown = size + text.size() - texts[dataset->name].size();
+      // The first two always go in: either may be the one that is meant.
+      if (grown > tables_budget && notes.detailed.size() >= 2) continue;
+      size = grown;
+      texts[dataset->name] = std::move(text);
+      notes.detailed.push_back(dataset);
+    }
+    notes.text += shared;
+    for (const auto& entry : texts) notes.text += entry.second;
+    if (!names.empty()) notes.text += "Other tables (read one to be shown its columns):" + names + "\n";
+    return notes;
+  }
+
+ private:
+  const Question& question_;
+  Relevance relevance_;
+  Catalog& catalog_;
+  ValueGate& values_;
+  std::vector<std::string> told_;
+};
+
 }  // namespace
 
-std::string field_text(const Dataset& dataset, const Field& field) {
+std::string field_text(const Dataset& dataset, const Field& field, const std::string& sample) {
   std::string text = quote_identifier(field.name);
   text += field.formula ? " := " + expr_text(*field.formula) : type_text(field) + rollup_text(field);
-  // A label is worth its room only if the name does not already say it.
-  const Stems label = words_of(field.wording.label);
-  if (hits(label, field.name) == 0 && !label.empty()) text += " (" + field.wording.label + ")";
+  text += label_text(field);
   if (!field.unit.empty()) text += " in " + field.unit;
   if (!field.repeated_per.empty())
     text += " repeats per " + field.repeated_per + (field.adds_as.empty() ? "" : ": sum " + field.adds_as);
   if (!field.names.empty()) text += " alias of " + field.names;
   if (!field.counted_by.empty()) text += " counted by " + field.counted_by;
-  for (const Relationship& link : dataset.relationships) {
-    if (link.field == field.name)
-      text += (link.to_one ? " -> " : " ~ ") + link.dataset + "." + link.other_field;
-  }
-  if (!field.description.empty()) text += " -- " + clipped(field.description, max_comment);
-  return text;
+  text += links_text(dataset, field) + sample;
+  return field.description.empty() ? text : text + " -- " + clipped(field.description, max_comment);
 }
 
 std::string describe_table(const Dataset& dataset, const Question& question, Catalog& catalog,
                            ValueGate& values) {
-  return detailed_text(dataset, question, stems_of(question), catalog, values);
+  return TableWriter(question, catalog, values).in_detail(dataset);
 }
 
 TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog,
                            ValueGate& values) {
-  constexpr std::size_t max_detailed = 8;
-  constexpr std::size_t few_tables = 30;
-  const Stems stems = stems_of(question);
-  const std::vector<Candidate> candidates = by_relevance(question, turns, catalog, stems);
-  TableNotes notes;
-  std::map<std::string, std::string> details;  // by name, so that like questions share an opening
-  std::map<std::string, std::string> column_lists;
-  std::string names;
-  std::size_t detail_size = 0;
-  std::size_t list_size = 0;
-  bool has_room = true;
-  for (const auto& [dataset, score] : candidates) {
-    const bool may_matter = score > 0 || candidates.size() <= few_tables;
-    if (may_matter && has_room && details.size() < max_detailed) {
-      std::string text = detailed_text(*dataset, question, stems, catalog, values);
-      detail_size += text.size();
-      // The first two always go in: either may be the one that is meant.
-      has_room =
-          detail_size + list_size <= detail_budget || details.empty() || (details.size() == 1 && score > 0);
-      if (has_room) {
-        details[dataset->name] = std::move(text);
-        notes.detailed.push_back(dataset);
-        continue;
-      }
-    }
-    if (may_matter && list_size < column_list_budget) {
-      list_size +=
-          (column_lists[dataset->name] = heading(*dataset) + ": " + column_names(*dataset, {}) + "\n").size();
-    } else if (names.size() < (details.empty() ? name_list_budget : column_list_budget)) {
-      names += " " + dataset->name;
-    }
-  }
-  notes.text = "Tables (a column with no type is text):\n";
-  for (const auto& entry : details) notes.text += entry.second;
-  for (const auto& entry : column_lists) notes.text += entry.second;
-  if (!names.empty()) notes.text += "Other tables (read one to be shown its columns):" + names + "\n";
-  return notes;
+  return TableWriter(question, catalog, values).all(turns);
+}
+
+bool is_described_in(const std::string& prompt, const Dataset& dataset) {
+  return prompt.find("\n" + heading(dataset) + "\n") != std::string::npos;
 }
 
 }  // namespace fundqa

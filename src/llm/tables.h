@@ -22,7 +22,10 @@ TableNotes describe_tables(const Question& question, const Turns& turns, Catalog
 std::string describe_table(const Dataset& dataset, const Question& question, Catalog& catalog,
                            ValueGate& values);
 
-// A field's definition, without anything read from the rows.
-std::string field_text(const Dataset& dataset, const Field& field);
+// Whether a prompt holds the dataset in detail.
+bool is_described_in(const std::string& prompt, const Dataset& dataset);
+
+// A field's definition. Only `sample` comes from the rows.
+std::string field_text(const Dataset& dataset, const Field& field, const std::string& sample = {});
 
 }  // namespace fundqa

@@ -1,5 +1,6 @@
 #include <curl/curl.h>
 
+#include <array>
 #include <cstdlib>
 
 #include "base/text.h"
@@ -18,6 +19,10 @@ namespace {
 constexpr std::size_t max_reply_bytes = 4 << 20;
 constexpr long connect_timeout_ms = 10'000;
 constexpr int poll_ms = 20;  // the longest that a cancel can go unnoticed
+constexpr std::array passing_failures = {
+    CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_OPERATION_TIMEDOUT,
+    CURLE_SEND_ERROR,           CURLE_RECV_ERROR,      CURLE_GOT_NOTHING,
+    CURLE_PARTIAL_FILE,         CURLE_HTTP2,           CURLE_HTTP2_STREAM};
 
 struct Received {
   std::string body;
@@ -96,6 +101,7 @@ class Transfer {
     if (result != CURLE_OK) {
       // Not libcurl's longer text, which names the endpoint.
       response.failure = received_.too_large ? "The reply is larger than 4 MB" : curl_easy_strerror(result);
+      response.failure_may_pass = contains(passing_failures, result);
       return response;
     }
     long status = 0;

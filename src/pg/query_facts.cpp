@@ -90,13 +90,16 @@ std::string datum_text(Datum value, Oid type) {
   }));
 }
 
-// Without casts and changes of case; `any_case` is set if one of the latter was there.
+// Without casts, trimming and changes of case; `any_case` is set if one of the last two was there.
 Node* unwrapped(Node* node, bool& any_case) {
   if (IsA(node, RelabelType)) return unwrapped(as_node(castNode(RelabelType, node)->arg), any_case);
   if (IsA(node, ArrayCoerceExpr)) return unwrapped(as_node(castNode(ArrayCoerceExpr, node)->arg), any_case);
+  if (IsA(node, CoerceViaIO) && castNode(CoerceViaIO, node)->resulttype == TEXTOID)
+    return unwrapped(as_node(castNode(CoerceViaIO, node)->arg), any_case);
   if (!IsA(node, FuncExpr)) return node;
   const FuncExpr* function = castNode(FuncExpr, node);
-  const bool changes_case = contains(std::array{"lower", "upper"}, function_name(function->funcid));
+  const bool changes_case = list_length(function->args) == 1 &&
+                            contains(std::array{"lower", "upper", "btrim"}, function_name(function->funcid));
   const bool widens = function->funcformat == COERCE_IMPLICIT_CAST;
   any_case = any_case || changes_case;
   return changes_case || widens ? unwrapped(items_of(function->args).front(), any_case) : node;
@@ -188,11 +191,16 @@ class FactFinder {
   }
 
   // The columns that an expression is made of. `is_bare` is cleared unless it is just one column.
-  // Only with `to_origin` are subqueries that group seen through.
+  // Only with `to_origin` are subqueries that group, and changes of case, seen through.
   struct Trace {
     bool to_origin = false;
     bool is_bare = true;
+    bool any_case = false;
     std::vector<UsedColumn> columns;
+
+    [[nodiscard]] std::optional<UsedColumn> bare_column() const {
+      return is_bare && columns.size() == 1 ? std::optional(columns.front()) : std::nullopt;
+    }
   };
 
   void trace_var(const Var* var, const Scope& inner_scope, Trace& trace) {
@@ -218,6 +226,7 @@ class FactFinder {
   void trace_node(Node* node, const Scope& scope, Trace& trace) {
     if (node == nullptr || IsA(node, Query)) return;
     count_visit();
+    if (trace.to_origin) node = unwrapped(node, trace.any_case);
     if (IsA(node, Var)) return trace_var(castNode(Var, node), scope, trace);
     trace.is_bare = trace.is_bare && IsA(node, RelabelType);
     if (IsA(node, CaseExpr)) {
@@ -235,18 +244,18 @@ class FactFinder {
     return trace.columns;
   }
 
-  std::optional<UsedColumn> bare_column(Node* node, const Scope& scope, bool to_origin) {
-    Trace trace{to_origin, true, {}};
+  std::optional<UsedColumn> bare_column(Node* node, const Scope& scope) {
+    Trace trace;
     trace_node(node, scope, trace);
-    return trace.is_bare && trace.columns.size() == 1 ? std::optional(trace.columns.front()) : std::nullopt;
+    return trace.bare_column();
   }
 
   void read_equality(Node* left, Node* right, const Scope& scope, QueryFacts::Sum& sum) {
-    const std::optional<UsedColumn> column = bare_column(left, scope, false);
+    const std::optional<UsedColumn> column = bare_column(left, scope);
     if (!column) return;
     const std::vector<UsedColumn> others = columns_of(right, scope);
     if (others.empty()) sum.fixed.push_back(*column);
-    if (bare_column(right, scope, false)) sum.joins.emplace_back(*column, others.front());
+    if (bare_column(right, scope)) sum.joins.emplace_back(*column, others.front());
   }
 
   void read_condition(Node* node, const Scope& scope, QueryFacts::Sum& sum) {
@@ -283,21 +292,35 @@ class FactFinder {
     }
   }
 
-  void read_sum(const Aggref* aggregate, const Scope& scope) {
-    if (aggregate->aggdistinct != NIL || function_name(aggregate->aggfnoid) != "sum") return;
+  void read_sum(Node* argument, Expr* filter, const List* keys, const Scope& scope) {
     QueryFacts::Sum sum;
-    Node* argument = as_node(items_of<TargetEntry>(aggregate->args).front()->expr);
     sum.added = columns_of(argument, scope);
     read_rows(as_node(scope.query->jointree), scope, sum);
-    read_condition(as_node(aggregate->aggfilter), scope, sum);
+    read_condition(as_node(filter), scope, sum);
     read_case_tests(argument, scope, sum);
-    for (SortGroupClause* key : items_of<SortGroupClause>(scope.query->groupClause)) {
+    for (SortGroupClause* key : items_of<SortGroupClause>(keys)) {
       Node* grouped = call([&]() noexcept { return get_sortgroupclause_expr(key, scope.query->targetList); });
-      const bool bare = bare_column(grouped, scope, false).has_value();
+      const bool bare = bare_column(grouped, scope).has_value();
       for (const UsedColumn& column : columns_of(grouped, scope))
         add_once(bare ? sum.fixed : sum.narrowed, column);
     }
     facts_.sums.push_back(std::move(sum));
+  }
+
+  void read_aggregate(const Aggref* aggregate, const Scope& scope) {
+    if (aggregate->aggdistinct != NIL || function_name(aggregate->aggfnoid) != "sum") return;
+    read_sum(as_node(items_of<TargetEntry>(aggregate->args).front()->expr), aggregate->aggfilter,
+             scope.query->groupClause, scope);
+  }
+
+  // A window over groups adds the results of aggregates, which are read for themselves.
+  void read_window(const WindowFunc* function, const Scope& scope) {
+    if (scope.query->hasAggs || scope.query->groupClause != NIL || function_name(function->winfnoid) != "sum")
+      return;
+    for (const WindowClause* window : items_of<WindowClause>(scope.query->windowClause)) {
+      if (window->winref == function->winref)
+        read_sum(items_of(function->args).front(), function->aggfilter, window->partitionClause, scope);
+    }
   }
 
   void read_case_tests(Node* node, const Scope& scope, QueryFacts::Sum& sum) {
@@ -323,11 +346,14 @@ class FactFinder {
     if (name == "~~") comparison.kind = Comparison::Kind::like;
     if (name == "~") comparison.kind = Comparison::Kind::regex;
     std::vector<Node*> sides = items_of(arguments);
-    if (comparison.kind == Comparison::Kind::equal && IsA(sides.front(), Const))
-      std::swap(sides[0], sides[1]);
-    const std::optional<UsedColumn> column =
-        bare_column(unwrapped(sides[0], comparison.any_case), scope, true);
     bool constant_changes_case = false;
+    if (comparison.kind == Comparison::Kind::equal && !constants_in(sides[0], constant_changes_case).empty())
+      std::swap(sides[0], sides[1]);
+    Trace trace;
+    trace.to_origin = true;
+    trace_node(sides[0], scope, trace);
+    const std::optional<UsedColumn> column = trace.bare_column();
+    comparison.any_case = comparison.any_case || trace.any_case;
     comparison.values = constants_in(sides[1], constant_changes_case);
     if (!column || comparison.values.empty()) return;
     comparison.column = *column;
@@ -343,7 +369,9 @@ class FactFinder {
       bool ignored = false;
       for (std::string& value : constants_in(node, ignored)) facts_.constants.push_back(std::move(value));
     } else if (IsA(node, Aggref)) {
-      read_sum(castNode(Aggref, node), scope);
+      read_aggregate(castNode(Aggref, node), scope);
+    } else if (IsA(node, WindowFunc)) {
+      read_window(castNode(WindowFunc, node), scope);
     } else if (IsA(node, OpExpr)) {
       read_comparison(castNode(OpExpr, node)->opno, castNode(OpExpr, node)->args, scope);
     } else if (IsA(node, ScalarArrayOpExpr)) {

@@ -42,6 +42,21 @@ class Agreement {
     check_own_numbers();
   }
 
+  // A list may hold a value that the data happens to lack, but not one that the question asks about.
+  void check_list(const QueryFacts::Comparison& comparison, const Dataset& dataset,
+                  Database& database) const {
+    const Field* field = dataset.field(comparison.column.name);
+    if (comparison.values.size() < 2 || comparison.negated || field == nullptr ||
+        field->type != FieldType::text)
+      return;
+    const std::string request = exchange_.question.text.substr(0, end_of_request());
+    for (const std::string& value : comparison.values) {
+      if (has_phrase(request, value) && stored_matches(dataset, comparison, value, database).empty())
+        throw Refusal(Reason::unknown_name,
+                      "No " + field->name + " of " + dataset.name + " is '" + value + "'.");
+    }
+  }
+
   void check_pattern(const QueryFacts::Comparison& comparison, const Dataset& dataset,
                      Database& database) const {
     if (says({Word::containing, Word::starting, Word::ending})) return;
@@ -92,12 +107,14 @@ class Agreement {
   }
 
   // Later sentences and asides tend to hold definitions and examples, which a right query need not repeat.
-  [[nodiscard]] bool is_in_request(const Span& span) const {
+  [[nodiscard]] std::size_t end_of_request() const {
     constexpr std::size_t longest_abbreviation = 12;  // "no. of", "Apr. 1"
     const std::string& text = exchange_.question.text;
-    const std::size_t end =
-        std::min({text.find("? "), text.find(". ", longest_abbreviation), text.find('\n')});
-    return span.begin < end && !is_in_parentheses(span);
+    return std::min({text.find("? "), text.find(". ", longest_abbreviation), text.find('\n')});
+  }
+
+  [[nodiscard]] bool is_in_request(const Span& span) const {
+    return span.begin < end_of_request() && !is_in_parentheses(span);
   }
 
   [[nodiscard]] bool any_span(const std::function<bool(const Span&)>& test) const {
@@ -197,6 +214,7 @@ class Agreement {
       return;
     std::vector<std::string> used = usage_.numbers;
     for (const std::string& text : usage_.texts) add_numbers(used, text);
+    for (const std::string& text : usage_.written_texts) add_numbers(used, text);
     for (const std::string& field : usage_.fields) add_numbers(used, field);
     for (const std::string& number : used) {
       if (number == typed.front()) return;
@@ -350,7 +368,10 @@ std::vector<std::string> agree_with_sql(const std::string& sql, const QueryFacts
   agreement.check();
   for (const QueryFacts::Comparison& comparison : facts.comparisons) {
     const Dataset* dataset = dataset_of(facts.tables.at(comparison.column.table), exchange.catalog);
-    if (dataset != nullptr && comparison.kind != QueryFacts::Comparison::Kind::equal) {
+    if (dataset == nullptr) continue;
+    if (comparison.kind == QueryFacts::Comparison::Kind::equal) {
+      agreement.check_list(comparison, *dataset, database);
+    } else {
       agreement.check_pattern(comparison, *dataset, database);
     }
   }

@@ -42,6 +42,7 @@ class SqlCheck {
       }
       if (sum.tables.size() > 1 && !sum.added.empty()) check_joins(sum);
     }
+    for (std::size_t table = 0; table < facts_.tables.size(); ++table) warn_of_mixed_snapshots(table);
     return warnings_;
   }
 
@@ -60,37 +61,63 @@ class SqlCheck {
     if (field == nullptr || field->type != FieldType::text) return;
     const Dataset& dataset = *dataset_at(comparison.column.table);
     const bool is_equality = comparison.kind == SqlComparison::Kind::equal;
-    const bool among_others =
-        comparison.values.size() > 1 ||
-        std::ranges::count(facts_.comparisons, comparison.column, &SqlComparison::column) > 1;
-    const bool may_be_absent = author_ == SqlAuthor::person && among_others;
+    std::vector<std::string> missing;
     for (const std::string& value : comparison.values) {
       if (value.empty() ||
           (is_equality && !comparison.any_case && catalog_.is_stored(dataset, *field, value)))
         continue;
-      if (!stored_matches(dataset, comparison, value, database_).empty()) continue;
+      if (stored_matches(dataset, comparison, value, database_).empty()) missing.push_back(value);
+    }
+    // A weekend is Saturday and Sunday, even if no row is of a Sunday; and leaving out nothing does no harm.
+    const bool is_harmless =
+        field->name != dataset.subject && (comparison.negated || missing.size() < comparison.values.size());
+    const bool among_others =
+        comparison.values.size() > 1 ||
+        std::ranges::count(facts_.comparisons, comparison.column, &SqlComparison::column) > 1;
+    const bool is_persons_list = author_ == SqlAuthor::person && among_others;
+    for (const std::string& value : missing) {
       const bool is_name = is_equality || (comparison.kind == SqlComparison::Kind::like &&
                                            value.find('%') == std::string::npos);
       const std::string fault =
           "No " + field->name + " of " + dataset.name + (is_name ? " is '" : " matches '") + value + "'.";
-      if (is_name && !may_be_absent && (!comparison.negated || field->name == dataset.subject))
-        throw Refusal(Reason::unknown_name, fault);
+      if (is_name && !is_harmless && !is_persons_list) throw Refusal(Reason::unknown_name, fault);
       add_once(warnings_, fault);
+    }
+  }
+
+  bool has_several_snapshots(const Dataset& dataset) {
+    const Field* time = dataset.field(dataset.time);
+    if (!dataset.snapshots || time == nullptr) return false;
+    const DateRange range = catalog_.date_range(dataset, *time);
+    return range.first != range.last;
+  }
+
+  // A count or a list that ignores the date, or a sum of each date's totals. Either may be what was asked.
+  void warn_of_mixed_snapshots(std::size_t table) {
+    const Dataset* dataset = dataset_at(table);
+    if (dataset == nullptr || !has_several_snapshots(*dataset)) return;
+    const auto adds_up_dates = [&](const SqlSum& sum) {
+      return std::ranges::any_of(sum.added, [&](const SqlColumn& column) {
+        const SqlColumn date{column.table, dataset->time};
+        return contains(facts_.tables.at(column.table).key, date.name) && !contains(sum.fixed, date);
+      });
+    };
+    if (!contains(facts_.columns, SqlColumn{table, dataset->time}) ||
+        std::ranges::any_of(facts_.sums, adds_up_dates)) {
+      add_once(warnings_,
+               "The SQL may mix the snapshots of " + dataset->name + ", each of which holds all rows.");
     }
   }
 
   void check_snapshots(const SqlSum& sum, const SqlColumn& column) {
     const Dataset& dataset = *dataset_at(column.table);
-    const Field* time = dataset.field(dataset.time);
-    if (!dataset.snapshots || time == nullptr) return;
+    if (!has_several_snapshots(dataset)) return;
     const SqlColumn date{column.table, dataset.time};
     const auto pins_date = [&](const auto& link) {
       return link.first == date &&
              (dataset_at(link.second.table) == nullptr || contains(sum.fixed, link.second));
     };
     if (contains(sum.fixed, date) || std::ranges::any_of(sum.joins, pins_date)) return;
-    const DateRange range = catalog_.date_range(dataset, *time);
-    if (range.first == range.last) return;
     const std::string what = column.name + " across the snapshots of " + dataset.name;
     if (!contains(sum.narrowed, date)) {
       throw Refusal(Reason::invalid_plan,
@@ -262,7 +289,7 @@ std::vector<std::string> stored_matches(const Dataset& dataset, const QueryFacts
   const std::string column = quote_identifier(comparison.column.name) + "::text";
   const Field* field = dataset.field(comparison.column.name);
   const bool any_case = comparison.any_case || (field != nullptr && field->sql_type.ends_with("citext"));
-  std::string test = any_case ? "lower(" + column + ") = lower($1)" : column + " = $1";
+  std::string test = any_case ? "lower(btrim(" + column + ")) = lower(btrim($1))" : column + " = $1";
   if (comparison.kind != SqlComparison::Kind::equal) {
     test =
         column + (comparison.kind == SqlComparison::Kind::like ? " ~~" : " ~") + (any_case ? "* $1" : " $1");

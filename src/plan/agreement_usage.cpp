@@ -63,6 +63,12 @@ Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& c
     usage.excluded_texts.insert(usage.excluded_texts.end(), comparison.values.begin(),
                                 comparison.values.end());
   }
+  // PostgreSQL keeps interval '8 weeks' as 56 days, so quoted texts also count as they are written.
+  for (std::size_t open = 0; (open = sql.find('\'', open)) != std::string::npos;) {
+    const std::size_t close = std::min(sql.find('\'', open + 1), sql.size());
+    usage.written_texts.push_back(sql.substr(open + 1, close - open - 1));
+    open = close + 1;
+  }
   const std::vector<std::string> words = words_of(sql);
   const auto has = [&](const char* word) { return contains(words, word); };
   usage.negates = std::ranges::any_of(std::array{"not", "except", "null"}, has) ||

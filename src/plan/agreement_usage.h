@@ -15,6 +15,7 @@ namespace fundqa {
 struct Usage {
   std::vector<const Dataset*> datasets;
   std::vector<std::string> texts;           // constants
+  std::vector<std::string> written_texts;   // the same in SQL, before PostgreSQL read them
   std::vector<std::string> excluded_texts;  // those under `<>` or `not in`
   std::vector<std::string> numbers;         // constants, as numbers_in spells them
   std::vector<std::string> fields;

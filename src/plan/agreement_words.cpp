@@ -129,7 +129,8 @@ class WordTie {
     if (span.dataset != &dataset_ || !span.rivals.empty() || is_any(span, {Word::up, Word::down}))
       return false;
     if (is_measure(span))
-      return !counts() && selects_kind_of(span.field) && (span.words.empty() || is_word_tied(i));
+      return !counts() && selects_kind_of(span.field) &&
+             (span.words.empty() || span.is(Word::filler) || is_word_tied(i));
     const auto is_its_name = [&](const Span& other) {
       return other.kind == SpanKind::name && other.names.front().field == span.field;
     };
@@ -311,13 +312,16 @@ std::vector<const Field*> recognised_measures(const Reading& reading) {
   return measures;
 }
 
-bool may_be_elliptical(const Reading& reading) {
+bool is_fragment(const Reading& reading) {
   const auto says_something = [](const Span& span) { return !span.ignorable(); };
   const bool carries_on =
       !reading.spans.empty() &&
       is_any(reading.spans.front(), {Word::conjunction, Word::but, Word::now, Word::only, Word::by});
-  return carries_on || std::ranges::count_if(reading.spans, says_something) < 2 ||
-         has_word(reading, {Word::same, Word::also, Word::it, Word::them});
+  return carries_on || std::ranges::count_if(reading.spans, says_something) < 2;
+}
+
+bool may_be_elliptical(const Reading& reading) {
+  return is_fragment(reading) || has_word(reading, {Word::same, Word::also, Word::it, Word::them});
 }
 
 }  // namespace fundqa

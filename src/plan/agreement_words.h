@@ -18,7 +18,11 @@ std::vector<Expr> recognised_filters(const Reading& reading);
 // The measures that the question names, or else implies with a word such as "best" or "biggest".
 std::vector<const Field*> recognised_measures(const Reading& reading);
 
-// Whether the question has a word such as "it" or "same", or too few words to stand alone.
+// Whether the question opens as one that carries on ("and...", "only..."), or has too few words to stand
+// alone.
+bool is_fragment(const Reading& reading);
+
+// Whether it is a fragment, or has a word such as "it" or "same".
 bool may_be_elliptical(const Reading& reading);
 
 }  // namespace fundqa

@@ -11,6 +11,7 @@ from typing import Any
 import psycopg
 import pytest
 
+from mock_llm import TABLES, MockLlm
 from support import ROOT, Connection, psql, run
 
 
@@ -114,3 +115,30 @@ def connect() -> Iterator[Callable[..., Connection]]:
             return connection
 
         yield open_beside
+
+
+@pytest.fixture
+def llm() -> Iterator[MockLlm]:
+    with MockLlm() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shop_database(admin: Connection) -> Iterator[str]:
+    with database(admin, "template0") as name:
+        with psycopg.connect(dbname=name, autocommit=True) as connection:
+            connection.execute(TABLES)
+        yield name
+
+
+@pytest.fixture
+def shop(shop_database: str, llm: MockLlm) -> Iterator[Connection]:
+    """A connection to the tables of mock_llm.py, on which `llm` plans every question. Tests share the tables."""
+    with psycopg.connect(dbname=shop_database, autocommit=True) as connection:
+        yield llm.attach(connection)
+
+
+@pytest.fixture
+def own_shop(new_database: Callable[..., Connection], shop_database: str, llm: MockLlm) -> Connection:
+    """As `shop`, on a copy that a test may change."""
+    return llm.attach(new_database(shop_database))
