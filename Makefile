@@ -110,4 +110,6 @@ deb: all
 
 .PHONY: FORCE dist deb
 
+# The compiler writes these; the empty rule keeps make from looking for another way to.
+$(OBJS:.o=.d): ;
 -include $(OBJS:.o=.d)

@@ -80,7 +80,7 @@ def test_extension_in_another_schema_and_dropped_again(new_database):
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
-def test_dump_and_restore(demo, new_database, tmp_path, jobs):
+def test_dump_and_restore(demo, new_database, new_role, tmp_path, jobs):
     demo.execute("""
         SELECT fundqa.define('{"dataset": "holdings", "names": {"portfolioname": {"Flagship": ["Alder"]}}}');
         SELECT fundqa.load_report('annual', '[["", "2023", "2022"], ["Dividends", "150", "120"]]');
@@ -89,7 +89,9 @@ def test_dump_and_restore(demo, new_database, tmp_path, jobs):
         SET fundqa.log = on""")
     ask(demo, COUNT)
     restored = new_database()
-    run("pg_dump", "--format=custom", "--file", tmp_path / "dump", demo.info.dbname)
+    backup = new_role()
+    demo.execute(f"ALTER ROLE {backup} BYPASSRLS; GRANT pg_read_all_data TO {backup}")
+    run("pg_dump", "--username", backup, "--format=custom", "--file", tmp_path / "dump", demo.info.dbname)
     run("pg_restore", "--exit-on-error", "--jobs", jobs, "--dbname", restored.info.dbname, tmp_path / "dump")
 
     restored.execute("SET fundqa.log = on")
