@@ -3,10 +3,11 @@
 import json
 import re
 
+import psycopg
 import pytest
 
-from mock_llm import configure, plan, written
-from support import SORRY, ask, row
+from mock_llm import Json, configure, plan, written
+from support import SORRY, ask, ask_in, scalar
 
 REFUSAL = {"kind": "not_in_data", "text": "There is no such column."}
 NEWEST = "asofdate = (SELECT max(asofdate) FROM holdings)"
@@ -172,6 +173,57 @@ def test_a_follow_up_sees_the_last_query(shop, llm):
     assert "region = 'North'" in llm.requests[1].prompt
 
 
+def test_sql_can_be_saved_and_replayed_but_has_no_source_rows(own_shop, llm):
+    configure(own_shop, log="on")
+    llm.will_say(total_in_sql("region = 'North'"))
+    ask(own_shop, "total amount in the North")
+    own_shop.execute("SELECT fundqa.save_view('north', 'total amount in the North')")
+    own_shop.execute("UPDATE orders SET amount = 11 WHERE id = 1")
+    assert scalar(own_shop, "TABLE north") == 51
+    assert scalar(own_shop, "SELECT changed FROM fundqa.replay((SELECT min(id) FROM fundqa.log))")
+    with pytest.raises(psycopg.Error, match="SQL"):
+        own_shop.execute("SELECT * FROM ask('total amount in the North') a, fundqa.source_rows(a)")
+    assert len(llm.requests) == 1
+
+
+def test_no_rubbish_in_a_reply_is_an_error(shop, llm):
+    odd = [
+        None,
+        -1,
+        1e99,
+        True,
+        "",
+        "\0'\"; --",
+        "(" * 3000,
+        [],
+        [[None]],
+        ["amount", 5],
+        ["'\0' = remark"],
+        {"a": {}},
+    ]
+    step = {
+        "name": "s",
+        "from": "orders",
+        "where": [],
+        "by": [],
+        "select": ["amount"],
+        "order": [],
+        "limit": 0,
+    }
+    whole = {"kind": "plan", "readings": [], "follows_up": False, "steps": [step]}
+    replies: list[Json] = [whole | {key: value} for key in whole for value in odd]
+    replies += [whole | {"steps": [step | {key: value}]} for key in step for value in odd]
+    replies += [
+        {"kind": kind, "sql": value, "text": value, "choices": value}
+        for kind in ("sql", "clarify")
+        for value in odd
+    ]
+    for number, reply in enumerate(replies):
+        configure(shop, model=f"rubbish-{number}")
+        llm.will_say(reply, REFUSAL)
+        assert ask_in(shop, "what was forked out", None).value in (None, 155), reply
+
+
 def test_a_plan_may_build_on_an_earlier_turn(shop, llm):
     half = {"kind": "plan", "follows_up": True, "steps": [{"select": ["t1 / 2"]}]}
     llm.will_say(total("region = 'North'"), half)
@@ -226,7 +278,7 @@ def test_the_model_may_ask_back_or_explain(shop, llm):
     asked = ask(shop, "how hefty is it all")
     assert (asked.status, asked.answer, asked.suggestions) == ("clarify", "Of what?", choices)
     llm.will_say({"kind": "concept", "text": "Contango is a rising curve."})
-    explained = row(shop, "SELECT * FROM ask('What is contango?', NULL)")
+    explained = ask_in(shop, "What is contango?", None)
     assert (explained.status, explained.intent) == ("chat", "concept")
     assert "not from your data" in explained.answer
 
