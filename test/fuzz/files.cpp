@@ -74,6 +74,11 @@ void read_any_moment(const std::string& text) {
   }
 }
 
+void read_any_json(const std::string& text) {
+  const Json json = parse_json(text);
+  require(json == Json::parse(text), "JSON is read as the library reads it");
+}
+
 }  // namespace
 
 std::vector<Target> file_targets() {
@@ -87,6 +92,7 @@ std::vector<Target> file_targets() {
       R"j({"cells": [["($ in millions)", "2009", "Dec. 31, 2008"], ["net sales", "$ 1,200", "(26)"], ["margin", "5.5%", "-"]],
            "body": "The following table shows sales. Costs were $ 4.5 billion in 2009, up 3 percent."})j"};
   return {{"numbers", 5000, numbers, marks, read_any_number},
+          {"json", 300, options, {R"("a": 1,)", R"("a": [], "a": 2,)", "[", "{", "}", "]"}, read_any_json},
           {"dates", 5000, dates, marks, read_any_moment},
           {"csv", 300, files, pieces, [](const std::string& bytes) { load_file(bytes, {}); }},
           {"options",
