@@ -26,6 +26,7 @@ struct Shape {
   std::size_t nulls = 0;    // written out: N/A
   std::size_t periods = 0;  // years and dates, which may head a column
   bool labelled = false;    // it starts like "Account:"
+  bool sentence = false;    // a comment, or a title with commas in it
   bool after_blank = false;
 };
 
@@ -47,6 +48,8 @@ Shape shape_of(const Record& record, const Options& options) {
     shape.periods += value.moment || is_year(value) ? 1 : 0;
   }
   shape.labelled = record.cells[0].ends_with(':') && !record.cells.back().ends_with(':');
+  shape.sentence = record.text.starts_with("# ") ||
+                   (!contains(record.text, '"') && record.text.find(", ") != std::string_view::npos);
   return shape;
 }
 
@@ -155,6 +158,14 @@ class Sample {
                                   next->periods < shape.periods && next->figures >= shape.figures);
   }
 
+  // Of two lines of names, whether the later one is the header.
+  static bool outranks(const Shape& later, const Shape& earlier) {
+    if (later.figures > 0 || later.nulls > 0) return false;
+    if (later.filled < earlier.filled) return false;
+    if (later.after_blank || (earlier.sentence && !later.sentence)) return true;
+    return later.filled > earlier.filled + (later.extent > earlier.extent ? 0 : 1);
+  }
+
   // The fullest line of names above the first line of figures; the first one if there are no figures.
   [[nodiscard]] const Shape* header() const {
     const auto with_figures = std::ranges::count_if(shapes_, [](const Shape& s) { return s.figures > 0; });
@@ -171,9 +182,7 @@ class Sample {
         if (data_above > 0 && (!shape.after_blank || data_above > 10)) return nullptr;
         best = &shape;
         if (!has_figures || shape.figures > 0) break;
-      } else if (shape.figures == 0 && shape.nulls == 0 &&
-                 shape.filled + (shape.after_blank ? 1 : 0) > best->filled &&
-                 (shape.after_blank || shape.extent > best->extent || shape.filled > best->filled + 1)) {
+      } else if (outranks(shape, *best)) {
         best = &shape;
       }
     }

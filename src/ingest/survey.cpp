@@ -58,6 +58,7 @@ class Surveyor {
       throw unclear_line(gapped_short_rows_.line, "has fewer cells than the header", gapped_short_rows_.text);
     }
     check_first_row();
+    warn(rows_above_, "was left out as a title, though it may be a row of another table");
     warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
     warn(likely_totals_, "was left out as a total");
     warn(likely_notes_, "was left out as a note");
@@ -80,9 +81,12 @@ class Surveyor {
   // Null for a row of data, whose cells are then in row_.
   const char* reason_to_skip(const Record& record) {
     if (record.is_blank()) return "blank";
-    if (record.line < layout_.header_line) return "above the header";
     if (options_.skip_lines.has(record.line)) return "skip_lines";
     row_.read(record, survey_.columns, options_);
+    if (record.line < layout_.header_line) {
+      if (row_.figures > 2 && !options_.header_line) rows_above_.add(record.line, record.text);
+      return "above the header";
+    }
     if (options_.keep_lines.has(record.line)) return nullptr;
     if (repeats_header(record)) return "repeated header";
     if (is_total(record)) return "total";
@@ -126,7 +130,10 @@ class Surveyor {
   }
 
   void check_is_same_table(const Record& record) const {
-    if (!set_apart() || row_.misfits == 0 || row_.figures > 0) return;
+    if (row_.figures > 0) return;
+    const bool other_width =
+        row_.texts > 2 && record.cells.size() < layout_.named_columns && !short_rows_ && row_.has_gap;
+    if (!other_width && !(set_apart() && row_.misfits > 0)) return;
     const std::string line = std::to_string(record.line);
     throw Error("22P04", "line " + line + " seems to start another table",
                 "It reads " + excerpt(record.text) + ".",
@@ -239,6 +246,7 @@ class Surveyor {
   KeptRecord first_row_;
   KeptRecord leading_total_;
   Sighting footer_;  // the notes since the last row of data
+  Sighting rows_above_;
   Sighting doubtful_total_;
   Sighting likely_totals_;
   Sighting likely_notes_;

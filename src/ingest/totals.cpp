@@ -11,7 +11,12 @@ namespace {
 
 constexpr std::size_t remembered_totals = 100;  // a fund's total reaches back past its sections' totals
 
-enum class TotalLabel { none, partial, whole };  // "Account Total"; "Grand total:"
+enum class TotalLabel {
+  none,
+  name,     // "Total Return Swap"
+  partial,  // "Account Total"
+  whole,    // "Grand total", "Total: all accounts"
+};
 
 bool is_word_break(char c) { return c == ' ' || c == ':' || c == '-' || c == '(' || c == ')' || c == '*'; }
 
@@ -23,6 +28,7 @@ bool is_listed(std::string_view word, const Vocabulary::Words& words) {
 // The word must come first or last: "Vanguard Total Bond Market" is no total.
 TotalLabel total_label(std::string_view text) {
   if (text.size() > 80) return TotalLabel::none;
+  const std::string_view label = text;
   bool starts = false;
   bool ends = false;
   bool other = false;
@@ -33,10 +39,15 @@ TotalLabel total_label(std::string_view text) {
     if (word.empty()) continue;
     ends = is_listed(word, vocabulary().total);
     starts = starts || (ends && !other);
+    if (ends && !other && label.substr(0, label.size() - text.size()).ends_with(':'))
+      return TotalLabel::whole;
     other = other || (!ends && !is_listed(word, vocabulary().total_qualifier));
   }
   if (!starts && !ends) return TotalLabel::none;
-  return other ? TotalLabel::partial : TotalLabel::whole;
+  if (!other) return TotalLabel::whole;
+  const Vocabulary::Words words = words_of(label);
+  const bool name = !ends && words.size() > 1 && contains(vocabulary().names_after_total, words[1]);
+  return name ? TotalLabel::name : TotalLabel::partial;
 }
 
 struct FoundLabel {
@@ -103,17 +114,24 @@ TotalFinder::Verdict TotalFinder::judge_unlabelled(const Row& row,
 
 TotalFinder::Verdict TotalFinder::judge_labelled(const Row& row, const std::vector<Evidence>& columns) const {
   const FoundLabel label = find_label(row);
-  if (label.kind == TotalLabel::none) return Verdict::data;
   const bool whole = label.kind == TotalLabel::whole;
   const bool alone = row.texts == 1;
+  const bool bare = alone && !row.dated && row.has_gap;  // a label and some figures
+  if (label.kind == TotalLabel::none) {
+    if (!bare) return Verdict::data;
+    const Tally found = tally(row, columns, 3);
+    return found.sums > 0 && found.sums == found.amounts ? Verdict::likely_total : Verdict::data;
+  }
   if (columns[label.column].holds_figures() && (alone || whole || row.has_gap)) return Verdict::total;
-  if (alone && !row.dated && whole && row.has_gap) return Verdict::total;
+  if (whole && bare) return Verdict::total;
 
-  const bool suspect = (whole && row.has_gap) || (alone && !row.dated && (whole || row.has_gap));
+  const bool little_else = row.texts + (row.dated ? 1 : 0) <= 2;
+  const bool suspect = whole ? (row.has_gap && little_else) || (alone && !row.dated)
+                             : bare && label.kind == TotalLabel::partial;
   if (suspect) return tally(row, columns, 1).adds_up() ? Verdict::total : Verdict::doubtful;
   const Tally found = tally(row, columns, 2);
   if (!found.adds_up()) return Verdict::data;
-  return whole || row.has_gap || found.sums > 1 ? Verdict::total : Verdict::likely_total;
+  return found.sums > 1 || (whole && !row.dated) ? Verdict::total : Verdict::likely_total;
 }
 
 TotalFinder::Verdict TotalFinder::judge(const Row& row, const std::vector<Evidence>& columns) {

@@ -16,7 +16,7 @@ class TotalFinder {
     data,
     nameless,      // data, though it has only figures where other rows have names
     doubtful,      // labelled as a total, but it does not add up
-    likely_total,  // one figure adds up, which could be chance
+    likely_total,  // it adds up, but that could be chance
     total,
   };
 

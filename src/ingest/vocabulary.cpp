@@ -19,6 +19,7 @@ Vocabulary read_vocabulary() {
                    .no_figure = list("no_figure"),
                    .total = list("total"),
                    .total_qualifier = list("total_qualifier"),
+                   .names_after_total = list("names_after_total"),
                    .statistic = list("statistic"),
                    .currency_header = list("currency_header"),
                    .code_header = list("code_header"),

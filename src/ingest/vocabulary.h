@@ -14,8 +14,9 @@ struct Vocabulary {
   Words null;       // null in any column
   Words no_figure;  // null among numbers or dates, but a value among text: NA is also a ticker
   Words total;
-  Words total_qualifier;  // "grand"
-  Words statistic;        // "average": such a row is left out like a total
+  Words total_qualifier;    // "grand"
+  Words names_after_total;  // "return": Total Return is a name
+  Words statistic;          // "average": such a row is left out like a total
   Words currency_header;
   Words code_header;  // a column so named is text, even if it holds only digits
   Words id_header;

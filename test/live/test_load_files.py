@@ -149,6 +149,24 @@ LINES = {
         FUNDS + "Total,TTE,7,70\nTotal Return Fund,TRF,1,2\nAlder Total Bond,,,3\n",
         FUNDS_TABLE + "; Total|TTE|7|70; Total Return Fund|TRF|1|2; Alder Total Bond|||3",
     ),
+    "names like totals, with empty cells": Loads(
+        FUNDS + "Total Return Swap,,,7\n", FUNDS_TABLE + "; Total Return Swap|||7"
+    ),
+    "a company named Total among dated rows": Loads(
+        "Date,Action,Name,Qty\n2024-01-02,Buy,Acme,1\n2024-01-03,Dividend,Total,\n",
+        "date date|action text|name text|qty bigint; 2024-01-02|Buy|Acme|1; 2024-01-03|Dividend|Total|",
+    ),
+    "total under another name": Loads(
+        FUNDS + "Whole book,,35,350.5\nNumber of records,3,,\n",
+        FUNDS_TABLE,
+        warns=("line 5 was left out as a total",),
+    ),
+    "title with commas": Loads("Alder Trust, holdings, long only, final\n" + FUNDS, FUNDS_TABLE),
+    "a row of another table above": Loads(
+        "A,B,C\n1,2,3\n\n" + FUNDS.replace("\n", ",x\n"),
+        "fund text|ticker text|qty bigint|value numeric|x text; Alder|AAA|10|100.5|x; Alder|BBB|20|200|x; Birch|CCC|5|50|x",
+        warns=("line 2.*another table",),
+    ),
     "a sum by chance": Loads(
         "n,a,b\n1,5,1.5\n2,6,2.5\n3,,7.5\n", "n bigint|a bigint|b numeric; 1|5|1.5; 2|6|2.5; 3||7.5"
     ),
@@ -290,6 +308,11 @@ REFUSALS = {
         FUNDS.replace("\n", "\n,,35,350.5\n", 1), "22P04", "line 2 may be a total"
     ),
     "table below": Refused(FUNDS + "\nDesk,Head,Staff\nEast,Ann,1\n", "22P04", "line 6.*another table"),
+    "narrower table below": Refused(
+        FUNDS.replace("\n", ",1,2\n").replace("Value,1,2", "Value,A,B") + "Desk,Head,Room\nEast,Ann,1\n",
+        "22P04",
+        "line 5.*another table",
+    ),
     "table above": Refused(
         "Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"), "22P04", "line 1 and line 5"
     ),
