@@ -107,6 +107,20 @@ def test_a_conversation_forgets_what_may_no_longer_be_read(demo, connect, reader
     assert "Birchwood" not in str(both_ask(follow_up))
 
 
+def test_a_prompt_holds_no_remembered_row_that_may_no_longer_be_read(demo, llm, reader):
+    llm.attach(demo).execute(f"SET ROLE {reader}; SET fundqa.planner = auto")
+    ask(demo, "Which fund has the highest YTD P&L?")
+
+    def prompt() -> str:
+        llm.will_say("no plan")
+        ask(demo, "And how did it fare, roughly speaking?")
+        return str(llm.requests[0].prompt)
+
+    assert "Birchwood" in prompt()
+    demo.execute(f"RESET ROLE; {ONLY_ALDER}; SET ROLE {reader}")
+    assert "Birchwood" not in prompt()
+
+
 def test_names_follow_own_writes_and_their_undoing(demo):
     question = "How many holdings does Redwod have?"
     with demo.transaction():
