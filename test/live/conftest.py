@@ -82,6 +82,14 @@ def db(new_database: Callable[..., Connection]) -> Connection:
     return connection
 
 
+@pytest.fixture(scope="module")
+def module_db(admin: Connection) -> Iterator[Connection]:
+    """As `db`, but one for all the tests of a file, which must leave it as they find it."""
+    with database(admin, "template0") as name, psycopg.connect(dbname=name, autocommit=True) as connection:
+        connection.execute("CREATE EXTENSION fundqa")
+        yield connection
+
+
 @pytest.fixture(scope="session")
 def sample_files(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The folder of the demo's CSV files."""

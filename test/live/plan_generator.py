@@ -114,6 +114,8 @@ class PlanGenerator:
 
     def window(self, figure: str, along_time: bool, keys: list[str]) -> str:
         within = self.pick(["", *(f", {key}" for key in keys[:-1])])
+        if self.source is POSITIONS and along_time:  # balances of several dates have no total
+            within += ", t"
         forms = ["share({0}{2})", "rank({0}{2})", "overall_avg({0}{2})"] if not self.source.is_series else []
         if along_time:
             forms += ["prev({0})", "prev({0}, {1})", "next({0})", "growth({0})", "growth({0}, {1})"]
