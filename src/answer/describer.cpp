@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "answer/program.h"
 #include "answer/setting.h"
+#include "answer/units.h"
 #include "base/text.h"
 #include "plan/functions.h"
 
@@ -46,9 +46,13 @@ std::string Describer::figure_words(const std::string& step_name, const std::str
   return spaced({output == nullptr ? column : words(output->expr, step), Setting(*this, step).of_figure()});
 }
 
-std::string Describer::words(const Expr& expr, std::size_t step) const {
+bool Describer::has_said_too_much() const {
   constexpr std::size_t most_parts = 4000;
-  if (++parts_said_ > most_parts) return "...";
+  return ++parts_said_ > most_parts;
+}
+
+std::string Describer::words(const Expr& expr, std::size_t step) const {
+  if (has_said_too_much()) return "...";
   if (expr.kind == Expr::Kind::string) return expr.text;
   if (expr.kind == Expr::Kind::number) return book_.exact_number(expr.text);
   return expr.kind == Expr::Kind::name ? name_words(expr, step)
@@ -77,7 +81,9 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
   if (call.kind != Expr::Kind::call) return words(call, step);
   const Function& function = *find_function(call.text);
   if (call.args.empty() && function.family == Family::operation) return book_.say(call.text);
-  if (function.result == FieldType::boolean) return test_words(call, step, Voice::clause);
+  const bool has_test_form =
+      function.family == Family::operation || call.is_call("during") || book_.has("test." + call.text);
+  if (function.result == FieldType::boolean && has_test_form) return test_words(call, step, Voice::clause);
   if (function.family == Family::operation) return arithmetic_words(call, step);
   if (function.family == Family::aggregate) return aggregate_words(call, step);
   if (function.is_window()) return window_words(call, step);
@@ -105,7 +111,7 @@ std::string Describer::limited(const std::string& words, const Expr& test, std::
 std::string Describer::arithmetic_words(const Expr& call, std::size_t step) const {
   const std::optional<Expr> percentage = as_percentage(call);
   if (percentage && percentage->is_call("percent_of")) return share_words(*percentage, step);
-  if (percentage || call.is_call("-")) {
+  if (percentage ? percentage->is_call("percent_change") : call.is_call("-")) {
     if (std::string change = change_words(percentage.value_or(call), step); !change.empty()) return change;
   }
   const Expr& operation = percentage ? *percentage : call;
@@ -158,20 +164,31 @@ std::string Describer::aggregate_words(const Expr& call, std::size_t step) const
   const bool of_time =
       view_.plays(call.args[0], step, &Dataset::time) || (field != nullptr && field->is_temporal());
   if (of_time && book_.has(call.text + "_time")) return book_.say(call.text + "_time", parts);
-  std::string said = book_.say(call.text, parts);
-  if (parts[0].starts_with(book_.say(call.text, {"", ""}) + " ")) said = parts[0];  // no "total total cost"
+  const Expr value = view_.origin(call.args[0], step).expr;
+  const std::optional<Expr> change = as_percentage(value);
+  if (call.text == "min" && change && change->args[1].is_call("running_max"))
+    return book_.say("min.drawdown", parts);
+  const bool says_it = parts[0].starts_with(book_.say(call.text, {"", ""}) + " ");  // no "total total cost"
+  return spaced({says_it ? parts[0] : book_.say(call.text, parts), per_words(call, step)});
+}
 
-  // An average of days is another figure than one of rows.
+// An average of days is another figure than one of rows.
+std::string Describer::per_words(const Expr& aggregate, std::size_t step) const {
   const std::optional<std::size_t> source = view_.source_of(step);
-  if (!source || view_.step(*source).by.empty() || contains(std::array{"sum", "first", "last"}, call.text))
-    return said;
+  if (!source) {
+    const Field* field = view_.field_of(aggregate.args[0], step);
+    const bool has_total = field != nullptr && (field->formula || field->rollup == Rollup::sum);
+    const bool is_typical = aggregate.text == "avg" || aggregate.text == "median";
+    return has_total && is_typical ? book_.say("per_row", {source_noun(step).one}) : "";
+  }
+  if (contains(std::array{"sum", "first", "last"}, aggregate.text)) return {};
+  const std::vector<Output>& own_keys = view_.step(step).by;
   std::vector<std::string> keys;
   for (const Output& key : view_.step(*source).by) {
-    const bool kept = std::ranges::find(view_.step(step).by, Expr::name(key.name), &Output::expr) !=
-                      view_.step(step).by.end();
+    const bool kept = std::ranges::find(own_keys, Expr::name(key.name), &Output::expr) != own_keys.end();
     if (!kept && !view_.plays(key.expr, *source, &Dataset::series)) keys.push_back(words(key.expr, *source));
   }
-  return spaced({said, book_.say_list("per", keys)});
+  return book_.say_list("per", keys);
 }
 
 std::string Describer::window_words(const Expr& call, std::size_t step) const {
@@ -219,7 +236,12 @@ Noun Describer::source_noun(std::size_t step) const {
 Noun Describer::key_noun(const Expr& key, std::size_t step) const {
   const Expr source = view_.origin(key, step).expr;
   if (calls(source, Family::calendar)) return {book_.say(source.text), book_.say("noun." + source.text)};
-  const std::string label = words(key, step);
+  std::string label = words(key, step);
+  // To count the ids of securities is to count securities.
+  if (const Dataset* dataset = view_.dataset_of(view_.origin(key, step))) {
+    const auto named = std::ranges::find(dataset->fields, source.text, &Field::counted_by);
+    if (named != dataset->fields.end()) label = book_.label(*named);
+  }
   return {label, book_.say("noun.values", {book_.plural(label)})};
 }
 

@@ -49,6 +49,9 @@ class Describer {
   [[nodiscard]] std::string extreme_words(std::size_t step) const;
   [[nodiscard]] std::string leaders_words(std::size_t step, std::size_t count) const;
 
+  // Counts one more part as said. Steps that each use the one before twice would double the words.
+  [[nodiscard]] bool has_said_too_much() const;
+
  private:
   [[nodiscard]] std::string name_words(const Expr& name, std::size_t step) const;
   [[nodiscard]] std::string call_words(const Expr& call, std::size_t step) const;
@@ -56,6 +59,7 @@ class Describer {
   [[nodiscard]] std::string change_words(const Expr& change, std::size_t step) const;
   [[nodiscard]] std::string share_words(const Expr& share, std::size_t step) const;
   [[nodiscard]] std::string aggregate_words(const Expr& call, std::size_t step) const;
+  [[nodiscard]] std::string per_words(const Expr& aggregate, std::size_t step) const;
   [[nodiscard]] std::string window_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string limited(const std::string& words, const Expr& test, std::size_t step,
                                     bool are_rows) const;
@@ -73,7 +77,7 @@ class Describer {
   Catalog& catalog_;
   const Phrasebook& book_;
   const Evidence* evidence_;
-  mutable std::size_t parts_said_ = 0;  // steps that each use the one before twice would double the words
+  mutable std::size_t parts_said_ = 0;
 };
 
 // For `streak(x) >= 3` or `streak(x) > 2`, the 3; nothing for any other condition.

@@ -49,6 +49,7 @@ std::string Describer::stated(const std::string& subject, const std::string& pre
 }
 
 std::string Describer::test_words(const Expr& test, std::size_t step, Voice voice, bool negated) const {
+  if (has_said_too_much()) return "...";
   const bool is_clause = voice == Voice::clause;
   if (const PlanView::Origin source = view_.origin(test, step); source.step != step) {
     return test_words(source.expr, source.step, voice, negated);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "answer/absence.h"
-#include "answer/program.h"
 #include "answer/provenance.h"
 #include "answer/sentence.h"
+#include "answer/units.h"
 #include "base/text.h"
 #include "compile/compile.h"
 

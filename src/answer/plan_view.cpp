@@ -8,19 +8,20 @@
 namespace fundqa {
 namespace {
 
-// What is multiplied by 100, in `100 * x`, `x * 100` or `100 * a / b`.
-std::optional<Expr> hundredth_of(const Expr& expr) {
-  const Expr hundred = Expr::number("100");
-  if (expr.is_call("*") && contains(expr.args, hundred)) return expr.args[expr.args[0] == hundred ? 1 : 0];
+// What is multiplied by the factor, in `100 * x`, `x * 100` or `100 * a / b`.
+std::optional<Expr> without_factor(const Expr& expr, const Expr& factor) {
+  if (expr.is_call("*") && contains(expr.args, factor)) return expr.args[expr.args[0] == factor ? 1 : 0];
   if (!expr.is_call("/") || !expr.args[0].is_call("*")) return std::nullopt;
-  const std::optional<Expr> above = hundredth_of(expr.args[0]);
+  const std::optional<Expr> above = without_factor(expr.args[0], factor);
   return above ? std::optional(Expr::call("/", {*above, expr.args[1]})) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Expr> as_percentage(const Expr& expr) {
-  const std::optional<Expr> ratio = hundredth_of(expr);
+  const std::optional<Expr> points = without_factor(expr, Expr::number("10000"));
+  if (points && points->is_call("/")) return Expr::call("basis_points_of", points->args);
+  const std::optional<Expr> ratio = without_factor(expr, Expr::number("100"));
   if (!ratio) return std::nullopt;
   if (ratio->is_call("-") && ratio->args[0].is_call("/") && ratio->args[1] == Expr::number("1")) {
     return Expr::call("percent_change", ratio->args[0].args);
@@ -98,7 +99,7 @@ const Condition* PlanView::condition_of(const Expr& expr, std::size_t at) const 
 std::string PlanView::unit_of(const Expr& expr, std::size_t at) const {
   if (const Field* field = field_of(expr, at)) return field->unit;
   const Origin source = origin(expr, at);
-  if (as_percentage(source.expr)) return "%";
+  if (const auto ratio = as_percentage(source.expr)) return ratio->is_call("basis_points_of") ? "" : "%";
   if (source.expr.args.empty() || source.expr.is_call("if")) return {};
   const std::optional<std::string_view> own = find_function(source.expr.text)->unit;
   return own ? std::string(*own) : unit_of(source.expr.args[0], source.step);

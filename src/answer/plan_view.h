@@ -56,7 +56,8 @@ class PlanView {
   const CheckedPlan& checked_;
 };
 
-// A percentage of a usual shape, as a call to percent_change(new, old) or percent_of(part, whole).
+// A percentage of a usual shape, as a call to percent_change(new, old), percent_of(part, whole) or
+// basis_points_of(part, whole).
 std::optional<Expr> as_percentage(const Expr& expr);
 
 // The operands of a chain of `and` or of `or`; the expression itself if it is no such chain.

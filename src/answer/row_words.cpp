@@ -47,6 +47,15 @@ std::string RowWords::figures(std::size_t row, bool headed) const {
   return join(parts, ", ");
 }
 
+std::string RowWords::first_figure_then_others(std::size_t row) const {
+  std::vector<std::string> parts = {value(row, figures_.at(0))};
+  for (std::size_t at = 1; at < figures_.size(); ++at)
+    parts.push_back(spaced({headings_[figures_[at]].words, value(row, figures_[at])}));
+  const std::string first = parts[0];
+  parts.erase(parts.begin());
+  return parts.empty() ? first : book_.say("list.along_with", {first, book_.list(parts)});
+}
+
 std::string RowWords::entry(std::size_t row, bool headed, std::size_t skipped) const {
   const std::string who = labels(row, skipped);
   const std::string what = figures(row, headed);

@@ -30,6 +30,8 @@ class RowWords {
   // Several figures always take their headings; one does if `headed`.
   [[nodiscard]] std::string figures(std::size_t row, bool headed) const;
 
+  [[nodiscard]] std::string first_figure_then_others(std::size_t row) const;
+
   // The rows from `first` on, as far as a sentence can bear.
   [[nodiscard]] std::string entries(std::size_t first, bool headed) const;
   // The same for all rows, under each value of the first label if they are sorted by that.

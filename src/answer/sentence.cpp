@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "answer/program.h"
 #include "answer/row_words.h"
 #include "answer/setting.h"
+#include "answer/units.h"
 #include "base/text.h"
 
 namespace fundqa {
@@ -14,14 +14,20 @@ namespace {
 
 bool is_streak_length(const Term& term) { return term.kind == Term::Kind::window && term.text == "streak"; }
 
-// "by month and country". With the rows at hand, the labels show that each series stands apart.
+// With the rows at hand, the labels show that each series stands apart.
+bool goes_without_saying(const Expr& key, const Describer& describer) {
+  return describer.evidence() != nullptr &&
+         describer.view().plays(key, describer.view().last(), &Dataset::series);
+}
+
+// "by month and country"
 std::string keys_words(const Describer& describer) {
   const PlanView& view = describer.view();
   const Phrasebook& book = describer.book();
   std::vector<std::string> own_forms;
   std::vector<std::string> keys;
   for (const Output& key : view.step(view.last()).by) {
-    if (describer.evidence() != nullptr && view.plays(key.expr, view.last(), &Dataset::series)) continue;
+    if (goes_without_saying(key.expr, describer)) continue;
     const std::string form = "by." + view.origin(key.expr, view.last()).expr.text;
     if (book.has(form) && view.plays(key.expr, view.last(), &Dataset::time)) {
       own_forms.push_back(book.say(form));
@@ -47,7 +53,8 @@ std::string limit_per_words(const Describer& describer) {
   const std::size_t last = describer.view().last();
   std::vector<std::string> keys;
   for (const std::string& key : describer.view().step(last).limit_per) {
-    keys.push_back(describer.words(describer.view().with_outputs_in_place(Expr::name(key), last), last));
+    const Expr expr = describer.view().with_outputs_in_place(Expr::name(key), last);
+    if (!goes_without_saying(expr, describer)) keys.push_back(describer.words(expr, last));
   }
   return describer.book().say_list("for_each", keys);
 }
@@ -165,19 +172,25 @@ class SentenceWriter {
       for (const Term& side : query_.columns[0].term.args) {
         const auto found = evidence_.operands.find({side.table, side.text});
         if (found == evidence_.operands.end()) continue;
-        parts.push_back(
-            capitalized(book_.say("answer.figure", {describer_.figure_words(side.table, side.text), "",
-                                                    book_.value(found->second, side)})));
+        parts.push_back(statement(
+            Expr::name(side.text, side.table),
+            {describer_.figure_words(side.table, side.text), "", book_.value(found->second, side)}));
       }
     }
     return spaced(parts);
   }
 
-  // Whether the column goes by a name such as "fees".
-  [[nodiscard]] bool is_plural(std::size_t column) const {
-    const Expr& expr = expr_of(column);
-    const Field* field = view_.field_of(expr.is_call("sum") ? expr.args[0] : expr, last_);
+  // Whether the figure goes by a name such as "fees".
+  [[nodiscard]] bool is_plural(const Expr& expr, std::size_t step) const {
+    const std::optional<std::size_t> owner = view_.find_step(expr.qualifier);
+    if (const Output* output = owner && *owner < step ? view_.output(*owner, expr.text) : nullptr)
+      return is_plural(output->expr, *owner);
+    const Field* field = view_.field_of(expr.is_call("sum") ? expr.args[0] : expr, step);
     return field != nullptr && book_.singular(book_.label(*field)) != book_.label(*field);
+  }
+
+  [[nodiscard]] std::string statement(const Expr& figure, const std::vector<std::string>& parts) const {
+    return capitalized(book_.say(is_plural(figure, last_) ? "answer.plural_figure" : "answer.figure", parts));
   }
 
   [[nodiscard]] std::string figure(std::size_t column, const std::string& scope) const {
@@ -186,8 +199,7 @@ class SentenceWriter {
                           expr_of(column).kind == Expr::Kind::name && !scope.empty();
     const std::string words = is_total ? describer_.words(Expr::call("sum", {expr_of(column)}), last_)
                                        : rows_.heading(column).words;
-    return capitalized(book_.say(is_plural(column) ? "answer.plural_figure" : "answer.figure",
-                                 {words, scope, rows_.value(0, column)}));
+    return statement(expr_of(column), {words, scope, rows_.value(0, column)});
   }
 
   // Each of these carries its own setting.
@@ -211,7 +223,7 @@ class SentenceWriter {
     std::vector<std::string> parts;
     parts.reserve(columns.size());
     for (const std::size_t at : columns) {
-      parts.push_back(book_.say(is_plural(at) ? "answer.plural_part" : "answer.part",
+      parts.push_back(book_.say(is_plural(expr_of(at), last_) ? "answer.plural_part" : "answer.part",
                                 {rows_.heading(at).words, rows_.value(0, at)}));
     }
     const std::string scope = setting.of_figure();
@@ -236,17 +248,30 @@ class SentenceWriter {
     if (rows_.figure_columns().size() != 1) return true;
     const std::size_t column = rows_.figure_columns()[0];
     const std::optional<Noun> counted = describer_.counted_noun(expr_of(column), last_);
-    const bool tests_others = step_.having.size() > 1;
+    const auto compares_figures = [](const Expr& test) { return named_values(test).empty(); };
+    const bool tests_others = std::ranges::count_if(step_.having, compares_figures) > 1;
     const bool is_named =
         said.find(counted ? counted->many : rows_.heading(column).words) != std::string::npos;
     return !is_streak_length(query_.columns[column].term) && (tests_others || !is_named);
   }
 
+  // The first label of listed rows heads no group, unless it is the series.
+  [[nodiscard]] std::string entries_of(bool headed) const {
+    const bool has_groups =
+        !step_.each_row || !step_.limit_per.empty() || query_.columns[0].term.plays(&Dataset::series);
+    return has_groups ? rows_.grouped_entries(headed) : rows_.entries(0, headed);
+  }
+
   [[nodiscard]] std::string list() const {
     const Noun noun = describer_.result_noun(last_);
     const std::string rows = setting_.rows_called(noun.many);
-    const std::string entries = rows_.grouped_entries(needs_heading(rows));
-    if (step_.offset > 0 || !step_.limit_per.empty() || step_.limit == count_ || evidence_.rows.truncated) {
+    const std::string entries = entries_of(needs_heading(rows));
+    if (step_.offset == 0 && step_.limit_per.empty() && step_.limit == count_) {
+      return book_.say(
+          count_ == 1 ? "answer.first_row" : "answer.first_rows",
+          {setting_.rows_called(count_ == 1 ? noun.one : noun.many), entries, book_.count(count_)});
+    }
+    if (step_.offset > 0 || !step_.limit_per.empty() || evidence_.rows.truncated) {
       return capitalized(book_.say("answer.table", {with_cut(book_.say("answer.rows", {rows})), entries}));
     }
     return there_are(book_.count(count_), noun, setting_, entries);
@@ -266,7 +291,9 @@ class SentenceWriter {
   }
 
   [[nodiscard]] std::string ranking() const {
-    const std::string figures = rows_.figures(0, !shows_ranked_figure());
+    const std::vector<std::size_t>& columns = rows_.figure_columns();
+    const bool leads_with_it = !columns.empty() && query_.columns[columns[0]].term == query_.order[0].term;
+    const std::string figures = leads_with_it ? rows_.first_figure_then_others(0) : rows_.figures(0, true);
     const std::string who = rows_.labels(0);
     const std::string scope = setting_.of_figure();
     const Traits& label = rows_.heading(rows_.label_columns()[0]).traits;
@@ -285,17 +312,15 @@ class SentenceWriter {
     }
     return spaced(
         {capitalized(book_.say(figures.empty() ? "answer.plain" : "answer.with_figures", {first, figures})),
-         count_ > 1 ? book_.say("answer.next", {rows_.entries(1, !shows_ranked_figure())}) : "",
-         evidence_.tie ? book_.say(count_ > 1 ? "answer.last_is_tied" : "answer.tie") : ""});
+         count_ > 1 ? book_.say("answer.next", {rows_.entries(1, !shows_ranked_figure())}) : ""});
   }
 
   [[nodiscard]] std::string leaders() const {
     const std::string leaders = describer_.leaders_words(last_, step_.limit.value_or(1));
     const std::string heading =
         book_.say("answer.leaders", {leaders, limit_per_words(describer_), setting_.of_figure()});
-    return spaced({capitalized(book_.say("answer.table", {step_.offset > 0 ? with_cut(heading) : heading,
-                                                          rows_.grouped_entries(!shows_ranked_figure())})),
-                   evidence_.tie ? book_.say("answer.last_is_tied") : ""});
+    return capitalized(book_.say("answer.table", {step_.offset > 0 ? with_cut(heading) : heading,
+                                                  entries_of(!shows_ranked_figure())}));
   }
 
   // Two named things, ranked by a figure in which they differ.
@@ -343,7 +368,12 @@ class SentenceWriter {
 }  // namespace
 
 std::string plan_sentence(const Describer& describer) {
-  return with_note_of_cut(SentenceWriter(describer).write(), describer.evidence()->rows, describer.book());
+  const Evidence& evidence = *describer.evidence();
+  const bool names_one =
+      describer.view().step(describer.view().last()).limit == 1 && evidence.rows.cells.size() == 1;
+  const std::string tie =
+      evidence.tie ? describer.book().say(names_one ? "answer.tie" : "answer.last_is_tied") : "";
+  return with_note_of_cut(spaced({SentenceWriter(describer).write(), tie}), evidence.rows, describer.book());
 }
 
 std::string plan_summary(const Describer& describer) {

@@ -19,7 +19,8 @@ bool is_a_count(const Term* aggregate) { return aggregate->text.starts_with("cou
 // Whether the value says what it is, as "Product 3" does.
 bool names_its_kind(const std::string& value, const std::string& label) {
   const std::vector<std::string> words = words_of(value);
-  return words.size() > 1 && words_of(label) == std::vector{words[0]};
+  const std::vector<std::string> kind = words_of(label);
+  return words.size() > 1 && !kind.empty() && kind.back() == words[0];
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ Setting::Limits& Setting::limits_for(const Noun& noun, bool on_results) {
 }
 
 void Setting::add(const Expr& condition, std::size_t at, bool on_results) {
-  if (add_time(condition, at) || add_membership(condition, at)) return;
+  if (describer_.has_said_too_much() || add_time(condition, at) || add_membership(condition, at)) return;
   Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
                               on_results && at == step_);
   if (add_values(condition, at, limits)) return;
@@ -114,7 +115,11 @@ bool Setting::add_time(const Expr& condition, std::size_t at) {
       !view_.plays(condition.args[0], at, &Dataset::time)) {
     return false;
   }
-  times_.insert(times_.begin(), book_.say_list("period.weekdays", said));
+  const auto is_weekday = [](const Term& key) { return key.calendar == "weekday"; };
+  const bool are_labels = describer_.evidence() != nullptr && step_ == view_.last() && !is_filter_ &&
+                          said.size() > 1 && !view_.step(step_).limit && view_.step(step_).having.empty() &&
+                          std::ranges::any_of(view_.query(step_).keys, is_weekday);
+  if (!are_labels) times_.insert(times_.begin(), book_.say_list("period.weekdays", said));
   return true;
 }
 
@@ -127,23 +132,32 @@ bool Setting::add_membership(const Expr& condition, std::size_t at) {
   there.subject_default_.clear();
   there.time_default_.clear();
   const Step& listed = view_.step(*list);
-  std::string place;
-  if (listed.limit && !listed.order.empty()) {
-    place = book_.say(listed.limit == 1 ? "listed.leader" : "listed.among",
-                      {spaced({describer_.leaders_words(*list, *listed.limit), there.of_figure()})});
-  } else if (!listed.having.empty()) {
-    place = book_.say("listed.among", {there.rows_called(describer_.result_noun(*list).many)});
-  } else {
-    place = book_.say("listed.found", {there.rows_called(describer_.source_noun(*list).many)});
-  }
-  if (negated) place = book_.say("test.not", {place});
   const auto is_counted = [&](const Expr& part) {
     return part == Expr::call("count_distinct", {test.args[0]});
   };
   const bool is_about_key = is_own_key(test.args[0], at) || view_.mentions(at, is_counted);
-  memberships_.push_back(is_about_key
-                             ? book_.say("listed.own", {place})
-                             : book_.say("listed.whose", {describer_.words(test.args[0], at), place}));
+  std::string place;
+  if (listed.limit && !listed.order.empty()) {
+    const std::string leaders = spaced({describer_.leaders_words(*list, *listed.limit), there.of_figure()});
+    if (listed.limit == 1 && !negated && leader_.empty()) {
+      leader_ = leaders;
+      return true;
+    }
+    place = book_.say("listed.among", {leaders});
+  } else if (!listed.having.empty()) {
+    place = book_.say("listed.among", {there.rows_called(describer_.result_noun(*list).many)});
+  } else {
+    const std::string rows = there.rows_called(describer_.source_noun(*list).many);
+    if (is_about_key) {
+      memberships_.push_back(book_.say(negated ? "listed.only_here" : "listed.in_both",
+                                       {describer_.source_noun(at).many, rows}));
+      return true;
+    }
+    place = book_.say("listed.found", {rows});
+  }
+  if (negated) place = book_.say("test.not", {place});
+  memberships_.push_back(
+      book_.say(is_about_key ? "listed.own" : "listed.whose", {describer_.words(test.args[0], at), place}));
   return true;
 }
 
@@ -161,13 +175,10 @@ bool Setting::add_values(const Expr& condition, std::size_t at, Limits& limits) 
   if (values.size() > 1 && is_own_key(condition.args[0], at)) {
     const bool all_shown = evidence != nullptr && step_ == view_.last() && own.having.empty() &&
                            own.by.size() == 1 && evidence->rows.cells.size() == values.size();
-    if (!all_shown)
-      memberships_.push_back(
-          book_.say_list(own.limit_per.empty() && own.limit ? "scope.among" : "scope.who", values));
+    if (!all_shown) memberships_.push_back(book_.say_list(own.limit ? "scope.among" : "scope.who", values));
     return true;
   }
-  if (who_.empty() && !is_identifier &&
-      (is_filter_ || view_.plays(condition.args[0], at, &Dataset::subject))) {
+  if (who_.empty() && !is_identifier && view_.plays(condition.args[0], at, &Dataset::subject)) {
     who_ = values;
     return true;
   }
@@ -198,19 +209,30 @@ void Setting::add_subject_default(std::size_t table_step) {
   subject_default_ = book_.say("scope.all", {book_.plural(book_.label(*subject))});
 }
 
+// For when no row was read that could tell the date.
+std::string Setting::newest_of(const Dataset& snapshots) const {
+  const auto [first, last] = describer_.catalog().date_range(snapshots, *snapshots.field(snapshots.time));
+  return last && first == last ? book_.say("scope.as_of", {book_.day(*last)}) : book_.say("scope.newest");
+}
+
 void Setting::add_time_default(std::size_t table_step) {
   const Evidence* evidence = describer_.evidence();
   if (evidence == nullptr) return;
   const auto [first, last] = evidence->steps[table_step].days;
-  if (!first || !last) return;
   const Query& table = view_.query(table_step);
+  const bool takes_newest =
+      std::ranges::any_of(table.where, [](const Term& test) { return test.has(Term::Kind::newest); });
+  if (!first || !last) {
+    if (takes_newest && table.dataset->snapshots) time_default_ = newest_of(*table.dataset);
+    return;
+  }
   const Query& own = view_.query(step_);
   const auto tells_time = [](const QueryColumn& column) {
     return column.is_key && column.term.plays(&Dataset::time) && column.term.is_time();
   };
   const bool shows_time = std::ranges::any_of(own.columns, tells_time);
   const std::string as_of = book_.say("scope.as_of", {book_.day(*last)});
-  if (std::ranges::any_of(table.where, [](const Term& test) { return test.has(Term::Kind::newest); })) {
+  if (takes_newest) {
     if (shows_time) {
       time_default_ = book_.say("scope.each_last");
     } else if (first == last) {
@@ -235,7 +257,9 @@ void Setting::add_time_default(std::size_t table_step) {
 }
 
 void Setting::add_label(const std::string& words, bool is_time) {
-  if (!is_time) return add_once(who_, words);
+  if (!is_time)
+    return add_once(
+        who_, leader_.empty() ? words : book_.say("scope.named_leader", {words, std::exchange(leader_, {})}));
   const auto repeats = [&](const std::string& time) { return time.starts_with(words); };
   if (std::ranges::none_of(times_, repeats)) times_.insert(times_.begin(), words);
 }
@@ -249,8 +273,10 @@ std::string Setting::with_kinds(std::string noun, const std::vector<std::string>
 
 std::string Setting::around(const std::vector<std::string>& who, const std::string& conditions) const {
   const std::string said =
-      book_.say("scope", {book_.say_list("scope.who", who), spaced({conditions, book_.list(memberships_)}),
-                          subject_default_, spaced({spaced(times_), time_default_})});
+      book_.say("scope", {spaced({book_.say_list("scope.who", who),
+                                  leader_.empty() ? "" : book_.say("scope.leaders", {leader_})}),
+                          spaced({conditions, book_.list(memberships_)}), subject_default_,
+                          spaced({spaced(times_), time_default_})});
   return std::string(trim(said));
 }
 

@@ -43,6 +43,7 @@ class Setting {
   void add_streak(const Expr& test, std::size_t at, Limits& limits) const;
   void add_subject_default(std::size_t table_step);
   void add_time_default(std::size_t table_step);
+  [[nodiscard]] std::string newest_of(const Dataset& snapshots) const;
   [[nodiscard]] bool repeats_filters(const Expr& condition, std::size_t at) const;
   [[nodiscard]] bool is_own_key(const Expr& expr, std::size_t at) const;
   [[nodiscard]] bool mentions(const std::function<bool(const Expr&, std::size_t)>& test) const;
@@ -57,6 +58,7 @@ class Setting {
   bool is_filter_ = false;
   bool names_one_row_ = false;
   std::vector<std::string> who_;
+  std::string leader_;  // "fund with the highest P&L", where that stands for a name
   std::vector<Limits> limits_;
   std::vector<std::string> memberships_;
   std::vector<std::string> times_;

@@ -5,7 +5,7 @@
 
 #include "base/decimal.h"
 #include "base/text.h"
-#include "compile/probes.h"
+#include "compile/source.h"
 
 namespace fundqa {
 namespace {

@@ -74,7 +74,12 @@ TableColumn parse_column(const Json& json, const Json& dictionary) {
   TableColumn column;
   column.name = json.at("name");
   column.sql_type = json.at("type");
-  column.type = field_type(json.value("base", ""));
+  const std::string base = json.value("base", "");
+  column.type = field_type(base);
+  // SQL must treat these with care, also under the name of a domain.
+  static const std::map<std::string, std::string> delicate = {
+      {"float4", "real"}, {"float8", "double precision"}, {"money", "money"}};
+  if (delicate.contains(base)) column.sql_type = delicate.at(base);
   column.comment = json.value("comment", "");
   column.number = json.at("number");
   column.readable = json.value("readable", false);
@@ -149,25 +154,12 @@ std::string Table::written_unit(const std::string& column_name) const {
 
 FieldType field_type(std::string_view base_type) {
   using enum FieldType;
-  static const std::map<std::string_view, FieldType> types = {{"text", text},
-                                                              {"varchar", text},
-                                                              {"bpchar", text},
-                                                              {"name", text},
-                                                              {"citext", text},
-                                                              {"int2", integer},
-                                                              {"int4", integer},
-                                                              {"int8", integer},
-                                                              {"smallint", integer},
-                                                              {"integer", integer},
-                                                              {"bigint", integer},
-                                                              {"numeric", decimal},
-                                                              {"float4", decimal},
-                                                              {"float8", decimal},
-                                                              {"bool", boolean},
-                                                              {"boolean", boolean},
-                                                              {"date", date},
-                                                              {"timestamp", timestamp},
-                                                              {"timestamptz", timestamptz}};
+  static const std::map<std::string_view, FieldType> types = {
+      {"text", text},        {"varchar", text},    {"bpchar", text},         {"name", text},
+      {"citext", text},      {"int2", integer},    {"int4", integer},        {"int8", integer},
+      {"smallint", integer}, {"integer", integer}, {"bigint", integer},      {"numeric", decimal},
+      {"float4", decimal},   {"float8", decimal},  {"money", decimal},       {"bool", boolean},
+      {"boolean", boolean},  {"date", date},       {"timestamp", timestamp}, {"timestamptz", timestamptz}};
   const auto found = types.find(base_type);
   return found == types.end() ? other : found->second;
 }

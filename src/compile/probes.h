@@ -42,15 +42,4 @@ ProbedSql compile_probed(const CheckedPlan& checked, Catalog& catalog);
 // One row of probes alone, for when the result has no row to carry them, or too many to read.
 ProbedSql compile_probes_alone(const CheckedPlan& checked, Catalog& catalog);
 
-// A SELECT of the rows that the probes count; empty if the plan reads no table. `head` is where a result was
-// cut.
-std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::optional<std::size_t> head);
-
-// A SELECT of the subjects that have rows before the snapshot of day $1, and none in it. In a large table it
-// looks only one snapshot back.
-std::string compile_laggards(const Dataset& dataset, std::size_t limit);
-
-// Whether the step shows rows of a table as they are, so that those shown are those used.
-bool is_plain_list(const Query& query);
-
 }  // namespace fundqa

@@ -18,11 +18,19 @@ bool is_double(const Term& term) {
          term.field->sql_type == "double precision";
 }
 
+// Whether this takes the values of a table's integer column, in that column's own type.
+bool is_narrow_integer(const Term& term) {
+  if (term.type != FieldType::integer) return false;
+  if (term.is_scalar("neg") || term.is_scalar("abs")) return is_narrow_integer(term.args[0]);
+  return term.field != nullptr && term.calendar.empty();
+}
+
 // The values of a step's column, under each name that they have on the side that tests them.
 std::string member_list(const Term& member, const std::string& alias) {
   const std::string column = quote_identifier(member.text);
   const std::string from = " FROM " + quote_identifier(member.table);
-  std::string list = "(SELECT " + column + (member.args.size() > 1 ? "::text" : "") + alias + from;
+  std::string list =
+      "(SELECT " + column + (member.args[0].is_scalar("as_text") ? "::text" : "") + alias + from;
   for (std::size_t at = 1; at + 1 < member.args.size(); at += 2) {
     list += " UNION ALL SELECT " + quote_literal(member.args[at + 1].text);
     list += from + " WHERE " + column + " = " + quote_literal(member.args[at].text);
@@ -111,9 +119,7 @@ TermWriter::Piece TermWriter::write(const Term& term) const {
     case Term::Kind::lookup:
       return {lookup(term)};
     case Term::Kind::member:
-      return {operand(term.args[0], Binding::sum) + (term.args.size() > 1 ? "::text IN " : " IN ") +
-                  member_list(term, ""),
-              Binding::comparison};
+      return {operand(term.args[0], Binding::sum) + " IN " + member_list(term, ""), Binding::comparison};
     case Term::Kind::newest:
       return newest(term);
     case Term::Kind::surroundings:
@@ -157,6 +163,7 @@ TermWriter::Piece TermWriter::scalar(const Term& term) const {
     return {operand(args[0], Binding::conjunction) + " AND " + operand(args[1], Binding::conjunction),
             Binding::conjunction};
   if (name == "or") return {sql(args[0]) + " OR " + sql(args[1]), Binding::disjunction};
+  if (name == "as_text") return {operand(args[0], Binding::atom) + "::text"};
   if (name == "not") return negation(args[0]);
   if (name == "neg") return {"-" + operand(args[0], Binding::atom), Binding::product};
   if (name == "during") return during(term);
@@ -180,7 +187,9 @@ TermWriter::Piece TermWriter::arithmetic(const Term& term) const {
   if (term.text == "+" || term.text == "-") {
     const std::string added = term.type == FieldType::date ? operand(right, Binding::atom) + "::integer"
                                                            : operand(right, Binding::product);
-    return {operand(left, Binding::sum) + " " + term.text + " " + added, Binding::sum};
+    const bool may_overflow = is_narrow_integer(left) && is_narrow_integer(right);
+    return {(may_overflow ? as_numeric(left) : operand(left, Binding::sum)) + " " + term.text + " " + added,
+            Binding::sum};
   }
   // Integers would overflow, or drop the remainder. A product of them is already numeric.
   std::string first = operand(left, Binding::product);
@@ -196,11 +205,12 @@ TermWriter::Piece TermWriter::arithmetic(const Term& term) const {
 TermWriter::Piece TermWriter::negation(const Term& test) const {
   if (test.is_scalar("is_null"))
     return {operand(test.args[0], Binding::sum) + " IS NOT NULL", Binding::comparison};
-  if (test.kind == Term::Kind::member &&
-      test.args[0].kind == Term::Kind::column) {  // this can be an anti-join
+  const auto is_column = [](const Term& value) {
+    return (value.is_scalar("as_text") ? value.args[0] : value).kind == Term::Kind::column;
+  };
+  if (test.kind == Term::Kind::member && is_column(test.args[0])) {  // this can be an anti-join
     return {"NOT EXISTS (SELECT FROM " + member_list(test, " AS listed_value") +
-                " listed WHERE listed_value = " + sql(test.args[0]) +
-                (test.args.size() > 1 ? "::text)" : ")"),
+                " listed WHERE listed_value = " + sql(test.args[0]) + ")",
             Binding::comparison};
   }
   return {operand(test, Binding::atom) + " IS NOT TRUE", Binding::comparison};

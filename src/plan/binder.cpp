@@ -5,12 +5,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "plan/time_rules.h"
 #include "plan/typing.h"
 
 namespace fundqa {
 namespace {
-
-const Term& under_key(const Term& term) { return term.kind == Term::Kind::key ? term.args[0] : term; }
 
 // How well a key suits windows to run along: the lower the better, and nothing if it tells no time.
 std::optional<int> time_rank(const Term& key) {
@@ -116,7 +115,7 @@ std::vector<Term> Binder::other_keys() const {
 }
 
 const Term* Binder::key_for(const Term& value) const {
-  const auto found = std::ranges::find(keys_, value, under_key);
+  const auto found = std::ranges::find(keys_, value, on_rows);
   return found == keys_.end() ? nullptr : &*found;
 }
 
@@ -261,6 +260,10 @@ Term Binder::bind_member(const Expr& test, const Query& list, const Place& place
   Term member = Term::test(column->name, equated_values(value, listed, scope_.catalog()));
   member.kind = Term::Kind::member;
   member.table = list.name;
+  // An enum is comparable only with its own type.
+  const bool types_differ = value.type == FieldType::text && value.field != nullptr &&
+                            listed.field != nullptr && value.field->sql_type != listed.field->sql_type;
+  if (types_differ || !member.args.empty()) value = Term::of(Term::Kind::scalar, "as_text", value, {value});
   member.args.insert(member.args.begin(), value);
   return member;
 }

@@ -8,6 +8,7 @@
 #include "plan/intent.h"
 #include "plan/scope.h"
 #include "plan/shape.h"
+#include "plan/snapshots.h"
 #include "plan/spelling.h"
 #include "plan/time_rules.h"
 

@@ -2,6 +2,7 @@
 
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <map>
@@ -33,6 +34,15 @@ std::string weekday_among(const std::vector<std::string>& names, const std::stri
   const auto found = std::ranges::find(weekday_names(), english);
   return found == weekday_names().end() ? english
                                         : names.at(static_cast<std::size_t>(found - weekday_names().begin()));
+}
+
+// Without the padding of char(n), and no longer than a sentence can bear.
+std::string shortened(const std::string& text) {
+  constexpr std::size_t most_bytes = 300;
+  if (text.size() <= most_bytes) return std::string(trim(text));
+  std::size_t end = most_bytes;
+  while (end > 0 && U8_IS_TRAIL(text[end])) --end;
+  return text.substr(0, end) + "...";
 }
 
 // Where a part meets what stands before it, no space or punctuation is doubled.
@@ -195,6 +205,8 @@ std::vector<std::string> Phrasebook::ends_of(Date first, Date last, Grain coarse
   if (is_whole(Grain::year) && !one_year)
     return {calendar_unit(first, Grain::year), calendar_unit(last, Grain::year)};
   const bool months = is_whole(Grain::month) && start_of(last, Grain::month) != first;
+  if (start_of(first, Grain::month) == start_of(last, Grain::month))
+    return {std::to_string(day_of(first)), day(last)};
   const std::string start = months ? month_name(months_in_dates_, first) : day_of_month(first);
   return {one_year ? start : with_year(start, first),
           calendar_unit(last, months ? Grain::month : Grain::day)};
@@ -234,7 +246,10 @@ std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
   const std::string& text = *cell;
   if (traits.type == FieldType::boolean) return say(text == "true" ? "true" : "false");
   if (traits.calendar == "hour") return say("time.hour", {text});
-  if (traits.calendar == "month_of_year") return months_.at(std::stoul(text) - 1);
+  if (traits.calendar == "month_of_year") {
+    const std::size_t month = std::strtoul(text.c_str(), nullptr, 10);
+    return month >= 1 && month <= months_.size() ? months_[month - 1] : text;
+  }
   if (traits.calendar == "weekday") return weekday_among(weekdays_, text);
   if (const std::optional<Date> date = traits.is_temporal() ? parse_date(text) : std::nullopt) {
     constexpr std::size_t clock_start = 11;
@@ -242,7 +257,7 @@ std::string Phrasebook::value(const Cell& cell, const Traits& traits) const {
     return calendar_unit(*date, traits.grain().value_or(Grain::day)) + clock;
   }
   const bool is_label = traits.grain() || (traits.field != nullptr && traits.field->role != Role::measure);
-  if (!traits.is_numeric() || is_label || !is_decimal_text(text)) return text;
+  if (!traits.is_numeric() || is_label || !is_decimal_text(text)) return shortened(text);
   return with_unit(
       exact_number(traits.type == FieldType::integer ? rounded(text, 0) : rounded(text, decimals_for(text))),
       traits.unit);

@@ -87,7 +87,7 @@ IN_JANUARY, IN_MARCH = "during(asofdate, '2024-01')", "during(asofdate, '2024-03
         (step("orders", "id", each_row=True, where=["revenue > 1000"]), [], []),
         (step("orders", "revenue", by=["product"], having=["revenue < 0"]), [], []),
         (step("orders", "revenue", by=["product"], order=["revenue desc"], limit=1), [("Lamp", 105)], []),
-        (step("orders", "revenue", by=["product"], order=["revenue"], offset=4), [("Vase", None)], []),
+        (step("orders", "revenue", by=["product"], order=["revenue"], offset=3), [("Lamp", 105), ("Vase", None)], []),
         (
             step("orders", "revenue", by=["product"], where=["product in ('Lamp', 'Rug')", "during(ordered, '2023-Q1')"]),
             [("Lamp", 30)],
@@ -295,7 +295,7 @@ def test_odd_column_names(db, name):
         CREATE TABLE "Odd Table" (day date, label text, {quoted} numeric);
         INSERT INTO "Odd Table" VALUES ('2024-01-01', 'a', 1.5), ('2024-01-02', 'a', 2), ('2024-01-02', 'b', 5);
         SELECT fundqa.register('"Odd Table"')""")
-    dataset = scalar(db, "SELECT d ->> 'dataset' FROM fundqa.describe() d WHERE d ->> 'dataset' ILIKE 'odd%'")
+    dataset = scalar(db, "SELECT name FROM fundqa.definitions WHERE name ILIKE 'odd%'")
     total = f"sum({quoted})"
     asked = step(dataset, total, f"prev({total}) as before", by=["label", "day"], order=[f"{total} desc"], limit=1)
     assert answered(db, asked | {"limit_per": ["label"]}).rows == [
