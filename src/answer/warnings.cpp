@@ -64,7 +64,9 @@ class Warner {
       const Pinned pinned = pinned_by(condition);
       if (pinned.column == nullptr || *pinned.column != query.keys[0].args[0]) continue;
       for (const std::string& value : pinned.values) {
-        if (std::ranges::none_of(rows.cells, [&](const std::vector<Cell>& row) { return row[0] == value; }))
+        if (std::ranges::none_of(rows.cells, [&](const std::vector<Cell>& row) {
+              return row[0] && trim(*row[0]) == trim(value);
+            }))
           warn("no_rows_for", {value});
       }
     }

@@ -12,7 +12,7 @@ import psycopg
 import pytest
 
 from mock_llm import TABLES, MockLlm
-from support import ROOT, Connection, psql, run
+from support import ROOT, Connection, psql, read_numbers_exactly, run
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -88,6 +88,14 @@ def module_db(admin: Connection) -> Iterator[Connection]:
     with database(admin, "template0") as name, psycopg.connect(dbname=name, autocommit=True) as connection:
         connection.execute("CREATE EXTENSION fundqa")
         yield connection
+
+
+@pytest.fixture(scope="module")
+def small_tables(module_db: Connection) -> Connection:
+    """As `module_db`, with the tables of answer_tables.sql."""
+    read_numbers_exactly(module_db)
+    module_db.execute((ROOT / "test/live/answer_tables.sql").read_text())
+    return module_db
 
 
 @pytest.fixture(scope="session")

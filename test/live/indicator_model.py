@@ -28,7 +28,9 @@ def smoothed(values: Series, length: int, weight: Fraction) -> Series:
 
 def sma(values: Series, length: int) -> Series:
     frames = (values[max(end - length, 0) : end] for end in range(1, len(values) + 1))
-    return [None if len(frame) < length or None in frame else Fraction(sum(frame), length) for frame in frames]
+    return [
+        None if len(frame) < length or None in frame else Fraction(sum(frame), length) for frame in frames
+    ]
 
 
 def ema(values: Series, length: int) -> Series:

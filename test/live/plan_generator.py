@@ -38,16 +38,37 @@ SALES = Source(
     "sales",
     "sold",
     LONG_PERIODS,
-    {"shop": SHOPS, "region": REGIONS, "kind": KINDS, "customers.tier": TIERS, "countries.code": ["dk", "se"]},
+    {
+        "shop": SHOPS,
+        "region": REGIONS,
+        "kind": KINDS,
+        "customers.tier": TIERS,
+        "countries.code": ["dk", "se"],
+    },
     ["qty", "amount", "cost", "fee"],
     ["qty", "amount", "cost", "fee", "profit", "margin"],
-    ["paid", "not paid", "contains(shop, 'R')", "starts_with(kind, 'g')", "ends_with(region, 'TH')", "margin > 50"],
+    [
+        "paid",
+        "not paid",
+        "contains(shop, 'R')",
+        "starts_with(kind, 'g')",
+        "ends_with(region, 'TH')",
+        "margin > 50",
+    ],
 )
 POSITIONS = Source(
     "positions", "taken", LONG_PERIODS, {"owner": FUNDS, "asset": ASSETS}, ["worth", "mark"], ["worth"], []
 )
 TICKS = [
-    Source(name, "stamp", SHORT_PERIODS, {"code": SYMBOLS}, ["start", "finish", "lots"], ["finish", "lots", "move"], [])
+    Source(
+        name,
+        "stamp",
+        SHORT_PERIODS,
+        {"code": SYMBOLS},
+        ["start", "finish", "lots"],
+        ["finish", "lots", "move"],
+        [],
+    )
     for name in ("ticks", "zoned_ticks")
 ]
 
@@ -95,13 +116,21 @@ class PlanGenerator:
         return [test for test, share in tests if self.chance(share)]
 
     def row_figure(self) -> str:
-        forms = ["{0}"] * 5 + ["abs({0})", "{0} * {1}", "{0} - ({1} - 2)", "coalesce({0}, 0)", "greatest({0}, {1})"]
+        forms = ["{0}"] * 5 + [
+            "abs({0})",
+            "{0} * {1}",
+            "{0} - ({1} - 2)",
+            "coalesce({0}, 0)",
+            "greatest({0}, {1})",
+        ]
         forms += ["if({2}, {0}, -{1})"]
         return self.pick(forms).format(*self.random.sample(self.source.columns, 2), self.row_test(2))
 
     def figure(self, keyed: bool, depth: int = 0) -> str:
         if depth < 2 and self.chance(0.2):
-            form = self.pick(["({} - {})", "({} + {})", "(100 * {} / {})", "({} / ({} * 2))", "least({}, {})"])
+            form = self.pick(
+                ["({} - {})", "({} + {})", "(100 * {} / {})", "({} / ({} * 2))", "least({}, {})"]
+            )
             return form.format(self.figure(keyed, depth + 1), self.figure(keyed, depth + 1))
         if depth < 2 and self.chance(0.2):
             tests = [self.row_test()]
@@ -119,9 +148,13 @@ class PlanGenerator:
         forms = ["share({0}{2})", "rank({0}{2})", "overall_avg({0}{2})"] if not self.source.is_series else []
         if along_time:
             forms += ["prev({0})", "prev({0}, {1})", "next({0})", "growth({0})", "growth({0}, {1})"]
-            forms += ["({0} - prev(prev({0})))", "sma({0}, {1})", "ema({0}, {1})", "rsi({0}, {1})"]
-            forms += ["macd({0}, {1}, 5)", "running_max({0})", "running_min(prev({0}))", "streak({0} > 20)"]
-            forms += ["streak({0} > prev({0}))"] + (["running_total({0})"] if self.source is not POSITIONS else [])
+            forms += ["({0} - prev(prev({0})))", "sma({0}, {1})", "running_max({0})"]
+            # Equal values of these may differ in their twentieth digit, which would decide their order.
+            forms += [f"round({call}, 9)" for call in ("ema({0}, {1})", "rsi({0}, {1})", "macd({0}, {1}, 5)")]
+            forms += ["running_min(prev({0}))", "streak({0} > 20)"]
+            forms += ["streak({0} > prev({0}))"] + (
+                ["running_total({0})"] if self.source is not POSITIONS else []
+            )
         return self.pick(forms or ["{0}"]).format(figure, self.random.randint(2, 4), within)
 
     def keys(self, along_time: bool) -> list[str]:
@@ -143,7 +176,9 @@ class PlanGenerator:
             if self.chance(0.7):
                 step["limit"] = self.random.randint(1, 4)
                 step["offset"] = self.pick([0, 0, 0, 1])
-                step["limit_per"] = keys[:1] if self.source.is_series or (keys[1:] and self.chance(0.5)) else []
+                step["limit_per"] = (
+                    keys[:1] if self.source.is_series or (keys[1:] and self.chance(0.5)) else []
+                )
         return step
 
     def grouped(self, along_time: bool, plain: bool = False) -> Step:
@@ -156,12 +191,22 @@ class PlanGenerator:
         if self.chance(0.2):  # its name hides that of a column
             select.append(self.pick(self.source.measures))
         step = {"from": self.source.name, "where": self.where(), "by": by, "select": select}
-        return self.ranked(step, [*names_of(select), self.figure(True, 2)], keys) if by and not plain else step
+        if f"day({self.source.time}) as t" in by and self.chance(0.3):
+            step["where"].append(f"weekday({self.source.time}) in ('Monday', 'Friday')")
+        return (
+            self.ranked(step, [*names_of(select), self.figure(True, 2)], keys) if by and not plain else step
+        )
 
     def listed(self) -> Step:
         select = [self.source.subject, "id", f"{self.row_figure()} as f0"]
         step = {"from": self.source.name, "where": self.where(), "each_row": True, "select": select}
         return self.ranked(step, ["f0", self.pick(self.source.columns)], select[:2])
+
+    def listed_with_window(self) -> Step:
+        select = ["code", "stamp", f"{self.window(self.row_figure(), True, [])} as g"]
+        where = [test for test in (self.label_test("code"), self.period()) if self.chance(0.7)]
+        step = {"from": self.source.name, "where": where, "each_row": True, "select": select}
+        return self.ranked(step, ["g"], ["code"])
 
     def nested(self) -> list[Step]:
         """A step that reads the groups of another."""
@@ -169,8 +214,11 @@ class PlanGenerator:
         keys = names_of(inner["by"])
         if self.chance(0.5):
             select = [*keys, f"{self.window('f0', True, keys)} as g"]
-            return [inner, self.ranked({"from": "s1", "each_row": True, "select": select}, ["g", "f0"], keys)]
-        function = self.pick(["avg", "max", "median", "count"])
+            outer = {"from": "s1", "each_row": True, "select": select}
+            if "week(" not in inner["by"][-1] and self.chance(0.4):
+                outer["where"] = ["during(t, '2024')"]
+            return [inner, self.ranked(outer, ["g", "f0"], keys)]
+        function = self.pick(["avg", "max", "median", "count", "min"])
         by = keys[:1] if self.source.is_series else keys[:-1][: self.pick([0, 1])]
         where = [self.threshold("f0")] if self.chance(0.3) else []
         return [inner, {"from": "s1", "where": where, "by": by, "select": [f"{function}(f0) as g"]}]
@@ -200,6 +248,8 @@ class PlanGenerator:
     def steps(self) -> list[Step]:
         shapes = [lambda: [self.grouped(False)], lambda: [self.grouped(True)], lambda: [self.grouped(True)]]
         shapes += [lambda: [self.listed()], self.nested]
-        if not self.source.is_series:
+        if self.source.is_series:
+            shapes += [lambda: [self.listed_with_window()]]
+        else:
             shapes += [self.with_membership, self.with_lookup]
         return self.pick(shapes)()

@@ -282,7 +282,9 @@ class StepModel:
     def make_lines(self) -> list[Line]:
         self.looks_around = self.calls(HISTORY)
         periods = [condition for condition in self.where if function_of(condition) == "during"]
-        others = [condition for condition in self.where if condition not in periods]
+        weekdays = [condition for condition in self.where if text_of(condition).startswith("weekday(")]
+        shown = periods + weekdays  # windows over all history also see the rows that fail these
+        others = [condition for condition in self.where if condition not in shown]
         rows = [row for row in self.source.rows if self.passes(row, others)]
         if self.calls(ALONG_TIME):
             rows = [row for row in rows if row[self.source.time] is not None]
@@ -290,14 +292,14 @@ class StepModel:
         self.rows_read = len(rows)
         if self.listed:
             rows = [row for row in rows if not self.source.snapshots or row["id"] in self.newest_rows(())]
-            return [Line([row], row, self.passes(row, periods)) for row in rows]
+            return [Line([row], row, self.passes(row, shown)) for row in rows]
         if self.source.snapshots and self.keys:
             rows = [row for row in rows if row["id"] in self.newest_rows(())]
         groups: dict[tuple[Any, ...], list[Row]] = {} if self.keys else {(): []}
         for row in rows:
             groups.setdefault(tuple(self.on_row(key, row) for key in self.keys.values()), []).append(row)
         return [
-            Line(group, dict(zip(self.keys, values, strict=True)), not group or self.passes(group[0], periods))
+            Line(group, dict(zip(self.keys, values, strict=True)), not group or self.passes(group[0], shown))
             for values, group in groups.items()
         ]
 

@@ -135,7 +135,9 @@ def definition_of(table: Table) -> dict[str, Any]:
 
 def create_tables(db: Connection, random: Random, seem_large: bool = False) -> dict[str, Table]:
     """The compiler writes other SQL for a table that seems large."""
-    customers = [{"id": at, "tier": [*TIERS, None][at % 3], "country_id": [1, 2, None, 1][at % 4]} for at in range(9)]
+    customers = [
+        {"id": at, "tier": [*TIERS, None][at % 3], "country_id": [1, 2, None, 1][at % 4]} for at in range(9)
+    ]
     ticks = ticks_table(random)
     tables = {"sales": sales_table(random, customers), "positions": positions_table(random)}
     tables |= {"ticks": ticks, "zoned_ticks": ticks}

@@ -41,6 +41,10 @@ def run_sql(db: Connection, sql: str) -> Any:
     return row(db, "SELECT * FROM fundqa.run_sql(%s)", sql)
 
 
+def step(source: str, *select: str, **members: object) -> dict[str, object]:
+    return {"from": source, "select": select, **members}
+
+
 def run_plan(db: Connection, *steps: object) -> Any:
     return row(db, "SELECT * FROM fundqa.run_plan(%s)", Jsonb({"steps": steps}))
 
@@ -70,7 +74,17 @@ def run(*command: str | Path, **options: Any) -> str:
 
 def psql(db: Connection, script: str, directory: Path = ROOT) -> str:
     """The output of a script that psql runs in the same database, stopping at an error."""
-    return run("psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-h", db.info.host, db.info.dbname, input=script, cwd=directory)
+    return run(
+        "psql",
+        "-Xq",
+        "-v",
+        "ON_ERROR_STOP=1",
+        "-h",
+        db.info.host,
+        db.info.dbname,
+        input=script,
+        cwd=directory,
+    )
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 20) -> None:

@@ -74,7 +74,10 @@ CALLS += [("macd_signal", (3, 10, 16))]
 @pytest.mark.parametrize("table", ["bars", "holdings"])
 def test_every_indicator_on_every_day(db, table):
     _, _, field, values = SERIES[table]
-    calls = [f"{name}({', '.join([field, *map(str, lengths)])}) as i{at}" for at, (name, lengths) in enumerate(CALLS)]
+    calls = [
+        f"{name}({', '.join([field, *map(str, lengths)])}) as i{at}"
+        for at, (name, lengths) in enumerate(CALLS)
+    ]
     rows = daily(db, table, *calls).rows
     assert [row["day"] for row in rows] == [day.isoformat() for day in DAYS]
     for at, (name, lengths) in enumerate(CALLS):
@@ -101,7 +104,10 @@ def test_crosses(db, table):
         f"macd({field}), macd_signal({field})": (macd(values), macd_signal(values)),
     }
     for arguments, (first, second) in lines.items():
-        for way, expected in {"above": crossings_above(first, second), "below": crossings_above(second, first)}.items():
+        for way, expected in {
+            "above": crossings_above(first, second),
+            "below": crossings_above(second, first),
+        }.items():
             rows = daily(db, table, having=[f"crosses_{way}({arguments})"]).rows
             assert expected and [row["day"] for row in rows] == [DAYS[at].isoformat() for at in expected]
 
@@ -109,7 +115,10 @@ def test_crosses(db, table):
 def test_each_symbol_has_its_own_indicator(db):
     step = {"from": "bars", "where": [f"during(ts, '{DAYS[-1]}')"], "select": ["ema(close, 9) as ema"]}
     answer = run_plan(db, step)
-    expected = [{"symbol": name, "day": DAYS[-1], "ema": INDICATORS["ema"](closes, 9)[-1]} for name, closes in CLOSES.items()]
+    expected = [
+        {"symbol": name, "day": DAYS[-1], "ema": INDICATORS["ema"](closes, 9)[-1]}
+        for name, closes in CLOSES.items()
+    ]
     assert agree(answer.rows, expected)
     assert answer.provenance["assumptions"] == ["Each symbol is taken separately."]
 
@@ -148,7 +157,11 @@ def test_a_day_may_start_in_the_morning(db):
     with db.transaction(force_rollback=True):
         define(db, "bars", day_starts_at="06:00")
         rows = daily(db, "bars", "count()", where=["during(ts, '2023-01-06..2023-01-09')"]).rows
-    assert [(row["day"], row["count"]) for row in rows] == [("2023-01-06", 1), ("2023-01-08", 1), ("2023-01-09", 2)]
+    assert [(row["day"], row["count"]) for row in rows] == [
+        ("2023-01-06", 1),
+        ("2023-01-08", 1),
+        ("2023-01-09", 2),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Random valid plans against an independent calculation. PLAN_SEEDS=200 makes a long run of it."""
+"""Random valid plans against an independent calculation. PLAN_SEEDS=100 makes a long run of it."""
 
 import json
 import os
@@ -20,7 +20,9 @@ def has_no_figure(step: dict[str, object], results: list[Table]) -> bool:
     figures = [name for row in results[-1].rows for name in row if name not in results[-1].row_order]
     if step.get("each_row"):
         figures = [name for name in figures if name in ("f0", "g")]
-    return results[-1].rows_read == 0 or all(row[name] is None for row in results[-1].rows for name in figures)
+    return results[-1].rows_read == 0 or all(
+        row[name] is None for row in results[-1].rows for name in figures
+    )
 
 
 def assert_rows(answer: Any, rows: list[Row]) -> None:
@@ -41,8 +43,8 @@ def check_plan(db: Connection, steps: list[dict[str, object]], tables: dict[str,
     assert run_sql(db, answer.sql).reason_code in (None, "not_in_data")  # the guard lets it pass
     again = run_plan(db, *answer.plan["steps"])
     assert (again.plan, again.sql) == (answer.plan, answer.sql)
-    if results[-1].tie_at_cut and "g" not in results[-1].rows[0]:
-        assert "tie at the cut" in str(answer.provenance["warnings"])
+    if len(steps) == 1:
+        assert ("tie at the cut" in str(answer.provenance["warnings"])) == results[0].tie_at_cut, answer.sql
     return True
 
 

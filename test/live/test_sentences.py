@@ -1,0 +1,254 @@
+"""The sentence for each shape of result, on the tables of answer_tables.sql."""
+
+import json
+import re
+
+import pytest
+
+from support import ROOT, ask_in, run_plan, run_sql, step
+
+ALDER, AAA, IN_2023 = "fund = 'Alder'", "symbol = 'AAA'", "during(ordered, '2023')"
+DAILY = {"by": ["day(date)"]}
+BY_REVENUE = {"by": ["product"], "order": ["revenue desc"]}
+
+ENGLISH = [
+    ([step("holdings", "count()", where=[ALDER])], "Alder has 2 holdings as of 28 March 2024."),
+    (
+        [step("trades", "count()", where=["tradetype = 'Sell'"])],
+        "There is 1 trade with trade type Sell across all funds.",
+    ),
+    (
+        [step("holdings", "count()", where=["fund = 'Birch'", "is_open"])],
+        "Birch has 1 open holding as of 28 March 2024.",
+    ),
+    ([step("holdings", "mv", where=[ALDER])], "The market value for Alder as of 28 March 2024 is 1,160.51."),
+    (
+        [step("holdings", "mv", "pl_ytd", where=["direction = 'Long'"])],
+        "For direction Long across all funds as of 28 March 2024, market value is 1,440.51 and YTD P&L is 40.00.",
+    ),
+    (
+        [step("holdings", "pl_ytd", where=[ALDER], by=["month(asofdate)"])],
+        "YTD P&L by month for Alder at each period's last date: January 2024 (10.00), February 2024 (12.00) and March 2024 (13.00).",
+    ),
+    (
+        [
+            step(
+                "holdings", "pl_ytd", by=["fund"], where=["fund in ('Alder', 'Cedar')"], order=["pl_ytd desc"]
+            )
+        ],
+        "Cedar has the higher YTD P&L as of each one's newest date (29 February to 28 March 2024): 36.00, against 13.00 for Alder.",
+    ),
+    (
+        [step("holdings", "100 * filter(mv, security = 'Oak') / mv", where=["fund = 'Birch'"])],
+        "The share of Oak in market value for Birch as of 28 March 2024 is 100.00%.",
+    ),
+    (
+        [step("holdings", "count() > 0", where=["fund = 'Birch'", "security = 'Elm'"])],
+        "No, there are no holdings for Birch with security Elm as of the newest date.",
+    ),
+    (
+        [step("holdings", "pl_ytd > 10", where=[ALDER])],
+        "Yes, YTD P&L is above 10 for Alder as of 28 March 2024.",
+    ),
+    (
+        [step("holdings", "security", "mv", each_row=True, where=[ALDER])],
+        "Alder has 2 holdings as of 28 March 2024: Oak (market value 1,200.51) and Elm (market value -40.00).",
+    ),
+    (
+        [step("holdings", by=["fund"]), step("trades", by=["fund"], where=["fund not in (s1)"])],
+        "The fund in trades but not in holdings is Dogwood.",
+    ),
+    (
+        [
+            step("holdings", by=["fund"], order=["pl_ytd desc"], limit=1),
+            step("holdings", "count()", by=["fund"], where=["fund in (s1)"]),
+        ],
+        "Birch (the fund with the highest YTD P&L) has 2 holdings as of 28 March 2024.",
+    ),
+    (
+        [step("orders", "sum(fees)", where=["during(ordered, 'quarter-1')"])],
+        "The total fees in Q2 2023 (1 April to 30 June 2023) are 3.00.",
+    ),
+    (
+        [step("orders", "revenue", where=["product <> 'Lamp'", "fees > 0"])],
+        "The total revenue on orders with product other than Lamp and fees above 0 over all dates (11 February to 6 July 2023) is 150.00.",
+    ),
+    (
+        [
+            step(
+                "orders",
+                "avg(revenue)",
+                where=["customers.region = 'South'", "during(ordered, '2023-01..2023-06')"],
+            )
+        ],
+        "The average revenue per order for customer region South from January to June 2023 is 40.00.",
+    ),
+    (
+        [step("orders", "revenue", limit=2, **BY_REVENUE)],
+        "Lamp has the highest revenue over all dates (15 November 2022 to 14 August 2023): 105.00. Next: Desk (70.00). The last place is tied with others that are not shown.",
+    ),
+    (
+        [step("orders", "revenue", limit=1, offset=1, where=[IN_2023], **BY_REVENUE)],
+        "Number 2 by highest revenue in 2023 is Rug: 70.00. It is tied with others that are not shown.",
+    ),
+    (
+        [step("orders", "revenue", where=[IN_2023], **BY_REVENUE)],
+        "Revenue by product in 2023, highest first: Lamp (95.00), Rug (70.00), Sofa (70.00), Desk (50.00) and Vase (none).",
+    ),
+    (
+        [
+            step(
+                "orders",
+                "revenue",
+                by=["year(ordered)", "product"],
+                order=["revenue desc"],
+                limit=1,
+                limit_per=["year"],
+            )
+        ],
+        "The product with the highest revenue for each year: for 2022, Desk (20.00); for 2023, Lamp (95.00).",
+    ),
+    (
+        [step("orders", "revenue", by=["month(ordered)"], order=["revenue desc"], limit=1)],
+        "The month with the highest revenue is April 2023: 130.00.",
+    ),
+    (
+        [step("orders", "count()", by=["product"], having=["count() > 2"])],
+        "There is 1 product with more than 2 orders: Lamp (4).",
+    ),
+    (
+        [step("orders", "product", "revenue", each_row=True, limit=2)],
+        "The first 2 orders: Lamp (revenue 10.00) and Desk (revenue 20.00).",
+    ),
+    (
+        [step("orders", "product", "ordered", each_row=True, order=["ordered desc"], limit=2)],
+        "The latest 2 orders: Lamp, 14 August 2023; and Vase, 6 July 2023.",
+    ),
+    (
+        [step("orders", "id", each_row=True, where=["revenue > 1000", "product is not null"])],
+        "There are no orders with revenue above 1,000 and product given.",
+    ),
+    (
+        [
+            step(
+                "orders",
+                "100 * (filter(revenue, during(ordered, '2023')) / filter(revenue, during(ordered, '2022')) - 1)",
+            )
+        ],
+        "The percentage change in revenue from 2022 to 2023 is 850.00%.",
+    ),
+    (
+        [step("orders", "revenue", by=["month(ordered)"], where=[IN_2023]), step("s1", "avg(revenue)")],
+        "The average revenue per month in 2023 is 57.00.",
+    ),
+    (
+        [step("orders", "revenue", limit=1, **BY_REVENUE), step("s1", "sum(revenue)")],
+        "The total revenue for the product with the highest revenue over all dates (15 November 2022 to 14 August 2023) is 105.00.",
+    ),
+    (
+        [
+            step("orders", "revenue", where=[IN_2023]),
+            step("orders", "sum(fees)", where=[IN_2023]),
+            {"select": ["s1.revenue < s2.fees"]},
+        ],
+        "No, revenue in 2023 is not below total fees in 2023. The revenue in 2023 is 285.00. The total fees in 2023 are 100.00.",
+    ),
+    (
+        [step("orders", "count()", by=["month_of_year(ordered) as m"], having=["m > 13"])],
+        "There are no months of the year with month of the year above 13.",
+    ),
+    ([step("bars", "close")], "Close as of 5 April 2024: AAA (104.00) and BBB (100.00)."),
+    (
+        [step("bars", "change", where=[AAA], having=["change > 0", "prev(change) < 0"], **DAILY)],
+        "AAA has 1 day with change above 0% and previous change below 0%: 4 April 2024 (change 3.00%).",
+    ),
+    (
+        [
+            step(
+                "bars",
+                "streak(change > 0) as n",
+                where=["symbol = 'BBB'"],
+                having=["n >= 1"],
+                order=["n desc"],
+                limit=1,
+                **DAILY,
+            )
+        ],
+        "The longest streak for BBB with change above 0% is from 4 April 2024: 1 day.",
+    ),
+    (
+        [step("bars", where=[AAA], having=["streak(change > 0) >= 2"], **DAILY)],
+        "AAA has 2 streaks with change above 0% for 2 days or more: from 1 April 2024 and from 4 April 2024.",
+    ),
+    (
+        [step("bars", "sma(close, 3)", where=[AAA], order=["day desc"], limit=1, **DAILY)],
+        "The SMA(3) of close for AAA on 5 April 2024 is 102.00.",
+    ),
+    (
+        [step("bars", "close", where=["weekday(date) in ('Monday', 'Friday')"], **DAILY)],
+        "Close by day on Mondays and Fridays: for AAA, 1 April 2024 (101.00) and 5 April 2024 (104.00); for BBB, 1 April 2024 (98.00) and 5 April 2024 (100.00).",
+    ),
+]
+
+
+@pytest.mark.parametrize(("steps", "sentence"), ENGLISH, ids=[sentence[:40] for _, sentence in ENGLISH])
+def test_english(small_tables, steps, sentence):
+    assert run_plan(small_tables, *steps).answer == sentence
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("Как AAA вел себя в апреле 2024?", "Изменение для AAA за апрель 2024 года: 4,00%."),
+        (
+            "Сколько зелёных дней было у AAA в апреле 2024?",
+            "У AAA число дней за апрель 2024 года, где изменение выше 0%, — 4.",
+        ),
+    ],
+)
+def test_russian(small_tables, question, sentence):
+    answer = ask_in(small_tables, question, None)
+    assert answer.answer == sentence
+    assert answer.provenance["warnings"] == [
+        "Период охвачен не полностью: данные в bars заканчиваются 5 апреля 2024 года."
+    ]
+
+
+def test_a_refusal_gives_its_reason_in_the_language_of_the_question(small_tables):
+    reason = ask_in(small_tables, "Как AAA вел себя в январе 2023?", None).reason
+    assert reason == "Нет данных за январь 2023 года: в bars есть данные только с 1 по 5 апреля 2024."
+
+
+@pytest.mark.parametrize(
+    ("figure", "said"),
+    [
+        ("999.995", "1,000.00"),
+        ("-1234567.894", "-1,234,567.89"),
+        ("0.00123", "0.0012"),
+        ("7 * 1000", "7,000"),
+    ],
+)
+def test_figures_are_said_in_full(small_tables, figure, said):
+    assert run_plan(small_tables, {"select": [figure]}).answer.endswith(f" is {said}.")
+
+
+def test_written_sql(small_tables):
+    sentences = {
+        "SELECT sum(revenue) AS total_revenue FROM orders": "The result: total revenue 315.",
+        "SELECT count(*) > 3 FROM orders": "Yes.",
+        "SELECT name, credit FROM customers WHERE id < 3 ORDER BY id": "2 rows: Ann (credit 10) and Bob (credit 20).",
+        "SELECT name FROM customers WHERE id > 9": "The query found no rows.",
+    }
+    assert {sql: run_sql(small_tables, sql).answer for sql in sentences} == sentences
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "data/sentences").glob("*.json")), ids=lambda path: path.stem)
+def test_a_language_has_every_form_and_asks_for_no_part_that_is_not_given(path):
+    def parts(form):
+        return max((int(digit) + 1 for digit in re.findall(r"\{(\d)\}", str(form))), default=0)
+
+    english, forms = json.loads(path.with_name("en.json").read_text()), json.loads(path.read_text())
+    assert english.keys() <= forms.keys()
+    given = {name: parts(form) for name, form in english.items()}
+    given |= {"period.week": 2, "answer.first_row": 3}  # English leaves their last part unused
+    assert [name for name, form in forms.items() if parts(form) > given.get(name, 1)] == []
