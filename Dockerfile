@@ -3,7 +3,7 @@ ARG PG_MAJOR=18
 FROM postgres:$PG_MAJOR AS build
 COPY . /fundqa
 WORKDIR /fundqa
-RUN scripts/setup build && apt-get install -y --no-install-recommends dpkg-dev && make deb
+RUN scripts/setup build && make deb
 
 FROM postgres:$PG_MAJOR
 RUN --mount=from=build,source=/fundqa/build,target=/build \
