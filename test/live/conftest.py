@@ -12,7 +12,7 @@ import psycopg
 import pytest
 
 from mock_llm import TABLES, MockLlm
-from support import ROOT, Connection, psql, run
+from support import ROOT, Connection, psql, read_numbers_exactly, run
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -80,6 +80,22 @@ def db(new_database: Callable[..., Connection]) -> Connection:
     connection = new_database()
     connection.execute("CREATE EXTENSION fundqa")
     return connection
+
+
+@pytest.fixture(scope="module")
+def module_db(admin: Connection) -> Iterator[Connection]:
+    """As `db`, but one for all the tests of a file, which must leave it as they find it."""
+    with database(admin, "template0") as name, psycopg.connect(dbname=name, autocommit=True) as connection:
+        connection.execute("CREATE EXTENSION fundqa")
+        yield connection
+
+
+@pytest.fixture(scope="module")
+def small_tables(module_db: Connection) -> Connection:
+    """As `module_db`, with the tables of answer_tables.sql."""
+    read_numbers_exactly(module_db)
+    module_db.execute((ROOT / "test/live/answer_tables.sql").read_text())
+    return module_db
 
 
 @pytest.fixture(scope="session")
