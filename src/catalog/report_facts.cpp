@@ -6,7 +6,7 @@ std::vector<Fact> read_facts(Database& database, const Dataset& report) {
   const Rows rows = database.query(
       "SELECT id, row_label, column_label, period, value, unit, scale, cell_row, cell_column, sentence "
       "FROM " +
-          report.relation + " WHERE value IS NOT NULL ORDER BY id",
+          report.relation + " ORDER BY id",
       {});
   std::vector<Fact> facts;
   for (const std::vector<Cell>& cells : rows.cells) {

@@ -77,9 +77,12 @@ class Inquiry {
     if (const auto verified = find_verified(llm_, question_)) return run("verified", *verified);
     const std::optional<Refusal> passed = try_rules();
     if (!passed) return;
-    if (backend_.settings.provider == Provider::none || backend_.settings.planner == PlannerChoice::rules)
-      throw Refusal(*passed);
+    if (!may_ask_llm()) throw Refusal(*passed);
     if (!try_cache()) ask_llm(*passed);
+  }
+
+  [[nodiscard]] bool may_ask_llm() const {
+    return backend_.settings.provider != Provider::none && backend_.settings.planner != PlannerChoice::rules;
   }
 
   void run(const char* planner, const Proposal& proposal) {
@@ -91,8 +94,9 @@ class Inquiry {
   // Gives the reason, if the question is left to the LLM.
   std::optional<Refusal> try_rules() {
     auto decision = progress_.stage("rules", [&] { return plan_with_rules(question_, turns_, *catalog_); });
-    if (auto* pass = std::get_if<Pass>(&decision)) return std::move(pass->refusal);
-    const Proposal& proposal = std::get<Proposal>(decision);
+    auto* pass = std::get_if<Pass>(&decision);
+    if (pass != nullptr && (may_ask_llm() || !pass->question_back)) return std::move(pass->refusal);
+    const Proposal& proposal = pass != nullptr ? pass->question_back.value() : std::get<Proposal>(decision);
     // That a name is ambiguous is known, whoever is to plan.
     const auto* asked = std::get_if<Clarification>(&proposal.content);
     if (backend_.settings.planner == PlannerChoice::llm && (asked == nullptr || asked->choices.empty())) {

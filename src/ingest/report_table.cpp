@@ -79,7 +79,12 @@ class ReportTable {
     }
     date_movements();
     std::ranges::move(among_words_, std::back_inserter(cells_));
-    return {std::move(cells_), corner_};
+    std::string caption = corner_;
+    for (std::size_t column = 1; column < width_; ++column) {
+      if (describes_[column] && !is_blank_cell(headings_[column]))
+        add_to_label(caption, headings_[column], ", ");
+    }
+    return {std::move(cells_), caption};
   }
 
  private:

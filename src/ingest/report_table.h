@@ -10,7 +10,7 @@ namespace fundqa::ingest {
 using ReportGrid = std::vector<std::vector<std::string>>;  // rows of one width
 
 // The cells under the table's headings, then any figures among the words of a cell or label. The caption is
-// the table's corner. `scale` holds unless the table names its own.
+// the headings of the labels. `scale` holds unless the table names its own.
 Report read_report_table(ReportGrid grid, int scale);
 
 }  // namespace fundqa::ingest

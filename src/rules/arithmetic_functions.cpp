@@ -1,6 +1,7 @@
-// The part of the grammar for functions of lists: the change, sum, average or ratio of some figures.
+// The part of the grammar for functions of several figures: sums, averages, ratios and shares.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "rules/arithmetic_grammar.h"
@@ -8,280 +9,331 @@
 namespace fundqa::arithmetic {
 namespace {
 
-constexpr std::initializer_list<Cue> function_cues = {
-    Cue::change,  Cue::decrease, Cue::difference, Cue::growth,  Cue::sum,     Cue::average,  Cue::maximum,
-    Cue::minimum, Cue::ratio,    Cue::product,    Cue::portion, Cue::percent, Cue::negative, Cue::absolute};
+bool is_change_cue(Cue cue) { return cue == Cue::change || cue == Cue::decrease || cue == Cue::difference; }
 
-bool is_change(Cue cue) { return cue == Cue::change || cue == Cue::decrease || cue == Cue::difference; }
-
-std::vector<Item> all_but(Items items, std::size_t at) {
-  std::vector<Item> rest(items.begin(), items.end());
-  rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(at));
-  return rest;
+bool is_growth_cue(Cue cue) {
+  return contains(std::array{Cue::growth, Cue::shrinkage, Cue::yield, Cue::rate_of_return}, cue);
 }
 
-std::string period_of(const Term& term) { return term.fact == nullptr ? "" : term.fact->period; }
+std::size_t count_said(const Phrase& phrase) {
+  const std::size_t at = position(phrase, {Cue::several});
+  return at < phrase.size() ? phrase[at].count : 0;
+}
 
-// Whether two results are the same program on other figures.
-bool same_shape(const Term& a, const Term& b) {
-  return a.kind == b.kind && (a.kind != Term::Kind::call || a.text == b.text);
+// The parts of "A, B and C".
+std::vector<Phrase> listed_parts(const Phrase& phrase) {
+  std::vector<Phrase> parts(1);
+  for (std::size_t at = 0; at < phrase.size(); ++at) {
+    const bool separates = phrase[at].cue == Cue::conjunction ||
+                           (phrase[at].cue == Cue::comma && has(after(phrase, at), {Cue::conjunction}));
+    if (!separates) {
+      parts.back().push_back(phrase[at]);
+    } else {
+      parts.emplace_back();
+    }
+  }
+  std::erase_if(parts, [](const Phrase& part) {
+    return without(part, {Cue::ask, Cue::be, Cue::of, Cue::between, Cue::figure, Cue::comma}).empty();
+  });
+  return parts;
 }
 
 }  // namespace
 
-std::optional<Term> Grammar::function(Items items, const Scope& scope) {
-  std::size_t at = position(items, function_cues);
-  const bool several =
-      operands_.years(items).size() > 1 || has(items, {Cue::both, Cue::all_three}) ||
-      (has(items, {Cue::those}) && !operands_.names_something(items) && operands_.years(items).empty());
-  if (at == items.size()) {
-    at = position(items, {Cue::total});
-    if (at == items.size() || (!several && !has(items.subspan(at), {Cue::conjunction}))) return std::nullopt;
-    return fold_list(Cue::sum, all_but(items, at), scope);
-  }
-  Cue cue = items[at].cue;
-  std::vector<Item> rest = all_but(items, at);
-  // "The average price" may be a label, and "the minimum payment" the table's subject.
-  const bool qualifies = at + 1 < items.size() && items[at + 1].cue == Cue::word;
-  if (!several && !is_change(cue) && cue != Cue::sum && cue != Cue::percent &&
-      (operands_.is_label_word(items[at]) || (qualifies && (cue == Cue::minimum || cue == Cue::maximum)))) {
-    return std::nullopt;
-  }
-
-  const std::size_t next = position(rest, function_cues);
-  if (cue == Cue::percent && next == at && next < rest.size() && is_change(rest[next].cue)) {
-    cue = rest[next].cue == Cue::decrease ? Cue::decrease : Cue::growth;
-    rest = all_but(rest, next);
-    if (cue == Cue::decrease) {
-      const Term fall = change(cue, rest, scope);
-      return as_percent(Term::call("/", {fall, fall.args[0]}));
-    }
-  }
-  const bool points_back = at > 0 && (items[at - 1].cue == Cue::that || has(items.first(at), {Cue::that}));
-  const bool bare = !has(rest, {Cue::conjunction, Cue::to, Cue::between}) && !several &&
-                    position(rest, function_cues) == rest.size();
-  if (bare && (depth_ > 1 || (points_back && cue != Cue::growth))) {
-    if (std::optional<Term> result = operands_.earlier(cue, rest)) return result;
-  }
-  if (cue == Cue::percent || cue == Cue::portion) {
-    const Term ratio = share(items.subspan(at + 1), scope);
-    if (operands_.names_something(items.first(at))) operands_.fail("unsure");
-    return cue == Cue::percent ? as_percent(ratio) : ratio;
-  }
-  return call(cue, rest, scope);
+std::size_t Grammar::first_function(const Phrase& phrase) {
+  return position(phrase,
+                  {Cue::change, Cue::decrease, Cue::difference, Cue::growth, Cue::shrinkage, Cue::yield,
+                   Cue::rate_of_return, Cue::sum, Cue::average, Cue::maximum, Cue::minimum, Cue::ratio,
+                   Cue::product, Cue::portion, Cue::percent, Cue::negative, Cue::absolute});
 }
 
-Term Grammar::call(Cue cue, Items rest, const Scope& scope) {
-  if (cue == Cue::growth) {
-    const Term difference = change(Cue::change, rest, scope);
-    return as_percent(Term::call("/", {difference, difference.args[1]}));
+// "The minimum payment" may be the table's subject, and "the average" one of its rows.
+Term Grammar::function_or_label(const Phrase& phrase, std::size_t at, const Scope& scope) {
+  const Reading as_function = [&] { return function(phrase, at, scope); };
+  const Reading as_label = [&] { return operands_.single(phrase, scope); };
+  const Cue cue = phrase[at].cue;
+  const bool spans_years = years_in(phrase).size() > 1 || has(phrase, {Cue::several});
+  if (cells_ == nullptr || spans_years || operands_.is_bare(phrase)) return as_function();
+  const bool qualifies = contains(std::array{Cue::minimum, Cue::maximum, Cue::average}, cue);
+  const bool is_reports_word = std::ranges::all_of(phrase[at].stems, [&](const std::string& stem) {
+    return cells_->in_a_label(stem) || (qualifies && cells_->in_caption(stem));
+  });
+  if (is_reports_word && qualifies && !has(phrase, {Cue::conjunction})) return as_label();
+  // A label with "change" and the question's other words is too seldom the change that is asked for.
+  if (is_change_cue(cue) && operands_.names_in(phrase) > 0) return as_function();
+  if (is_reports_word && !is_change_cue(cue) && cue != Cue::percent) return first_of({as_label, as_function});
+  return first_of({as_function, as_label});
+}
+
+Term Grammar::function(const Phrase& phrase, std::size_t at, const Scope& scope) {
+  const Cue cue = phrase[at].cue;
+  const Phrase lead = before(phrase, at);
+  const Phrase rest = lead + after(phrase, at);
+
+  // "That change", and as an operand "the change", is one that was worked out before.
+  const bool lists =
+      has(rest, {Cue::conjunction, Cue::between, Cue::several, Cue::those, Cue::versus, Cue::to});
+  const bool recalls = scope.is_operand || has(lead, {Cue::that, Cue::previous});
+  if (recalls && !lists && first_function(rest) == rest.size()) {
+    if (std::optional<Term> result = operands_.earlier(cue, without(rest, {Cue::previous}), scope))
+      return *result;
   }
-  if (is_change(cue)) return change(cue, rest, scope);
-  if (cue == Cue::negative || cue == Cue::absolute) {
+  if (has(lead, {Cue::that, Cue::previous}) && memory_.results().empty()) words_.fail("no_earlier");
+
+  if (is_change_cue(cue)) return change(cue, rest, scope);
+  if (is_growth_cue(cue)) return growth(cue, rest, scope);
+  if (cue == Cue::ratio) return ratio(rest, scope);
+  if (cue == Cue::portion) return share(lead, after(phrase, at), scope);
+  if (cue == Cue::percent) return as_percent(share(lead, after(phrase, at), scope));
+  if (cue == Cue::negative || cue == Cue::absolute)
     return Term::call(cue == Cue::negative ? "neg" : "abs", {term(rest, scope)});
+  if (const std::size_t by = position(rest, {Cue::by}); cue == Cue::product && by < rest.size())
+    return combined(Cue::times, before(rest, by), after(rest, by), scope);
+  return fold(cue, list(rest, scope, cue));
+}
+
+// "The total" is a row of the table, an earlier sum, or a sum to be made.
+Term Grammar::total(const Phrase& phrase, const Scope& scope) {
+  const Reading as_cell = [&] { return operands_.single(phrase, scope); };
+  const std::size_t at = position(phrase, {Cue::total});
+  const Phrase rest = before(phrase, at) + after(phrase, at);
+  const Reading as_sum = [&] { return fold(Cue::sum, list(rest, scope, Cue::sum)); };
+  const bool is_bare = operands_.is_bare(phrase);
+  if (years_in(phrase).size() > 1 || has(phrase, {Cue::several}) || (is_bare && has(phrase, {Cue::those})))
+    return as_sum();
+  if (has(phrase, {Cue::conjunction})) return first_of({as_cell, as_sum});
+  // Of an ordinary dataset, "and the total?" is more likely a new query.
+  if (cells_ == nullptr || scope.is_operand || operands_.names_in(phrase) > 0 || points_back(phrase) ||
+      memory_.results().size() < 2 || memory_.newest().is("+")) {
+    return as_cell();
   }
-  if (cue != Cue::ratio) return fold_list(cue, rest, scope);
-  const std::size_t to = position(rest, {Cue::to});
-  if (to < rest.size()) {
-    auto [first, second] = pair(rest.first(to), rest.subspan(to + 1), scope);
+  const Terms group = memory_.group(0);
+  const Facts facts = Term::sum_of(group).facts();
+  const std::vector<std::string> years = years_in(phrase);
+  const bool fits =
+      years.empty() || std::ranges::all_of(facts, [&](const Fact* fact) { return fact->period == years[0]; });
+  if (group.size() < 2 || !fits) return as_cell();
+  const bool spans_periods = facts.size() > 1 && facts.front()->period != facts.back()->period;
+  const bool has_total = cells_->in_a_label(phrase[at].stems.front());
+  if (has_total && (!spans_periods || facts.front()->row != facts.back()->row)) words_.fail("unsure");
+  return fold(Cue::sum, group);
+}
+
+// "The total including 2006", "and the average, including that?": one more figure for those in mind.
+Term Grammar::including(const Phrase& left, const Phrase& right, const Scope& scope) {
+  if (!operands_.is_bare(left)) {
+    const Terms terms = together({left, right}, scope, Cue::plus);
+    // A total of the table may include it already.
+    if (!terms[0].is("+") && cells_ != nullptr && terms[0].fact != nullptr && cells_->sums_up(*terms[0].fact))
+      words_.fail("unsure");
+    return apply(Cue::plus, terms[0], terms[1]);
+  }
+  if (!has_only(left, {Cue::sum, Cue::total, Cue::average, Cue::hint, Cue::several})) words_.fail("unsure");
+  const Cue cue = has(left, {Cue::average}) || (has_only(left, {}) && memory_.newest().is_average())
+                      ? Cue::average
+                      : Cue::sum;
+  if (operands_.is_bare(right) && has(right, {Cue::several})) return fold(cue, list_in_mind(right, cue));
+
+  Terms terms = memory_.group(0);
+  Scope inner = scope;
+  inner.is_operand = true;
+  const bool lists = has(right, {Cue::conjunction}) && years_in(right).size() > 1;
+  for (const Term& more : lists ? list(right, inner, cue) : Terms{term(right, inner)}) add_once(terms, more);
+  return fold(cue, terms);
+}
+
+Term Grammar::ratio(const Phrase& phrase, const Scope& scope) {
+  const auto divide = [&](const Terms& terms, bool from_first) {
     // "The ratio from 2007 to 2008" has the later year on top.
-    if (has(rest.first(to), {Cue::from})) std::swap(first, second);
-    return apply(Cue::over, std::move(first), std::move(second));
-  }
-  const std::vector<Term> terms = list(rest, scope);
-  if (terms.size() != 2) operands_.fail("incomplete");
-  return apply(Cue::over, terms[0], terms[1]);
+    const bool turns = from_first && operands_.moment(terms[0]) < operands_.moment(terms[1]);
+    return apply(Cue::over, terms[turns ? 1 : 0], terms[turns ? 0 : 1]);
+  };
+  const Cues joints = {Cue::to, Cue::conjunction, Cue::versus, Cue::by};
+  if (has(phrase, joints)) return of_two(phrase, joints, scope, divide);
+  if (operands_.is_bare(phrase)) return divide(pair_in_mind(phrase), false);
+  if (std::optional<Term> moved = operands_.earlier(Cue::ratio, phrase, scope)) return *moved;
+  words_.fail("incomplete");
 }
 
-Term Grammar::change(Cue cue, Items rest, const Scope& scope) {
-  std::vector<std::string> years = operands_.years(rest);
-  const bool from_to = position(rest, {Cue::from}) < position(rest, {Cue::to}) && has(rest, {Cue::to});
-  const std::size_t joint = position(rest, {Cue::conjunction});
-  const bool two_things =
-      joint < rest.size() && (years.size() < 2 || operands_.names_something(rest.subspan(joint)));
-  if (two_things && (cue == Cue::difference || has(rest, {Cue::between}))) {
-    const std::vector<Term> terms = list(rest, scope);
-    if (terms.size() != 2) operands_.fail("unsure");
-    return ordered_change(cue, terms[0], terms[1], false);
-  }
-  if (years.empty() && !operands_.names_something(rest)) return change_in_mind(cue, rest);
+// `lead` and `rest` stand around "percentage" or "portion".
+Term Grammar::share(const Phrase& lead, const Phrase& rest, const Scope& scope) {
+  if (!has_only(lead, {})) words_.fail("unsure");
+  if (has_only(rest, {})) return share_in_mind();
+  const Phrase text = without(rest, {Cue::open, Cue::close});
+  const std::size_t start =
+      std::ranges::find_if(text, [](const Item& item) { return item.cue != Cue::comma; }) - text.begin();
+  const bool opens_with_of = text[start].cue == Cue::of;
 
-  if (years.size() == 1 && cue != Cue::difference && !has(rest, {Cue::from, Cue::to, Cue::between})) {
-    years.insert(years.begin(), std::to_string(std::stoi(years.front()) - 1));  // the change during 2009
-  } else if (years.empty()) {
-    if (std::optional<Term> result = operands_.earlier(cue, rest)) return *result;
-    const std::vector<Term> recent = operands_.recent();
-    if (recent.size() > 1 && recent[0].fact != nullptr && recent[1].fact != nullptr) {
-      if (auto result = operands_.moved(change_in_mind(cue, {}), rest)) return *result;
+  std::vector<Reading> readings;
+  const auto split_at_each = [&](Cues joints, bool whole_first) {
+    for (std::size_t at = start + 1; at + 1 < text.size(); ++at) {
+      if (!contains(joints, text[at].cue) ||
+          without(after(before(text, at), start), {Cue::be, Cue::comma, Cue::figure}).empty())
+        continue;
+      readings.emplace_back([&, at, whole_first] {
+        const Phrase first = before(text, at);
+        const Phrase second = after(text, at);
+        const Terms terms =
+            together({whole_first ? second : first, whole_first ? first : second}, scope, Cue::portion);
+        return apply(Cue::over, terms[0], terms[1]);
+      });
     }
-    years = operands_.periods();
+  };
+  if (opens_with_of) {
+    split_at_each({Cue::be, Cue::part}, true);                           // "of the total is cash"
+    if (readings.empty()) split_at_each({Cue::to, Cue::versus}, false);  // "of cash to the total"
+    if (readings.empty()) split_at_each({Cue::comma}, true);  // "cash is what percentage of the total"
+  } else if (first_function(text) < text.size() && !has(text, {Cue::of})) {
+    return term(text, scope);  // "by what percentage did sales increase"
+  } else {
+    split_at_each({Cue::of}, false);  // "is cash of the total"
+    std::ranges::reverse(readings);
   }
-  if (years.size() != 2) operands_.fail("incomplete");
-  Term first = operands_.in_year(rest, years[0], scope);
-  Term second = operands_.in_year(rest, years[1], {"", first.facts(), {}});
-  return ordered_change(cue, std::move(first), std::move(second), from_to);
+  if (readings.empty()) {
+    if (std::optional<Term> moved = operands_.earlier(Cue::portion, text, scope)) return *moved;
+  }
+  return first_of(readings);
 }
 
-// "What is the change?": of the last two figures, or the change already made of them.
-Term Grammar::change_in_mind(Cue cue, Items rest) {
-  const std::size_t kind = position(rest, function_cues);
-  if (kind < rest.size()) {
-    const std::vector<Term> terms = list_in_mind(rest);
-    if (terms.size() != 2) operands_.fail("incomplete");
-    return ordered_change(cue, terms[0], terms[1], false);
-  }
-  operands_.require_only_pointing(without(rest, {Cue::both}));
-  const std::vector<Term> recent = operands_.recent();
-  const auto made = std::ranges::find_if(recent, [](const Term& term) { return term.is("-"); });
-  if (made != recent.end()) {
-    const auto fresh = std::count_if(recent.begin(), made, [&](const Term& term) {
-      const auto has_change = [&](const Term& part) { return part.is("/") && part.args[0] == *made; };
-      return !contains(made->args, term) && !has_change(term) && !(term.is("*") && has_change(term.args[0]));
-    });
-    const bool two_changes =
-        cue == Cue::difference && made == recent.begin() && recent.size() > 1 && recent[1].is("-");
-    const bool two_ratios = cue == Cue::difference && is_kind(recent.front(), Cue::ratio);
-    operands_.followed_up = true;
-    if (fresh == 0 && !two_changes && !two_ratios) {
-      return cue == Cue::decrease ? ordered_change(cue, made->args[1], made->args[0], false) : *made;
-    }
-    // "Its change", after a figure of another row: the same years there.
-    if (cue == Cue::change && recent.front().fact != nullptr &&
-        (recent.size() < 2 || recent[1].fact == nullptr)) {
-      if (std::optional<Term> moved = operands_.moved_beside(*made, *recent.front().fact)) return *moved;
-    }
-  }
-  const std::vector<Term> terms = list_in_mind(rest);
-  if (terms.size() != 2) operands_.fail("incomplete");
-  return ordered_change(cue, terms[0], terms[1], false);
+// "What percentage is that?"
+Term Grammar::share_in_mind() {
+  const Term& last = memory_.newest();
+  if (last.is_ratio() || (last.is_percent() && last.is_call())) return last.as_ratio();
+  if (const std::optional<Term> change = memory_.standing_change())
+    return Term::call("/", {*change, operands_.base_of(*change)});
+  const Terms pair = memory_.pair();
+  const auto is_total = [&](const Term& term) {
+    return term.is("+") || (term.fact != nullptr && cells_->sums_up(*term.fact));
+  };
+  if (is_total(pair[0]) == is_total(pair[1])) words_.fail("unsure");
+  return is_total(pair[1]) ? apply(Cue::over, pair[0], pair[1]) : apply(Cue::over, pair[1], pair[0]);
 }
 
-// A change runs from the earlier period to the later; a difference of two things is the first less the
-// second.
-Term Grammar::ordered_change(Cue cue, Term first, Term second, bool from_first) {
-  const bool dated =
-      !period_of(first).empty() && !period_of(second).empty() && period_of(first) != period_of(second);
-  const bool second_is_later = from_first || (dated && period_of(first) < period_of(second));
-  if (!dated && !from_first && cue == Cue::decrease) operands_.fail("unsure");
-  if (second_is_later != (cue == Cue::decrease)) std::swap(first, second);
-  return apply(Cue::minus, std::move(first), std::move(second));
-}
-
-// What follows "what percentage": "of the total is due to leases".
-Term Grammar::share(Items items, const Scope& scope) {
-  const std::size_t verb = position(items, {Cue::be, Cue::part, Cue::that});
-  const std::size_t joint =
-      verb == 1 && items[verb].cue == Cue::that ? 2 + position(items.subspan(2), {Cue::be, Cue::part}) : verb;
-  if (items.empty() || items.front().cue != Cue::of || joint + 1 >= items.size()) {
-    if (const std::size_t of = position(items, {Cue::of});
-        verb == 0 && of + 1 < items.size() && of > 1 && !has(items.subspan(of + 1), {Cue::of})) {
-      auto [part, whole] = pair(items.first(of), items.subspan(of + 1), scope);  // "is that of the total"
-      return apply(Cue::over, std::move(part), std::move(whole));
-    }
-    operands_.require_only_pointing(items);
-    const Term last = operands_.last(1).front();  // "what percentage is that?"
-    if (!is_kind(last, Cue::ratio) && !last.is("-")) operands_.fail("incomplete");
-    return last.is("-") ? Term::call("/", {last, last.args[1]}) : last;
-  }
-  auto [whole, part] = pair(items.first(joint), items.subspan(joint + 1), scope);
-  return apply(Cue::over, std::move(part), std::move(whole));
-}
-
-Term Grammar::fold_list(Cue cue, Items rest, const Scope& scope) {
-  const std::vector<Item> operands = without(rest, {Cue::sum});
-  std::vector<Term> terms = list(operands, scope);
-  if (terms.size() < 2) operands_.fail("incomplete");
+Term Grammar::fold(Cue cue, const Terms& terms) {
+  if (terms.size() < 2) words_.fail("incomplete");
   if (cue == Cue::maximum || cue == Cue::minimum) {
-    if (has(rest, {Cue::alternative})) operands_.fail("unsure");  // "which is higher" wants a name
-    return Term::call(cue == Cue::maximum ? "greatest" : "least", std::move(terms));
+    for (const Term& term : terms) apply(Cue::greater, terms.front(), term);  // fails unless they are alike
+    return Term::call(cue == Cue::maximum ? "greatest" : "least", terms);
   }
   Term result = terms.front();
-  for (const Term& each : std::span(terms).subspan(1))
-    result = apply(cue == Cue::product ? Cue::times : Cue::plus, result, each);
+  for (const Term& term : std::span(terms).subspan(1))
+    result = apply(cue == Cue::product ? Cue::times : Cue::plus, result, term);
   if (cue != Cue::average) return result;
   return Term::call("/", {std::move(result), Term::number(std::to_string(terms.size()))});
 }
 
-std::vector<Term> Grammar::list(Items items, Scope scope) {
-  std::vector<std::string> years = operands_.years(items);
-  const bool listed = has(items, {Cue::conjunction}) &&
-                      has(items, {Cue::that, Cue::it, Cue::former, Cue::latter, Cue::total});
-  if (years.empty() && !operands_.names_something(items) && !listed) return list_in_mind(items);
+Grammar::Terms Grammar::list(const Phrase& whole, const Scope& scope, Cue function) {
+  if (has(whole, {Cue::alternative})) words_.fail("unsure");  // "which is higher, A or B" wants a name
+  const Phrase phrase = without(whole, {Cue::sum, Cue::several});
+  const std::vector<Phrase> parts = listed_parts(phrase);
+  std::vector<std::string> years = years_in(phrase);
+  const std::size_t count = count_said(whole);
+  if (parts.size() < 2 && years.empty()) {
+    if (operands_.is_bare(phrase) && (cells_ == nullptr || !memory_.results().empty()))
+      return list_in_mind(whole, function);
+  }
 
-  std::vector<Items> parts;
-  for (Items rest = items; !rest.empty();) {
-    const std::size_t joint = position(rest, {Cue::conjunction, Cue::comma});
-    if (!without(rest.first(joint), {Cue::ask, Cue::be, Cue::of, Cue::between, Cue::both, Cue::figure})
-             .empty())
-      parts.push_back(rest.first(joint));
-    rest = rest.subspan(std::min(joint + 1, rest.size()));
-  }
-  const auto named =
-      std::ranges::count_if(parts, [&](Items part) { return operands_.names_something(part); });
-  std::vector<Term> terms;
-  if (years.size() > 1 && named <= 1 && position(items, function_cues) == items.size()) {
-    if (years.size() == 2 && has(items, {Cue::to})) {  // every year from one to the other
-      const auto [low, high] = std::minmax({std::stoi(years[0]), std::stoi(years[1])});
-      years.clear();
-      for (int year = low; year <= high; ++year) years.push_back(std::to_string(year));
+  std::vector<Phrase> sides = by_time(phrase);
+  const bool is_range = years.size() == 2 && !sides.empty() && has(phrase, {Cue::to, Cue::between});
+  if (is_range || (years.size() < 2 && parts.size() < 2)) {
+    if (cells_ == nullptr) words_.fail("incomplete");
+    // "The average sales", after some years' sales, are theirs.
+    if (years.empty() && !memory_.results().empty()) {
+      const Terms group = memory_.group(0);
+      const Term sum = Term::sum_of(group);
+      if (group.size() > 1 && (count == 0 || count == group.size()) && operands_.moved(sum, phrase) == sum)
+        return group;
     }
-    for (const std::string& year : years) {
-      terms.push_back(operands_.in_year(without(items, {Cue::both}), year, scope));
-      scope.anchors = terms.back().facts();
+    std::vector<std::string> span = cells_->periods();
+    if (!years.empty()) {
+      const int last = std::stoi(std::ranges::max(years));
+      const int first = is_range ? std::stoi(std::ranges::min(years)) : last + 1 - static_cast<int>(count);
+      span.clear();
+      for (int year = first; year <= last; ++year) span.push_back(std::to_string(year));
     }
-    return terms;
+    const bool says_which = is_range || has(whole, {Cue::several}) || function != Cue::sum;
+    if (!says_which || span.size() > cells_->periods().size()) words_.fail("incomplete");
+    sides.clear();
+    for (const std::string& year : span)
+      sides.push_back(without(phrase, {Cue::year, Cue::conjunction}) + Phrase{year_item(year)});
   }
-  if (years.size() == 1) scope.year = years.front();
-  for (const Items part : parts) {
-    if (years.size() == 1 && !operands_.names_something(part) && !operands_.years(part).empty() &&
-        parts.size() > 2)
-      continue;
-    terms.push_back(term(without(part, {Cue::both}), scope));
-    if (const std::size_t kind = position(part, function_cues); kind < part.size())
-      scope.kind = part[kind].cue;
-    scope.anchors = terms.back().facts();
-  }
+  const Terms terms =
+      together(sides.empty() ? parts : sides, scope, function == Cue::product ? Cue::times : Cue::plus);
+  if (count > 0 && terms.size() != count) words_.fail("unsure");
   return terms;
 }
 
-// The figures that "the sum" or "those two" mean: the last run of results that are alike.
-std::vector<Term> Grammar::list_in_mind(Items items) {
-  const std::size_t count = has(items, {Cue::all_three}) ? 3 : 2;
-  std::vector<Item> rest = without(items, {Cue::both, Cue::all_three, Cue::total});
-  if (const std::size_t kind = position(rest, function_cues); kind < rest.size()) {
-    const Cue cue = rest[kind].cue;
-    operands_.require_only_pointing(without(rest, {cue, cue == Cue::percent ? Cue::change : cue}));
-    return operands_.last(count, cue);
+// "The sum", "the average of those three", "the sum of the changes".
+Grammar::Terms Grammar::list_in_mind(const Phrase& phrase, Cue function) {
+  const std::size_t count = count_said(phrase);
+  const Phrase rest = without(phrase, {Cue::sum, Cue::several, Cue::total, Cue::hint});
+  if (function == Cue::product || first_function(rest) < rest.size()) return pair_in_mind(phrase);
+  if (!has_only(rest, {Cue::word})) words_.fail("unread", {typed(rest)});
+  // Of an ordinary dataset, "and the average?" is more likely a new query.
+  if (cells_ == nullptr && function != Cue::sum && !has(phrase, {Cue::those, Cue::several}))
+    words_.fail("unsure");
+  const Terms group = memory_.group(count);
+  const bool is_summed = function == Cue::sum && Term::sum_of(group) == memory_.newest();
+  return group.size() < 2 || is_summed ? memory_.pair() : group;
+}
+
+// The two results that a bare phrase means: "them", "the two percentages".
+Grammar::Terms Grammar::pair_in_mind(const Phrase& phrase) const {
+  const std::size_t kind = first_function(phrase);
+  const Phrase rest = before(phrase, kind) + after(phrase, kind);
+  if (!has_only(rest, {Cue::several, Cue::total, Cue::hint, Cue::word}) || count_said(phrase) > 2)
+    words_.fail("unread", {typed(rest)});
+  if (kind == phrase.size()) return memory_.pair();
+  const Terms results = memory_.of_kind(phrase[kind].cue);
+  if (results.size() < 2) words_.fail("no_earlier");
+  return {results[1], results[0]};
+}
+
+// Reads two operands on either side of one of the joints. `make` also learns whether "from" came first.
+Term Grammar::of_two(const Phrase& phrase, Cues joints, const Scope& scope,
+                     const std::function<Term(const Terms&, bool)>& make) {
+  if (const std::vector<Phrase> sides = by_time(phrase); sides.size() == 2)
+    return make(together(sides, scope, Cue::minus), has(phrase, {Cue::from}) && has(phrase, {Cue::to}));
+  std::vector<Reading> readings;
+  for (std::size_t at = 1; at + 1 < phrase.size(); ++at) {
+    if (!contains(joints, phrase[at].cue)) continue;
+    readings.emplace_back([&, at] {
+      // What comes before "between" or "from" is said of both.
+      const Phrase left = before(phrase, at);
+      const std::size_t opener = position(left, {phrase[at].cue == Cue::to ? Cue::from : Cue::between});
+      const bool is_opened = opener < left.size();
+      const Phrase shared = is_opened ? without(before(left, opener), {Cue::that, Cue::it}) : Phrase();
+      const Terms terms = together({left, shared + after(phrase, at)}, scope, Cue::minus);
+      return make(terms, is_opened && phrase[at].cue == Cue::to);
+    });
   }
-  operands_.require_only_pointing(rest);
-  const std::vector<Term> recent = operands_.recent();
-  if (recent.empty()) operands_.fail("incomplete");
-  operands_.followed_up = true;
-  const Term& newest = recent.front();
-  const bool pair_of_sums = recent.size() > 1 && recent[1].is("+") && !contains(newest.args, recent[1]);
-  if (newest.is("+") && !pair_of_sums) return newest.addends();
-  if (is_kind(newest, Cue::average) && has(items, {Cue::both, Cue::those})) return newest.args[0].addends();
-  if (newest.is("-") && recent.size() > 2 && contains(newest.args, recent[1]) &&
-      contains(newest.args, recent[2])) {
-    return {recent[2], recent[1]};
-  }
-  if (recent.size() > 1 && recent[1].is("+") && newest.kind != Term::Kind::call &&
-      !contains(recent[1].addends(), newest)) {
-    return {recent[1], newest};
-  }
-  std::vector<Term> alike;
-  for (const Term& term : recent) {
-    if (same_shape(term, newest)) {
-      if (!contains(alike, term)) alike.insert(alike.begin(), term);
-    } else if (newest.kind != Term::Kind::call) {
-      break;
+  return first_of(readings);
+}
+
+// "Sales from the start of 2007 to the end of 2008" as one phrase for each year. None unless there are
+// several years, with nothing but times and joints between them.
+std::vector<Phrase> Grammar::by_time(const Phrase& phrase) const {
+  const auto is_year = [](const Item& item) { return item.cue == Cue::year; };
+  if (std::ranges::count_if(phrase, is_year) < 2) return {};
+  auto first = std::ranges::find_if(phrase, is_year);
+  const auto end = std::find_if(phrase.rbegin(), phrase.rend(), is_year).base();
+  while (first != phrase.begin() && (operands_.is_time_word(first[-1]) || first[-1].cue == Cue::of)) --first;
+
+  const Phrase shared = Phrase(phrase.begin(), first) + Phrase(end, phrase.end());
+  std::vector<Phrase> sides;
+  Phrase time;
+  Phrase last_time;  // "the first quarter of 2007 and 2008"
+  for (const Item& item : std::span(first, end)) {
+    if (operands_.is_time_word(item)) {
+      time.push_back(item);
+    } else if (is_year(item)) {
+      if (!time.empty()) last_time = std::exchange(time, {});
+      sides.push_back(shared + last_time + Phrase{item});
+    } else if (!is_glue(item) && item.cue != Cue::versus && item.cue != Cue::hint) {
+      return {};
     }
   }
-  if (alike.size() < count) operands_.fail("incomplete");
-  // Three figures in a row leave "the difference" open, unless the question counts them.
-  const bool counted = has(items, {Cue::both, Cue::all_three}) || newest.kind == Term::Kind::call;
-  if (counted) alike.erase(alike.begin(), alike.end() - static_cast<std::ptrdiff_t>(count));
-  return alike;
+  return sides;
 }
 
 }  // namespace fundqa::arithmetic

@@ -1,5 +1,14 @@
+// Reads a question as a program, from the loosest operator down:
+//
+//   question   term, perhaps with "in millions" or "as a percentage"
+//   term       term OPERATOR term | VERB term by term | FUNCTION of list | share of term is term | operand
+//   list       term and term... | operand in several years | nothing, for the last results
+//
+// arithmetic_grammar.cpp has the operators, arithmetic_changes.cpp the changes and growth rates, and
+// arithmetic_functions.cpp the other functions.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,45 +23,65 @@ struct Program {
   std::vector<std::string> assumptions;
 };
 
-// Reads a question as a program, from the loosest operator down. Throws Unread.
-//
-//   question   term, perhaps with "in millions" or "as a percentage"
-//   term       term OPERATOR term | VERB term by term | FUNCTION of list | share of term is term | operand
-//   list       term and term... | operand in several years | nothing, for the last results
 class Grammar {
  public:
-  Grammar(const Words& words, Operands& operands) : words_(words), operands_(operands) {}
+  // `cells` is null unless a report is asked about.
+  Grammar(const Words& words, const Cells* cells, const Memory& memory)
+      : words_(words), cells_(cells), memory_(memory), operands_(words, cells, memory) {}
 
-  Program read(std::vector<Item> items);
+  // Throws Unread.
+  Program read(const std::string& question);
 
  private:
-  // arithmetic_grammar.cpp: operators.
-  Term term(Items items, const Scope& scope);
-  std::optional<Term> infix(Items items, const Scope& scope);
-  std::optional<Term> command(Items items, const Scope& scope);
-  std::optional<Term> repeated(Items items);
-  std::pair<Term, Term> pair(Items left, Items right, Scope scope);
-  Term apply(Cue cue, Term left, Term right);
-  Term as_percent(Term term);
-  Term rescaled(Term term, int scale, bool points_back);
+  using Terms = std::vector<Term>;
+  using Reading = std::function<Term()>;
 
-  // arithmetic_functions.cpp: functions of lists.
-  std::optional<Term> function(Items items, const Scope& scope);
-  Term call(Cue cue, Items rest, const Scope& scope);
-  Term change(Cue cue, Items rest, const Scope& scope);
-  Term change_in_mind(Cue cue, Items rest);
-  Term ordered_change(Cue cue, Term first, Term second, bool from_first);
-  Term share(Items items, const Scope& scope);
-  Term fold_list(Cue cue, Items rest, const Scope& scope);
-  std::vector<Term> list(Items items, Scope scope);
-  std::vector<Term> list_in_mind(Items items);
+  // arithmetic_grammar.cpp
+  Term whole_question(Phrase phrase, std::string& output);
+  Term first_of(const std::vector<Reading>& readings);
+  std::optional<Term> repeated(const Phrase& phrase);
+  Term term(const Phrase& whole, const Scope& scope);
+  Term command(const Phrase& phrase, std::size_t verb, const Scope& scope);
+  Term infix(const Phrase& phrase, std::size_t at, const Scope& scope);
+  [[nodiscard]] std::size_t loosest_operator(const Phrase& phrase) const;
+  Terms together(const std::vector<Phrase>& parts, const Scope& scope, Cue joint);
+  Terms in_order(const std::vector<Phrase>& parts, const std::vector<std::size_t>& order, const Scope& scope,
+                 Cue joint);
+  Term combined(Cue cue, const Phrase& left, const Phrase& right, const Scope& scope);
+  Term apply(Cue cue, Term left, Term right);
+  [[nodiscard]] Term as_percent(const Term& term) const;
+  Term rescaled(const Term& term, int scale);
+
+  // arithmetic_functions.cpp
+  static std::size_t first_function(const Phrase& phrase);
+  Term function_or_label(const Phrase& phrase, std::size_t at, const Scope& scope);
+  Term function(const Phrase& phrase, std::size_t at, const Scope& scope);
+  Term total(const Phrase& phrase, const Scope& scope);
+  Term including(const Phrase& left, const Phrase& right, const Scope& scope);
+  Term ratio(const Phrase& phrase, const Scope& scope);
+  Term share(const Phrase& lead, const Phrase& rest, const Scope& scope);
+  Term share_in_mind();
+  Term fold(Cue cue, const Terms& terms);
+  Terms list(const Phrase& phrase, const Scope& scope, Cue function);
+  Terms list_in_mind(const Phrase& phrase, Cue function);
+  Term of_two(const Phrase& phrase, Cues joints, const Scope& scope,
+              const std::function<Term(const Terms&, bool)>& make);
+  [[nodiscard]] std::vector<Phrase> by_time(const Phrase& phrase) const;
+  [[nodiscard]] Terms pair_in_mind(const Phrase& phrase) const;
+
+  // arithmetic_changes.cpp
+  Term change(Cue cue, const Phrase& phrase, const Scope& scope);
+  Term change_in_mind(Cue cue, const Phrase& phrase);
+  Term change_over_implied_years(Cue cue, const Phrase& phrase, const Scope& scope);
+  Term growth(Cue cue, const Phrase& phrase, const Scope& scope);
+  Term subtraction(Cue cue, Term first, Term second, bool from_first);
 
   const Words& words_;
-  Operands& operands_;
+  const Cells* cells_;
+  const Memory& memory_;
+  Operands operands_;
   std::vector<std::string> assumptions_;
-  int depth_ = 0;  // of the term being read: 1 for the whole question
+  int terms_tried_ = 0;
 };
-
-std::vector<Item> without(Items items, std::initializer_list<Cue> cues);
 
 }  // namespace fundqa::arithmetic

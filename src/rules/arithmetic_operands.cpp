@@ -2,290 +2,297 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <map>
 
 #include "base/text.h"
 
 namespace fundqa::arithmetic {
 namespace {
 
-constexpr std::size_t max_label_choices = 4;
-
-// Cues that only hold an operand's words together.
-bool is_glue(Cue cue) {
-  constexpr std::array glue = {Cue::ask,         Cue::again,   Cue::also,        Cue::be,    Cue::part,
-                               Cue::of,          Cue::from,    Cue::to,          Cue::comma, Cue::open,
-                               Cue::conjunction, Cue::close,   Cue::that,        Cue::it,    Cue::those,
-                               Cue::figure,      Cue::between, Cue::alternative, Cue::by};
-  return contains(glue, cue);
+void replace_facts(Term& term, const std::map<const Fact*, const Fact*>& replacements) {
+  if (replacements.contains(term.fact)) term.fact = replacements.at(term.fact);
+  for (Term& arg : term.args) replace_facts(arg, replacements);
 }
 
-bool is_time(Cue cue) {
-  return cue == Cue::year || cue == Cue::that_year || cue == Cue::year_before || cue == Cue::year_after;
-}
-
-void replace_facts(Term& term, const std::vector<const Fact*>& from, const std::vector<const Fact*>& to) {
-  if (term.fact != nullptr)
-    term.fact = to.at(static_cast<std::size_t>(std::ranges::find(from, term.fact) - from.begin()));
-  for (Term& arg : term.args) replace_facts(arg, from, to);
+// Each of the facts' periods, with the one of `years` that takes its place.
+std::optional<std::map<std::string, std::string>> moved_periods(const Facts& facts,
+                                                                std::vector<std::string> years) {
+  std::map<std::string, std::string> periods;
+  for (const Fact* fact : facts) periods[fact->period] = fact->period;
+  if (years.empty()) return periods;
+  if (years.size() != periods.size()) return std::nullopt;
+  std::ranges::sort(years);
+  auto year = years.begin();
+  for (auto& [from, to] : periods) to = *year++;
+  return periods;
 }
 
 }  // namespace
 
-bool is_kind(const Term& term, Cue kind) {
-  switch (kind) {
-    case Cue::change:
-    case Cue::decrease:
-    case Cue::difference:
-      return term.is("-");
-    case Cue::sum:
-    case Cue::total:
-      return term.is("+");
-    case Cue::average:
-      return term.is("/") && term.args[0].is("+") && term.args[1].kind == Term::Kind::number;
-    case Cue::product:
-      return term.is("*") && !term.is_percent();
-    case Cue::ratio:
-    case Cue::portion:
-    case Cue::percent:
-    case Cue::growth:
-      return term.is("/") || (term.is_percent() && !term.is("-"));
-    default:
-      return false;
+Phrase Operands::settled(Phrase phrase) const {
+  if (cells_ != nullptr) phrase = with_years(std::move(phrase));
+  for (const Item& item : phrase) {
+    const auto is_known = [&](const std::string& stem) {
+      return cells_ != nullptr && (cells_->in_a_label(stem) || cells_->in_caption(stem) || is_day(stem) ||
+                                   words_.is(WordClass::hint, stem));
+    };
+    const bool is_word = item.cue == Cue::word || item.cue == Cue::hint;
+    if (is_word && (item.stems.empty() || !is_known(item.stems.front()))) words_.fail("unread", {item.typed});
   }
+  return phrase;
 }
 
-void Operands::fail(const std::string& key, std::initializer_list<std::string> arguments) const {
-  throw Unread(words_.say(key, arguments));
-}
-
-std::vector<Term> Operands::recent() const {
-  std::vector<Term> terms;
-  for (auto result = results_.rbegin(); result != results_.rend() && result->has_value(); ++result) {
-    terms.push_back(**result);
+Phrase Operands::with_years(Phrase phrase) const {
+  const std::vector<std::string>& periods = cells_->periods();
+  for (Item& item : phrase) {
+    // In "notes due 2021" the year is a name, and in "as of 2003, the debt due in 2004" the report's date.
+    if (item.cue != Cue::year || contains(periods, item.digits)) continue;
+    const bool has_other =
+        std::ranges::any_of(years_in(phrase), [&](const auto& year) { return contains(periods, year); });
+    const bool is_report_date = has_other && cells_->in_caption(item.digits) &&
+                                !has(phrase, {Cue::from, Cue::between, Cue::conjunction});
+    if (is_report_date || cells_->in_a_label(item.digits)) item.cue = Cue::word;
   }
-  return terms;
-}
 
-std::vector<Term> Operands::last(std::size_t count, std::optional<Cue> kind) {
-  std::vector<Term> terms;
-  for (Term& term : recent()) {
-    if (terms.size() < count && (!kind || is_kind(term, *kind)) && !contains(terms, term)) {
-      terms.insert(terms.begin(), std::move(term));
-    }
-  }
-  if (terms.size() < count) fail("incomplete");
-  followed_up = true;
-  return terms;
-}
-
-std::vector<const Fact*> Operands::in_mind() const {
-  std::vector<const Fact*> facts;
-  for (const Term& term : recent()) {
-    for (const Fact* fact : term.facts()) add_once(facts, fact);
-  }
-  return facts;
-}
-
-std::vector<std::string> Operands::periods() const {
-  return labels_ == nullptr ? std::vector<std::string>() : labels_->periods();
-}
-
-std::vector<std::string> Operands::years(Items items) const {
-  std::vector<std::string> found;
-  for (const Item& item : items) {
-    if (item.cue == Cue::year) {
-      add_once(found, item.text);
-    } else if (is_time(item.cue)) {
-      const std::vector<const Fact*> facts = in_mind();
-      const bool counts_from_own = !found.empty() && item.cue != Cue::that_year;
-      const std::string base = counts_from_own ? found.back() : facts.empty() ? "" : facts.front()->period;
-      if (base.empty()) fail("no_earlier", {item.typed});
+  const std::vector<std::string> named = years_in(phrase);
+  const Facts in_mind = memory_.facts();
+  const std::string year_in_mind = in_mind.empty() ? "" : in_mind.front()->period;
+  const bool starts_at_base = cells_->is_index() && !has(phrase, {Cue::number});
+  Phrase result;
+  for (const Item& item : phrase) {
+    if (item.cue == Cue::original && starts_at_base) {
+      if (named.size() < 2 && !contains(named, periods.front())) result.push_back(year_item(periods.front()));
+    } else if (contains(std::array{Cue::that_year, Cue::year_before, Cue::year_after}, item.cue)) {
       const int step = item.cue == Cue::year_before ? -1 : item.cue == Cue::year_after ? 1 : 0;
-      add_once(found, std::to_string(std::stoi(base) + step));
+      const std::string base = step != 0 && named.size() == 1 ? named.front() : year_in_mind;
+      if (!is_digits(base) || base.size() != 4) words_.fail("no_earlier");
+      const bool only_echoes = step != 0 && named.size() == 1 && is_digits(year_in_mind) &&
+                               year_in_mind.size() == 4 &&
+                               std::stoi(year_in_mind) + step == std::stoi(base);  // "the year before, 2007"
+      if (only_echoes) continue;
+      result.push_back(year_item(std::to_string(std::stoi(base) + step)));
+      result.back().end = item.end;
+    } else {
+      result.push_back(item);
     }
   }
-  // "As of 2003, the debt due in 2004": the date of the report itself picks no fact.
-  if (found.size() > 1 && labels_ != nullptr && !contains(labels_->periods(), found.front()) &&
-      labels_->in_caption(found.front()) && !has(items, {Cue::from, Cue::between})) {
-    found.erase(found.begin());
-  }
-  return found;
+  return result;
 }
 
-bool Operands::is_label_word(const Item& item) const {
-  return labels_ != nullptr && labels_->in_a_label(item.text);
+bool Operands::is_time_word(const Item& item) const {
+  const bool is_word = item.cue == Cue::word || item.cue == Cue::hint;
+  return is_word && (words_.any_is(WordClass::time, item.stems) || std::ranges::any_of(item.stems, is_date));
 }
 
-bool Operands::names_something(Items items) const {
-  return std::ranges::any_of(items, [&](const Item& item) {
-    const bool word = item.cue == Cue::word || item.cue == Cue::number;
-    return word && (labels_ == nullptr || !words_.is_weak(item.text));
+std::size_t Operands::names_in(const Phrase& phrase) const {
+  return std::ranges::count_if(phrase, [&](const Item& item) {
+    const bool is_index_word =
+        cells_ != nullptr && cells_->is_index() && words_.any_is(WordClass::index, item.stems);
+    return item.cue == Cue::word && !is_time_word(item) && !is_index_word;
   });
 }
 
-// A word of arithmetic that found no use must be a word of the report.
-std::vector<std::string> Operands::stems(Items items) const {
-  std::vector<std::string> found;
-  for (const Item& item : items) {
-    if (is_glue(item.cue) || is_time(item.cue)) continue;
-    const bool known =
-        labels_ != nullptr &&
-        (words_.is_weak(item.text) || labels_->in_a_label(item.text) ||
-         (labels_->in_caption(item.text) && (item.cue == Cue::word || item.cue == Cue::number ||
-                                             item.cue == Cue::minimum || item.cue == Cue::maximum)));
-    if (!known) fail("unread", {item.typed});
-    add_once(found, item.text);
-  }
-  return found;
+bool Operands::is_bare(const Phrase& phrase) const {
+  return names_in(phrase) == 0 && std::ranges::none_of(phrase, [&](const Item& item) {
+           return item.cue == Cue::year || item.cue == Cue::number || is_time_word(item);
+         });
 }
 
-std::optional<Term> Operands::constant(Items items) const {
-  const Item* number = nullptr;
-  for (const Item& item : items) {
-    const bool is_number =
-        item.cue == Cue::number || (item.cue == Cue::year && labels_ == nullptr && is_digits(item.typed));
-    if (is_number && number == nullptr) {
-      number = &item;
-    } else if (!is_glue(item.cue) && item.cue != Cue::original &&
-               !(item.cue == Cue::word && words_.is_weak(item.text))) {
-      return std::nullopt;
+Term Operands::single(const Phrase& phrase, const Scope& scope) const {
+  if (std::optional<Term> number = constant(phrase, scope)) return *number;
+  if (std::optional<Term> result = reference(phrase, scope)) return *result;
+  if (scope.kind && years_in(phrase).empty()) {
+    for (const Term& result : memory_.of_kind(*scope.kind)) {
+      if (!contains(scope.taken, result) && moved(result, phrase) == result) return result;
     }
   }
-  if (number == nullptr) return std::nullopt;
-  // In a table of millions, "5 million" could mean 5.
-  if (number->scaled && labels_ != nullptr) fail("unlike");
-  const Term term = Term::number(number->text);
-  return number->percent ? Term::call("/", {term, Term::number("100")}) : term;
+  return cell(phrase, scope);
 }
 
-const Fact& Operands::one_fact(const Wanted& wanted, Items items) const {
-  const std::vector<const Fact*> facts = labels_->find(wanted);
-  if (facts.size() == 1) return *facts.front();
-  if (facts.empty()) fail("no_fact", {labels_->report(), typed(items)});
-  Unread unread(words_.say("several_facts", {typed(items), labels_->report()}));
-  const auto all_share = [&](int Fact::*place) {
-    return std::ranges::all_of(facts, [&](const Fact* fact) { return fact->*place == facts[0]->*place; });
+std::optional<Term> Operands::constant(const Phrase& phrase, const Scope& scope) const {
+  const auto is_number = [&](const Item& item) {
+    if (item.cue == Cue::several) return item.count > 0 && phrase.size() == 1;  // "divided by 3 years"
+    return item.cue == Cue::number ||
+           (item.cue == Cue::one && without(phrase, {Cue::figure, Cue::ask, Cue::be}).size() == 1);
   };
-  const bool telling = std::ranges::any_of(wanted.stems, [&](const std::string& stem) {
-    return !words_.is_weak(stem) && !labels_->in_caption(stem);
-  });
-  if (telling && facts.size() <= max_label_choices && (all_share(&Fact::row) || all_share(&Fact::column))) {
-    for (const Fact* fact : facts)
-      add_once(unread.choices, all_share(&Fact::row) ? fact->column_label : fact->row_label);
-    if (unread.choices.size() < facts.size()) unread.choices.clear();
-    unread.words = typed(items);
-    unread.end = std::ranges::max(items, {}, &Item::end).end;
+  const auto number = std::ranges::find_if(phrase, is_number);
+  if (number == phrase.end()) return std::nullopt;
+  const auto at = static_cast<std::size_t>(number - phrase.begin());
+  const Phrase rest = before(phrase, at) + after(phrase, at);
+  if (!is_bare(rest) || !has_only(rest, {Cue::original, Cue::hint, Cue::word})) return std::nullopt;
+
+  if (number->cue != Cue::number)
+    return Term::number(number->cue == Cue::one ? "1" : std::to_string(number->count));
+  if (number->percent) return Term::call("/", {Term::number(number->digits), Term::number("100")});
+  // Beside a figure in millions, "2 billion" is 2,000.
+  std::optional<int> scale;
+  if (number->scale > 0 && !scope.taken.empty()) scale = scope.taken.front().scale();
+  return shifted(Term::number(number->digits), number->scale - scale.value_or(0));
+}
+
+// "That", "the former", "the original amount". Nothing if the phrase may mean a cell.
+std::optional<Term> Operands::reference(const Phrase& phrase, const Scope& scope) const {
+  const Cues pointing = {Cue::former, Cue::latter, Cue::previous, Cue::original,
+                         Cue::total,  Cue::hint,   Cue::word};
+  if (!is_bare(phrase) || !has_only(phrase, pointing)) return std::nullopt;
+  if (has(phrase, {Cue::former, Cue::latter})) return memory_.pair().at(has(phrase, {Cue::former}) ? 0 : 1);
+  if (has(phrase, {Cue::original})) {
+    const std::optional<Term> change = memory_.standing_change();
+    return change ? std::optional(base_of(*change)) : std::nullopt;
   }
+  std::vector<Term> free = memory_.results();
+  std::erase_if(free, [&](const Term& result) { return contains(scope.taken, result); });
+  const bool points = points_back(phrase) || has(phrase, {Cue::previous}) || has_only(phrase, {});
+  if (has(phrase, {Cue::total})) {
+    const auto is_total = [&](const Term& result) {
+      return result.is("+") || (result.fact != nullptr && cells_->sums_up(*result.fact));
+    };
+    const auto total = std::ranges::find_if(free, is_total);
+    if (total != free.end() && (points || (scope.is_operand && total->is("+")))) return *total;
+  }
+  if (!points) return std::nullopt;
+  if (free.empty()) words_.fail("no_earlier");
+  return free.front();
+}
+
+// A word of arithmetic that found no use must be a word of a label.
+Wanted Operands::wanted_by(const Phrase& phrase) const {
+  Wanted wanted;
+  wanted.points_back = points_back(phrase);
+  for (const Item& item : phrase) {
+    if (item.cue == Cue::figure) wanted.faint_hints.push_back(item.stems.at(0));
+    if (is_glue(item) || item.cue == Cue::year) continue;
+    if (item.stems.empty() || item.cue == Cue::several) words_.fail("unread", {item.typed});
+    if (item.cue == Cue::percent) {
+      wanted.is_percent = true;
+      wanted.hints.push_back(item.stems.front());
+      continue;
+    }
+    // "A and B" is no one cell, unless a label has both; "minimum payments" may be the table's subject.
+    const bool caption_will_do =
+        !has(without(phrase, {Cue::comma}), {Cue::conjunction}) &&
+        contains(std::array{Cue::word, Cue::number, Cue::minimum, Cue::maximum, Cue::average, Cue::yield},
+                 item.cue);
+    for (const std::string& stem : item.stems) {
+      const bool is_hint = words_.is(WordClass::hint, stem);
+      add_once(is_hint ? wanted.hints : wanted.words, stem);
+      if (!is_hint && !caption_will_do && cells_->in_a_label(stem)) wanted.label_words.push_back(stem);
+      if (!is_hint && item.cue != Cue::word && !caption_will_do && !cells_->in_a_label(stem))
+        words_.fail("unread", {item.typed});
+    }
+  }
+  return wanted;
+}
+
+Term Operands::cell(const Phrase& phrase, const Scope& scope) const {
+  const std::vector<std::string> years = years_in(phrase);
+  if (cells_ == nullptr || years.size() > 1) words_.fail("unread", {typed(phrase)});
+  Wanted wanted = wanted_by(phrase);
+  wanted.year = years.empty() ? scope.year : years.front();
+  wanted.is_whole = scope.is_whole;
+  wanted.points_back = wanted.points_back || (scope.is_base && names_in(phrase) == 0);
+  for (const Term& other : scope.taken) {
+    if (other.fact != nullptr) wanted.taken.push_back(other.fact);
+  }
+
+  // What is left unsaid comes from the other operands, then from the conversation.
+  wanted.anchors = scope.anchors;
+  const bool leans_on_turns =
+      wanted.points_back ||
+      (names_in(phrase) == 0 && has_only(phrase, {Cue::year, Cue::word, Cue::hint, Cue::total}));
+  const auto in_text = [](const Fact* fact) { return fact->row == 0; };
+  if (leans_on_turns && (scope.anchors.empty() ? memory_.is_off_the_table() : in_text(scope.anchors.front())))
+    words_.fail("no_earlier");
+  for (const Fact* fact : memory_.facts()) add_once(wanted.anchors, fact);
+
+  const Facts facts = cells_->find(wanted);
+  if (std::ranges::all_of(facts, &std::string::empty, &Fact::value))
+    words_.fail("no_fact", {cells_->report(), typed(phrase)});
+  if (facts.size() > 1) fail_for_tie(facts, wanted, phrase);
+  return Term::of(*facts.front());
+}
+
+void Operands::fail_for_tie(const Facts& facts, const Wanted& wanted, const Phrase& phrase) const {
+  constexpr std::size_t max_choices = 6;
+  Unread unread(Reason::not_understood, words_.say("several_facts", {typed(phrase), cells_->report()}));
+  Unread::Tie& tie = unread.tie;
+  for (const auto label : {&Fact::row_label, &Fact::column_label}) {
+    if (tie.labels.size() > 1) break;
+    tie.labels.clear();
+    for (const Fact* fact : facts) add_once(tie.labels, fact->*label);
+  }
+  const bool can_ask = tie.labels.size() > 1 && tie.labels.size() <= max_choices &&
+                       !contains(tie.labels, "") && names_in(phrase) > 0;
+  if (!can_ask) {
+    tie = {};
+    throw unread;
+  }
+  tie.words = typed(phrase);
+  for (const Item& item : phrase) {
+    if (!is_glue(item)) tie.end = std::max(tie.end, item.end);
+  }
+  // The caption's words might mean one of the labels, which an LLM can tell.
+  Stems telling = wanted.words;
+  std::erase_if(telling, [&](const std::string& stem) { return is_date(stem) || cells_->in_caption(stem); });
+  tie.near = std::ranges::all_of(
+      tie.labels, [&](const std::string& label) { return cells_->is_named_by(label, telling); });
   throw unread;
 }
 
-Term Operands::in_year(Items items, const std::string& year, const Scope& scope) {
-  if (labels_ == nullptr) fail("unread", {typed(items)});
-  Wanted wanted{stems(items), year, scope.anchors, has(items, {Cue::that, Cue::it, Cue::those})};
-  if (wanted.points_back || !names_something(items) || labels_->find(wanted).size() > 1) {
-    const std::vector<const Fact*> facts = in_mind();
-    wanted.anchors.insert(wanted.anchors.end(), facts.begin(), facts.end());
-    followed_up = followed_up || !facts.empty();
+std::optional<Term> Operands::moved(const Term& term, const Phrase& phrase, const Fact* beside) const {
+  if (is_bare(phrase) && beside == nullptr) {
+    if (!has_only(phrase, {Cue::hint, Cue::total, Cue::word, Cue::previous})) return std::nullopt;
+    return term;
   }
-  return Term::of(one_fact(wanted, items));
-}
+  Facts facts = term.facts();
+  const auto periods = moved_periods(facts, years_in(phrase));
+  if (facts.empty() || !periods ||
+      std::ranges::any_of(facts, [](const Fact* fact) { return fact->row == 0; }))
+    return std::nullopt;
 
-std::optional<Term> Operands::moved(const Term& term, Items items) {
-  const std::vector<std::string> named_years = years(items);
-  const std::vector<std::string> named = stems(items);
-  if (named_years.empty() && !names_something(items)) return term;
-  const std::vector<const Fact*> from = term.facts();
-  if (from.empty() || named_years.size() > 1) return std::nullopt;
-  std::vector<const Fact*> to;
-  for (const Fact* fact : from) {
-    const std::string year = named_years.empty() ? fact->period : named_years.front();
-    const std::vector<const Fact*> found = labels_->find({named, year, {fact}, true});
-    if (found.size() != 1 || contains(to, found.front())) return std::nullopt;
-    to.push_back(found.front());
+  // "And cash?" after a share of the total leaves the total where it is.
+  const Term ratio = term.as_ratio();
+  const bool is_share = ratio.is("/") && facts.size() == 2 && ratio.args[1].fact != nullptr &&
+                        cells_->sums_up(*ratio.args[1].fact) && facts[0]->period == facts[1]->period;
+  std::map<const Fact*, const Fact*> replacements;
+  Facts found;
+  for (const Fact* fact : facts) {
+    Wanted wanted = is_share && fact == facts[1] ? Wanted() : wanted_by(phrase);
+    wanted.year = periods->at(fact->period);
+    wanted.anchors = {beside == nullptr ? fact : beside};
+    wanted.points_back = true;
+    const Facts fitting = cells_->find(wanted);
+    if (fitting.size() != 1 || fitting.front()->value.empty() || contains(found, fitting.front()))
+      return std::nullopt;
+    found.push_back(replacements[fact] = fitting.front());
   }
+  if (beside != nullptr && !contains(found, beside)) return std::nullopt;
   Term result = term;
-  replace_facts(result, from, to);
-  followed_up = true;
+  replace_facts(result, replacements);
   return result;
 }
 
-std::optional<Term> Operands::moved_beside(const Term& term, const Fact& fact) {
-  const std::vector<const Fact*> from = term.facts();
-  std::vector<const Fact*> to;
-  for (const Fact* each : from) {
-    const std::vector<const Fact*> found = labels_->find({{}, each->period, {&fact}, true});
-    if (found.size() != 1 || contains(to, found.front())) return std::nullopt;
-    to.push_back(found.front());
+std::optional<Term> Operands::earlier(Cue kind, const Phrase& phrase, const Scope& scope) const {
+  std::vector<Term> results = memory_.of_kind(kind);
+  std::erase_if(results, [&](const Term& result) { return contains(scope.taken, result); });
+  const std::vector<std::string> years = years_in(phrase);
+  for (const Term& result : results) {
+    // "The 2008 change" is the one that ends in 2008.
+    const bool ends_then = years.size() == 1 && moment(result).starts_with(years.front());
+    if (moved(result, ends_then ? without(phrase, {Cue::year}) : phrase) == result) return result;
   }
-  if (!contains(to, &fact)) return std::nullopt;
-  Term result = term;
-  replace_facts(result, from, to);
-  return result;
+  return results.empty() ? std::nullopt : moved(results.front(), phrase);
 }
 
-void Operands::require_only_pointing(Items items) const {
-  for (const Item& item : items) {
-    const bool weak = labels_ != nullptr && words_.is_weak(item.text);
-    if (!is_glue(item.cue) && !weak) fail("unread", {item.typed});
-  }
+Term Operands::base_of(const Term& change) const {
+  const std::string left = moment(change.args[0]);
+  return change.args.at(!left.empty() && left < moment(change.args[1]) ? 0 : 1);
 }
 
-std::optional<Term> Operands::earlier(Cue kind, Items items) {
-  std::optional<Term> newest;
-  bool first = true;
-  for (const Term& term : recent()) {
-    if (!is_kind(term, kind)) continue;
-    followed_up = true;
-    std::optional<Term> candidate = moved(term, items);
-    if (candidate == term) return candidate;
-    if (std::exchange(first, false)) newest = std::move(candidate);
-  }
-  return newest;
-}
-
-// "That", "the former", "the original amount".
-Term Operands::reference(Items items, const Scope& scope) {
-  if (has(items, {Cue::former, Cue::latter})) return last(2).at(has(items, {Cue::former}) ? 0 : 1);
-  if (has(items, {Cue::original})) {
-    const Term change = last(1, Cue::change).front();
-    return change.args[1];
-  }
-  std::vector<Term> terms = recent();
-  // "That amount over this total": the other operand has taken one of them.
-  std::erase_if(terms,
-                [&](const Term& term) { return term.fact != nullptr && contains(scope.anchors, term.fact); });
-  if (terms.empty()) fail("no_earlier", {typed(items)});
-  followed_up = true;
-  return terms.front();
-}
-
-Term Operands::single(Items items, const Scope& scope) {
-  if (const std::optional<Term> number = constant(items)) return *number;
-  if (scope.kind) {
-    if (const std::optional<Term> result = earlier(*scope.kind, items)) return *result;
-  }
-  std::vector<Item> rest(items.begin(), items.end());
-  const bool ordered = std::erase_if(rest, [&](const Item& item) {
-                         return item.cue == Cue::former || item.cue == Cue::latter ||
-                                (item.cue == Cue::original && !is_label_word(item));
-                       }) > 0;
-  const std::vector<std::string> named_years = years(items);
-  if (named_years.size() > 1) fail("unread", {typed(items)});
-  if (named_years.empty() && !names_something(items)) {
-    const bool total = has(items, {Cue::total});
-    if (total && !recent().empty() && is_kind(recent().front(), Cue::sum)) return last(1).front();
-    if (!total || has(items, {Cue::that})) {
-      std::erase_if(rest, [](const Item& item) { return item.cue == Cue::total; });
-      if (ordered || stems(rest).empty() || has(items, {Cue::that, Cue::it})) {
-        require_only_pointing(rest);
-        return reference(items, scope);
-      }
-    }
-  }
-  if (has(items, {Cue::former, Cue::latter})) fail("unread", {typed(items)});
-  if (ordered && named_years.empty()) fail("unread", {typed(items)});
-  return in_year(rest, named_years.empty() ? scope.year : named_years.front(), scope);
+std::string Operands::moment(const Term& term) const {
+  std::string latest = term.fact != nullptr ? cells_->moment(*term.fact) : term.query.first_day;
+  for (const Term& arg : term.args) latest = std::max(latest, moment(arg));
+  return latest;
 }
 
 }  // namespace fundqa::arithmetic

@@ -1,87 +1,75 @@
+// What the operands of a question stand for: numbers, cells and earlier results.
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "plan/proposal.h"
-#include "rules/arithmetic_terms.h"
-#include "rules/arithmetic_words.h"
-#include "rules/report_labels.h"
+#include "rules/arithmetic_memory.h"
+#include "rules/arithmetic_phrase.h"
 
 namespace fundqa::arithmetic {
-
-// The grammar cannot account for the question.
-struct Unread : std::runtime_error {
-  using runtime_error::runtime_error;
-
-  // For a near tie: the labels to choose from, for the words that end at this byte of the question.
-  std::vector<std::string> choices;
-  std::string words;
-  std::size_t end = 0;
-};
 
 // What the rest of a question tells one of its operands.
 struct Scope {
   std::string year;
-  std::vector<const Fact*> anchors;
-  std::optional<Cue> kind;  // of earlier result, as in "the change of A and B"
+  Facts anchors;            // of the other operands
+  std::vector<Term> taken;  // the other operands
+  std::optional<Cue> kind;  // that another operand names, as in "the return of A less that of B"
+  bool is_whole = false;    // a share is asked of it
+  bool is_base = false;     // a change is divided by it
+  bool is_operand = false;  // it is not the whole question
 };
 
-// Finds what the operands of a question stand for: numbers, facts and earlier results. Throws Unread.
+// Its functions throw Unread.
 class Operands {
  public:
-  Operands(const Words& words, const Labels* labels, Results results)
-      : words_(words), labels_(labels), results_(std::move(results)) {}
+  // `cells` is null unless a report is asked about.
+  Operands(const Words& words, const Cells* cells, const Memory& memory)
+      : words_(words), cells_(cells), memory_(memory) {}
+
+  // The phrase with "that year" and "the initial investment" as years. Fails for a word that the report
+  // lacks.
+  [[nodiscard]] Phrase settled(Phrase phrase) const;
 
   // One operand with no arithmetic in it.
-  Term single(Items items, const Scope& scope);
+  [[nodiscard]] Term single(const Phrase& phrase, const Scope& scope) const;
 
-  // An earlier result of this kind (change, sum, ratio, percent...), moved to any row or year that the
-  // items name. Nothing if there is none.
-  std::optional<Term> earlier(Cue kind, Items items);
+  // The last result of this kind (change, sum, ratio...) on what the phrase names; else the last of the kind,
+  // moved there.
+  [[nodiscard]] std::optional<Term> earlier(Cue kind, const Phrase& phrase, const Scope& scope) const;
 
-  // The fact that the items name in a given year.
-  Term in_year(Items items, const std::string& year, const Scope& scope);
+  // The same program on the row, column or years that the phrase names, or on those of `beside`. Nothing if
+  // that would leave out or merge any of its cells.
+  [[nodiscard]] std::optional<Term> moved(const Term& term, const Phrase& phrase,
+                                          const Fact* beside = nullptr) const;
 
-  // The last results, oldest first. With a kind, the last of that kind.
-  std::vector<Term> last(std::size_t count, std::optional<Cue> kind = std::nullopt);
+  // Text that sorts terms by time; empty for one without a date.
+  [[nodiscard]] std::string moment(const Term& term) const;
 
-  // The same program on the row or year that the items name. Nothing if that would merge its facts.
-  std::optional<Term> moved(const Term& term, Items items);
+  // What a change started from.
+  [[nodiscard]] Term base_of(const Term& change) const;
 
-  // The same program on the row or column of a fact that could stand in for one of its own.
-  std::optional<Term> moved_beside(const Term& term, const Fact& fact);
+  // The count of its words that are in labels, or could be. Hints and times name nothing.
+  [[nodiscard]] std::size_t names_in(const Phrase& phrase) const;
 
-  // Fails unless the items say no more than "that" or "those values".
-  void require_only_pointing(Items items) const;
+  // It says when, as "the end of" and "first quarter" do, but is no year.
+  [[nodiscard]] bool is_time_word(const Item& item) const;
 
-  // The results since the last turn that gave none, newest first.
-  [[nodiscard]] std::vector<Term> recent() const;
-
-  [[nodiscard]] std::vector<std::string> years(Items items) const;
-  [[nodiscard]] bool names_something(Items items) const;  // they hold a word that is not weak
-  [[nodiscard]] bool is_label_word(const Item& item) const;
-  [[nodiscard]] std::vector<std::string> periods() const;
-
-  [[noreturn]] void fail(const std::string& key, std::initializer_list<std::string> arguments = {}) const;
-
-  bool followed_up = false;  // the conversation was used
+  // It names nothing and no time: "that value", "the total".
+  [[nodiscard]] bool is_bare(const Phrase& phrase) const;
 
  private:
-  [[nodiscard]] std::optional<Term> constant(Items items) const;
-  [[nodiscard]] std::vector<std::string> stems(Items items) const;
-  [[nodiscard]] std::vector<const Fact*> in_mind() const;
-  Term reference(Items items, const Scope& scope);
-  const Fact& one_fact(const Wanted& wanted, Items items) const;
+  [[nodiscard]] Phrase with_years(Phrase phrase) const;
+  [[nodiscard]] std::optional<Term> constant(const Phrase& phrase, const Scope& scope) const;
+  [[nodiscard]] std::optional<Term> reference(const Phrase& phrase, const Scope& scope) const;
+  [[nodiscard]] Wanted wanted_by(const Phrase& phrase) const;
+  [[nodiscard]] Term cell(const Phrase& phrase, const Scope& scope) const;
+  [[noreturn]] void fail_for_tie(const Facts& facts, const Wanted& wanted, const Phrase& phrase) const;
 
   const Words& words_;
-  const Labels* labels_;  // null unless a report is asked about
-  Results results_;
+  const Cells* cells_;
+  const Memory& memory_;
 };
-
-// Whether a term is what the word would call it: a change, a sum, a percentage.
-bool is_kind(const Term& term, Cue kind);
 
 }  // namespace fundqa::arithmetic

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "rules/arithmetic_grammar.h"
+#include "rules/arithmetic_plans.h"
 
 namespace fundqa {
 namespace {
@@ -11,120 +12,161 @@ namespace {
 // Beyond this, a question must name its report.
 constexpr std::size_t max_reports_tried = 20;
 
-using Outcome = std::variant<Proposal, Pass>;
-
-Pass report_pass(const std::string& reason) { return {Refusal(Reason::not_understood, reason)}; }
-
-// The question with blanks in place of the report's name, if it has that.
-std::optional<std::string> without_report_name(const std::string& question, const Dataset& report) {
+// The text with blanks in place of the report's name, if it has that. Its length stays the same.
+std::optional<std::string> without_report_name(const std::string& text, const Dataset& report) {
   std::vector<std::string> names = report.wording.synonyms;
-  names.push_back(report.name);
-  names.push_back(report.wording.label);
-  const std::vector<Token> asked = tokenize(question);
+  names.insert(names.begin(), {report.name, report.wording.label});
+  const std::vector<Token> asked = tokenize(text);
   for (const std::string& name : names) {
     const std::vector<Token> tokens = tokenize(name);
     const auto found = std::ranges::search(asked, tokens, {}, &Token::text, &Token::text);
     if (found.empty()) continue;
     const std::size_t length = found.back().end - found.front().begin;
-    return std::string(question).replace(found.front().begin, length, length, ' ');
+    return std::string(text).replace(found.front().begin, length, length, ' ');
   }
   return std::nullopt;
 }
 
-const Dataset* report_in_mind(const Turns& turns, const Catalog& catalog) {
-  const auto last =
-      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
-  if (last == turns.rend() || !last->plan) return nullptr;
-  for (const Step& step : last->plan->steps) {
-    const Dataset* dataset = catalog.find(step.from);
-    if (dataset != nullptr && dataset->report) return dataset;
-  }
-  return nullptr;
-}
+class ReportPlanner {
+ public:
+  using Outcome = std::variant<Proposal, Pass>;
 
-Proposal asking_back(const arithmetic::Words& words, const std::string& what,
-                     std::vector<Clarification::Choice> choices) {
-  std::vector<std::string> replies;
-  for (const Clarification::Choice& choice : choices) replies.push_back(choice.reply);
-  const std::string options = join(replies, " " + words.say("or") + " ");
-  Proposal proposal;
-  proposal.content = Clarification{
-      what.empty() ? words.say("which_dataset", {options}) : words.say("which_name", {what, options}),
-      std::move(choices)};
-  return proposal;
-}
-
-// `text` is the question as it is to be read; it has the same length.
-Outcome plan_on_report(const Dataset& report, const Question& question, const std::string& text,
-                       const Turns& turns, Catalog& catalog) {
-  using namespace arithmetic;
-  const Words& words = Words::of(question.language);
-  const std::vector<Fact> facts = catalog.facts(report);
-  const Labels labels(report, facts, words);
-  Operands operands(words, &labels, results_of(turns, &report, facts));
-  try {
-    const Program program = Grammar(words, operands).read(words.read(text, labels.texts()));
-    if (program.term.facts().empty()) return report_pass(words.say("incomplete"));
-    Proposal proposal;
-    proposal.content = plan_of(program.term, &report, program.output);
-    proposal.assumptions = program.assumptions;
-    proposal.follows_up = operands.followed_up;
-    return proposal;
-  } catch (const Unread& unread) {
-    std::vector<Clarification::Choice> choices;
-    for (const std::string& label : unread.choices) {
-      choices.push_back({label, std::string(question.text).insert(unread.end, " " + label)});
+  ReportPlanner(const Question& question, const Turns& turns, Catalog& catalog)
+      : question_(question),
+        turns_(turns),
+        catalog_(catalog),
+        words_(arithmetic::Words::of(question.language)) {
+    for (const DatasetPtr& dataset : catalog.datasets()) {
+      if (dataset->report) reports_.push_back(dataset.get());
     }
-    if (choices.empty()) return report_pass(unread.what());
-    return asking_back(words, unread.words, std::move(choices));
+    const Dataset* in_mind = dataset_in_mind(turns, catalog);
+    if (in_mind != nullptr && in_mind->report) in_mind_ = in_mind;
   }
-}
+
+  Outcome plan() {
+    if (const Dataset* named = named_report()) return plan_on_named(*named);
+    if (reports_.size() == 1) return plan_on(*reports_.front(), question_.text);
+    if (in_mind_ != nullptr) {
+      Outcome outcome = plan_on(*in_mind_, question_.text);
+      if (fits(outcome)) return outcome;
+    }
+    return plan_on_any();
+  }
+
+ private:
+  static bool fits(const Outcome& outcome) {
+    return std::holds_alternative<Proposal>(outcome) || std::get<Pass>(outcome).question_back;
+  }
+
+  static bool is_plan(const Outcome& outcome) {
+    const auto* proposal = std::get_if<Proposal>(&outcome);
+    return proposal != nullptr && std::holds_alternative<Plan>(proposal->content);
+  }
+
+  [[nodiscard]] Pass pass(const std::string& key) const {
+    return {Refusal(Reason::not_understood, words_.say(key))};
+  }
+
+  // The longest name wins: "acme 2009" over "acme".
+  [[nodiscard]] const Dataset* named_report() const {
+    const Dataset* named = nullptr;
+    std::ptrdiff_t most_blanks = 0;
+    for (const Dataset* report : reports_) {
+      const std::optional<std::string> rest = without_report_name(question_.text, *report);
+      if (!rest || std::ranges::count(*rest, ' ') <= most_blanks) continue;
+      named = report;
+      most_blanks = std::ranges::count(*rest, ' ');
+    }
+    return named;
+  }
+
+  Outcome plan_on_named(const Dataset& report) {
+    // The name may be a label too, as in a report called "ups".
+    Outcome whole = plan_on(report, question_.text);
+    if (is_plan(whole)) return whole;
+    const std::string rest = without_report_name(question_.text, report).value();
+    if (in_mind_ == nullptr || in_mind_ == &report || !says_nothing(rest)) return plan_on(report, rest);
+
+    // "And for Birch?" asks the last question of that report, which works if the question was complete.
+    const std::string& last = turns_.back().question;
+    Outcome again = plan_on(report, without_report_name(last, *in_mind_).value_or(last));
+    return is_plan(again) ? again : pass("no_earlier");
+  }
+
+  [[nodiscard]] bool says_nothing(const std::string& text) const {
+    std::vector<std::string> unused;
+    return arithmetic::has_only(
+        arithmetic::read_phrase(text, words_, nullptr, arithmetic::Quotes::any, unused), {});
+  }
+
+  // The one report that can answer, or a question back if several can.
+  Outcome plan_on_any() {
+    if (reports_.size() > max_reports_tried) return pass("which_report");
+    std::optional<Outcome> found;
+    std::vector<Clarification::Choice> choices;
+    for (const Dataset* report : reports_) {
+      Outcome outcome = plan_on(*report, question_.text);
+      if (fits(outcome)) choices.push_back({report->name, question_.text + " " + report->name});
+      if (fits(outcome) || !found) found = std::move(outcome);
+    }
+    if (choices.size() < 2) return found.value_or(pass("incomplete"));
+    Proposal proposal;
+    proposal.content = Clarification{words_.say("which_dataset", {listed(choices)}), choices};
+    return proposal;
+  }
+
+  Outcome plan_on(const Dataset& dataset, const std::string& text) {
+    using namespace arithmetic;
+    const Report report{dataset, catalog_.facts(dataset)};
+    const Cells cells(dataset, report.facts, words_, text);
+    const Memory memory(recent_results(turns_, question_.text, &report, catalog_), !turns_.empty(), words_);
+    try {
+      const Program program = Grammar(words_, &cells, memory).read(text);
+      // Numbers alone are a step of the conversation, or else no question about a report.
+      if (program.term.facts().empty() && (!program.term.is_call() || memory.results().empty()))
+        return pass("incomplete");
+      Proposal proposal;
+      proposal.content = plan_of(program.term, &report, program.output);
+      proposal.assumptions = program.assumptions;
+      if (reports_.size() > 1) proposal.assumptions.push_back(words_.say("from_report", {dataset.name}));
+      proposal.follows_up = !memory.results().empty();
+      return proposal;
+    } catch (const Unread& unread) {
+      if (unread.tie.labels.empty()) return Pass{unread};
+      Proposal proposal;
+      proposal.content = ask_which(unread.tie);
+      if (unread.tie.near) return proposal;
+      return Pass{unread, proposal};
+    }
+  }
+
+  [[nodiscard]] Clarification ask_which(const arithmetic::Unread::Tie& tie) const {
+    std::vector<Clarification::Choice> choices;
+    for (const std::string& label : tie.labels) {
+      const std::size_t end = std::min(tie.end, question_.text.size());
+      choices.push_back({label, question_.text.substr(0, end) + " " + label + question_.text.substr(end)});
+    }
+    return {words_.say("which_name", {tie.words, listed(choices)}), choices};
+  }
+
+  [[nodiscard]] std::string listed(const std::vector<Clarification::Choice>& choices) const {
+    std::vector<std::string> replies;
+    for (const Clarification::Choice& choice : choices) replies.push_back(choice.reply);
+    return join(replies, " " + words_.say("or") + " ");
+  }
+
+  const Question& question_;
+  const Turns& turns_;
+  Catalog& catalog_;
+  const arithmetic::Words& words_;
+  std::vector<const Dataset*> reports_;
+  const Dataset* in_mind_ = nullptr;
+};
 
 }  // namespace
 
 std::variant<Proposal, Pass> plan_report(const Question& question, const Turns& turns, Catalog& catalog) {
-  const arithmetic::Words& words = arithmetic::Words::of(question.language);
-  std::vector<const Dataset*> reports;
-  for (const DatasetPtr& dataset : catalog.datasets()) {
-    if (dataset->report) reports.push_back(dataset.get());
-  }
-  if (reports.empty()) return report_pass(words.say("incomplete"));
-
-  // The longest name wins: "acme 2009" over "acme".
-  const Dataset* named = nullptr;
-  std::string rest = question.text;
-  for (const Dataset* report : reports) {
-    const std::optional<std::string> text = without_report_name(question.text, *report);
-    if (!text || std::ranges::count(*text, ' ') <= std::ranges::count(rest, ' ')) continue;
-    named = report;
-    rest = *text;
-  }
-  if (named != nullptr) {
-    // The name may be a label too, as in a report called "ups".
-    Outcome whole = plan_on_report(*named, question, question.text, turns, catalog);
-    const auto* proposal = std::get_if<Proposal>(&whole);
-    if (proposal != nullptr && std::holds_alternative<Plan>(proposal->content)) return whole;
-    return plan_on_report(*named, question, rest, turns, catalog);
-  }
-  if (reports.size() == 1) return plan_on_report(*reports.front(), question, question.text, turns, catalog);
-
-  if (const Dataset* in_mind = report_in_mind(turns, catalog)) {
-    Outcome outcome = plan_on_report(*in_mind, question, question.text, turns, catalog);
-    if (auto* proposal = std::get_if<Proposal>(&outcome)) {
-      proposal->follows_up = true;
-      return outcome;
-    }
-  }
-  if (reports.size() > max_reports_tried) return report_pass(words.say("which_report"));
-  std::optional<Outcome> found;
-  std::vector<Clarification::Choice> choices;
-  for (const Dataset* report : reports) {
-    Outcome outcome = plan_on_report(*report, question, question.text, turns, catalog);
-    const bool fits = std::holds_alternative<Proposal>(outcome);
-    if (fits) choices.push_back({report->name, question.text + " " + report->name});
-    if (fits || !found) found = std::move(outcome);
-  }
-  return choices.size() > 1 ? asking_back(words, "", std::move(choices)) : *found;
+  return ReportPlanner(question, turns, catalog).plan();
 }
 
 }  // namespace fundqa

@@ -1,6 +1,7 @@
 #include "rules/report_labels.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/lexicon.h"
 #include "base/text.h"
@@ -9,157 +10,167 @@
 namespace fundqa::arithmetic {
 namespace {
 
-// The same stem, or an abbreviation of it: "amort" and "amortiz". Numbers must be equal.
-bool same_word(const std::string& a, const std::string& b) {
-  constexpr std::size_t shortest_abbreviation = 5;
-  if (a == b) return true;
-  return std::min(a.size(), b.size()) >= shortest_abbreviation && !has_digit(a) &&
-         (a.starts_with(b) || b.starts_with(a));
+// "(a)", "(2)", or a digit stuck to the label's end.
+bool is_footnote(const std::vector<Token>& tokens, std::size_t at) {
+  if (at == 0 || tokens[at].text.size() > 1) return false;
+  if (at + 1 == tokens.size()) return tokens[at].glued && tokens[at - 1].text.size() > 3;
+  return tokens[at - 1].text == "(" && tokens[at + 1].text == ")";
 }
 
-bool has_word(const std::vector<std::string>& stems, const std::string& stem) {
-  return std::ranges::any_of(stems, [&](const std::string& each) { return same_word(each, stem); });
-}
-
-// Keeps the candidates for which `rating` is highest.
-template <typename Candidate, typename Rating>
-void keep_best(std::vector<Candidate>& candidates, Rating rating) {
-  if (candidates.empty()) return;
-  const auto best = rating(*std::ranges::max_element(candidates, {}, rating));
-  std::erase_if(candidates, [&](const Candidate& candidate) { return rating(candidate) < best; });
+// "Number of securitiesto be issued" has lost a line break.
+std::string with_words_parted(const std::string& text, const std::set<std::string>& known,
+                              const Words& words) {
+  constexpr std::size_t shortest_part = 2;
+  constexpr std::size_t shortest_pair = 7;
+  const auto is_word = [&](const std::string& part) {
+    return known.contains(part) || words.cue_of({Token::Kind::letters, part}) != Cue::word ||
+           words.is(WordClass::negating, part);
+  };
+  std::string parted;
+  std::size_t copied = 0;
+  for (const Token& token : tokenize(text)) {
+    const std::string& word = token.text;
+    if (token.kind != Token::Kind::letters || word.size() < shortest_pair || is_word(word)) continue;
+    for (std::size_t cut = word.size() - shortest_part; cut >= shortest_part; --cut) {
+      if (!is_word(word.substr(0, cut)) || !is_word(word.substr(cut))) continue;
+      parted += text.substr(copied, token.begin - copied) + word.substr(0, cut) + " " + word.substr(cut);
+      copied = token.end;
+      break;
+    }
+  }
+  return parted + text.substr(copied);
 }
 
 }  // namespace
 
-bool Labels::Label::has(const std::string& stem) const {
-  return has_word(stems, stem) || contains(initials, stem) || contains(aliases, stem);
-}
-
-Labels::Labels(const Dataset& report, const std::vector<Fact>& facts, const Words& words)
-    : words_(words), report_(report.name), caption_(words.stems(report.description)) {
-  for (const Fact& fact : facts) {
-    if (fact.row == 0) continue;
-    entries_.push_back({&fact, label_for(fact.row_label, report), label_for(fact.column_label, report)});
-    if (!fact.period.empty()) add_once(periods_, fact.period);
-  }
-  std::ranges::sort(periods_);
-}
-
-std::size_t Labels::label_for(const std::string& text, const Dataset& report) {
-  const auto known = std::ranges::find(texts_, text);
-  if (known != texts_.end()) return static_cast<std::size_t>(known - texts_.begin());
-  Label label;
-  label.stems = words_.stems(text);
-  for (std::size_t first = 0; first < label.stems.size(); ++first) {
-    std::string letters;
-    for (std::size_t at = first; at < label.stems.size() && letters.size() < 5; ++at) {
-      letters += label.stems[at].front();
-      const bool ascii = static_cast<unsigned char>(letters.back()) < 0x80;
-      if (!ascii) break;
-      if (letters.size() > 2) label.initials.push_back(stem_by_script(letters));
-    }
-  }
-  for (const auto& [field, names] : report.names) {
-    for (const auto& [name, values] : names) {
-      if (!contains(values, text)) continue;
-      for (const std::string& stem : words_.stems(name)) label.aliases.push_back(stem);
-    }
-  }
-  texts_.push_back(text);
-  labels_.push_back(std::move(label));
-  return labels_.size() - 1;
-}
-
-bool Labels::in_a_label(const std::string& stem) const {
-  return std::ranges::any_of(labels_, [&](const Label& label) { return label.has(stem); });
-}
-
-bool Labels::in_caption(const std::string& stem) const { return has_word(caption_, stem); }
-
-bool Labels::is_spelt_out(const Label& label, const Wanted& wanted) const {
-  bool said = false;
-  for (const std::string& stem : label.stems) {
-    if (has_word(wanted.stems, stem)) {
-      said = said || !words_.is_weak(stem);
-    } else if (!words_.is_weak(stem) && ingest::year_in(stem).empty()) {
-      return false;
-    }
-  }
-  return said;
-}
-
-// False if the fact cannot be the one meant.
-bool Labels::rate(const Wanted& wanted, Candidate& candidate) const {
-  const Fact& fact = *candidate.entry->fact;
-  const Label& row = labels_[candidate.entry->row];
-  const Label& column = labels_[candidate.entry->column];
-  const bool row_named = is_spelt_out(row, wanted);
-  const bool column_named = is_spelt_out(column, wanted);
-  candidate.named = (row_named ? 1 : 0) + (column_named ? 1 : 0);
-  for (const std::string& stem : wanted.stems) {
-    const bool in_row = row.has(stem);
-    if (words_.is_weak(stem)) {
-      candidate.weak_score += in_row || column.has(stem) ? 1 : 0;
-    } else if (in_row || column.has(stem)) {
-      // The table's own subject picks no row, unless it is all that the row's label says.
-      const bool telling = !in_caption(stem) || (in_row ? row_named : column_named);
-      candidate.score += telling ? 100 : 1;
-      candidate.row_said = candidate.row_said || (in_row && telling);
-    } else if (!in_caption(stem)) {
-      return false;
-    }
-  }
-  const bool negated = std::ranges::any_of(row.stems, [&](const std::string& stem) {
-    return words_.is_negating(stem) && !contains(wanted.stems, stem);
+bool has_stem(const Stems& stems, const std::string& stem) {
+  constexpr std::size_t shortest_abbreviation = 5;
+  constexpr std::size_t most_left_off = 3;
+  return std::ranges::any_of(stems, [&](const std::string& other) {
+    const std::string& shorter = other.size() < stem.size() ? other : stem;
+    const std::string& longer = other.size() < stem.size() ? stem : other;
+    if (!longer.starts_with(shorter)) return false;
+    return longer.size() == shorter.size() ||
+           (shorter.size() >= shortest_abbreviation && !has_digit(longer) &&
+            longer.size() - shorter.size() <= most_left_off);
   });
-  if (negated && candidate.row_said) candidate.score -= 50;
-  if (wanted.year.empty() || fact.period == wanted.year) return true;
-  // A fact of no period is of the report's own, as a line between two balances is.
-  candidate.score -= 20;
-  if (!fact.period.empty()) return false;
-  if (periods_.empty()) return in_caption(wanted.year) || row.has(wanted.year);
-  return candidate.row_said && wanted.year == periods_.back();
 }
 
-// Each anchor in turn settles the row, the column and the period, as far as they are open.
-void Labels::follow(const std::vector<const Fact*>& anchors, std::vector<Candidate>& candidates) {
-  for (const Fact* anchor : anchors) {
-    keep_best(candidates, [&](const Candidate& each) { return each.entry->fact->row == anchor->row; });
-    keep_best(candidates, [&](const Candidate& each) { return each.entry->fact->column == anchor->column; });
-    keep_best(candidates, [&](const Candidate& each) { return each.entry->fact->period == anchor->period; });
+Stems quotable(const std::vector<Token>& tokens, const Words& words) {
+  Stems stems;
+  for (const Token& token : tokens) {
+    const Cue cue = words.cue_of(token);
+    const bool is_gap =
+        token.kind == Token::Kind::symbol || contains(std::array{Cue::filler, Cue::the, Cue::of}, cue);
+    stems.push_back(cue == Cue::conjunction ? "&" : is_gap ? "" : words.stem(token));
+  }
+  return stems;
+}
+
+Label::Label(std::string text, const Words& words, const std::set<std::string>& known)
+    : words_(&words), text_(std::move(text)), year_(ingest::year_in(text_)) {
+  const std::vector<Token> tokens = words.tokens(with_words_parted(text_, known, words));
+  wording_ = quotable(tokens, words);
+  std::erase(wording_, "");
+  bool in_head = true;
+  int brackets = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const Cue cue = words.cue_of(tokens[at]);
+    brackets += cue == Cue::open ? 1 : cue == Cue::close ? -1 : 0;
+    if (!needed_.empty() && words.is(WordClass::preposition, words.stem(tokens[at]))) in_head = false;
+    if (!words.is_small(tokens[at]) && !is_footnote(tokens, at)) read_word(tokens[at], in_head, brackets > 0);
+  }
+  add_initials();
+}
+
+void Label::read_word(const Token& token, bool in_head, bool in_brackets) {
+  const std::string stem = words_->stem(token);
+  stems_.push_back(stem);
+  const Stems& quarters = words_->stems_of(WordClass::quarter);
+  if (is_date(stem)) {
+    date_ = stem;
+    stems_.push_back(month_of_date(stem));
+    // "January 1" and "beginning" name each other, as do "December 31" and "end".
+    const WordClass edge = stem == first_day_of_year ? WordClass::opening : WordClass::closing;
+    if (stem == first_day_of_year || stem == last_day_of_year)
+      std::ranges::copy(words_->stems_of(edge), std::back_inserter(stems_));
+  } else if (words_->is(WordClass::opening, stem) || words_->is(WordClass::closing, stem)) {
+    const std::string_view day = words_->is(WordClass::opening, stem) ? first_day_of_year : last_day_of_year;
+    if (date_.empty()) date_ = day;
+  } else if (stem != year_ && !in_brackets) {
+    if (const auto quarter = std::ranges::find(quarters, stem); quarter != quarters.end())
+      date_ = "@q" + std::to_string(quarter - quarters.begin());
+    const Cue cue = words_->cue_of(token);
+    const bool is_sign = stems_.size() == 1 && contains(std::array{Cue::minus, Cue::plus, Cue::add}, cue);
+    if (is_sign || cue == Cue::figure) return;  // "Less: allowance", "Amount of debt"
+    subject_.push_back(stem);
+    if (words_->is(WordClass::hint, stem)) return;
+    needed_.push_back({stem, in_head});
+    initials_ += token.text.front();
   }
 }
 
-std::vector<const Fact*> Labels::find(const Wanted& wanted) const {
-  std::vector<Candidate> candidates;
-  for (const Entry& entry : entries_) {
-    Candidate candidate{.entry = &entry};
-    if (rate(wanted, candidate)) candidates.push_back(candidate);
+// "UPS" is United Parcel Service Inc., and "DJ" starts Dow Jones Industrials.
+void Label::add_initials() {
+  constexpr std::size_t most_initials = 6;
+  const auto is_letter = [](char initial) { return initial >= 'a' && initial <= 'z'; };
+  for (std::size_t count = 2; count <= std::min(initials_.size(), most_initials); ++count) {
+    const std::string letters = initials_.substr(0, count);
+    if (!std::ranges::all_of(letters, is_letter)) return;
+    aliases_.push_back({{stem_by_script(letters)}, count == needed_.size()});
   }
-  keep_best(candidates, [](const Candidate& each) { return (each.score + 10) / 20; });
-  if (wanted.points_back) follow(wanted.anchors, candidates);
-  keep_best(candidates, [](const Candidate& each) { return each.named; });
-  const bool only_subject = std::ranges::none_of(candidates, &Candidate::row_said);
-  const bool closing =
-      std::ranges::any_of(wanted.stems, [&](const std::string& stem) { return words_.is_closing(stem); });
-  if (closing || !only_subject) keep_best(candidates, [](const Candidate& each) { return each.weak_score; });
-  follow(wanted.anchors, candidates);
+}
 
-  // The table's subject with no row named means its total, or its closing balance.
-  const auto closes = [&](std::size_t label) {
-    return std::ranges::any_of(labels_[label].stems,
-                               [&](const std::string& stem) { return words_.is_closing(stem); });
-  };
-  if (only_subject && !wanted.stems.empty()) {
-    keep_best(candidates, [&](const Candidate& each) { return closes(each.entry->row); });
+void Label::add_alias(const std::string& alias) {
+  Stems stems;
+  for (const Token& token : words_->tokens(alias)) {
+    if (!words_->is_small(token)) stems.push_back(words_->stem(token));
   }
-  keep_best(candidates, [&](const Candidate& each) {
-    return each.entry->fact->period.empty() && closes(each.entry->column);
+  if (!stems.empty()) aliases_.push_back({std::move(stems), true});
+}
+
+bool Label::has(const std::string& stem) const {
+  return has_stem(stems_, stem) || (is_date(stem) && stem == date_) ||
+         std::ranges::any_of(aliases_, [&](const Alias& alias) { return contains(alias.stems, stem); });
+}
+
+bool Label::has(WordClass kind) const { return words_->any_is(kind, stems_); }
+
+bool Label::alias_is_said(const Stems& said) const {
+  return std::ranges::any_of(aliases_, [&](const Alias& alias) {
+    return alias.whole &&
+           std::ranges::all_of(alias.stems, [&](const std::string& stem) { return contains(said, stem); });
   });
+}
 
-  std::vector<const Fact*> facts;
-  for (const Candidate& candidate : candidates) facts.push_back(candidate.entry->fact);
-  return facts;
+std::size_t Label::unsaid(const Stems& said) const {
+  if (alias_is_said(said)) return 0;
+  return std::ranges::count_if(needed_, [&](const Part& part) { return !has_stem(said, part.stem); });
+}
+
+bool Label::head_is_said(const Stems& said) const {
+  return std::ranges::all_of(needed_,
+                             [&](const Part& part) { return !part.in_head || has_stem(said, part.stem); });
+}
+
+bool Label::head_is_touched(const Stems& said) const {
+  return std::ranges::any_of(needed_,
+                             [&](const Part& part) { return part.in_head && has_stem(said, part.stem); });
+}
+
+bool Label::is_other_than(const Stems& said) const {
+  if (alias_is_said(said)) return false;
+  const bool amount_said = std::ranges::any_of(needed_, [&](const Part& part) {
+    return words_->is(WordClass::amount, part.stem) && contains(said, part.stem);
+  });
+  for (std::size_t at = 0; at < needed_.size(); ++at) {
+    const Part& part = needed_[at];
+    if (has_stem(said, part.stem)) continue;
+    const bool next_said = at + 1 < needed_.size() && has_stem(said, needed_[at + 1].stem);
+    if (words_->is(WordClass::negating, part.stem) && next_said) return true;
+    if (words_->is(WordClass::derived, part.stem) && part.in_head && amount_said) return true;
+  }
+  return false;
 }
 
 }  // namespace fundqa::arithmetic

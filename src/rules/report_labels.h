@@ -1,73 +1,79 @@
+// One label of a report's table, as the words that a question can name it by.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
-#include "base/fact.h"
-#include "catalog/dataset.h"
 #include "rules/arithmetic_words.h"
 
 namespace fundqa::arithmetic {
 
-// What a question says of one fact.
-struct Wanted {
-  std::vector<std::string> stems;
-  std::string year;
-  std::vector<const Fact*> anchors;  // facts in mind, the nearest first: they supply what is left unsaid
-  bool points_back = false;          // "that income": an anchor comes before a better-fitting label
-};
+using Stems = std::vector<std::string>;
 
-// The labels of a report's table, for finding the fact that some words mean.
-class Labels {
+// The same stem, or a little less of it: "amort" and "amortiz". Numbers must be equal.
+bool has_stem(const Stems& stems, const std::string& stem);
+
+// The tokens as stems, for finding where a question quotes a label. Fillers and punctuation are empty.
+Stems quotable(const std::vector<Token>& tokens, const Words& words);
+
+class Label {
  public:
-  Labels(const Dataset& report, const std::vector<Fact>& facts, const Words& words);
+  // `known` has the words of the report and the question, by which to part two that a PDF has run together.
+  Label(std::string text, const Words& words, const std::set<std::string>& known);
 
-  [[nodiscard]] const std::string& report() const { return report_; }
-  [[nodiscard]] const std::vector<std::string>& texts() const { return texts_; }
-  [[nodiscard]] const std::vector<std::string>& periods() const { return periods_; }  // in order
+  void add_alias(const std::string& alias);
 
-  // The facts that fit best: one, or none, or several that nothing tells apart. Every word must be in
-  // the fact's labels or the table's caption, or be weak.
-  [[nodiscard]] std::vector<const Fact*> find(const Wanted& wanted) const;
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const std::string& year() const { return year_; }
+  [[nodiscard]] const Stems& wording() const { return wording_; }  // as `quotable` gives it, less the gaps
+  [[nodiscard]] const Stems& stems() const { return stems_; }
 
-  [[nodiscard]] bool in_a_label(const std::string& stem) const;
-  [[nodiscard]] bool in_caption(const std::string& stem) const;
+  // Its words less its date: the same for "2007 net revenue" and "2008 net revenue".
+  [[nodiscard]] const Stems& subject() const { return subject_; }
+
+  // Where in its year it stands, in an order that sorts: a date's stem, or empty.
+  [[nodiscard]] const std::string& date() const { return date_; }
+
+  [[nodiscard]] bool has(const std::string& stem) const;
+  [[nodiscard]] bool has(WordClass kind) const;
+
+  // How many of its words, apart from hints, dates and what is in brackets, are not among `said`.
+  [[nodiscard]] std::size_t unsaid(const Stems& said) const;
+
+  // Its head is what comes before any preposition: "changes" in "changes in development costs".
+  [[nodiscard]] bool head_is_said(const Stems& said) const;
+  [[nodiscard]] bool head_is_touched(const Stems& said) const;
+
+  // Whether a word that is left unsaid makes it another figure: "non-tower cash flow" for "tower cash flow",
+  // "profit margin" for "profit".
+  [[nodiscard]] bool is_other_than(const Stems& said) const;
 
  private:
-  struct Label {
-    std::vector<std::string> stems;
-    std::vector<std::string> initials;  // of each run of its words
-    std::vector<std::string> aliases;   // stems of the names that a definition gives it
-
-    [[nodiscard]] bool has(const std::string& stem) const;
+  struct Part {
+    std::string stem;
+    bool in_head = false;
   };
 
-  struct Entry {
-    const Fact* fact;
-    std::size_t row;  // in labels_
-    std::size_t column;
+  struct Alias {
+    Stems stems;
+    bool whole = false;  // it stands for the whole label, not for its start
   };
 
-  struct Candidate {
-    const Entry* entry = nullptr;
-    int score = 0;
-    int named = 0;       // labels that the words spell out in full
-    int weak_score = 0;  // weak words that it has
-    bool row_said = false;
-  };
+  void read_word(const Token& token, bool in_head, bool in_brackets);
+  void add_initials();
+  [[nodiscard]] bool alias_is_said(const Stems& said) const;
 
-  std::size_t label_for(const std::string& text, const Dataset& report);
-  [[nodiscard]] bool is_spelt_out(const Label& label, const Wanted& wanted) const;
-  [[nodiscard]] bool rate(const Wanted& wanted, Candidate& candidate) const;
-  static void follow(const std::vector<const Fact*>& anchors, std::vector<Candidate>& candidates);
-
-  const Words& words_;
-  std::string report_;
-  std::vector<std::string> caption_;
-  std::vector<std::string> texts_;
-  std::vector<Label> labels_;  // one for each of texts_
-  std::vector<Entry> entries_;
-  std::vector<std::string> periods_;
+  const Words* words_;
+  std::string text_;
+  std::string year_;
+  std::string date_;
+  Stems wording_;
+  Stems stems_;
+  Stems subject_;
+  std::vector<Part> needed_;
+  std::string initials_;
+  std::vector<Alias> aliases_;
 };
 
 }  // namespace fundqa::arithmetic

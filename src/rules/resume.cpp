@@ -32,7 +32,7 @@ const Choice* choice_by_place(const std::vector<const Span*>& spans, const std::
 
 bool stands_alone(const Question& reply, Catalog& catalog) {
   const Reading& reading = reply.readings.front();
-  if (reading.dataset == nullptr) return true;
+  if (reading.dataset == nullptr || reading.dataset->report) return true;
   Context context(reply, *reading.dataset, catalog);
   try {
     const Draft draft = assemble(reading, context);

@@ -13,6 +13,7 @@ namespace fundqa {
 // The rules cannot account for the question. With no LLM to try, this is the refusal.
 struct Pass {
   Refusal refusal;
+  std::optional<Proposal> question_back{};  // to ask instead of refusing, where an LLM might not need to
 };
 
 // Plans a question without an LLM. Throws Refusal for what code knows to have no answer.
