@@ -39,9 +39,14 @@ std::string Describer::column_words(std::size_t column, std::size_t step) const 
   return words(column < own.by.size() ? own.by[column].expr : own.select[column - own.by.size()].expr, step);
 }
 
+// A figure of a report's text is named by its sentence, which has quotes already.
+std::string Describer::fact_words(const Fact& fact) const {
+  return fact.row == 0 ? fact.name() : book_.say("quoted", {fact.name()});
+}
+
 std::string Describer::figure_words(const std::string& step_name, const std::string& column) const {
   const std::size_t step = view_.find_step(step_name).value();
-  if (const std::optional<Fact> fact = fact_read_by(view_.step(step), catalog_)) return fact->name();
+  if (const std::optional<Fact> fact = fact_read_by(view_.step(step), catalog_)) return fact_words(*fact);
   const Output* output = view_.output(step, column);
   return spaced({output == nullptr ? column : words(output->expr, step), Setting(*this, step).of_figure()});
 }

@@ -41,6 +41,8 @@ class Describer {
   // A figure of a step with its scope, to stand on its own: "YTD P&L for Alder as of 28 June 2024".
   [[nodiscard]] std::string figure_words(const std::string& step_name, const std::string& column) const;
 
+  [[nodiscard]] std::string fact_words(const Fact& fact) const;
+
   [[nodiscard]] Noun source_noun(std::size_t step) const;  // what its source's rows are
   [[nodiscard]] Noun result_noun(std::size_t step) const;  // what its own rows are
   [[nodiscard]] std::optional<Noun> counted_noun(const Expr& expr, std::size_t step) const;

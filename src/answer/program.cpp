@@ -49,11 +49,11 @@ class ProgramWriter {
     const auto found = evidence_.operands.find({lookup.table, lookup.text});
     const std::string value =
         found == evidence_.operands.end() ? "null" : without_padding(found->second.value_or("null"));
-    Json source = {
-        {"value", value}, {"step", step.name}, {"source", describer_.figure_words(step.name, lookup.text)}};
-    if (const std::optional<Fact> fact = fact_read_by(step, catalog_); fact && fact->row > 0) {
-      source["cell"] = {{"row", fact->row}, {"column", fact->column}};
-    }
+    const std::optional<Fact> fact = fact_read_by(step, catalog_);
+    Json source = {{"value", value},
+                   {"step", step.name},
+                   {"source", fact ? fact->name() : describer_.figure_words(step.name, lookup.text)}};
+    if (fact && fact->row > 0) source["cell"] = {{"row", fact->row}, {"column", fact->column}};
     operands_.push_back(source);
     return written_[place] = value;
   }

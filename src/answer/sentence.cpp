@@ -111,8 +111,8 @@ class SentenceWriter {
         std::ranges::all_of(query_.columns, [&](const QueryColumn& column) { return is_pinned(column); });
     for (std::size_t at = 0; at < query_.columns.size(); ++at) {
       const QueryColumn& column = query_.columns[at];
-      RowWords::Heading heading{fact ? fact->name() : describer_.column_words(at, last_), column.term,
-                                column.is_key};
+      RowWords::Heading heading{fact ? describer_.fact_words(*fact) : describer_.column_words(at, last_),
+                                column.term, column.is_key};
       std::string& unit = heading.traits.unit = unit_of(view_.checked(), last_, at, describer_.catalog());
       const bool is_count = column.term.kind == Term::Kind::aggregate && column.term.text == "count";
       const bool names_unit =
@@ -190,6 +190,8 @@ class SentenceWriter {
   }
 
   [[nodiscard]] std::string statement(const Expr& figure, const std::vector<std::string>& parts) const {
+    const bool takes_no_article = parts[0].find_first_of("\"(-0123456789") == 0;
+    if (takes_no_article) return book_.say("answer.bare_figure", parts);
     return capitalized(book_.say(is_plural(figure, last_) ? "answer.plural_figure" : "answer.figure", parts));
   }
 

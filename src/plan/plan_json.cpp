@@ -86,7 +86,9 @@ auto list_at(const std::string& path, const Json& json, Read read) {
   return items;
 }
 
-bool is_blank(const Json& json) { return json.is_null() || json == "" || (json.is_array() && json.empty()); }
+bool is_blank(const Json& json) {
+  return json.is_string() ? json.get_ref<const std::string&>().empty() : !json.is_object() && json.empty();
+}
 
 void read_step_member(Step& step, const std::string& key, const Json& value, const std::string& path) {
   if (key == "name") {

@@ -101,7 +101,7 @@ Traits arithmetic_traits(const Expr& call, const Term& left, const Term& right) 
 }
 
 Traits result_traits(const Function& function, const std::vector<Term>& args) {
-  const Traits first = args.empty() ? Traits{} : Traits(args[function.name == "if" ? 1 : 0]);
+  Traits first = args.empty() ? Traits{} : Traits(args[function.name == "if" ? 1 : 0]);
   Traits traits;
   // These give one of their argument's own values, so a day stays a day and a fund a fund.
   if (contains(std::array{"min", "max", "first", "last", "prev", "next"}, function.name)) return first;

@@ -61,7 +61,7 @@ def macd_signal(values: Series, fast: int = 12, slow: int = 26, length: int = 9)
 
 def crossings_above(first: Series, second: Series) -> list[int]:
     """The positions at which the first series is above the second, having not been so just before."""
-    leads = [None if None in pair else pair[0] - pair[1] for pair in zip(first, second, strict=True)]
+    leads: Series = [None if None in pair else pair[0] - pair[1] for pair in zip(first, second, strict=True)]
     return [at for at, pair in enumerate(pairwise(leads), 1) if None not in pair and pair[0] <= 0 < pair[1]]
 
 

@@ -190,7 +190,7 @@ class PlanGenerator:
         select = [f"{figure} as f{at}" for at, figure in enumerate(figures)]
         if self.chance(0.2):  # its name hides that of a column
             select.append(self.pick(self.source.measures))
-        step = {"from": self.source.name, "where": self.where(), "by": by, "select": select}
+        step: Step = {"from": self.source.name, "where": self.where(), "by": by, "select": select}
         if f"day({self.source.time}) as t" in by and self.chance(0.3):
             step["where"].append(f"weekday({self.source.time}) in ('Monday', 'Friday')")
         return (

@@ -208,10 +208,12 @@ class StepModel:
             return value
         if isinstance(node, ast.Tuple):
             return [self.scalar(choice, special) for choice in node.elts]
+        function: Any
+        parts: list[Node]
         if isinstance(node, ast.Compare):
             function, parts = type(node.ops[0]), [node.left, node.comparators[0]]
         elif isinstance(node, ast.Call):
-            function, parts = function_of(node), node.args  # type: ignore[assignment]
+            function, parts = function_of(node), node.args
         else:
             function, parts = type(node.op), [p for p in ast.iter_child_nodes(node) if p is not node.op]
         values = [self.scalar(part, special) for part in parts]
@@ -221,10 +223,10 @@ class StepModel:
             return None
         if function in STRICT:
             return STRICT[function](*values)
-        if str(function) == "during":
+        if function == "during":
             first, end = period_bounds(values[1], self.today)
             return first <= self.day_of(values[0]) < end
-        return calendar_value(str(function), self.day_of(values[0]))
+        return calendar_value(function, self.day_of(values[0]))
 
     def from_earlier_step(self, node: Node) -> Any:
         name, _, column = text_of(node).partition(".")
@@ -344,7 +346,7 @@ class StepModel:
             for line in self.lines:
                 if line.in_period or function in HISTORY:
                     parts.setdefault(tuple(line.keys[key] for key in apart), []).append(line)
-            found = {}
+            found: dict[Line, Any] = {}
             for lines in parts.values():
                 lines.sort(key=lambda line: sort_key(line.keys.get(self.time_key)))
                 found.update(zip(lines, self.window_values(function, call.args, lines), strict=True))
@@ -430,5 +432,5 @@ def agree(got: Any, want: Any) -> bool:
     if isinstance(want, date):
         return str(got).startswith(want.isoformat())
     if isinstance(want, Fraction) and got is not None:
-        return bool(abs(got - want) <= max(abs(want), 1) / Fraction(10**12))
+        return bool(abs(got - want) <= (abs(want) + 1) / 10**12)
     return bool(got == want)

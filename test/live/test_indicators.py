@@ -66,6 +66,7 @@ def daily(db, table, *select, where=(), **more):
     return answer
 
 
+CALLS: list[tuple[str, tuple[int, ...]]]
 CALLS = [(name, (length,)) for name in ("sma", "ema", "rsi") for length in (1, 2, 14, 50)]
 CALLS += [("sma", (200,)), ("rsi", ()), ("macd", ()), ("macd", (5, 35)), ("macd_signal", ())]
 CALLS += [("macd_signal", (3, 10, 16))]
