@@ -82,11 +82,15 @@ void Lexicon::read_line(const std::string& head, std::string_view body) {
     for (const std::string& rule : split(body, '|')) {
       plural_endings_.emplace_back(rule.substr(0, rule.find('>')), rule.substr(rule.find('>') + 1));
     }
+  } else if (head == "irregular") {
+    for (const std::string& rule : split(body, '|'))
+      irregular_[rule.substr(0, rule.find('>'))] = rule.substr(rule.find('>') + 1);
   } else {
     const std::vector<std::string> roles = split(head, ' ');
     for (const std::string& phrase : split(body, '|')) {
       std::vector<Token> tokens = tokenize(phrase);
       for (const std::string& role : roles) give_role(phrases_[phrase_key(tokens)], role);
+      for (const Token& token : tokens) words_.insert(token.text);
       if (!inflected_ || !worth_stemming(tokens)) continue;
       for (Token& token : tokens) token.text = stem(token.text, language_);
       for (const std::string& role : roles) give_role(stems_[phrase_key(tokens)], role);
@@ -140,6 +144,11 @@ std::vector<std::string> Lexicon::singulars(const std::string& word) const {
     forms.push_back(word.substr(0, word.size() - plural.size()) + singular);
   }
   return forms;
+}
+
+std::string Lexicon::root(const std::string& word) const {
+  const auto plain = irregular_.find(word);
+  return stem_by_script(plain == irregular_.end() ? word : plain->second);
 }
 
 std::string Lexicon::say(const std::string& key, std::initializer_list<std::string> arguments) const {

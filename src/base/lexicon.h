@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "base/period.h"
@@ -18,7 +19,7 @@ namespace fundqa {
 // The roles that a word can play in a question. data/lexicon/ gives each language's words for them.
 // clang-format off
 #define FUNDQA_WORDS(X) \
-  X(filler) X(verb) X(article) X(definite) X(preposition) X(have) X(be) X(all) X(any) X(only) X(whole) \
+  X(filler) X(verb) X(light) X(singular) X(article) X(definite) X(preposition) X(have) X(be) X(all) X(any) X(only) X(whole) \
   X(what) X(which) X(who) X(when) X(whether) X(how_much) X(list) X(rows) X(data) \
   X(count) X(total) X(average) X(median) X(deviation) X(correlation) X(distinct) X(absolute) \
   X(highest) X(lowest) X(best) X(worst) X(biggest) X(smallest) X(most) X(fewest) X(top) X(bottom) \
@@ -32,7 +33,7 @@ namespace fundqa {
   X(current) X(last) X(next) X(previous) X(half) X(quarter_mark) X(month_mark) X(am) X(pm) X(ordinal_mark) \
   X(year_on_year) X(year_before) X(on_previous) X(session) X(occasions) X(points) \
   X(streak) X(sma) X(ema) X(rsi) X(macd) X(macd_signal) X(macd_histogram) X(drawdown) X(cross) \
-  X(same) X(also) X(add) X(it) X(them) X(that) X(comma) \
+  X(at_end) X(instead_of) X(lift) X(filter) X(same) X(also) X(add) X(it) X(them) X(that) X(comma) \
   X(greeting) X(thanks) X(goodbye) X(help) X(history) X(columns) X(tables) X(define) X(command)
 // clang-format on
 
@@ -68,6 +69,11 @@ class Lexicon {
   // What the word would be without a plural ending; empty if it has none.
   [[nodiscard]] std::vector<std::string> singulars(const std::string& word) const;
 
+  // The stem of the word's plain form: "bought", "buying" and "buys" give the same.
+  [[nodiscard]] std::string root(const std::string& word) const;
+
+  [[nodiscard]] const std::unordered_set<std::string>& words() const { return words_; }  // of all its phrases
+
   // A reply, with the arguments in place of {1}, {2}...
   [[nodiscard]] std::string say(const std::string& key,
                                 std::initializer_list<std::string> arguments = {}) const;
@@ -84,6 +90,8 @@ class Lexicon {
   std::unordered_map<std::string, LexiconEntry> phrases_;
   std::unordered_map<std::string, LexiconEntry> stems_;
   std::vector<std::pair<std::string, std::string>> plural_endings_;
+  std::unordered_map<std::string, std::string> irregular_;
+  std::unordered_set<std::string> words_;
   std::map<std::string, std::string> replies_;
 };
 

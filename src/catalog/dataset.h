@@ -41,6 +41,9 @@ struct Translated {
   }
 };
 
+// A field of this priority or more says what kind of thing a row is, and is shown in every list.
+constexpr int telling_priority = 7;
+
 // A column, or a formula of other fields.
 //
 // A formula holds at any grain. For a group, each measure in it stands for its own roll-up, so that

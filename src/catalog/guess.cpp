@@ -76,6 +76,10 @@ Role role_of(const Table& table, const Guess& guess) {
 }
 
 bool adds_up(const Guess& guess) {
+  // The weights in a portfolio are parts of one whole.
+  const bool is_part = contains(guess.name.words, "weight") || guess.name.text().starts_with("percent of");
+  if (is_part && (guess.unit == "%" || guess.name.has("relative")) && !contains(guess.name.words, "average"))
+    return true;
   if (guess.name.has("relative") || guess.unit == "%") return false;
   const bool duration = !guess.unit.empty() && contains(guess.name.words, "time");
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
@@ -92,11 +96,16 @@ Words short_forms(const Guess& guess) {
     while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
     const std::string event = join(rest, " ");
     // The bare noun will not do: "invoices" are not invoice dates.
-    forms = event.ends_with("ed") ? Words{event} : paired_with("happened", event);
+    forms = paired_with("happened", event);
+    if (event.ends_with("ed")) forms.push_back(event);
     if (!rest.empty() && rest != words) forms.push_back(event + " date");
   } else if (guess.role == Role::measure) {
     if (!paired_with("unit", head).empty()) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
+    const bool has_unit = !paired_with("unit", head).empty();
+    const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
+    if (words.size() > (has_unit ? 2 : 1) && !is_listed("vague", core) && !guess.name.has("qualifier"))
+      forms.push_back(core);
     if (contains(Words{"unit", "total", "number"}, words.front()) && words.size() > 1) {
       forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
     }
@@ -114,6 +123,7 @@ void add_words(Guess& guess, const std::string& noun) {
   guess.synonyms = short_forms(guess);
   guess.synonyms.push_back(join(guess.name.written, " "));
   guess.synonyms.push_back(guess.own.text());
+  if (guess.holds_countries) guess.synonyms.emplace_back("country");
   if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;
   forms.push_back(full);
@@ -128,6 +138,15 @@ void add_words(Guess& guess, const std::string& noun) {
       add_once(kept, synonym);
   }
   guess.synonyms = kept;
+}
+
+// Beside a symbol, a quantity is of shares.
+void add_words_for_shares(std::vector<Guess>& guesses) {
+  if (std::ranges::none_of(guesses, [](const Guess& guess) { return guess.name.has("security code"); }))
+    return;
+  for (Guess& guess : guesses) {
+    if (guess.label == "quantity") guess.synonyms.emplace_back("shares");
+  }
 }
 
 // A name beats a code, which beats an id: "customer" is customer_name where there is a customer_id too.
@@ -194,8 +213,10 @@ std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
         guess.unit = written;
       guess.adds = adds_up(guess);
     }
+    guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");
     add_words(guess, noun);
   }
+  add_words_for_shares(guesses);
   drop_shared_synonyms(guesses);
   std::ranges::for_each(guesses, shorten_label);
   return guesses;

@@ -17,6 +17,7 @@ struct Guess {
   bool adds = false;    // of a measure
   bool flag = false;    // it holds yes or no
   bool unique = false;  // by a constraint, or so far
+  bool holds_countries = false;
   std::string label;
   Words synonyms;
   std::string unit;

@@ -13,6 +13,7 @@ class Inference {
       : table_(table),
         name_(table_name(table, table.dataset)),
         noun_(singular(name_.text())),
+        head_(singular(head_noun(name_))),
         guesses_(guess_columns(table, noun_)) {}
 
   Json definition() && {
@@ -22,7 +23,7 @@ class Inference {
     add_names_of_rows();
     pair_names_with_keys();
     add_levels();
-    set("size_measure", first_of("size", [](const Guess& guess) { return guess.adds; }));
+    add_size();
     set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
     return std::move(json_);
   }
@@ -62,7 +63,7 @@ class Inference {
     const std::string label = plural_first ? name_.text() : plural(name_.text());
     const std::string head = head_noun(name_);
     Words synonyms = {plural(table_name(table_, table_.name).text()), head};
-    for (const std::string& other : paired_with("alike", noun_)) synonyms.push_back(plural(other));
+    for (const std::string& other : paired_with("alike", head_)) synonyms.push_back(plural(other));
     json_["label"] = label;
     for (const std::string& synonym : synonyms) {
       const bool is_field =
@@ -72,6 +73,9 @@ class Inference {
       }
     }
     for (const std::string& verb : paired_with("verb", singular(head))) json_["verbs"].push_back(verb);
+    for (const std::string& whole : paired_with("whole", head_)) {
+      if (!is_taken(split(whole, ' ').back())) json_["verbs"].push_back(whole);
+    }
     if (!table_.comment.empty()) json_["description"] = table_.comment;
     if (!table_.schema_comment.empty()) json_["notes"] = table_.schema_comment;
     json_["from_today"] = !table_.loaded;
@@ -84,11 +88,39 @@ class Inference {
     if (!guess.column->comment.empty()) json["description"] = guess.column->comment;
     if (!guess.unit.empty()) json["unit"] = guess.unit;
     if (guess.role == Role::measure) json["rollup"] = guess.adds ? "sum" : "none";
-    if (has_trait(guess, "countries") && guess.name.has("country")) json["codes"] = "country";
+    if (guess.holds_countries) json["codes"] = "country";
+    if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
     if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
     field(guess) = json;
     if (guess.role == Role::measure) add_superlatives(guess);
     if (guess.flag) add_condition(guess);
+    if (guess.column->type == FieldType::text) add_value_names(guess);
+  }
+
+  // "Women" for Female. A name whose values are not stored is never matched.
+  void add_value_names(const Guess& guess) {
+    const std::string start = guess.name.words.back() + "/";
+    for (const std::string& entry : word_list("value")) {
+      if (!entry.starts_with(start)) continue;
+      const Words sides = split(entry.substr(start.size()), '=');
+      json_["names"][guess.column->name][sides.at(0)].push_back(sides.at(1));
+    }
+  }
+
+  [[nodiscard]] bool is_taken(const std::string& word) const {
+    return first([&](const Guess& guess) {
+             return singular(guess.label) == singular(word) || contains(guess.synonyms, singular(word)) ||
+                    contains(guess.synonyms, word);
+           }) != nullptr;
+  }
+
+  void add_size() {
+    const Guess* size = first_of("size", [](const Guess& guess) { return guess.adds; });
+    set("size_measure", size);
+    if (size == nullptr) return;
+    for (const std::string& word : paired_with("size word", head_)) {
+      if (!is_taken(word) && singular(word) != head_) field(*size)["synonyms"].push_back(word);
+    }
   }
 
   // "Cheapest" is left alone where two columns could be meant.
@@ -164,9 +196,13 @@ class Inference {
     set("row_id", first([](const Guess& guess) { return guess.column->primary; }));
     const Guess* key = own_key();
     const Guess* name = own_name();
-    const Guess* subject = name != nullptr ? name : first_of("subject", [&](const Guess& guess) {
+    const auto tells_apart = [&](const Guess& guess) {
       return holds_names(guess) && !has_trait(guess, "constant");
-    });
+    };
+    const Guess* subject = name != nullptr ? name : first_of("subject", tells_apart);
+    if (subject == nullptr)
+      subject =
+          first([&](const Guess& guess) { return tells_apart(guess) && guess.name.words.back() == "name"; });
     set("subject", subject);
     if (subject != nullptr) field(*subject)["priority"] = 1;
 
@@ -175,7 +211,7 @@ class Inference {
     if (name != nullptr && key != nullptr && key != name && !names_a_kind)
       field(*name)["counted_by"] = key->column->name;
     one_row_each_ = (subject != nullptr && subject->unique) || (name != nullptr && !names_a_kind) ||
-                    (key != nullptr && is_listed("subject", noun_));
+                    (key != nullptr && (is_listed("subject", noun_) || is_listed("standing", head_)));
 
     Words item;
     const auto add = [&](const Guess* guess) {
@@ -221,6 +257,7 @@ class Inference {
   const Table& table_;
   Name name_;
   std::string noun_;
+  std::string head_;  // "transaction" for broker_transactions
   std::vector<Guess> guesses_;
   Json json_ = Json::object();
   const Guess* time_ = nullptr;

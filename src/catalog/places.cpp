@@ -38,6 +38,14 @@ PlaceNames read_countries() {
       if (name != *code) names.emplace(name, std::vector<std::string>{*code, country.getISO3Country()});
     }
   }
+  // A column may hold any of a country's names in the place of its code.
+  std::map<std::string, std::vector<std::string>> spellings;
+  for (const auto& [name, codes] : names) {
+    for (const std::string& code : codes) add_once(spellings[codes.front()], code);
+    add_once(spellings[codes.front()], name);
+  }
+  names.merge(read_places("naming/nationalities.txt"));
+  for (auto& [name, codes] : names) codes = spellings[codes.front()];
   return names;
 }
 

@@ -6,7 +6,7 @@
 
 namespace fundqa {
 
-// Name -> the codes that may stand for it, under a standard that Field::codes names.
+// Name -> the values that may stand for it, under a standard that Field::codes names.
 const std::map<std::string, std::vector<std::string>>& place_names(const std::string& standard);
 
 bool is_place_code(const std::string& standard, const std::string& code);

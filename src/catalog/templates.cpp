@@ -136,8 +136,9 @@ void withdraw_guesses(Json& inferred, const Json& layer) {
     const bool is_known = label == member(upper, "label") || contains(member(upper, "synonyms"), label);
     if (upper.contains("label") && !is_known) lower["synonyms"].push_back(label);
   };
+  if (inferred.contains("synonyms")) inferred["synonyms"] = Json::array({inferred["synonyms"].front()});
   keep_name(inferred, layer);
-  for (const char* key : {"subject", "verbs"}) inferred.erase(key);
+  for (const char* key : {"subject", "verbs", "names"}) inferred.erase(key);
   if (layer.contains("conditions")) inferred.erase("conditions");
   for (const auto& [name, field] : inferred["fields"].items()) {
     const Json& upper = member(layer.at("fields"), name);

@@ -52,9 +52,8 @@ bool is_prose(const Sampled& sampled) {
 
 bool holds_codes(const Sampled& sampled, const std::string& standard) {
   if (sampled.distinct.size() > 300) return false;
-  const auto known = std::ranges::count_if(sampled.distinct, [&](const std::string& value) {
-    return value.size() <= 3 && is_place_code(standard, value);
-  });
+  const auto known = std::ranges::count_if(
+      sampled.distinct, [&](const std::string& value) { return is_place_code(standard, value); });
   return 4 * known >= 3 * std::ssize(sampled.distinct);
 }
 

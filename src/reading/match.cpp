@@ -2,8 +2,8 @@
 
 namespace fundqa {
 
-Sentence::Sentence(const std::string& text, const Lexicon& lexicon)
-    : text_(text), lexicon_(lexicon), tokens_(tokenize(text)), entries_(tokens_.size() * longest_phrase) {
+Sentence::Sentence(const std::string& text, const Lexicon& lexicon, std::vector<Token> tokens)
+    : text_(text), lexicon_(lexicon), tokens_(std::move(tokens)), entries_(tokens_.size() * longest_phrase) {
   for (std::size_t at = 0; at < size(); ++at) {
     stems_.push_back(stem_by_script(tokens_[at].text));
     for (std::size_t count = 1; count <= longest_phrase && at + count <= size(); ++count) {

@@ -25,7 +25,10 @@ class Sentence {
  public:
   static constexpr std::size_t longest_phrase = 6;
 
-  Sentence(const std::string& text, const Lexicon& lexicon);
+  Sentence(const std::string& text, const Lexicon& lexicon) : Sentence(text, lexicon, tokenize(text)) {}
+  Sentence(const std::string& text, const Lexicon& lexicon, std::vector<Token> tokens);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
 
   [[nodiscard]] const Lexicon& lexicon() const { return lexicon_; }
   [[nodiscard]] const std::vector<Token>& tokens() const { return tokens_; }

@@ -5,9 +5,16 @@
 namespace fundqa {
 namespace {
 
+constexpr std::size_t few = 30;  // values of a column that holds kinds of things
+
 bool holds_names(const Dataset& dataset, const Field& field) {
   const bool calendar_label = !dataset.time.empty() && parse_grain(fold(field.name));
   return field.type == FieldType::text && !field.formula && !calendar_label;
+}
+
+bool is_filler(const std::string& word, const Lexicon& lexicon) {
+  const LexiconEntry* entry = lexicon.find(tokenize(word));
+  return entry != nullptr && entry->words == std::vector{Word::filler};
 }
 
 // Short words and codes are too like each other, and people rarely mistype a first letter.
@@ -21,7 +28,7 @@ bool is_typo_of(const std::string& typed, const std::string& stored) {
 
 NameFinder::NameFinder(const Sentence& sentence, const std::vector<const Dataset*>& datasets,
                        Catalog& catalog)
-    : sentence_(sentence), catalog_(catalog) {
+    : sentence_(sentence), datasets_(datasets), catalog_(catalog) {
   std::vector<std::string> words;
   for (std::size_t at = 0; at < sentence.size(); ++at) {
     if (sentence[at].kind == Token::Kind::symbol) continue;
@@ -148,13 +155,15 @@ std::optional<Match> NameFinder::part_around(std::size_t index, const Candidate&
     ++after;
   }
   // Among many values, some hold any ordinary word; so only a value's start counts there.
-  constexpr std::size_t few = 30;
   const bool leading = before == stored_index;
   if (!leading && candidate.field->name != candidate.dataset->subject &&
       catalog_.first_values(*candidate.dataset, *candidate.field, few + 1).size() > few) {
     return std::nullopt;
   }
   if (before + after == 1 && word(index).size() < 2) return std::nullopt;
+  // "Stocks" is no part of "London Stock Exchange".
+  const bool is_last = stored_index + after == stored.size();
+  if (!leading && !is_last && word(index) != stored[stored_index] && same) return std::nullopt;
   auto match =
       match_of(index - before, before + after, candidate, same ? NameMatch::Way::part : NameMatch::Way::typo);
   // "The investment fund" describes, and does not name.
@@ -179,6 +188,31 @@ std::optional<Match> NameFinder::near_name(std::size_t token) const {
     }
   }
   return best;
+}
+
+std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
+  const Lexicon& lexicon = sentence_.lexicon();
+  const std::string root = lexicon.root(sentence_[token].text);
+  const Dataset& dataset = *datasets_.front();
+  Span span;
+  span.kind = Span::Kind::name;
+  for (const Field& field : dataset.fields) {
+    if (!holds_names(dataset, field) || field.role != Role::dimension || field.name == dataset.subject ||
+        !field.names.empty())
+      continue;
+    const std::vector<std::string> values = catalog_.first_values(dataset, field, few + 1);
+    if (values.size() > few) continue;
+    for (const std::string& value : values) {
+      // "YOU BOUGHT" says no more than "Buy".
+      std::vector<std::string> words = words_of(value);
+      if (words.size() > 1 && lexicon.root(words.back()) == root)
+        std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
+      if (words.size() != 1 || lexicon.root(words[0]) != root) continue;
+      merge_names(span.names, {{&dataset, &field, {value}, NameMatch::Way::alias, true}}, dataset);
+    }
+  }
+  if (span.names.empty()) return std::nullopt;
+  return Match{token, 1, std::move(span)};
 }
 
 void merge_names(std::vector<NameMatch>& names, const std::vector<NameMatch>& more, const Dataset& own) {

@@ -17,6 +17,9 @@ class NameFinder {
   // The longest run of words around an unexplained token that is part of a value, or a small typo.
   [[nodiscard]] std::optional<Match> near_name(std::size_t token) const;
 
+  // The value of a column with few values that the token is another form of: "bought" for Buy.
+  [[nodiscard]] std::optional<Match> inflected_name(std::size_t token) const;
+
  private:
   struct Candidate {
     const Dataset* dataset;
@@ -35,6 +38,7 @@ class NameFinder {
                                                  std::size_t stored_index) const;
 
   const Sentence& sentence_;
+  const std::vector<const Dataset*>& datasets_;
   Catalog& catalog_;
   std::vector<std::size_t> positions_;               // of the tokens that are words
   std::vector<std::vector<std::string>> singulars_;  // of each word

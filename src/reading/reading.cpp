@@ -41,6 +41,8 @@ void settle_names(std::vector<Span>& spans) {
                              contains(span.names.front().values, span.text);
     const bool calendar = span.kind == Kind::period || span.kind == Kind::number || span.kind == Kind::rows;
     if ((before_noun || proper_noun) && !function_word && !calendar) span.kind = Kind::name;
+    // Nobody excludes all the rows.
+    if (span.kind == Kind::rows && at > 0 && spans[at - 1].is(Word::without)) span.kind = Kind::name;
   }
 }
 
@@ -101,16 +103,53 @@ int score_of(const Reading& reading) {
   return score;
 }
 
-Reading read_sentence(const Sentence& sentence, const Dataset* dataset, std::vector<const Dataset*> others,
-                      Catalog& catalog) {
+std::vector<Span> spans_of(const Sentence& sentence, const Dataset* dataset,
+                           const std::vector<const Dataset*>& others, Catalog& catalog) {
   std::vector<Match> general = match_lexicon(sentence);
   std::ranges::move(match_numbers(sentence), std::back_inserter(general));
+  return segment(sentence, general, dataset, others, catalog);
+}
+
+// Reads the sentence again if an unknown word is a slip for a known one.
+void correct_slips(Reading& reading, const Sentence& sentence, const std::vector<const Dataset*>& others,
+                   Catalog& catalog) {
+  const auto covers = [](const Span& span, const Token& token) {
+    return span.begin <= token.begin && token.end <= span.end;
+  };
+  std::vector<Token> tokens = sentence.tokens();
+  std::vector<Token> corrected;
+  for (Token& token : tokens) {
+    const auto doubts = [&](const Span& span) {
+      return covers(span, token) && (span.kind == Kind::unknown ||
+                                     (span.kind == Kind::name && span.names[0].way == NameMatch::Way::typo));
+    };
+    if (token.kind != Token::Kind::letters || std::ranges::none_of(reading.spans, doubts)) continue;
+    if (const auto word = intended_word(token.text, sentence.lexicon(), *reading.dataset, catalog)) {
+      token.text = *word;
+      corrected.push_back(token);
+    }
+  }
+  if (corrected.empty()) return;
+  reading.spans =
+      spans_of(Sentence(sentence.text(), sentence.lexicon(), tokens), reading.dataset, others, catalog);
+  for (Span& span : reading.spans) {
+    for (const Token& token : corrected) {
+      if (covers(span, token))
+        span.corrected = replace_all(
+            fold(span.text), fold(sentence.text().substr(token.begin, token.end - token.begin)), token.text);
+    }
+  }
+}
+
+Reading read_sentence(const Sentence& sentence, const Dataset* dataset, std::vector<const Dataset*> others,
+                      Catalog& catalog) {
   if (dataset != nullptr) {
     for (const Relationship& link : dataset->relationships) {
       if (const Dataset* other = catalog.find(link.dataset)) add_once(others, other);
     }
   }
-  Reading reading{dataset, segment(sentence, general, dataset, others, catalog), 0};
+  Reading reading{dataset, spans_of(sentence, dataset, others, catalog), 0};
+  if (dataset != nullptr) correct_slips(reading, sentence, others, catalog);
   settle_names(reading.spans);
   share_years(reading.spans);
   reading.score = score_of(reading);

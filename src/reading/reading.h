@@ -18,6 +18,7 @@ struct NameMatch {
   const Field* field = nullptr;
   std::vector<std::string> values;
   Way way = Way::exact;
+  bool inflected = false;  // the words are another form of the value: "bought" for Buy
   bool ambiguous = false;  // several values, of which the words mean only one
 };
 
@@ -60,6 +61,7 @@ struct Span {
   bool lacks_year = false;  // the period's year is the newest that fits, for want of one
   std::string text_value;
   bool plural = false;
+  std::string corrected;  // how the words were read, if they seem mistyped
 
   [[nodiscard]] bool is(Word word) const { return std::ranges::find(words, word) != words.end(); }
   [[nodiscard]] bool ignorable() const { return kind == Kind::word && is(Word::filler); }

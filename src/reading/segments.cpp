@@ -79,6 +79,14 @@ class Segmenter {
       // A word of the lexicon that is typed as a code, and before a field, may be part of its value.
       const Field* next = at + 1 < cover.size() ? cover[at + 1].span.field : nullptr;
       const bool like_a_code = match.span.kind == Kind::word && next != nullptr && stands_out(match);
+      const bool is_verb = match.count == 1 && match.span.kind == Kind::word && match.span.is(Word::verb) &&
+                           !match.span.is(Word::light);
+      if (const auto form = match.span.kind == Kind::unknown || is_verb ? names.inflected_name(match.first)
+                                                                        : std::nullopt) {
+        offer(*form, Claim::number);
+        found_more = true;
+        continue;
+      }
       if (match.span.kind != Kind::unknown && !like_a_code) continue;
       const auto near = names.near_name(match.first);
       if (!near || (like_a_code && near->span.names[0].field != next)) continue;
@@ -103,7 +111,7 @@ class Segmenter {
     if (span.kind == Kind::weekday) return has_time() ? Claim::word : Claim::filler;
     // "Used" and "red" say little as words, and much where a column holds them.
     const auto weak = [](Word word) {
-      return contains(std::array{Word::filler, Word::verb, Word::up, Word::down}, word);
+      return contains(std::array{Word::filler, Word::verb, Word::light, Word::up, Word::down}, word);
     };
     const bool long_enough = span.is(Word::down) || sentence_.key(match.first, match.count).size() > 3;
     return span.kind == Kind::word && long_enough && std::ranges::all_of(span.words, weak) ? Claim::filler

@@ -1,6 +1,7 @@
 #include "reading/vocabulary.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace fundqa {
 namespace {
@@ -38,12 +39,16 @@ class Vocabulary {
 
   [[nodiscard]] const Index& phrases() const { return phrases_; }
   [[nodiscard]] const Index& stems() const { return stems_; }
+  [[nodiscard]] const std::unordered_set<std::string>& words() const { return words_; }
 
  private:
   void add(const std::string& phrase, const Term& term) {
     const std::vector<Token> tokens = tokenize(phrase);
     if (tokens.empty()) return;
     phrases_[phrase_key(tokens)].push_back(term);
+    for (const Token& token : tokens) {
+      if (term.kind != Span::Kind::name) words_.insert(token.text);
+    }
     stems_[stem_key(tokens)].push_back(term);
     // A stemmer may cut a word's plain form shorter than its inflections.
     if (stem_key(tokens) != phrase_key(tokens)) stems_[phrase_key(tokens)].push_back(term);
@@ -75,6 +80,7 @@ class Vocabulary {
 
   Index phrases_;
   Index stems_;
+  std::unordered_set<std::string> words_;
 };
 
 // Indexes for the catalog as it was last seen. They hold on to its datasets, as terms point into them.
@@ -116,7 +122,35 @@ std::optional<Span> span_of(const Term& term, const Dataset& dataset, Catalog& c
   return span;
 }
 
+// Two letters swapped, or one left out or doubled, inside the word. Other edits too often make another word.
+bool is_slip_for(const std::string& typed, const std::string& word) {
+  constexpr std::size_t shortest = 5;
+  if (word.size() < shortest || typed.size() + 1 < word.size() || typed.size() > word.size() + 1 ||
+      typed[0] != word[0])
+    return false;
+  const auto at = static_cast<std::size_t>(std::ranges::mismatch(typed, word).in1 - typed.begin());
+  if (at == typed.size()) return false;
+  if (typed.size() < word.size()) return word.size() > shortest && typed.substr(at) == word.substr(at + 1);
+  if (typed.size() > word.size())
+    return typed[at] == typed[at - 1] && typed.substr(at + 1) == word.substr(at);
+  return typed[at] == word[at + 1] && typed[at + 1] == word[at] &&
+         typed.substr(at + 2) == word.substr(at + 2);
+}
+
 }  // namespace
+
+std::optional<std::string> intended_word(const std::string& typed, const Lexicon& lexicon,
+                                         const Dataset& dataset, const Catalog& catalog) {
+  const auto& own_words = vocabulary_of(dataset, catalog).words();
+  if (own_words.contains(typed) || lexicon.words().contains(typed)) return std::nullopt;
+  std::vector<std::string> found;
+  for (const auto* words : {&own_words, &lexicon.words()}) {
+    for (const std::string& word : *words) {
+      if (is_slip_for(typed, word)) add_once(found, word);
+    }
+  }
+  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+}
 
 std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog) {
   const Vocabulary& vocabulary = vocabulary_of(dataset, catalog);
@@ -132,6 +166,8 @@ std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset&
       }
       const bool is_exact = exact != vocabulary.phrases().end();
       const auto add = [&](const Term& term, bool exactly) {
+        // "Funds traded" is not the dataset fund_trades.
+        if (!exactly && count > 1 && term.kind == Span::Kind::rows && term.own_name) return;
         if (auto span = span_of(term, dataset, catalog)) {
           matches.push_back({{at, count, std::move(*span)}, exactly, term.own_name});
         }

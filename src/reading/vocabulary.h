@@ -17,6 +17,10 @@ struct TermMatch {
 // Where a sentence uses a dataset's words: for its rows, fields, conditions and further names.
 std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog);
 
+// The word of the dataset or the lexicon that this one is a slip for, if there is just one.
+std::optional<std::string> intended_word(const std::string& typed, const Lexicon& lexicon,
+                                         const Dataset& dataset, const Catalog& catalog);
+
 // The datasets whose words the sentence uses most, at most `count` of them.
 std::vector<const Dataset*> likely_datasets(const Sentence& sentence, const Catalog& catalog,
                                             std::size_t count);

@@ -11,7 +11,15 @@ bool mentions(const Reading& reading, Word word) {
 
 // Whether the question says this, and nothing more than the roles listed and the names of datasets.
 bool says_only(const Reading& reading, Word word, std::initializer_list<Word> beside = {}) {
+  // A whole phrase such as "can I ask" is sure enough among words that mean nothing to the data.
+  const bool in_phrase = word != Word::greeting && word != Word::thanks && word != Word::columns &&
+                         word != Word::tables && std::ranges::any_of(reading.spans, [&](const Span& span) {
+                           return span.is(word) && words_of(span.text).size() > 1;
+                         });
   return mentions(reading, word) && std::ranges::all_of(reading.spans, [&](const Span& span) {
+           if (in_phrase && (span.kind == Span::Kind::unknown || span.kind == Span::Kind::word) &&
+               !span.is(Word::command))
+             return true;
            const auto has_role = [&](Word role) { return span.is(role); };
            const bool names_dataset = span.kind == Span::Kind::rows && word == Word::columns;
            return span.ignorable() || span.is(word) || names_dataset ||
@@ -82,8 +90,9 @@ std::vector<std::string> find_terms(const Question& question, const Dataset& dat
 std::optional<Chat> explain_terms(const Question& question, const Reading& reading) {
   const bool asks_meaning =
       std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::define); });
-  const bool contrasts = mentions(reading, Word::difference);
-  const bool asks_what = reading.spans[0].is(Word::what) || reading.spans[0].is(Word::list);
+  const bool contrasts = mentions(reading, Word::difference) || mentions(reading, Word::unequal);
+  const bool asks_what = reading.spans[0].is(Word::what) || reading.spans[0].is(Word::list) ||
+                         (contrasts && reading.spans[0].is(Word::perform));
   if (!asks_meaning && !(asks_what && (contrasts || !mentions(reading, Word::definite)))) return std::nullopt;
   if (!asks_meaning && reading.spans[0].is(Word::list) &&
       fold(reading.spans[0].text).find(' ') == std::string::npos)
@@ -91,8 +100,9 @@ std::optional<Chat> explain_terms(const Question& question, const Reading& readi
   std::vector<bool> covered(question.text.size());
   const std::vector<std::string> entries = find_terms(question, *reading.dataset, covered);
   const bool nothing_else = std::ranges::all_of(reading.spans, [&](const Span& span) {
-    const bool frames = span.is(Word::define) || span.is(Word::difference) || span.is(Word::between) ||
-                        span.is(Word::it) || span.is(Word::when) || span.is(Word::perform);
+    const bool frames = span.is(Word::define) || span.is(Word::difference) || span.is(Word::unequal) ||
+                        span.is(Word::between) || span.is(Word::it) || span.is(Word::when) ||
+                        span.is(Word::perform);
     const bool possessive =
         span.is(Word::filler) && span.words.size() == 1 && code_points(span.text).size() > 1 && !asks_meaning;
     return covered[span.begin] || (span.ignorable() && !possessive) ||

@@ -1,5 +1,5 @@
 // A reply to a question back.
-#include "rules/draft.h"
+#include "grammar/draft.h"
 #include "rules/rules.h"
 
 namespace fundqa {

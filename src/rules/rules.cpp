@@ -1,8 +1,8 @@
 #include "rules/rules.h"
 
+#include "grammar/draft.h"
 #include "rules/arithmetic.h"
 #include "rules/chat.h"
-#include "rules/draft.h"
 #include "rules/report.h"
 
 namespace fundqa {
@@ -30,8 +30,8 @@ const Turn* last_answered(const Turns& turns) {
 void understand(Attempt& attempt, Context& context, const Turn* last) {
   Draft draft = assemble(*attempt.reading, context);
   attempt.has_partner = draft.has_partner;
-  if (last != nullptr && is_elliptical(draft, context)) {
-    std::optional<Request> previous = request_from_text(last->notes);
+  std::optional<Request> previous = last != nullptr ? request_from_text(last->notes) : std::nullopt;
+  if (last != nullptr && is_elliptical(draft, previous, context)) {
     if (!previous) context.unsure();
     follow_up(draft, std::move(*previous), *last, context);
     attempt.proposal.follows_up = true;
@@ -41,6 +41,10 @@ void understand(Attempt& attempt, Context& context, const Turn* last) {
   attempt.proposal.content = plan_of(draft.request, context);
   attempt.proposal.assumptions = context.assumptions;
   attempt.proposal.notes = request_text(draft.request);
+  // A follow-up that changes nothing has been misread.
+  if (attempt.proposal.follows_up && !draft.lone_phrase &&
+      std::get<Plan>(attempt.proposal.content) == last->plan)
+    context.unsure();
 }
 
 Attempt attempt_reading(const Question& question, const Reading& reading, const Turn* last,

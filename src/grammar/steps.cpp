@@ -1,12 +1,11 @@
 // From a complete request to the steps of a plan.
-#include "rules/draft.h"
+#include "grammar/draft.h"
 
 namespace fundqa::grammar {
 namespace {
 
 using Operation = Request::Operation;
 
-Expr rows_that(const Expr& test) { return binary("filter", Expr::call("count"), test); }
 Expr has_rows(const Expr& test) { return binary(">", rows_that(test), Expr::number("0")); }
 
 class PlanWriter {
@@ -283,10 +282,14 @@ class PlanWriter {
       if (membership.dataset.empty()) {
         members = scope;
         members.by = {{membership.key, {}}};
-        members.order = {{membership.leaders.by.at(0), membership.leaders.descending}};
+        const Expr& figure = membership.leaders.by.at(0);
+        const Field* field = context_.field_of(figure);
+        members.order = {{field != nullptr && !rolls_up(*field) ? Expr::call("max", {figure}) : figure,
+                          membership.leaders.descending}};
         members.limit = membership.leaders.limit;
         // "Bonds of the largest fund": the largest in bonds, or the largest?
-        if (!request_.selections.empty() || !request_.tests.empty()) context_.unsure();
+        if (!membership.within_filters && (!request_.selections.empty() || !request_.tests.empty()))
+          context_.unsure();
       } else {
         members.from = membership.dataset;
         members.by = {{membership.other_key, {}}};
@@ -334,7 +337,7 @@ class PlanWriter {
                        }) <= static_cast<std::ptrdiff_t>(narrow);
       for (const Field& field : dataset_.fields) {
         const bool telling = field.name == dataset_.size_measure || field.name == dataset_.default_measure ||
-                             field.priority >= 7;
+                             field.priority >= telling_priority;
         if (!field.formula && (all ? field.name != dataset_.row_id : telling)) show(field.name);
       }
     }
@@ -342,6 +345,17 @@ class PlanWriter {
     for (const Expr& column : columns) step_.select.push_back({column, {}});
     step_.where.insert(step_.where.end(), weekdays_.begin(), weekdays_.end());
     rank(request_.splits);
+  }
+
+  // Whether the filters name the things themselves, and not a kind of thing.
+  [[nodiscard]] bool names_few() const {
+    return std::ranges::any_of(request_.selections, [&](const Selection& selection) {
+      const Field* field = context_.field_of(selection.key);
+      return selection.mode == Selection::Mode::any && field != nullptr &&
+             field->priority < telling_priority &&
+             (field->role == Role::identifier || field->name == dataset_.subject ||
+              contains(dataset_.item, field->name) || context_.has_many_values(selection.key));
+    });
   }
 
   // A level such as a price has no total: it is listed as it stands, or ranked by its extreme.
@@ -354,7 +368,7 @@ class PlanWriter {
       };
       if (request_.ranking.on && std::ranges::any_of(keys_, names_item)) {
         figure = Expr::call(request_.ranking.descending ? "max" : "min", {figure});
-      } else if (request_.ranking.on || (step_.where.empty() && keys_.empty()) ||
+      } else if (request_.ranking.on || (keys_.empty() && !names_few()) ||
                  (!request_.splits.empty() && !std::ranges::all_of(keys_, names_item))) {
         context_.unsure();
       } else {
@@ -392,7 +406,7 @@ class PlanWriter {
       if (request_.ranking.on) figures_ = {length};
     }
     const auto aggregated = [](const Expr& expr) {
-      return expr.any([](const Expr& part) { return is_statistic(part) || is_count(part); });
+      return expr.any([](const Expr& part) { return is_aggregate(part); });
     };
     if (!having_.empty() && calendar_key() == nullptr && std::ranges::none_of(figures_, aggregated) &&
         request_.operation != Operation::whether) {
@@ -531,8 +545,7 @@ class PlanWriter {
     }
     const bool has_outer_groups = !request_.asked.empty();
     for (Expr& test : std::exchange(having_, {})) {
-      if (has_outer_groups &&
-          test.any([](const Expr& part) { return is_statistic(part) || is_count(part); })) {
+      if (has_outer_groups && test.any([](const Expr& part) { return is_aggregate(part); })) {
         lift(test);
         having_.push_back(test);
       } else {

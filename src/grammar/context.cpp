@@ -1,4 +1,4 @@
-#include "rules/context.h"
+#include "grammar/context.h"
 
 #include "base/text.h"
 
@@ -14,6 +14,10 @@ void Context::unread(const std::string& words, const char* f, int l) const {
 
 void Context::unsure(const char* f, int l) const {
   throw Unread(Reason::not_understood, lexicon.say("unsure") + debug_place(f, l));
+}
+
+void Context::no_dates(const std::string& words) const {
+  throw Unread(Reason::not_in_data, lexicon.say("no_dates", {dataset.name, words}));
 }
 
 void Context::ask_back(const std::string& text, std::size_t begin, std::size_t end,
@@ -47,6 +51,14 @@ Key Context::time_key(const std::string& grain) const {
   return {Expr::call(grain, {Expr::name(dataset.time)}), {}};
 }
 
+bool Context::has_many_values(const Expr& key) const {
+  constexpr std::size_t handful = 12;
+  const Field* field = field_of(key);
+  if (field == nullptr || field->type != FieldType::text) return true;
+  const Dataset* owner = key.qualifier.empty() ? &dataset : catalog.find(key.qualifier);
+  return catalog.first_values(*owner, *field, handful + 1).size() > handful;
+}
+
 const Field* Context::level() const {
   const auto found = std::ranges::find(dataset.fields, Rollup::last, &Field::rollup);
   return found == dataset.fields.end() || dataset.time.empty() ? nullptr : &*found;
@@ -72,11 +84,17 @@ bool is_statistic(const Expr& expr) {
 
 bool is_count(const Expr& expr) { return expr.is_call("count") || expr.is_call("count_distinct"); }
 
+bool is_one_day(const Period& period) {
+  return period.from && period.is_single() && period.from->grain == Grain::day;
+}
+
 bool rolls_up(const Field& field) { return field.formula || field.rollup != Rollup::none; }
 
 Expr binary(const std::string& function, Expr left, Expr right) {
   return Expr::call(function, {std::move(left), std::move(right)});
 }
+
+Expr rows_that(const Expr& test) { return binary("filter", Expr::call("count"), test); }
 
 Expr percentage(Expr part, Expr whole) {
   return binary("/", binary("*", Expr::number("100"), std::move(part)), std::move(whole));

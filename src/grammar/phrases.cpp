@@ -1,9 +1,7 @@
-#include "rules/phrases.h"
+#include "grammar/phrases.h"
 
 namespace fundqa::grammar {
 namespace {
-
-using Kind = Phrase::Kind;
 
 void refuse_unknown(const Reading& reading, const Context& context) {
   const bool spans_tables = std::ranges::any_of(reading.spans, [&](const Span& span) {
@@ -61,7 +59,7 @@ void as_related_rows(Phrase& phrase, const Context& context) {
   const auto& links = context.dataset.relationships;
   if (std::ranges::count_if(links, leads_there) != 1) return;
   const Relationship& link = *std::ranges::find_if(links, leads_there);
-  const Field* name = other.field(other.item.empty() ? other.subject : other.item.front());
+  const Field* name = other.field(other.item.empty() ? other.subject : other.item.back());
   phrase.kind = Kind::key;
   phrase.field = name != nullptr ? name : context.dataset.field(link.field);
   phrase.expr = name != nullptr ? context.reference(other, *name) : Expr::name(link.field);
@@ -75,7 +73,7 @@ void as_calendar(Phrase& phrase, const Context& context) {
     return as_field(phrase, context);
   }
   if (context.dataset.time.empty()) {
-    throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, span.text}));
+    context.no_dates(span.text);
   }
   const bool weekday = span.kind == Span::Kind::weekday;
   const bool named = weekday || span.kind == Span::Kind::hour;
@@ -132,6 +130,7 @@ bool reads_as_word(const std::vector<Span>& spans, std::size_t at) {
   const Span& span = spans[at];
   if (span.is(Word::occasions) && at > 0 && spans[at - 1].is(Word::count)) return true;
   if (span.kind != Span::Kind::number || span.words.empty()) return false;
+  if (at + 2 == spans.size() && spans[at + 1].is(Word::each)) return true;
   if (span.is(Word::earliest)) return true;
   const auto counts = [](const Span& other) {
     return other.is(Word::than) || other.is(Word::at_least) || other.is(Word::at_most) ||
@@ -139,6 +138,32 @@ bool reads_as_word(const std::vector<Span>& spans, std::size_t at) {
   };
   const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind != Span::Kind::word;
   return span.is(Word::filler) && (at == 0 || !counts(spans[at - 1])) && !before_noun;
+}
+
+// "above its average", "more than they cost", "as a share of its value"
+bool is_spare_pronoun(const std::vector<Span>& spans, std::size_t at) {
+  if (spans[at].kind != Span::Kind::word || at < 2 || at + 1 == spans.size() ||
+      !(spans[at].is(Word::it) || spans[at].is(Word::them)))
+    return false;
+  const Span& before = spans[at - 1];
+  const bool of_share =
+      before.is(Word::of) && spans[at - 2].is(Word::share) && at > 3 && spans[at + 1].field != nullptr;
+  return before.is(Word::more) || before.is(Word::less) || before.is(Word::than) || of_share;
+}
+
+// A word that several fields share names them all if it is their initials: "OHLC".
+std::vector<const Field*> spelt_out(const Span& span) {
+  if (span.kind != Span::Kind::field || span.rivals.size() + 1 != span.text.size()) return {};
+  std::vector<const Field*> all = span.rivals;
+  all.push_back(span.field);
+  std::vector<const Field*> fields;
+  for (const char initial : fold(span.text)) {
+    const auto found =
+        std::ranges::find(all, initial, [](const Field* field) { return field->wording.label[0]; });
+    if (found == all.end() || (*found)->role != Role::measure) return {};
+    fields.push_back(*found);
+  }
+  return fields;
 }
 
 }  // namespace
@@ -149,11 +174,23 @@ Phrases::Phrases(const Reading& reading, Context& context) {
   for (std::size_t at = 0; at < reading.spans.size(); ++at) {
     Span span = reading.spans[at];
     if (reads_as_word(reading.spans, at)) span.kind = Span::Kind::word;
-    // "above its 50-day average"
-    if (span.is(Word::it) && !items_.empty() && items_.back().is_any({Word::more, Word::less, Word::than}))
+    if (!span.corrected.empty())
+      context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
+    if (is_spare_pronoun(reading.spans, at)) continue;
+    if (const auto fields = spelt_out(span); !fields.empty()) {
+      for (const Field* field : fields) {
+        items_.push_back(measure_phrase(*field, {}));
+        items_.back().lead = std::exchange(lead, {Word::comma});
+      }
+      lead.clear();
       continue;
+    }
     const bool searches = span.is(Word::containing) && !items_.empty() && items_.back().is(Kind::key) &&
                           !items_.back().after(Word::which);
+    const bool only_one = span.is(Word::only) && at + 2 < reading.spans.size() &&
+                          reading.spans[at + 1].number == "1" &&
+                          reading.spans[at + 2].kind != Span::Kind::word;
+    if (only_one) span.words = {Word::equal};
     const bool compares = span.is(Word::equal) && !items_.empty();
     if (span.ignorable() && !searches && !compares) {
       for (const Word word : span.words) {
@@ -173,6 +210,7 @@ bool Phrases::mentions(Word word) const {
 }
 
 void Phrases::merge(std::size_t first, std::size_t last, Phrase phrase) {
+  last = std::min(last, size() - 1);
   std::vector<std::string> texts;
   for (std::size_t at = first; at <= last; ++at) texts.push_back(items_[at].span.text);
   phrase.span.text = trim(join(texts, " "));
@@ -188,13 +226,14 @@ void Phrases::insert(std::size_t at, Phrase phrase) {
 }
 
 Phrase Phrases::take(std::size_t at) {
+  if (at >= size()) return {};
   Phrase phrase = std::move(items_[at]);
   items_.erase(items_.begin() + static_cast<std::ptrdiff_t>(at));
   return phrase;
 }
 
 void Phrases::drop(std::size_t at) {
-  for (const Word word : take(at).lead) add_once(items_[at].lead, word);
+  for (const Word word : take(at).lead) add_once((*this)[at].lead, word);
 }
 
 bool Phrases::consume(Word word) {

@@ -1,5 +1,5 @@
 // Figures that look back along a series: moving averages, RSI, MACD, drawdown, and the day before.
-#include "rules/phrases.h"
+#include "grammar/phrases.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -10,7 +10,7 @@ bool is_indicator(const Phrase& phrase) {
 }
 
 bool is_length(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::number) && is_digits(phrase.span.number) && !phrase.span.percent;
+  return phrase.is(Kind::number) && is_digits(phrase.span.number) && !phrase.span.percent;
 }
 
 Expr indicator_expr(const Phrase& word, const Expr& figure, const std::string& length,
@@ -47,7 +47,7 @@ void join_indicator(Phrases& phrases, std::size_t at, const Context& context) {
 
   const Field* field = context.level();
   const auto is_plain_measure = [](const Phrase& phrase) {
-    return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr;
+    return phrase.is(Kind::measure) && phrase.field != nullptr;
   };
   if (is_plain_measure(phrases[last + 1]) &&
       (phrases[last + 1].after(Word::of) ||
@@ -59,7 +59,7 @@ void join_indicator(Phrases& phrases, std::size_t at, const Context& context) {
   if (field == nullptr || context.dataset.time.empty()) context.unread(word.span.text);
 
   Phrase measure;
-  measure.kind = Phrase::Kind::measure;
+  measure.kind = Kind::measure;
   measure.expr = indicator_expr(word, Expr::name(field->name), length, context);
   measure.direction = word.is(Word::drawdown) ? -1 : 0;
   if (grain) measure.unit = {grain->key()};
@@ -78,13 +78,13 @@ void join_indicator(Phrases& phrases, std::size_t at, const Context& context) {
 void join_neighbours(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& when = phrases[at];
-    const bool next_door = when.is(Phrase::Kind::period) && when.shift != 0 && when.shift_grain == Grain::day;
+    const bool next_door = when.is(Kind::period) && when.shift != 0 && when.shift_grain == Grain::day;
     if (!next_door && !when.is(Word::previous)) continue;
-    const bool follows = phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].attached();
+    const bool follows = phrases[at + 1].is(Kind::measure) && phrases[at + 1].attached();
     const std::size_t measure = follows ? at + 1 : at - 1;
     const std::size_t first = std::min(at, measure);
     const bool compared = phrases[first - 1].is_any({Word::more, Word::less, Word::than});
-    if (!phrases[measure].is(Phrase::Kind::measure) || !compared) continue;
+    if (!phrases[measure].is(Kind::measure) || !compared) continue;
     Phrase earlier = phrases[measure];
     earlier.expr = Expr::call(when.shift > 0 ? "next" : "prev", {earlier.expr});
     earlier.field = nullptr;

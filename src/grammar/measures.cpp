@@ -1,24 +1,22 @@
 // What a measure's neighbours make of it: a variant, a direction, a unit, or arithmetic with another.
-#include "rules/phrases.h"
+#include "grammar/phrases.h"
 
 namespace fundqa::grammar {
 namespace {
-
-constexpr Phrase::Kind measure_kind = Phrase::Kind::measure;
 
 // A field's own word may also be an operator: "total" in "total revenue", "quietest" for the least range.
 void split_operators(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     Phrase& phrase = phrases[at];
-    if (phrase.field == nullptr || phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::period)) continue;
+    if (phrase.field == nullptr || phrase.is(Kind::name) || phrase.is(Kind::period)) continue;
     const Phrase& next = phrases[at + 1];
-    const bool qualifies = (next.is(measure_kind) || next.is(Word::count)) && next.attached();
+    const bool qualifies = (next.is(Kind::measure) || next.is(Word::count)) && next.attached();
     if ((phrase.span.is(Word::total) && qualifies) || (phrase.span.is(Word::count) && next.is_noun())) {
-      phrase.kind = Phrase::Kind::word;
+      phrase.kind = Kind::word;
       phrase.field = nullptr;
       continue;
     }
-    if (!phrase.is(measure_kind)) continue;
+    if (!phrase.is(Kind::measure)) continue;
     const Field& field = *phrase.field;
     for (const auto& [word, own] : {std::pair{Word::highest, &field.most_words},
                                     {Word::lowest, &field.least_words},
@@ -50,7 +48,7 @@ void join_directions(Phrases& phrases, const Context& context) {
     if (!moves && (!word.is_any({Word::up, Word::down}) || word.is(Word::growth))) continue;
     const int direction = word.is(Word::up) ? 1 : word.is(Word::down) ? -1 : 0;
     const auto takes_it = [&](const Phrase& other) {
-      if (!other.is(measure_kind) || other.direction != 0) return false;
+      if (!other.is(Kind::measure) || other.direction != 0) return false;
       return word.is(Word::sign) || (other.field == usual && usual_is_signed) ||
              (context.is_series() && other.field->formula && other.field->unit == "%");
     };
@@ -67,24 +65,22 @@ void join_directions(Phrases& phrases, const Context& context) {
 }
 
 bool takes_variant(const Phrase& measure, const Phrase& variant) {
-  return measure.is(measure_kind) && measure.field->variants.contains(variant.span.field->name);
+  return measure.is(Kind::measure) && measure.field->variants.contains(variant.span.field->name);
 }
 
 // "P&L in August" is that month's own figure, if the measure has one. No to-date figure is that of a range.
 void choose_variants_by_period(Phrases& phrases, const Context& context) {
-  const Phrase& when = phrases[phrases.find(Phrase::Kind::period)];
-  const bool over_time = phrases.has(Word::trend) || phrases.find_if([](const Phrase& phrase) {
-    return phrase.is_grain();
-  }) < phrases.size();
-  if (!when.span.period || when.field != nullptr || over_time || phrases.has(Phrase::Kind::variant)) return;
+  const Phrase& when = phrases[phrases.find(Kind::period)];
+  const bool over_time = phrases.has(Word::trend) || phrases.any(&Phrase::is_grain);
+  if (!when.span.period || when.field != nullptr || over_time || phrases.has(Kind::variant)) return;
   const Period period = *when.span.period;
-  if (period.is_single() && period.from.value().grain == Grain::day) return;
+  if (is_one_day(period) || phrases.has(Word::at_end)) return;
   const auto names_grain = [&](const std::string& word) {
     const LexiconEntry* entry = context.lexicon.find(tokenize(word));
     return entry != nullptr && period.is_single() && entry->grain == grain_name(period.from.value().grain);
   };
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (!phrases[at].is(measure_kind) || phrases[at].field->variants.empty()) continue;
+    if (!phrases[at].is(Kind::measure) || phrases[at].field->variants.empty()) continue;
     const auto& variants = phrases[at].field->variants;
     const auto fitting = std::ranges::find_if(
         variants, [&](const auto& variant) { return std::ranges::any_of(variant.second, names_grain); });
@@ -101,20 +97,19 @@ void use_own_parts(Phrases& phrases, const Context& context) {
   const auto names_single_rows = [](const Phrase& phrase) {
     return phrase.span.kind == Span::Kind::rows && phrase.span.is(Word::rows);
   };
-  if (phrases.find_if(names_single_rows) == phrases.size()) return;
+  if (!phrases.any(names_single_rows)) return;
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Field* part =
-        phrases[at].is(measure_kind) ? context.dataset.field(phrases[at].field->adds_as) : nullptr;
+        phrases[at].is(Kind::measure) ? context.dataset.field(phrases[at].field->adds_as) : nullptr;
     if (part != nullptr) phrases[at] = measure_phrase(*part, phrases[at]);
   }
 }
 
 void join_variants(Phrases& phrases) {
-  const bool alone =
-      phrases.find(Phrase::Kind::variant, phrases.find(Phrase::Kind::variant) + 1) == phrases.size();
+  const bool alone = phrases.find(Kind::variant, phrases.find(Kind::variant) + 1) == phrases.size();
   for (std::size_t at = phrases.size(); at-- > 0;) {
     const Phrase variant = phrases[at];
-    if (!variant.is(Phrase::Kind::variant)) continue;
+    if (!variant.is(Kind::variant)) continue;
     const Field& field = *variant.span.field;
     std::size_t other = at;
     if (takes_variant(phrases[at - 1], variant) && !variant.after_any({Word::conjunction, Word::but}))
@@ -133,7 +128,7 @@ void join_variants(Phrases& phrases) {
       phrases.take(at);
     } else {
       phrases[at] = measure_phrase(field, variant);
-      if (phrases[at + 1].is(measure_kind)) phrases[at + 1].lead.push_back(Word::comma);
+      if (phrases[at + 1].is(Kind::measure)) phrases[at + 1].lead.push_back(Word::comma);
     }
   }
 }
@@ -144,7 +139,7 @@ void drop_carriers(Phrases& phrases, const Context& context) {
     const Phrase& first = phrases[at - 1];
     const Phrase& second = phrases[at];
     const bool joined = second.attached() || second.direction != 0;
-    if (!first.is(measure_kind) || !second.is(measure_kind) || !joined || second.listed() ||
+    if (!first.is(Kind::measure) || !second.is(Kind::measure) || !joined || second.listed() ||
         second.after(Word::but))
       continue;
     const bool carries =
@@ -162,16 +157,22 @@ void join_units(Phrases& phrases, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const bool percent = phrases[at].is(Word::percent);
     if (!percent && !phrases[at].is(Word::points)) continue;
-    const bool of_something = phrases[at].is(Word::share) && !phrases[at + 1].is(measure_kind) &&
+    const bool of_something = phrases[at].is(Word::share) && !phrases[at + 1].is(Kind::measure) &&
                               at + 1 < phrases.size() && !phrases[at + 1].listed();
-    if (of_something || (percent && phrases[at + 1].after(Word::of))) continue;
+    const bool follows_figure =
+        phrases[at - 1].is(Kind::measure) && phrases[at].attached() && phrases[at - 1].field->unit == "%";
+    if ((of_something && !follows_figure) || (percent && phrases[at + 1].after(Word::of))) continue;
+    if (!percent && phrases[at - 1].is(Word::count)) {  // "how many points"
+      phrases.drop(--at);
+      phrases[at].lead.push_back(Word::how_much);
+    }
     const std::string unit = percent ? "%" : "points";
     std::size_t measure = at + 1;
-    if (!phrases[measure].is(measure_kind) || !phrases[measure].attached()) {
-      for (measure = at; measure-- > 0 && !phrases[measure].is(measure_kind);) {
+    if (!phrases[measure].is(Kind::measure) || !phrases[measure].attached()) {
+      for (measure = at; measure-- > 0 && !phrases[measure].is(Kind::measure);) {
       }
     }
-    if (measure >= phrases.size()) measure = phrases.find(measure_kind);
+    if (measure >= phrases.size()) measure = phrases.find(Kind::measure);
     const Field* field = measure < phrases.size() ? phrases[measure].field : nullptr;
     if (field == nullptr && context.is_series())
       field = context.dataset.field(context.dataset.default_measure);
@@ -200,7 +201,7 @@ std::string operator_between(const Phrase& word) {
 
 void combine(Phrases& phrases, std::size_t first, std::size_t last, Expr expr) {
   Phrase result;
-  result.kind = measure_kind;
+  result.kind = Kind::measure;
   result.expr = std::move(expr);
   phrases.merge(first, last, result);
 }
@@ -210,8 +211,8 @@ bool join_operation(Phrases& phrases, std::size_t at) {
   const Expr left = phrases[at].expr;
   const Phrase& word = phrases[at + 1];
   const Phrase& before = phrases[at - 1];
-  if (word.is(measure_kind)) {
-    if (word.after(Word::minus)) {
+  if (word.is(Kind::measure)) {
+    if (word.after(Word::minus) && word.expr != left && !word.after_any({Word::what, Word::that, Word::be})) {
       combine(phrases, at, at + 1, binary("-", left, word.expr));
     } else if (before.is(Word::between) && phrases[at - 2].is(Word::difference)) {
       combine(phrases, at - 2, at + 1, binary("-", left, word.expr));
@@ -225,11 +226,11 @@ bool join_operation(Phrases& phrases, std::size_t at) {
   }
   const Phrase& right = phrases[at + 2];
   const std::string function = operator_between(word);
-  if (right.is(Phrase::Kind::number) && !right.span.percent && !function.empty() && !word.is(Word::per)) {
+  if (right.is(Kind::number) && !right.span.percent && !function.empty() && !word.is(Word::per)) {
     combine(phrases, at, at + 2, binary(function, left, Expr::number(right.span.number)));
     return true;
   }
-  if (!right.is(measure_kind)) return false;
+  if (!right.is(Kind::measure)) return false;
   if (!function.empty()) {
     combine(phrases, at, at + (function == "/" && phrases[at + 3].is(Word::ratio) ? 3 : 2),
             binary(function, left, right.expr));
@@ -258,7 +259,7 @@ void join_measures(Phrases& phrases, Context& context) {
 void join_arithmetic(Phrases& phrases, Context& context) {
   int operations = 0;
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (phrases[at].is(measure_kind) && join_operation(phrases, at) && ++operations > 1) context.unsure();
+    if (phrases[at].is(Kind::measure) && join_operation(phrases, at) && ++operations > 1) context.unsure();
   }
 }
 

@@ -1,5 +1,5 @@
 // Names, text searches, and what a negation applies to.
-#include "rules/phrases.h"
+#include "grammar/phrases.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -13,7 +13,7 @@ void join_searches(Phrases& phrases, const Context& context) {
     if (!word.is_any({Word::containing, Word::starting, Word::ending})) continue;
     const Phrase& owner = phrases[at - 1];
     const Field* field =
-        owner.is(Phrase::Kind::rows) && owner.span.dataset != nullptr && !context.dataset.item.empty()
+        owner.is(Kind::rows) && owner.span.dataset != nullptr && !context.dataset.item.empty()
             ? context.dataset.field(context.dataset.item.back())
             : owner.field;
     const Span& sought = phrases[at + 1].span;
@@ -23,16 +23,63 @@ void join_searches(Phrases& phrases, const Context& context) {
     if (text.size() > 2 && (text.front() == '"' || text.front() == '\''))
       text = text.substr(1, text.size() - 2);
     Phrase test;
-    test.kind = Phrase::Kind::test;
+    test.kind = Kind::test;
     test.on_rows = true;
-    test.expr =
-        binary(word.is(Word::containing) ? "contains"
-               : word.is(Word::starting) ? "starts_with"
-                                         : "ends_with",
-               owner.is(Phrase::Kind::key) ? owner.expr : Expr::name(field->name), Expr::string(text));
-    const bool only_names_the_column =
-        phrases.find_if([](const Phrase& phrase) { return phrase.is_noun(); }) < at - 1;
-    phrases.merge(only_names_the_column && owner.is(Phrase::Kind::key) ? at - 1 : at, at + 1, test);
+    test.expr = binary(word.is(Word::containing) ? "contains"
+                       : word.is(Word::starting) ? "starts_with"
+                                                 : "ends_with",
+                       owner.is(Kind::key) ? owner.expr : Expr::name(field->name), Expr::string(text));
+    const bool only_names_the_column = phrases.find_if(&Phrase::is_noun) < at - 1;
+    phrases.merge(only_names_the_column && owner.is(Kind::key) ? at - 1 : at, at + 1, test);
+  }
+}
+
+// "with 'bank' in the name"
+void join_quotations(Phrases& phrases) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase& key = phrases[at + 1];
+    const std::string& text = phrases[at].span.text;
+    const bool quoted =
+        text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
+    if (!quoted || !key.is(Kind::key) || !key.after(Word::preposition) || key.field == nullptr ||
+        key.field->type != FieldType::text)
+      continue;
+    Phrase test;
+    test.kind = Kind::test;
+    test.on_rows = true;
+    test.expr = binary("contains", key.expr, Expr::string(text.substr(1, text.size() - 2)));
+    phrases.merge(at, at + 1, test);
+  }
+}
+
+// "products 2 and 3", "Product 2, 3 or 4": the values are the same words with those numbers.
+void join_numbered_names(Phrases& phrases, const Context& context) {
+  for (std::size_t at = 1; at < phrases.size(); ++at) {
+    const Phrase& before = phrases[at - 1];
+    Phrase& number = phrases[at];
+    if (!number.is(Kind::number) || !is_digits(number.span.text) || before.field == nullptr ||
+        before.field->type != FieldType::text || !before.expr.qualifier.empty())
+      continue;
+    const bool starts_list = before.is(Kind::key) && before.span.plural && number.attached() &&
+                             phrases[at + 1].is(Kind::number) && phrases[at + 1].listed();
+    const bool goes_on = before.is(Kind::name) && number.after_any({Word::conjunction, Word::alternative});
+    const bool between = before.is(Kind::name) && number.listed() && phrases[at + 1].is(Kind::number) &&
+                         phrases[at + 1].listed();
+    if (!starts_list && !goes_on && !between) continue;
+    const std::vector<std::string> examples =
+        starts_list ? context.catalog.first_values(context.dataset, *before.field, 1)
+                    : std::vector{before.choice.label};
+    if (examples.empty() || !has_digit(examples[0].substr(examples[0].size() - 1))) continue;
+    const std::string value =
+        examples[0].substr(0, examples[0].find_last_not_of("0123456789") + 1) + number.span.text;
+    if (!context.catalog.is_stored(context.dataset, *before.field, value)) {
+      throw Refusal(Reason::unknown_name, context.lexicon.say("unknown_name", {value, context.dataset.name}));
+    }
+    number.kind = Kind::name;
+    number.field = before.field;
+    number.expr = before.expr;
+    number.choice = {value, {Expr::string(value)}};
+    if (starts_list) phrases.drop(--at);
   }
 }
 
@@ -63,7 +110,7 @@ void resolve_name(Phrases& phrases, std::size_t at, Context& context) {
   Phrase& name = phrases[at];
   const NameMatch& match = name.span.names.front();
   Phrase& next = phrases[at + 1];
-  const bool noun_follows = next.is(Phrase::Kind::key) && next.field == match.field && next.attached();
+  const bool noun_follows = next.is(Kind::key) && next.field == match.field && next.attached();
   const bool each = phrases[at - 1].is(Word::each);
   const bool means_all =
       match.way == NameMatch::Way::part && (noun_follows ? each || next.span.plural : name.after(Word::all));
@@ -73,6 +120,10 @@ void resolve_name(Phrases& phrases, std::size_t at, Context& context) {
   name.field = match.field;
   name.expr = context.reference(*match.dataset, *match.field);
   name.choice.label = match.values.size() == 1 ? match.values.front() : name.span.text;
+  const bool made_plural =
+      name.span.plural && !contains(words_of(match.values.front()), words_of(name.span.text).back());
+  name.names_kind = match.field->name != context.dataset.subject &&
+                    (match.inflected || made_plural || match.field->priority >= telling_priority);
   for (const std::string& value : match.values) name.choice.values.push_back(Expr::string(value));
   if (match.way >= NameMatch::Way::part) {
     context.assumptions.push_back(
@@ -94,14 +145,14 @@ void resolve_name(Phrases& phrases, std::size_t at, Context& context) {
 void absorb_field_names(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& key = phrases[at];
-    if (!key.is(Phrase::Kind::key) || key.after_any({Word::by, Word::which}) ||
-        phrases[at - 1].is(Word::each))
+    if (!key.is(Kind::key) || key.after_any({Word::by, Word::which}) || phrases[at - 1].is(Word::each))
       continue;
     const std::size_t name =
         at + (phrases[at + 1].is_any({Word::equal, Word::unequal, Word::negation}) ? 2 : 1);
-    const bool same_field = phrases[name].is(Phrase::Kind::name) && phrases[name].expr == key.expr;
+    const bool same_field = phrases[name].is(Kind::name) && phrases[name].expr == key.expr;
     const bool unrelated =
-        phrases[name].listed() || (phrases[name].after(Word::preposition) && !phrases[name].after(Word::of));
+        phrases[name].listed() || (phrases[name].after(Word::preposition) && !phrases[name].after(Word::of) &&
+                                   (key.span.plural || key.after_any({Word::what, Word::list}) || at == 0));
     if (!same_field || unrelated || (key.span.plural && phrases[at + 1].is(Word::without))) continue;
     if (phrases[at + 1].is_any({Word::unequal, Word::negation})) phrases[at + 1] = word_phrase(Word::without);
     if (phrases[at + 1].is(Word::equal)) phrases.take(at + 1);
@@ -111,8 +162,7 @@ void absorb_field_names(Phrases& phrases) {
 }
 
 void negate_names(Phrases& phrases, std::size_t first, Mode mode) {
-  for (std::size_t at = first; phrases[at].is(Phrase::Kind::name) && phrases[at].expr == phrases[first].expr;
-       ++at) {
+  for (std::size_t at = first; phrases[at].is(Kind::name) && phrases[at].expr == phrases[first].expr; ++at) {
     if (at > first && !phrases[at].listed()) break;
     phrases[at].mode = mode;
   }
@@ -122,29 +172,28 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
   const Phrase word = phrases[at];
   const Mode mode = word.is(Word::negation) ? Mode::absent : Mode::without;
   // In "do not hold any bonds" the verb adds nothing.
-  const std::size_t next = at + (phrases[at + 1].is(Phrase::Kind::rows) ? 2 : 1);
+  const std::size_t next = at + (phrases[at + 1].is(Kind::rows) || phrases[at + 1].is(Word::verb) ? 2 : 1);
   Phrase& target = phrases[next];
-  if (target.is(Phrase::Kind::name)) {
+  if (target.is(Kind::name)) {
     negate_names(phrases, next, mode);
-  } else if (target.is(Phrase::Kind::other_rows) && next == at + 1) {
+  } else if (target.is(Kind::other_rows) && next == at + 1) {
     target.negated = true;
-  } else if (target.is(Phrase::Kind::test)) {
+  } else if (target.is(Kind::test)) {
     target.expr = Expr::call("not", {target.expr});
     target.negated = mode == Mode::absent || next > at + 1;
-  } else if (target.is(Phrase::Kind::key) && !target.is_grain() && next == at + 1 &&
-             word.is(Word::negation)) {
-    target.kind = Phrase::Kind::test;
+  } else if (target.is(Kind::key) && !target.is_grain() && next == at + 1 && word.is(Word::negation)) {
+    target.kind = Kind::test;
     target.expr = Expr::call("is_null", {target.identity.empty() ? target.expr : target.identity[0]});
     target.on_rows = true;
-  } else if (target.is(Phrase::Kind::measure) && next == at + 1 && word.is(Word::negation) &&
+  } else if (target.is(Kind::measure) && next == at + 1 && word.is(Word::negation) &&
              target.field != nullptr) {
-    target.kind = Phrase::Kind::test;
+    target.kind = Kind::test;
     target.on_rows = !rolls_up(*target.field);
     target.figures = {target.expr};
     target.expr = target.on_rows
                       ? Expr::call("is_null", {target.expr})
                       : binary("=", binary("coalesce", target.expr, Expr::number("0")), Expr::number("0"));
-  } else if (next == phrases.size() && phrases[at - 1].is(Phrase::Kind::name) && mode == Mode::absent) {
+  } else if (next == phrases.size() && phrases[at - 1].is(Kind::name) && mode == Mode::absent) {
     phrases[at - 1].mode = mode;  // "...that Heather does not"
   } else {
     context.unread(word.span.text);
@@ -156,13 +205,15 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
 
 void join_names(Phrases& phrases, Context& context) {
   join_searches(phrases, context);
+  join_quotations(phrases);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (phrases[at].is(Phrase::Kind::name) && phrases[at].choice.values.empty()) {
+    if (phrases[at].is(Kind::name) && phrases[at].choice.values.empty()) {
       const std::size_t before = phrases.size();
       resolve_name(phrases, at, context);
       if (phrases.size() < before) at = static_cast<std::size_t>(-1);
     }
   }
+  join_numbered_names(phrases, context);
   absorb_field_names(phrases);
 }
 
@@ -170,10 +221,10 @@ void join_negations(Phrases& phrases, Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     if (!phrases[at].is(Word::missing)) continue;
     const std::size_t column =
-        phrases[at + 1].field != nullptr && !phrases[at + 1].is(Phrase::Kind::name) ? at + 1 : at - 1;
+        phrases[at + 1].field != nullptr && !phrases[at + 1].is(Kind::name) ? at + 1 : at - 1;
     Phrase test = phrases[column];
-    if (!test.is(Phrase::Kind::key) && !test.is(Phrase::Kind::measure)) context.unread(phrases[at].span.text);
-    test.kind = Phrase::Kind::test;
+    if (!test.is(Kind::key) && !test.is(Kind::measure)) context.unread(phrases[at].span.text);
+    test.kind = Kind::test;
     test.expr = Expr::call("is_null", {test.expr});
     test.on_rows = true;
     phrases.merge(std::min(at, column), std::max(at, column), test);

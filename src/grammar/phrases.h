@@ -2,18 +2,19 @@
 // takes the phrases out one by one; any that is left over stops the answer.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
-#include "rules/context.h"
+#include "grammar/context.h"
 
 namespace fundqa::grammar {
 
-struct Phrase {
-  enum class Kind { none, word, number, text, rows, other_rows, key, measure, variant, name, test, period };
+enum class Kind { none, word, number, text, rows, other_rows, key, measure, variant, name, test, period };
 
+struct Phrase {
   Kind kind = Kind::none;
   Span span;               // of its head, but with the whole phrase's text and extent
   std::vector<Word> lead;  // the roles of the fillers just before it
@@ -25,13 +26,14 @@ struct Phrase {
   std::vector<Key> unit;         // of a statistic: what its argument is first totalled for
   Selection::Choice choice;      // of a name
   Selection::Mode mode = Selection::Mode::any;
-  int direction = 0;      // of a measure that is named as rising or falling
-  bool implicit = false;  // a measure that only a direction stands for
-  bool on_rows = false;   // a test that cannot be of a group
-  bool negated = false;   // of other rows; of a test, by "no"
-  bool part = false;      // of a name or test that marks the part of a share
-  bool asked = false;     // of the noun that a ranking ranks
-  int shift = 0;          // a period without `span.period` lies this many `shift_grain`s from another
+  int direction = 0;        // of a measure that is named as rising or falling
+  bool implicit = false;    // a measure that only a direction stands for
+  bool on_rows = false;     // a test that cannot be of a group
+  bool negated = false;     // of other rows; of a test, by "no"
+  bool part = false;        // of a name or test that marks the part of a share
+  bool asked = false;       // of the noun that a ranking ranks
+  bool names_kind = false;  // a name that stands for its rows: "dividends", "bought"
+  int shift = 0;            // a period without `span.period` lies this many `shift_grain`s from another
   Grain shift_grain = Grain::day;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
@@ -51,6 +53,8 @@ struct Phrase {
   }
   [[nodiscard]] bool listed() const { return after_any({Word::conjunction, Word::alternative, Word::comma}); }
   [[nodiscard]] bool is_noun() const { return is(Kind::rows) || is(Kind::key); }
+  [[nodiscard]] bool is_filter() const { return is(Kind::name) || is(Kind::test); }
+  [[nodiscard]] bool is_date() const { return is(Kind::key) && field != nullptr && field->is_temporal(); }
   [[nodiscard]] bool is_grain() const { return is(Kind::key) && expr.kind == Expr::Kind::call; }
   [[nodiscard]] bool is_adverb() const { return is_grain() && span.is(Word::adverb); }
   [[nodiscard]] Key key() const { return {expr, identity, span.kind == Span::Kind::rows}; }
@@ -69,16 +73,26 @@ class Phrases {
 
   template <typename Predicate>
   [[nodiscard]] std::size_t find_if(Predicate predicate, std::size_t from = 0) const {
-    while (from < size() && !predicate(items_[from])) ++from;
+    while (from < size() && !std::invoke(predicate, items_[from])) ++from;
     return std::min(from, size());
   }
   template <typename What>
   [[nodiscard]] std::size_t find(What what, std::size_t from = 0) const {
     return find_if([&](const Phrase& phrase) { return phrase.is(what); }, from);
   }
+  template <typename Predicate>
+  [[nodiscard]] bool any(Predicate predicate, std::size_t from = 0) const {
+    return find_if(predicate, from) < size();
+  }
   template <typename What>
-  [[nodiscard]] bool has(What what) const {
-    return find(what) < size();
+  [[nodiscard]] bool has(What what, std::size_t from = 0) const {
+    return find(what, from) < size();
+  }
+
+  // "by fund", "each fund", "per fund", "monthly"
+  [[nodiscard]] bool is_split(std::size_t at) const {
+    return (*this)[at].after(Word::by) || (*this)[at].is_adverb() ||
+           (*this)[at - 1].is_any({Word::each, Word::per});
   }
 
   // Whether a filler with this role stands anywhere.
@@ -109,6 +123,7 @@ std::size_t noun_after(const Phrases& phrases, std::size_t at);
 
 // The passes, in the order in which they run.
 void join_names(Phrases& phrases, Context& context);
+void join_compounds(Phrases& phrases, Context& context);
 void join_periods(Phrases& phrases, Context& context);
 void join_measures(Phrases& phrases, Context& context);
 void join_indicators(Phrases& phrases, Context& context);

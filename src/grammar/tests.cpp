@@ -1,10 +1,8 @@
 // Comparisons: "MV over 25m", "at least 8 funds", "fell more than 2%", "above average", "trade id 17".
-#include "rules/phrases.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
-
-constexpr Phrase::Kind number_kind = Phrase::Kind::number;
 
 std::string comparison_of(const Phrase& word) {
   if (word.is(Word::at_least)) return ">=";
@@ -17,8 +15,8 @@ std::string comparison_of(const Phrase& word) {
 }
 
 bool is_comparable(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::measure) ||
-         (phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_numeric());
+  return phrase.is(Kind::measure) ||
+         (phrase.is(Kind::key) && phrase.field != nullptr && phrase.field->is_numeric());
 }
 
 // "Fell more than 2%" is a change below -2.
@@ -40,26 +38,24 @@ Expr sign_test(const Phrase& measure) {
 
 Phrase test_of(const Phrase& subject, Expr expr) {
   Phrase test = subject;
-  test.kind = Phrase::Kind::test;
+  test.kind = Kind::test;
   test.figures = {subject.expr};
   test.expr = std::move(expr);
-  test.on_rows = subject.is(Phrase::Kind::key) || (subject.expr.kind == Expr::Kind::name &&
-                                                   subject.field != nullptr && !rolls_up(*subject.field));
+  test.on_rows = subject.is(Kind::key) || (subject.expr.kind == Expr::Kind::name &&
+                                           subject.field != nullptr && !rolls_up(*subject.field));
   return test;
 }
 
 // Rewrites "5 or more", "2%+" and "fell 2%" as "at least ...".
 void spell_out_bounds(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (!phrases[at].is(number_kind) || !comparison_of(phrases[at - 1]).empty() ||
+    if (!phrases[at].is(Kind::number) || !comparison_of(phrases[at - 1]).empty() ||
         phrases[at - 1].is(Word::than))
       continue;
     const std::size_t end = at + (is_comparable(phrases[at + 1]) ? 2 : 1);
     const std::size_t bound = phrases[at + 1].is_any({Word::or_more, Word::or_less}) ? at + 1 : end;
     Phrase word = word_phrase(phrases[bound].is(Word::or_less) ? Word::at_most : Word::at_least);
-    const auto moves = [](const Phrase& phrase) {
-      return phrase.is(Phrase::Kind::measure) && phrase.direction != 0;
-    };
+    const auto moves = [](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.direction != 0; };
     if (phrases[bound].is_any({Word::or_more, Word::or_less})) {
       phrases.take(bound);
     } else if (!(phrases[at].span.percent && (moves(phrases[at - 1]) || moves(phrases[at + 1])))) {
@@ -82,7 +78,7 @@ class TestJoiner {
     subject_.reset();
     if (is_comparable(phrases_[last_]) && phrases_[last_ + 1].is(Word::than)) subject_ = phrases_[last_++];
     if (phrases_[last_].is(Word::than)) ++last_;
-    if (phrases_[last_].is(number_kind)) return with_number();
+    if (phrases_[last_].is(Kind::number)) return with_number();
     if (function_ == "between") return;
     if (phrases_[last_].is(Word::average)) return with_average();
     const bool subtracts = phrases_[at].is(Word::minus) && last_ == at + 1;
@@ -92,6 +88,14 @@ class TestJoiner {
  private:
   bool take_subject_before() {
     if (subject_) return true;
+    // "days when the RSI of NQ was above 70": the figure moves up to its test.
+    std::size_t far = first_ - 1;
+    while (phrases_[far].is(Kind::name) || phrases_[far].is(Kind::period)) --far;
+    const auto heads = [](const Phrase& phrase) { return phrase.is_noun() || is_count(phrase.expr); };
+    if (far + 1 < first_ && phrases_[far].is(Kind::measure) && !is_count(phrases_[far].expr) &&
+        phrases_.find_if(heads) < far && !phrases_[far].after(Word::by)) {
+      phrases_.insert(first_ - 1, phrases_.take(far));
+    }
     const Phrase& before = phrases_[first_ - 1];
     if (!is_comparable(before) || phrases_[first_].after(Word::comma)) return false;
     // In "how many lots over 10m" the lots are counted, and it is not their count that is compared.
@@ -106,7 +110,7 @@ class TestJoiner {
   // "Positions over 10m" are compared by the measure that the question is about, or by size.
   void assume_subject() {
     const std::size_t named = phrases_.find_if(
-        [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) && phrase.field != nullptr; });
+        [](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.field != nullptr; });
     const Field* field = named < phrases_.size() ? phrases_[named].field
                                                  : context_.dataset.field(context_.dataset.size_measure);
     if (field == nullptr) context_.unread(phrases_[last_].span.text);
@@ -120,7 +124,7 @@ class TestJoiner {
     const Span number = phrases_[last_].span;
     std::string upper;
     if (function_ == "between") {
-      if (!phrases_[last_ + 1].is(number_kind)) return;
+      if (!phrases_[last_ + 1].is(Kind::number)) return;
       upper = phrases_[++last_].span.number;
     }
     if (phrases_[last_ + 1].is_any({Word::more, Word::less}) && is_comparable(phrases_[last_ + 2]) &&
@@ -134,7 +138,7 @@ class TestJoiner {
                                                   !next.after(Word::by))) &&
                              comparison_of(phrases_[last_ + 2]).empty();
     if (!subject_ && named_after) subject_ = phrases_[++last_];
-    if (!subject_ && next.is(Phrase::Kind::name) && next.attached() && !number.percent &&
+    if (!subject_ && next.is(Kind::name) && next.attached() && !number.percent &&
         !is_comparable(phrases_[first_ - 1])) {
       subject_ = count_of({}, context_);  // "more than 5 shorts"
     }
@@ -204,28 +208,30 @@ class TestJoiner {
 void join_equalities(Phrases& phrases, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase number = phrases[at];
-    if (!number.is(number_kind) || number.span.percent || number.span.ordinal) continue;
+    if (!number.is(Kind::number) || number.span.percent || number.span.ordinal) continue;
     Phrase subject = phrases[at - 1];
     std::size_t other = at - 1;
     const Field* id = context.dataset.field(context.dataset.item.empty() ? context.dataset.row_id
                                                                          : context.dataset.item.front());
-    if (subject.is(Phrase::Kind::rows) && !subject.span.plural && id != nullptr && id->is_numeric() &&
+    if (subject.is(Kind::rows) && !subject.span.plural && id != nullptr && id->is_numeric() &&
         number.attached()) {
-      subject.kind = Phrase::Kind::key;
+      subject.kind = Kind::key;
       subject.field = id;
       subject.expr = Expr::name(id->name);
     }
     if (number.span.number == "0" && is_comparable(phrases[at + 1]) && phrases[at + 1].attached()) {
       subject = phrases[other = at + 1];
     } else {
-      const bool stated = number.attached() || number.after_any({Word::of, Word::be});
+      const bool stated = (number.attached() || number.after_any({Word::of, Word::be})) &&
+                          !number.after(Word::definite) && !is_superlative(phrases[at + 1]) &&
+                          !(subject.is(Kind::measure) && phrases.size() == 2 && number.after(Word::of));
       if (!is_comparable(subject) || subject.field == nullptr || !stated || subject.after(Word::by) ||
           number.after(Word::comma))
         continue;
     }
     Phrase test = test_of(subject, binary("=", subject.expr, Expr::number(number.span.number)));
-    if (subject.is(Phrase::Kind::key)) {
-      test.kind = Phrase::Kind::name;
+    if (subject.is(Kind::key)) {
+      test.kind = Kind::name;
       test.expr = subject.expr;
       test.choice = {number.span.text, {Expr::number(number.span.number)}};
     }
@@ -235,25 +241,20 @@ void join_equalities(Phrases& phrases, const Context& context) {
 
 // A direction that no ranking or total takes is a test of the sign: "funds that lost money", "red days".
 void join_signs(Phrases& phrases, const Context& context) {
-  const auto ranks = [](const Phrase& phrase) {
-    return phrase.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest, Word::most,
-                          Word::fewest, Word::top, Word::worst, Word::best});
-  };
   const auto picks = [](const Phrase& phrase) {
     return (phrase.is_noun() && !phrase.after(Word::by)) || is_count(phrase.expr) ||
            phrase.after(Word::whether) ||
-           (phrase.is(Phrase::Kind::name) && phrase.span.kind == Span::Kind::weekday) ||
+           (phrase.is(Kind::name) && phrase.span.kind == Span::Kind::weekday) ||
            phrase.is_any({Word::who, Word::when, Word::share, Word::streak, Word::after, Word::them,
                           Word::earliest, Word::latest});
   };
-  const bool picked = phrases.find_if(picks) < phrases.size() && !phrases.mentions(Word::how_much);
-  const bool other_figure = phrases.find_if([](const Phrase& phrase) {
-    return phrase.is(Phrase::Kind::measure) && phrase.direction == 0;
-  }) < phrases.size();
-  const bool ranked = phrases.find_if(ranks) < phrases.size();
+  const bool picked = phrases.any(picks) && !phrases.mentions(Word::how_much);
+  const bool other_figure =
+      phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.direction == 0; });
+  const bool ranked = phrases.any(is_superlative);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& measure = phrases[at];
-    if (!measure.is(Phrase::Kind::measure) || measure.direction == 0 || measure.field == nullptr) continue;
+    if (!measure.is(Kind::measure) || measure.direction == 0 || measure.field == nullptr) continue;
     if (ranked && !other_figure && !phrases[at - 1].is(Word::after)) continue;
     if (is_statistic(measure.expr)) context.unsure();
     // "How much did it lose" asks for the figure itself; "total losses" would need the losing rows alone.
@@ -275,8 +276,9 @@ void join_sequences(Phrases& phrases, const Context& context) {
   bool found = false;
   for (std::size_t next = phrases.size(); next-- > at + 1;) {
     Phrase& test = phrases[next];
+    if (test.span.kind == Span::Kind::weekday) context.unsure();  // of which of the two days?
     if (test.is_grain() && test.expr.text == "day") phrases.drop(next);
-    if (!test.is(Phrase::Kind::test)) continue;
+    if (!test.is(Kind::test)) continue;
     found = true;
     const bool known_at_open =
         test.field != nullptr && test.field->formula && context.looks_back(*test.field->formula);
@@ -303,7 +305,7 @@ void join_tests(Phrases& phrases, Context& context) {
   TestJoiner joiner(phrases, context);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& number = phrases[at + (phrases[at + 1].is(Word::than) ? 2 : 1)];
-    if (!comparison_of(phrases[at]).empty() && !(streak && number.is(number_kind) && !number.span.percent))
+    if (!comparison_of(phrases[at]).empty() && !(streak && number.is(Kind::number) && !number.span.percent))
       joiner.join(at);
   }
   if (!streak) join_equalities(phrases, context);

@@ -1,5 +1,5 @@
 // Shares, comparisons of two things, and growth.
-#include "rules/draft.h"
+#include "grammar/draft.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -7,18 +7,14 @@ namespace {
 using Operation = Request::Operation;
 using Places = std::vector<std::size_t>;
 
-bool is_filter(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::test);
-}
-
 bool is_subject_name(const Phrase& phrase, const Context& context) {
-  return phrase.is(Phrase::Kind::name) && phrase.expr == Expr::name(context.dataset.subject);
+  return phrase.is(Kind::name) && phrase.expr == Expr::name(context.dataset.subject);
 }
 
 Places filters_between(const Phrases& phrases, std::size_t first, std::size_t end) {
   Places places;
   for (std::size_t at = first; at < end; ++at) {
-    if (is_filter(phrases[at]) && !phrases[at].after(Word::after)) places.push_back(at);
+    if (phrases[at].is_filter() && !phrases[at].after(Word::after)) places.push_back(at);
   }
   return places;
 }
@@ -27,15 +23,14 @@ Places filters_between(const Phrases& phrases, std::size_t first, std::size_t en
 Places without_subject(Places places, const Phrases& phrases, const Context& context) {
   Places others = places;
   std::erase_if(others, [&](std::size_t at) {
-    return is_subject_name(phrases[at], context) ||
-           (context.is_series() && phrases[at].is(Phrase::Kind::name));
+    return is_subject_name(phrases[at], context) || (context.is_series() && phrases[at].is(Kind::name));
   });
   return others.empty() && !context.is_series() ? places : others;
 }
 
 // "Garfield's share of...", "...that are short", "chance of a green day": which filters mark the part.
 Places part_of_share(const Phrases& phrases, std::size_t word, const Context& context) {
-  const std::size_t key = phrases.find_if([](const Phrase& phrase) { return phrase.is(Phrase::Kind::key); });
+  const std::size_t key = phrases.find_if([](const Phrase& phrase) { return phrase.is(Kind::key); });
   const std::size_t verb = phrases.find_if(
       [](const Phrase& phrase) {
         return phrase.after_any({Word::be, Word::have});
@@ -50,7 +45,7 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
     return at < word ? phrases[at].after(Word::preposition) && !phrases[word].attached()
                            ? true
                            : key < phrases.size() && owns_all
-                     : key < phrases.size() && phrases[at].is(Phrase::Kind::name) &&
+                     : key < phrases.size() && phrases[at].is(Kind::name) &&
                            (at > key || is_subject_name(phrases[at], context));
   };
   Places before = filters_between(phrases, 0, word);
@@ -67,20 +62,19 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
   after = without_subject(after, phrases, context);
   if (after.size() < 2 || (phrases[after[0]].expr == phrases[after.back()].expr)) return after;
   if (after.size() == 2 && phrases[after[1]].after(Word::preposition)) return {after[0]};
-  if (after.size() == 2 && phrases[after[1]].is(Phrase::Kind::test)) return {after[1]};
+  if (after.size() == 2 && phrases[after[1]].is(Kind::test)) return {after[1]};
   context.unsure();
 }
 
 // The two names of "A beats B" and "A minus B".
 std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phrases) {
-  for (std::size_t first = phrases.find(Phrase::Kind::name); first < phrases.size();
-       first = phrases.find(Phrase::Kind::name, first + 1)) {
+  for (std::size_t first = phrases.find(Kind::name); first < phrases.size();
+       first = phrases.find(Kind::name, first + 1)) {
     const auto same_key = [&](const Phrase& other) {
-      return other.is(Phrase::Kind::name) && other.expr == phrases[first].expr;
+      return other.is(Kind::name) && other.expr == phrases[first].expr;
     };
     const std::size_t second = phrases.find_if(same_key, first + 1);
-    if (second < phrases.size() && phrases.find_if(same_key, second + 1) == phrases.size())
-      return std::pair(first, second);
+    if (second < phrases.size() && !phrases.any(same_key, second + 1)) return std::pair(first, second);
   }
   return std::nullopt;
 }
@@ -88,8 +82,7 @@ std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phra
 // "NQ closed up while ES closed down": each test is of the name before it.
 void give_tests_to_names(Phrases& phrases) {
   const auto names = two_names(phrases);
-  if (!names || !phrases[names->first + 1].is(Phrase::Kind::test) ||
-      !phrases[names->second + 1].is(Phrase::Kind::test))
+  if (!names || !phrases[names->first + 1].is(Kind::test) || !phrases[names->second + 1].is(Kind::test))
     return;
   for (const std::size_t at : {names->second, names->first}) {
     const Phrase name = phrases.take(at);
@@ -119,7 +112,7 @@ void take_contest(Phrases& phrases, Draft& draft, const Context& context) {
   draft.basis = contest.is_any({Word::beat, Word::best, Word::worst}) ? Draft::Basis::performance
                 : contest.is_any({Word::most, Word::fewest})          ? Draft::Basis::count
                                                                       : Draft::Basis::size;
-  if (const std::size_t measure = phrases.find(Phrase::Kind::measure); phrases[measure].direction < 0)
+  if (const std::size_t measure = phrases.find(Kind::measure); phrases[measure].direction < 0)
     context.unsure();
   phrases.drop(word);
   phrases.consume(Word::than);
@@ -135,7 +128,7 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   draft.request.operation = Operation::share;
   for (std::size_t at = phrases.size(); at-- > word;) {
     // "of the fund" only says that the whole is the one in question.
-    if (phrases[at].is(Phrase::Kind::key) && phrases[at].field != nullptr &&
+    if (phrases[at].is(Kind::key) && phrases[at].field != nullptr &&
         phrases[at].field->name == context.dataset.subject && phrases[at].after(Word::of) &&
         !phrases[at].span.plural) {
       phrases.drop(at);
@@ -144,24 +137,23 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t noun = noun_after(phrases, word);
   const bool of_things =
       noun < phrases.size() && phrases[word + 1].after(Word::of) && !phrases[noun - 1].is(Word::each);
-  if (of_things && !phrases.has(Phrase::Kind::measure) &&
-      (phrases[noun].span.plural || context.is_series())) {
+  if (of_things && !phrases.has(Kind::measure) &&
+      (phrases[noun].span.plural || context.is_series() || context.dataset.size_measure.empty())) {
     phrases[noun] = count_of(phrases[noun], context);
   } else if (context.is_series()) {
     for (std::size_t at = phrases.size(); at-- > word;) {
       const bool names_days =
-          phrases[at].is_grain() && phrases[at].expr.text == "day" && phrases[at - 1].is(Phrase::Kind::test);
+          phrases[at].is_grain() && phrases[at].expr.text == "day" && phrases[at - 1].is(Kind::test);
       if (names_days || (at == noun && phrases[at].is_grain())) phrases.drop(at);
     }
     phrases.insert(word + 1, count_of({}, context));
   }
   Places part = part_of_share(phrases, word, context);
-  const std::size_t period = phrases.find(Phrase::Kind::period, word);
-  if (part.empty() && phrases[period].after_any({Word::be, Word::preposition}) &&
-      !phrases.has(Phrase::Kind::key) && !phrases.has(Word::top) && phrases[period].span.period &&
-      phrases[period].field == nullptr) {
+  const std::size_t period = phrases.find(Kind::period, word);
+  if (part.empty() && phrases[period].after_any({Word::be, Word::preposition}) && !phrases.has(Kind::key) &&
+      !phrases.has(Word::top) && phrases[period].span.period && phrases[period].field == nullptr) {
     Phrase& test = phrases[period];
-    test.kind = Phrase::Kind::test;
+    test.kind = Kind::test;
     test.on_rows = true;
     test.expr =
         binary("during", Expr::name(context.dataset.time), Expr::string(test.span.period.value().text()));
@@ -169,11 +161,10 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   }
   for (const std::size_t at : part) phrases[at].part = true;
   const std::size_t top = phrases.find(Word::top);
-  draft.request.combined = top < phrases.size() && (top > word || phrases.find_if([](const Phrase& phrase) {
-                             return phrase.is_noun();
-                           }) == phrases.size());
+  draft.request.combined = top < phrases.size() && (top > word || !phrases.any(&Phrase::is_noun));
   phrases.drop(word);
   phrases.consume(Word::share);
+  phrases.consume(Word::percent);
 }
 
 void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
@@ -182,10 +173,9 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   Request& request = draft.request;
   const auto between_names = [&](Word word) {
     const std::size_t at = phrases.find(word);
-    const bool found =
-        at < phrases.size() && at > 0 &&
-        (phrases[at - 1].is(Phrase::Kind::name) || phrases[at - 1].is(Phrase::Kind::measure)) &&
-        phrases[at + 1].is(Phrase::Kind::name) && two_names(phrases);
+    const bool found = at < phrases.size() && at > 0 &&
+                       (phrases[at - 1].is(Kind::name) || phrases[at - 1].is(Kind::measure)) &&
+                       phrases[at + 1].is(Kind::name) && two_names(phrases);
     if (found) phrases.drop(at);
     return found;
   };
@@ -197,20 +187,18 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   draft.compares = phrases.consume(Word::compare);
   if (const std::size_t at = phrases.find(Word::versus); at < phrases.size()) {
     const auto is_side = [](const Phrase& phrase) {
-      return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::period);
+      return phrase.is(Kind::name) || phrase.is(Kind::period);
     };
-    const bool of_measures =
-        phrases[at - 1].is(Phrase::Kind::measure) && phrases[at + 1].is(Phrase::Kind::measure);
-    if (!of_measures && !is_side(phrases[at + 1]) && !phrases[at + 1].is(Phrase::Kind::other_rows))
-      context.unsure();
+    const bool of_measures = phrases[at - 1].is(Kind::measure) && phrases[at + 1].is(Kind::measure);
+    if (!of_measures && !is_side(phrases[at + 1]) && !phrases[at + 1].is(Kind::other_rows)) context.unsure();
     draft.compares = !of_measures;
     draft.adds = phrases.find_if(is_side) > at;
     phrases[at + 1].lead.push_back(Word::comma);
     phrases.consume(Word::versus);
   }
-  if (const std::size_t count = phrases.find(Phrase::Kind::measure);
-      phrases.find(Phrase::Kind::measure, count + 1) < phrases.size() && !two_names(phrases) &&
-      !phrases.has(Phrase::Kind::period)) {
+  if (const std::size_t count = phrases.find(Kind::measure);
+      phrases.find(Kind::measure, count + 1) < phrases.size() && !two_names(phrases) &&
+      !phrases.has(Kind::period)) {
     draft.compares = false;
   }
   if (draft.compares || request.operation != Operation::none || phrases.has(Word::common))
@@ -225,7 +213,7 @@ void take_growth(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t word = phrases.find_if(changes);
   if (word == phrases.size()) return;
   Request& request = draft.request;
-  if (phrases.has(Phrase::Kind::test) || request.operation != Operation::none) context.unsure();
+  if (phrases.has(Kind::test) || request.operation != Operation::none) context.unsure();
   const bool relative = phrases.consume(Word::percent);
   const bool absolute = phrases.consume(Word::absolute);
   bool names_change = false;
@@ -238,7 +226,7 @@ void take_growth(Phrases& phrases, Draft& draft, const Context& context) {
       request.direction = phrase.span.is(Word::up) ? 1 : -1;
     if (!phrase.is_grain()) {
       phrases.drop(at);
-    } else if (const Phrase& period = phrases[phrases.find(Phrase::Kind::period)];
+    } else if (const Phrase& period = phrases[phrases.find(Kind::period)];
                period.span.period && period.span.period->is_single() &&
                grain_name(period.span.period->from.value().grain) == phrase.expr.text) {
       phrases.drop(at);

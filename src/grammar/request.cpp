@@ -1,4 +1,4 @@
-#include "rules/request.h"
+#include "grammar/request.h"
 
 #include <nlohmann/json.hpp>
 
@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection::Choice, label, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, key, choices, mode, part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Test, expr, figures, on_rows, part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ranking, on, descending, by_size, limit, offset, by)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Membership, key, dataset, other_key, leaders, negated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Membership, key, dataset, other_key, leaders, within_filters, negated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Streak, on, comparison, length)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, dataset, figures, asked, single_rows, rows, splits, unit,
                                    selections, tests, memberships, periods, time, ranking, streak, operation,

@@ -1,5 +1,5 @@
 // An elliptical question edits the request before it, or takes up what that one found.
-#include "rules/draft.h"
+#include "grammar/draft.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -109,12 +109,41 @@ void renumber(Request& request, const Span& number, const Context& context) {
   }
 }
 
+void lift_filters(Request& request, const Draft& draft) {
+  for (const Expr& key : draft.lifts) {
+    if (key.kind == Expr::Kind::call) request.periods.clear();
+    std::erase_if(request.selections, [&](const Selection& selection) { return selection.key == key; });
+    std::erase_if(request.splits,
+                  [&](const Key& split) { return split.expr == key && draft.request.combined; });
+  }
+}
+
+// "And the highest?" or "the median?" after one figure is another statistic of the same.
+void edit_statistic(Request& request, Draft& draft) {
+  if (request.figures.size() != 1 || request.ranking.on || !request.asked.empty() || request.rows ||
+      draft.request.has_head())
+    return;
+  Expr& figure = request.figures[0];
+  const bool of_rows = is_statistic(figure) && figure.args.size() == 1;
+  if (draft.ranks_unnamed && !draft.states_limit && of_rows && request.splits.empty()) {
+    figure.text = draft.request.ranking.descending ? "max" : "min";
+    draft.request.ranking = {};
+  } else if (draft.operation && !draft.operation->is(Word::data) && of_rows) {
+    figure.text = draft.operation->is(Word::total)    ? "sum"
+                  : draft.operation->is(Word::median) ? "median"
+                                                      : "avg";
+    if (figure.text == "sum") request.unit.clear();
+    draft.operation.reset();
+  }
+}
+
 void edit_selections(Request& request, const Draft& draft) {
   for (const Selection& fresh : draft.request.selections) {
     const auto old = std::ranges::find_if(request.selections, [&](const Selection& other) {
       return other.key == fresh.key && other.mode == fresh.mode;
     });
-    if (old != request.selections.end() && (draft.adds || fresh.mode == Selection::Mode::without)) {
+    if (old != request.selections.end() && (draft.adds || fresh.mode == Selection::Mode::without ||
+                                            (draft.compares && fresh.choices.size() == 1))) {
       old->choices.insert(old->choices.end(), fresh.choices.begin(), fresh.choices.end());
     } else if (old != request.selections.end()) {
       old->choices = fresh.choices;
@@ -203,6 +232,12 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
     request.rows = request.unit.empty();
     request.asked = std::exchange(request.unit, {});
     request.figures.clear();
+  } else if (counted && draft.pointer == Draft::Pointer::them && draft.request.ranking.on &&
+             draft.request.asked.empty() && !draft.request.rows) {
+    // "Which of them had the most revenue?"
+    request.rows = request.unit.empty();
+    request.asked = std::exchange(request.unit, {});
+    request.figures.clear();
   }
   return draft.counts_unnamed;
 }
@@ -214,7 +249,8 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
       fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
   if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset) {
     const bool swaps_key = draft.fragment && !request.asked.empty() && draft.pointer < Draft::Pointer::it;
-    if (std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }) && !swaps_key)
+    const bool same_groups = swaps_key || fresh.asked == request.unit || fresh.asked == request.asked;
+    if (!same_groups && std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }))
       context.unsure();
     if (!swaps_key && !fresh.ranking.on) {
       request.figures.clear();
@@ -290,8 +326,15 @@ void edit_operation(Request& request, const Draft& draft, const Context& context
 
 }  // namespace
 
-bool is_elliptical(const Draft& draft, const Context& context) {
+bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, const Context& context) {
   const Request& request = draft.request;
+  if (draft.continues || (draft.ranks_unnamed && !has_filters(request) && !context.is_series())) return true;
+  // "Who is the borrower?"; and after a count of days, "show me the days".
+  const bool only_a_key = !request.asked.empty() && request.figures.empty() && !has_filters(request) &&
+                          !request.ranking.on && request.memberships.empty();
+  const bool was_counted =
+      previous && previous->unit == request.asked && has_filters(*previous) && context.is_series();
+  if (only_a_key && (draft.asks_for_the_one || was_counted)) return true;
   if (draft.pointer >= Draft::Pointer::same || draft.lone_phrase || draft.number || draft.vague) return true;
   if (draft.counts_unnamed && !has_filters(request)) return true;
   const bool names_things = !request.asked.empty() || request.rows;
@@ -332,6 +375,8 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
 
   if (draft.number) renumber(previous, *draft.number, context);
   draft.number.reset();
+  lift_filters(previous, draft);
+  edit_statistic(previous, draft);
   edit_selections(previous, draft);
   edit_periods(previous, draft, context);
   edit_head(previous, draft, context);
@@ -340,8 +385,7 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   edit_operation(previous, draft, context);
   if (draft.operation && previous.figures.size() == 1 && previous.figures[0].kind == Expr::Kind::name &&
       !draft.operation->is(Word::data)) {
-    if (draft.operation->is(Word::average) || previous.ranking.on || !previous.tests.empty())
-      context.unsure();
+    if (!draft.operation->is(Word::total) || previous.ranking.on || !previous.tests.empty()) context.unsure();
     previous.asked.clear();
     previous.splits.clear();
     previous.combined = true;

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "grammar/phrases.h"
 #include "plan/turn.h"
-#include "rules/phrases.h"
 
 namespace fundqa::grammar {
 
@@ -19,11 +19,18 @@ struct Draft {
 
   bool fragment = false;  // it has no question word
   bool lone_phrase = false;
-  bool adds = false;  // to the last question's choices or periods
+  bool continues = false;         // "for which funds?"
+  bool asks_for_the_one = false;  // "who is the borrower?"
+  bool asks_amount = false;       // "how much"
+  bool wants_one = false;         // "which has"
+  bool names_kind = false;        // see Phrase
+  bool ranks_unnamed = false;     // "which was highest?"
+  bool adds = false;              // to the last question's choices or periods
   bool compares = false;
   bool performs = false;
   bool trends = false;
   bool lists = false;
+  bool totals = false;
   bool names_rows = false;        // the dataset's own noun is in it
   bool counts_unnamed = false;    // "how many?"
   bool tests_unnamed = false;     // "over 40m?"
@@ -33,16 +40,26 @@ struct Draft {
   bool lacks_year = false;
   bool has_partner = false;  // "holdings or trades"
 
+  std::vector<Expr> lifts;        // keys that are to be limited no longer: "across all funds"
   std::optional<Span> number;     // that nothing in the question takes
   std::optional<Phrase> shift;    // a period that counts from another
   std::optional<Phrase> vague;    // "the fund", with no fund named
   std::optional<Span> operation;  // "total" or "average", with nothing to apply to
+
+  // Keeps the strongest.
+  void point(Pointer kind, const Span& word) {
+    if (kind <= pointer) return;
+    pointer = kind;
+    pointing_word = word;
+  }
 };
 
 // Runs the grammar's passes and takes every phrase into a draft. Throws Unread if one is left over.
 Draft assemble(const Reading& reading, Context& context);
 
 // The parts of assembly. Each takes out the phrases that it understands.
+void take_retractions(Phrases& phrases, Draft& draft, const Context& context);
+void take_pointers(Phrases& phrases, Draft& draft);
 void take_streak(Phrases& phrases, Draft& draft, const Context& context);
 void take_leaders(Phrases& phrases, Draft& draft, const Context& context);
 void take_ranking(Phrases& phrases, Draft& draft, const Context& context);
@@ -51,7 +68,7 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context);
 void take_growth(Phrases& phrases, Draft& draft, const Context& context);
 
 // Whether the draft needs an earlier question to make sense.
-bool is_elliptical(const Draft& draft, const Context& context);
+bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, const Context& context);
 
 // Fills the draft's gaps from the request that `turn` answered.
 void follow_up(Draft& draft, Request previous, const Turn& turn, Context& context);

@@ -1,5 +1,5 @@
 // What a question leaves unsaid: a default that is stated in the answer, or a question back.
-#include "rules/draft.h"
+#include "grammar/draft.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -72,6 +72,20 @@ bool has_sides(const Request& request) {
   return request.periods.size() > 1 || std::ranges::any_of(request.selections, has_several);
 }
 
+// "Dividends by symbol" may mean their number or their amount, so both are given.
+void use_count_and_size(Draft& draft, Context& context) {
+  Request& request = draft.request;
+  const Field* size = context.dataset.field(context.dataset.size_measure);
+  const bool counts_only = size == nullptr || !rolls_up(*size) || !context.dataset.intents.empty();
+  const bool one_figure = request.operation != Request::Operation::none || request.ranking.on;
+  request.rows = false;
+  if (counts_only || one_figure) {
+    request.figures = {Expr::call("count")};
+  } else {
+    request.figures = {Expr::name(size->name), Expr::call("count")};
+  }
+}
+
 void default_figure(Draft& draft, Context& context) {
   Request& request = draft.request;
   const Dataset& dataset = context.dataset;
@@ -83,17 +97,35 @@ void default_figure(Draft& draft, Context& context) {
   const bool operates =
       request.operation != Request::Operation::none && request.operation != Request::Operation::whether;
   if (!request.figures.empty() || request.operation == Request::Operation::whether) return;
-  if (lists && !ranks && !operates && !draft.performs && !draft.compares && !draft.trends) return;
+  if (lists && !ranks && !operates && !draft.performs && !draft.compares && !draft.trends &&
+      !draft.asks_amount)
+    return;
+  const bool of_rows = (draft.names_rows || draft.names_kind) && !context.is_series() && !draft.performs;
+  const bool splits = !request.splits.empty() || draft.compares || draft.trends || operates;
 
-  if (draft.basis == Draft::Basis::count && !context.is_series() && !draft.performs) {
+  if (draft.operation && !draft.operation->is(Word::data) && !of_rows) ask_for_measure(context);
+  if (of_rows && (draft.asks_amount || (draft.operation && ranks))) {
+    use_measure(dataset.size_measure, request, context);
+    request.rows = false;
+  } else if (of_rows && draft.operation && !draft.operation->is(Word::total) &&
+             !draft.operation->is(Word::data)) {
+    // "the average deposit"; but "the average per month" may be of their number.
+    if (!request.splits.empty() && std::ranges::any_of(request.splits, &Key::is_time)) context.unsure();
+    use_measure(dataset.size_measure, request, context);
+    request.figures = {Expr::call(draft.operation->is(Word::median) ? "median" : "avg", request.figures)};
+  } else if (request.operation == Request::Operation::share && dataset.size_measure.empty()) {
+    request.figures = {Expr::call("count")};
+  } else if (draft.basis == Draft::Basis::count && !context.is_series() && !draft.performs) {
     request.figures = {Expr::call("count")};
   } else if (draft.performs || draft.basis == Draft::Basis::performance) {
     use_measure(dataset.default_measure, request, context);
   } else if (ranks || request.operation == Request::Operation::share || draft.basis == Draft::Basis::size) {
     use_measure(dataset.size_measure, request, context);
-  } else if (draft.names_rows && (!request.splits.empty() || draft.compares || draft.trends || operates)) {
+  } else if (draft.names_rows && (splits || draft.totals) && (context.is_series() || draft.performs)) {
     request.figures = {Expr::call("count")};
     request.rows = false;
+  } else if (of_rows && (splits || draft.totals)) {
+    use_count_and_size(draft, context);
   } else if (context.is_series() && !request.tests.empty()) {
     request.asked = {context.time_key("day")};
   } else if (context.is_series()) {
@@ -108,7 +140,8 @@ void default_figure(Draft& draft, Context& context) {
              dataset.snapshots) {
     use_measure(dataset.size_measure, request, context);
   } else if (!draft.operation && request.splits.empty() &&
-             ((draft.lists && !request.selections.empty()) || !request.tests.empty())) {
+             ((draft.lists && !request.selections.empty()) || (draft.names_kind && !draft.fragment) ||
+              !request.tests.empty())) {
     request.rows = true;
   } else {
     ask_for_measure(context);
@@ -132,8 +165,7 @@ const Key* time_key_of(const Request& request) {
 }
 
 void add_time_split(Request& request, const std::string& grain, const Context& context) {
-  if (request.time.empty())
-    throw Unread(Reason::not_in_data, context.lexicon.say("no_dates", {context.dataset.name, grain}));
+  if (request.time.empty()) context.no_dates(grain);
   request.splits.push_back({Expr::call(grain, {Expr::name(request.time)}), {}});
 }
 
@@ -180,10 +212,20 @@ void default_ranking(Draft& draft, Context& context) {
     return;
   } else if (context.is_series()) {
     request.asked = {context.time_key("day")};
-  } else if (!context.dataset.item.empty() && (request.ranking.limit > 1 || !request.selections.empty())) {
+  } else if (request.ranking.limit > 1 || (!context.dataset.item.empty() && !request.selections.empty())) {
     request.rows = true;
   } else {
     context.unsure();
+  }
+}
+
+// An answer that only repeats a name from the question has missed what was asked.
+void refuse_echo(const Request& request, const Context& context) {
+  if (request.asked.size() != 1 || request.rows || !request.figures.empty() || !request.tests.empty()) return;
+  for (const Selection& selection : request.selections) {
+    const bool one_value = selection.mode == Selection::Mode::any && selection.choices.size() == 1 &&
+                           selection.choices[0].values.size() == 1;
+    if (one_value && selection.key == request.asked[0].expr) context.unsure();
   }
 }
 
@@ -222,10 +264,8 @@ void complete(Draft& draft, Context& context) {
       request.asked.empty() && request.figures.size() < 2 && request.operation == Request::Operation::none) {
     ask_for_more(context.lexicon.say("which_other"), {}, context);
   }
-  if (draft.operation && !draft.operation->is(Word::data) && request.figures.empty())
-    ask_for_measure(context);
-
   default_figure(draft, context);
+  refuse_echo(request, context);
   using enum Request::Operation;
   if (draft.trends && time_key_of(request) == nullptr) add_time_split(request, trend_grain(request), context);
   if (request.operation == growth || request.operation == change || request.operation == difference)

@@ -1,14 +1,14 @@
 // Counts and statistics: "how many funds", "trade count", "average weekly spend".
-#include "rules/phrases.h"
+#include "grammar/phrases.h"
 
 namespace fundqa::grammar {
 namespace {
 
 // What may stand between an operator and its noun: "how many open Garfield positions".
 bool is_adjective(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::name) || phrase.is(Phrase::Kind::test) || phrase.is(Phrase::Kind::period) ||
+  return phrase.is(Kind::name) || phrase.is(Kind::test) || phrase.is(Kind::period) ||
          phrase.is_any({Word::distinct, Word::without, Word::total}) ||
-         (phrase.is(Phrase::Kind::measure) && phrase.direction != 0);
+         (phrase.is(Kind::measure) && phrase.direction != 0);
 }
 
 bool is_countable(const Phrase& phrase) {
@@ -19,7 +19,7 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   const Phrase& next = phrases[at + 1];
   std::size_t noun = noun_after(phrases, at);
   // "How many shares" asks for their sum.
-  if (noun == phrases.size() && next.is(Phrase::Kind::measure) && next.direction == 0 && next.attached()) {
+  if (noun == phrases.size() && next.is(Kind::measure) && next.direction == 0 && next.attached()) {
     return phrases.drop(at);
   }
   if (next.is_any({Word::more, Word::less})) return;  // "how many more ... than" is a difference
@@ -31,7 +31,7 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
     };
     const std::size_t first = phrases[at - 1].is_noun() && phrases[at].attached() &&
                                       is_counted(phrases[at - 1]) &&
-                                      !(phrases[at - 1].is(Phrase::Kind::rows) && phrases.has(Word::distinct))
+                                      !(phrases[at - 1].is(Kind::rows) && phrases.has(Word::distinct))
                                   ? at - 1
                                   : phrases.find_if(is_counted);
     if (first < at && !phrases[first - 1].is_any({Word::each, Word::per})) noun = first;
@@ -54,11 +54,10 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
   for (std::size_t at = 1; at < phrases.size(); ++at) {
     const Phrase& word = phrases[at];
     const bool has_owner = phrases.find_if([](const Phrase& phrase) {
-      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Phrase::Kind::name) ||
-             is_count(phrase.expr);
+      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Kind::name) || is_count(phrase.expr);
     }) < at;
     const bool superlative = word.is_any({Word::most, Word::fewest}) && !phrases[at + 1].is(Word::than);
-    const bool compared = word.is(Phrase::Kind::number) && !word.span.percent &&
+    const bool compared = word.is(Kind::number) && !word.span.percent &&
                           (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least,
                                                    Word::at_most, Word::equal}));
     const std::size_t noun = noun_after(phrases, at);
@@ -81,7 +80,7 @@ std::string statistic_of(const Phrase& word) {
 // Where the measure of the statistic at `at` stands: after it, or else anywhere before.
 std::size_t operand_of(const Phrases& phrases, std::size_t at) {
   const auto is_operand = [](const Phrase& phrase) {
-    return phrase.is(Phrase::Kind::measure) && !is_statistic(phrase.expr);
+    return phrase.is(Kind::measure) && !is_statistic(phrase.expr);
   };
   const std::size_t next = phrases.find_if(is_operand, at);
   const std::size_t plain =
@@ -96,12 +95,15 @@ std::size_t operand_of(const Phrases& phrases, std::size_t at) {
 // In "average revenue per campaign" the campaigns are what is averaged. In "average salary per department"
 // they are not: among a handful of groups, people want one figure for each.
 bool is_unit_of(const Phrase& measure, const Phrase& key, const Context& context) {
-  constexpr std::size_t handful = 12;
   if (measure.field != nullptr && !rolls_up(*measure.field)) return false;
   if (key.is_grain()) return parse_grain(key.expr.text).has_value();
   if (is_count(measure.expr)) return true;
-  return key.field->type != FieldType::text || !key.expr.qualifier.empty() ||
-         context.catalog.first_values(context.dataset, *key.field, handful + 1).size() > handful;
+  return context.has_many_values(key.expr);
+}
+
+std::size_t noun_phrase_start(const Phrases& phrases, std::size_t noun) {
+  while (noun > 0 && phrases[noun].attached() && is_adjective(phrases[noun - 1])) --noun;
+  return noun;
 }
 
 // Takes out what says whose totals the statistic is of.
@@ -112,9 +114,22 @@ void take_unit(Phrases& phrases, std::size_t word, std::size_t& operand, const C
     const bool per = noun.is_noun() && phrases[at - 1].is(Word::per);
     const bool in_one =
         noun.is_grain() && noun.after(Word::article) && !noun.after(Word::definite) && !noun.span.plural;
-    if (!inside && !per && !in_one && !noun.is_adverb()) continue;
-    if (noun.is(Phrase::Kind::key)) {
-      if (!(inside && !noun.is_grain()) && !is_unit_of(phrases[operand], noun, context)) continue;
+    // "the average P&L of funds"
+    const bool of_all = noun.is(Kind::key) && noun.span.plural && !noun.is_grain() && at > operand &&
+                        phrases[noun_phrase_start(phrases, at)].after(Word::of) &&
+                        !phrases.any([](const Phrase& other) {
+                          return other.is_any({Word::top, Word::highest, Word::lowest, Word::biggest,
+                                               Word::smallest, Word::best, Word::worst, Word::rank});
+                        });
+    if (!inside && !per && !in_one && !of_all && !noun.is_adverb()) continue;
+    if (per && context.is_series() && noun.is_grain() && parse_grain(noun.expr.text) > Grain::day &&
+        !phrases.any(&Phrase::is_adverb)) {
+      context.unsure();  // the average quarter, or each quarter's average day?
+    }
+    const bool adds_up = phrases[operand].field == nullptr || rolls_up(*phrases[operand].field);
+    if (noun.is(Kind::key) && !(of_all && !adds_up)) {
+      const bool is_named_unit = (inside && !noun.is_grain()) || of_all;
+      if (!is_named_unit && !is_unit_of(phrases[operand], noun, context)) continue;
       phrases[operand].unit = {noun.key()};
     }
     for (std::size_t taken = 0; taken < (per ? 2U : 1U); ++taken) {
@@ -140,6 +155,11 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
   take_unit(phrases, at, operand, context);
   Phrase& measure = phrases[operand];
   if (of_days || (counts && measure.unit.empty())) context.unsure();
+  // In "the average gain on up days" it is the days that are picked by their sign.
+  if (phrases.any([&](const Phrase& other) {
+        return &other != &measure && other.direction != 0 && other.direction == measure.direction;
+      }))
+    measure.direction = 0;
   const Expr argument = measure.expr;
   const Field* field = measure.field;
   measure.expr = Expr::call(function, {argument});
@@ -151,7 +171,7 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
     copy.expr = argument;
     copy.lead = {Word::conjunction};
     phrases.insert(operand + 1, copy);
-  } else if (Phrase& next = phrases[operand + 1]; field != nullptr && next.is(Phrase::Kind::measure) &&
+  } else if (Phrase& next = phrases[operand + 1]; field != nullptr && next.is(Kind::measure) &&
                                                   next.field != nullptr && next.listed() &&
                                                   next.direction == 0) {
     next.expr = Expr::call(function, {next.expr});
@@ -164,17 +184,16 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
 void join_correlation(Phrases& phrases, const Context& context) {
   const std::size_t word = phrases.find(Word::correlation);
   if (word == phrases.size()) return;
-  const std::size_t first = phrases.find(Phrase::Kind::measure);
-  const std::size_t second = phrases.find(Phrase::Kind::measure, first + 1);
+  const std::size_t first = phrases.find(Kind::measure);
+  const std::size_t second = phrases.find(Kind::measure, first + 1);
   if (second == phrases.size()) context.unread(phrases[word].span.text);
   phrases[first].expr = binary("corr", phrases[first].expr, phrases.take(second).expr);
   phrases[first].field = nullptr;
   phrases.consume(Word::correlation);
   phrases.consume(Word::between);
-  if (const std::size_t adverb = phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); });
-      adverb < phrases.size()) {
+  if (const std::size_t adverb = phrases.find_if(&Phrase::is_adverb); adverb < phrases.size()) {
     const Key unit = phrases.take(adverb).key();
-    phrases[phrases.find(Phrase::Kind::measure)].unit = {unit};
+    phrases[phrases.find(Kind::measure)].unit = {unit};
   }
 }
 
@@ -183,8 +202,7 @@ void join_correlation(Phrases& phrases, const Context& context) {
 std::size_t noun_after(const Phrases& phrases, std::size_t at) {
   for (std::size_t next = at + 1; next < phrases.size(); ++next) {
     const Phrase& phrase = phrases[next];
-    const bool in_list =
-        phrase.is(Phrase::Kind::name) && phrase.listed() && phrases[next - 1].is(Phrase::Kind::name);
+    const bool in_list = phrase.is(Kind::name) && phrase.listed() && phrases[next - 1].is(Kind::name);
     if (!phrase.attached() && !in_list && !(next == at + 1 && phrase.after(Word::of))) break;
     if (is_countable(phrase)) return next;
     if (!is_adjective(phrase)) break;
@@ -194,12 +212,12 @@ std::size_t noun_after(const Phrases& phrases, std::size_t at) {
 
 Phrase count_of(const Phrase& noun, const Context& context) {
   Phrase count = noun;
-  count.kind = Phrase::Kind::measure;
+  count.kind = Kind::measure;
   count.field = nullptr;
-  if (noun.is(Phrase::Kind::key)) {
+  if (noun.is(Kind::key)) {
     count.expr = Expr::call("count_distinct", {noun.identity.empty() ? noun.expr : noun.identity.front()});
     count.unit = {noun.key()};
-  } else if (context.is_series() && !noun.is(Phrase::Kind::rows)) {
+  } else if (context.is_series() && !noun.is(Kind::rows)) {
     count.unit = {context.time_key("day")};
     count.expr = Expr::call("count_distinct", {count.unit.front().expr});
   } else {

@@ -1,40 +1,47 @@
 // Superlatives, limits and orders.
-#include "rules/draft.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
 
-bool is_superlative(const Phrase& phrase) {
-  return phrase.is_any({Word::highest, Word::lowest, Word::best, Word::worst, Word::biggest, Word::smallest,
-                        Word::most, Word::fewest, Word::top, Word::bottom});
-}
-
 bool is_descending(const Phrase& word) {
   return word.is_any({Word::highest, Word::best, Word::biggest, Word::most, Word::top, Word::latest});
-}
-
-Draft::Basis basis_of(const Phrase& word) {
-  if (word.is_any({Word::most, Word::fewest})) return Draft::Basis::count;
-  return word.is_any({Word::best, Word::worst}) ? Draft::Basis::performance : Draft::Basis::size;
-}
-
-bool is_limit(const Phrase& phrase) {
-  return phrase.is(Phrase::Kind::number) && !phrase.span.percent && is_digits(phrase.span.number) &&
-         phrase.span.number.size() < 7 && phrase.span.number != "0";
 }
 
 // Whether something in the question could be ranked: a noun that is neither a split nor mere scope.
 bool has_rankable(const Phrases& phrases, std::size_t word) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& phrase = phrases[at];
-    const bool split =
-        phrase.after(Word::by) || phrases[at - 1].is_any({Word::each, Word::per}) || phrase.is_adverb();
+    const bool split = phrases.is_split(at);
     const bool scope = at > word && phrase.after(Word::preposition) && !phrase.after(Word::which);
     if ((phrase.is_noun() && !split && !scope) || phrase.is_any({Word::who, Word::when}) || is_limit(phrase))
       return true;
   }
   return phrases.mentions(Word::which) || phrases.mentions(Word::alternative) || phrases.has(Word::versus) ||
          phrases.has(Word::growth) || phrases.has(Word::change);
+}
+
+// In "the largest deposit" the name is the noun.
+void supply_rows(Phrases& phrases) {
+  const std::size_t word = phrases.find_if([](const Phrase& phrase) {
+    return is_superlative(phrase) || phrase.is_any({Word::earliest, Word::latest});
+  });
+  std::size_t name = word + (is_limit(phrases[word + 1]) ? 2 : 1);
+  if (phrases[word].is_any({Word::most, Word::fewest})) return;
+  while (phrases[name].is(Kind::name) && phrases[name + 1].is(Kind::name) && phrases[name + 1].attached())
+    ++name;
+  const bool has_noun = phrases.any([&](const Phrase& phrase) {
+    return phrase.is(Kind::rows) || phrase.is(Word::who) ||
+           (phrase.is(Kind::key) && phrase.after_any({Word::which, Word::what}) &&
+            !phrase.after(Word::definite));
+  });
+  const Phrase& next = phrases[name + 1];
+  const bool qualifies_next = next.attached() && (next.is_noun() || next.is(Kind::measure));
+  if (has_noun || !phrases[name].names_kind || !phrases[name].attached() || qualifies_next) return;
+  Phrase rows;
+  rows.kind = Kind::rows;
+  rows.span.plural = phrases[name].span.plural;
+  phrases.insert(name + 1, rows);
 }
 
 // With nothing to rank, "the highest price" is a figure.
@@ -44,14 +51,14 @@ void join_extremes(Phrases& phrases, const Context& context) {
     if (!word.is_any({Word::highest, Word::lowest, Word::biggest, Word::smallest}) ||
         word.is(Word::comparative))
       continue;
-    const std::size_t operand = phrases.find(Phrase::Kind::measure, at);
+    const std::size_t operand = phrases.find(Kind::measure, at);
     Phrase& measure = phrases[operand];
     const bool names_instances = measure.direction != 0 && measure.field != nullptr;  // "the biggest drop"
     if (operand == phrases.size() || has_rankable(phrases, at) || names_instances || is_count(measure.expr))
       continue;
-    if (phrases.find_if([](const Phrase& phrase) { return phrase.is_adverb(); }) < phrases.size()) continue;
+    if (phrases.any(&Phrase::is_adverb)) continue;
     const bool shares_operand =
-        phrases[at + 1].is(Phrase::Kind::measure) && phrases[at + 1].listed() && is_statistic(measure.expr);
+        phrases[at + 1].is(Kind::measure) && phrases[at + 1].listed() && is_statistic(measure.expr);
     if (is_statistic(measure.expr) && !shares_operand) context.unsure();
     Phrase extreme = measure;
     const bool highest = is_descending(word) == (measure.direction >= 0);
@@ -76,33 +83,33 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
   if (at == phrases.size()) return;
   const bool latest = phrases[at].is(Word::latest);
   const Phrase& next = phrases[at + 1];
-  const std::size_t date = phrases.find_if([](const Phrase& phrase) {
-    return phrase.is(Phrase::Kind::key) && phrase.field != nullptr && phrase.field->is_temporal();
-  });
+  const std::size_t date = phrases.find_if(&Phrase::is_date);
   if (date == phrases.size() && context.dataset.time.empty()) context.unread(phrases[at].span.text);
   const Expr time = date < phrases.size() ? phrases[date].expr : Expr::name(context.dataset.time);
-  const bool searches = context.is_series() && phrases.has(Phrase::Kind::test);
-  const bool names_date = at + 1 == date || (next.is_grain() && next.expr.text == "day" && !next.span.plural);
+  const bool searches = context.is_series() && phrases.has(Kind::test);
+  const bool has_date = date < phrases.size();
+  const bool names_date =
+      (has_date && at + 1 == date) || (next.is_grain() && next.expr.text == "day" && !next.span.plural);
 
-  if (!searches && (names_date || phrases.has(Word::when)) && !phrases.has(Phrase::Kind::measure)) {
+  if (!searches && (names_date || phrases.has(Word::when)) && !phrases.has(Kind::measure)) {
     Phrase extreme;
-    extreme.kind = Phrase::Kind::measure;
+    extreme.kind = Kind::measure;
     extreme.expr = Expr::call(latest ? "max" : "min", {time});
     phrases.merge(at, names_date ? at + 1 : at, extreme);
     phrases.consume(Word::when);
-    if (!names_date && date < phrases.size()) {
-      phrases.drop(phrases.find_if(
-          [&](const Phrase& phrase) { return phrase.is(Phrase::Kind::key) && phrase.expr == time; }));
+    if (!names_date && has_date) {
+      phrases.drop(
+          phrases.find_if([&](const Phrase& phrase) { return phrase.is(Kind::key) && phrase.expr == time; }));
     }
     return;
   }
-  if (latest && next.is(Phrase::Kind::measure) && (context.is_series() || context.dataset.snapshots)) {
+  if (latest && next.is(Kind::measure) && (context.is_series() || context.dataset.snapshots)) {
     phrases[at] = word_phrase(Word::now);
     return;
   }
   const std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
   const bool ranks_rows =
-      phrases[noun].is(Phrase::Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
+      phrases[noun].is(Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
   const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain());
   if (draft.request.ranking.on || !(ranks_rows || ranks_days)) context.unread(phrases[at].span.text);
   const Expr order = ranks_rows                 ? time
@@ -113,25 +120,18 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
   draft.states_direction = true;
   phrases[at].span.words = {Word::rank};
   phrases[noun].asked = true;
-  if (noun == phrases.size()) draft.request.asked = {context.time_key("day")};
+  // "the date of my latest withdrawal": the row shows it.
+  if (ranks_rows && phrases[0].is_grain() && phrases[0].expr.text == "day") phrases.drop(0);
+  if (!ranks_rows && noun == phrases.size()) draft.request.asked = {context.time_key("day")};
 }
 
 // The measure that a ranking goes by.
 std::size_t ranked_measure(const Phrases& phrases, std::size_t word) {
-  const auto is_measure = [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure); };
+  const auto is_measure = [](const Phrase& phrase) { return phrase.is(Kind::measure); };
   const std::size_t by =
       phrases.find_if([&](const Phrase& phrase) { return is_measure(phrase) && phrase.after(Word::by); });
   const std::size_t next = phrases.find_if(is_measure, word);
   return by < phrases.size() ? by : next < phrases.size() ? next : phrases.find_if(is_measure);
-}
-
-// "Lost the most" is the lowest figure; "worst loss" is that already.
-void orient(Ranking& ranking, const Phrase& word, const Phrase& measure, const Context& context) {
-  const bool judges = word.is_any({Word::best, Word::worst});
-  ranking.descending = is_descending(word) == (judges || measure.direction >= 0);
-  ranking.by_size = !judges && measure.direction == 0 && !word.is_any({Word::highest, Word::lowest});
-  // Nobody knows whether the best cost is the highest.
-  if (judges && measure.field != nullptr && !measure.field->least_words.empty()) context.unsure();
 }
 
 void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
@@ -145,7 +145,7 @@ void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
     ranking.limit = phrases[at].span.ordinal ? 1 : number;
     ranking.offset = phrases[at].span.ordinal ? number - 1 : 0;
     draft.states_limit = true;
-    phrases[at].kind = Phrase::Kind::word;
+    phrases[at].kind = Kind::word;
     phrases[at].span.words = {Word::rank};
   }
 }
@@ -155,98 +155,40 @@ void mark_ranked_noun(Phrases& phrases, std::size_t word) {
   for (std::size_t at = word + 1; at < phrases.size() && phrases[at].attached(); ++at) {
     if (!phrases[at].is_noun() || phrases[at - 1].is_any({Word::each, Word::per})) continue;
     const bool yields = phrases.find_if([](const Phrase& phrase) {
-      return phrase.is(Phrase::Kind::key) && phrase.after(Word::which);
+      return phrase.is(Kind::key) && phrase.after(Word::which);
     }) < word;
-    phrases[at].asked =
-        phrases[at].is(Phrase::Kind::rows) ? !(yields && phrases[at - 1].is(Phrase::Kind::measure)) : !yields;
+    phrases[at].asked = phrases[at].is(Kind::rows) ? !(yields && phrases[at - 1].is(Kind::measure)) : !yields;
     return;
   }
 }
 
 }  // namespace
 
-void take_streak(Phrases& phrases, Draft& draft, const Context& context) {
-  if (!phrases.consume(Word::streak)) return;
-  if (!context.is_series() || !phrases.has(Phrase::Kind::test)) context.unsure();
-  Request& request = draft.request;
-  request.streak.on = true;
-  const std::size_t length = phrases.find(Phrase::Kind::number);
-  const std::size_t count = phrases.find_if([](const Phrase& phrase) { return is_count(phrase.expr); });
-  const bool counted = count < length && !phrases.has(Word::longest);
-  const bool longest = phrases.has(Word::longest) || phrases.has(Word::most) || phrases.has(Word::highest);
-  if (length < phrases.size() && !longest) {
-    request.streak.length = phrases.take(length).span.number;
-    if (phrases.consume(Word::than) || phrases.has(Word::more)) request.streak.comparison = ">";
-    if (phrases.consume(Word::equal)) request.streak.comparison = "=";
-    if (!phrases.consume(Word::at_least) && !phrases.consume(Word::more) && request.streak.comparison == ">")
-      context.unsure();
-  } else if (!longest) {
-    context.unsure();
-  }
-  for (const Word word : {Word::longest, Word::most, Word::highest, Word::when, Word::occasions})
-    phrases.consume(word);
-
-  Key unit = context.time_key("day");
-  for (std::size_t at = phrases.size(); at-- > 0;) {
-    const bool names_unit = phrases[at].is_grain() && !phrases[at].after(Word::by);
-    if (names_unit) unit = phrases[at].key();
-    if (is_count(phrases[at].expr) && at != count && !phrases[at].unit.empty()) unit = phrases[at].unit[0];
-    if (names_unit || is_count(phrases[at].expr)) phrases.drop(at);
-  }
-  if (counted && !longest) {
-    request.unit = {unit};
-    request.figures = {Expr::call("count_distinct", {unit.expr})};
-  } else {
-    request.asked = {unit};
-  }
-  request.ranking.on = longest;
-  request.ranking.limit = longest ? 1 : 0;
-  draft.states_limit = longest;
+bool is_superlative(const Phrase& phrase) {
+  return phrase.is_any({Word::highest, Word::lowest, Word::best, Word::worst, Word::biggest, Word::smallest,
+                        Word::most, Word::fewest, Word::top, Word::bottom});
 }
 
-// "...does the best performing fund have": a ranking that only says whose figure is wanted.
-void take_leaders(Phrases& phrases, Draft& draft, const Context& context) {
-  const std::size_t word = phrases.find_if(is_superlative);
-  const std::size_t head = phrases.find_if(
-      [](const Phrase& phrase) { return phrase.is(Phrase::Kind::measure) || phrase.is_noun(); });
-  const Phrase superlative = phrases[word];
-  if (word == phrases.size() || head > word || !superlative.after_any({Word::preposition, Word::have}) ||
-      phrases.has(Word::share))
-    return;
-  const bool wants_total = phrases.has(Word::total);
-  if (!phrases[head].is(Phrase::Kind::measure) && !superlative.after(Word::preposition)) return;
-  std::size_t last = word + 1;
-  Membership leaders;
-  leaders.leaders = {.on = true, .limit = 1, .by = {}};
-  if (is_limit(phrases[last])) leaders.leaders.limit = std::stoul(phrases[last++].span.number);
-  const bool performs = phrases[last].is(Word::perform);
-  if (performs) ++last;
-  const Phrase noun = phrases[last];
-  if (!noun.is(Phrase::Kind::key) || !noun.attached() || noun.is_grain()) return;
+Draft::Basis basis_of(const Phrase& superlative) {
+  if (superlative.is_any({Word::most, Word::fewest})) return Draft::Basis::count;
+  return superlative.is_any({Word::best, Word::worst}) ? Draft::Basis::performance : Draft::Basis::size;
+}
 
-  Phrase measure = phrases[last + 1];
-  if (measure.is(Phrase::Kind::measure) && measure.after(Word::by)) {
-    ++last;
-  } else if (noun.span.plural && phrases[head].is(Phrase::Kind::measure) && !performs) {
-    if (!wants_total) return;
-    measure = phrases[head];
-  } else {
-    const bool judged = performs || basis_of(superlative) == Draft::Basis::performance;
-    const Field* field =
-        context.dataset.field(judged ? context.dataset.default_measure : context.dataset.size_measure);
-    if (field == nullptr) context.unsure();
-    measure = measure_phrase(*field, {});
-  }
-  if (noun.span.plural && leaders.leaders.limit == 1) context.unsure();
-  orient(leaders.leaders, superlative, measure, context);
-  leaders.leaders.by = {measure.expr};
-  leaders.key = noun.expr;
-  draft.request.memberships.push_back(leaders);
-  if (!wants_total && phrases[head].is(Phrase::Kind::measure)) draft.request.splits.push_back(noun.key());
-  while (last >= word) phrases.take(last--);
+bool is_limit(const Phrase& phrase) {
+  return phrase.is(Kind::number) && !phrase.span.percent && is_digits(phrase.span.number) &&
+         phrase.span.number.size() < 7 && phrase.span.number != "0";
+}
+
+void orient(Ranking& ranking, const Phrase& superlative, const Phrase& measure, const Context& context) {
+  const bool judges = superlative.is_any({Word::best, Word::worst});
+  ranking.descending = is_descending(superlative) == (judges || measure.direction >= 0);
+  ranking.by_size = !judges && measure.direction == 0 && !superlative.is_any({Word::highest, Word::lowest});
+  // Nobody knows whether the best cost is the highest.
+  if (judges && measure.field != nullptr && !measure.field->least_words.empty()) context.unsure();
 }
 
 void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
+  supply_rows(phrases);
   join_extremes(phrases, context);
   take_recency(phrases, draft, context);
   Ranking& ranking = draft.request.ranking;
@@ -262,6 +204,14 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
     });
   if (word == phrases.size()) return;
   if (superlative && ranking.on) context.unsure();
+  // "the biggest hourly range" is one bar's, and not that of an hour of the day.
+  if (context.is_series() &&
+      phrases.any([](const Phrase& phrase) { return phrase.is_adverb() && phrase.expr.text == "hour"; }) &&
+      !phrases.any([](const Phrase& phrase) { return is_statistic(phrase.expr); })) {
+    Phrase& hourly = phrases[phrases.find_if(&Phrase::is_adverb)];
+    hourly.kind = Kind::rows;
+    hourly.expr = {};
+  }
 
   const Phrase head = phrases[word];
   const std::size_t measure = ranked_measure(phrases, word);
@@ -269,11 +219,13 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
     orient(ranking, head, phrases[measure], context);
     draft.basis = basis_of(head);
     draft.states_direction = true;
-    ranking.limit = phrases.has(Word::rank) || phrases[measure].span.plural ? 0 : 1;
+    draft.ranks_unnamed = measure == phrases.size() && head.is_any({Word::highest, Word::lowest});
+    ranking.limit =
+        phrases.has(Word::rank) || (phrases[measure].span.plural && !is_count(phrases[measure].expr)) ? 0 : 1;
     if (head.is(Word::percent)) phrases.insert(phrases.size(), word_phrase(Word::percent));
   } else if (!ranking.on) {
     draft.basis = Draft::Basis::performance;
-    draft.states_limit = !phrases.has(Phrase::Kind::number);
+    draft.states_limit = !phrases.has(Kind::number);
     ranking.descending = phrases[measure].direction >= 0;
   }
   ranking.on = true;

@@ -64,7 +64,8 @@ struct Membership {
   Expr key;
   std::string dataset;  // with `other_key`: those that it has
   Expr other_key;
-  Ranking leaders;  // or: those that lead this ranking
+  Ranking leaders;              // or: those that lead this ranking
+  bool within_filters = false;  // they are ranked among the rows that the question's filters leave
   bool negated = false;
 };
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "grammar/request.h"
 #include "plan/proposal.h"
 #include "reading/reading.h"
-#include "rules/request.h"
 
 namespace fundqa::grammar {
 
@@ -37,6 +37,8 @@ class Context {
                            int l = __builtin_LINE()) const;
   [[noreturn]] void unsure(const char* f = __builtin_FILE(), int l = __builtin_LINE()) const;
 
+  [[noreturn]] void no_dates(const std::string& words) const;
+
   // Asks back; each reply would stand in for the bytes from `begin` to `end` of the question.
   [[noreturn]] void ask_back(const std::string& text, std::size_t begin, std::size_t end,
                              const std::vector<std::string>& replies) const;
@@ -50,6 +52,9 @@ class Context {
   [[nodiscard]] const Field* field_of(const Expr& name) const;
   [[nodiscard]] Key time_key(const std::string& grain) const;
   [[nodiscard]] Date now() const { return catalog.now(dataset); }
+
+  // Whether a key tells things apart, such as customers, and not a handful of kinds.
+  [[nodiscard]] bool has_many_values(const Expr& key) const;
 
   // Whether rows are readings of a level through time, as prices are. Questions are then about its days.
   [[nodiscard]] bool is_series() const { return level() != nullptr; }
@@ -69,11 +74,15 @@ class Context {
 // avg(x), max(x) and the like; not count.
 bool is_statistic(const Expr& expr);
 bool is_count(const Expr& expr);
+inline bool is_aggregate(const Expr& expr) { return is_statistic(expr) || is_count(expr); }
+
+bool is_one_day(const Period& period);
 
 // Whether a bare mention of the field means something for a group of rows.
 bool rolls_up(const Field& field);
 
 Expr binary(const std::string& function, Expr left, Expr right);
 Expr percentage(Expr part, Expr whole);
+Expr rows_that(const Expr& test);  // their count
 
 }  // namespace fundqa::grammar

@@ -1,0 +1,186 @@
+#include "grammar/assembly.h"
+
+namespace fundqa::grammar {
+namespace {
+
+void take_flags(Assembly& assembly) {
+  Phrases& phrases = assembly.phrases;
+  Draft& draft = assembly.draft;
+  assembly.distinct = phrases.consume(Word::distinct);
+  assembly.running = phrases.consume(Word::running);
+  const bool both = phrases.consume(Word::both);
+  assembly.every = phrases.consume(Word::common) || both;
+  draft.trends = phrases.consume(Word::trend);
+  draft.performs = phrases.has(Word::perform);
+  if (phrases.consume(Word::combined)) assembly.request.combined = true;
+
+  const std::size_t operation = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_any({Word::total, Word::average, Word::median, Word::data});
+  });
+  if (operation < phrases.size() && !phrases.has(Kind::measure) && !phrases.has(Kind::rows)) {
+    draft.operation = phrases[operation].span;
+    phrases.drop(operation);
+    assembly.draft.totals = draft.operation->is(Word::total);
+  }
+  // "typical revenue, on average"
+  if (phrases.any([](const Phrase& phrase) { return phrase.expr.is_call("avg"); }) &&
+      phrases[phrases.size() - 1].is(Word::average))
+    phrases.drop(phrases.size() - 1);
+  if (phrases.consume(Word::total)) assembly.draft.totals = true;
+  phrases.consume(Word::data);
+  if (phrases.consume(Word::split) && !phrases.has(Kind::key) && !phrases.has(Kind::name))
+    assembly.context.unsure();
+}
+
+void place_figure(Assembly& assembly, std::size_t at) {
+  const Phrase& measure = assembly.phrases[at];
+  const Phrase& before = assembly.phrases[at - 1];
+  Request& request = assembly.request;
+  Draft& draft = assembly.draft;
+  // "Interest rate" is not two figures.
+  const bool set_apart = measure.listed() || measure.after(Word::by) || is_count(before.expr) ||
+                         (is_count(measure.expr) && !measure.attached());
+  if (before.is(Kind::measure) && before.expr != measure.expr && !set_apart)
+    assembly.context.unread(before.span.text + " " + measure.span.text);
+
+  Expr figure = measure.expr;
+  const bool plain = figure.kind == Expr::Kind::name && measure.field != nullptr;
+  if (assembly.draft.totals && plain && !rolls_up(*measure.field)) figure = Expr::call("sum", {figure});
+  if (assembly.running) {
+    figure = Expr::call("running_total", {figure});
+    draft.trends = true;
+  }
+  if (!measure.unit.empty()) {
+    if (!request.unit.empty() && request.unit != measure.unit) assembly.context.unsure();
+    request.unit = measure.unit;
+  }
+  if (measure.implicit && is_count(figure)) draft.counts_unnamed = true;
+  if (measure.span.kind == Span::Kind::rows) draft.names_rows = true;
+  if (!contains(request.figures, figure))
+    request.figures.insert(measure.asked ? request.figures.begin() : request.figures.end(), figure);
+}
+
+// "Paid" adds nothing to "fees paid", but much to "paid orders" and to "how many were paid".
+bool is_spare_verb(const Phrases& phrases, std::size_t at) {
+  const Phrase& next = phrases[at + 1];
+  if (next.is_noun() && next.attached() && !next.after(Word::article)) return false;
+  const auto is_amount = [](const Phrase& phrase) {
+    return phrase.field != nullptr && phrase.field->role == Role::measure;
+  };
+  const bool has_object = (next.is(Kind::name) && next.attached()) || (at > 0 && is_count(next.expr));
+  return phrases[at].is(Word::light) || has_object || phrases.any(is_amount) ||
+         phrases.any(&Phrase::names_kind);
+}
+
+void place(Assembly& assembly, std::size_t at) {
+  const Phrase& phrase = assembly.phrases[at];
+  switch (phrase.kind) {
+    case Kind::rows:
+      return place_rows(assembly, at);
+    case Kind::key:
+      return place_key(assembly, at);
+    case Kind::measure:
+      return place_figure(assembly, at);
+    case Kind::name:
+      return place_name(assembly, at);
+    case Kind::test:
+      return place_test(assembly, at);
+    case Kind::period:
+      return place_period(assembly, at);
+    case Kind::number:
+      if (assembly.draft.number) assembly.context.unread(phrase.span.text);
+      assembly.draft.number = phrase.span;
+      return;
+    default:
+      const bool leads_to_name =
+          phrase.is(Word::preposition) && assembly.phrases[at + 1].is(Kind::name);  // "under"
+      if (!leads_to_name && !(phrase.is(Word::verb) && is_spare_verb(assembly.phrases, at)))
+        assembly.context.unread(phrase.span.text);
+  }
+}
+
+// Nobody who types "distinct tickets" wants to read their numbers.
+void settle_distinct(Assembly& assembly) {
+  Request& request = assembly.request;
+  if (!assembly.distinct) return;
+  if (request.asked.empty() && request.unit.empty()) assembly.context.unsure();
+  const Phrase& key = assembly.phrases[assembly.asked];
+  if (assembly.draft.fragment && request.figures.empty() && key.field != nullptr &&
+      key.field->role == Role::identifier) {
+    request.figures = {Expr::call("count_distinct", {key.expr})};
+    request.asked.clear();
+  }
+}
+
+void place_phrases(Phrases& phrases, Draft& draft, const Context& context) {
+  Assembly assembly{phrases, draft, draft.request, context};
+  take_flags(assembly);
+  take_now(assembly);
+  take_question_words(assembly);
+  take_other_rows(assembly);
+  mark_splits(assembly);
+  choose_asked(assembly);
+  for (std::size_t at = 0; at < phrases.size(); ++at) place(assembly, at);
+  settle_selections(assembly);
+  settle_distinct(assembly);
+}
+
+// What the question words say, before any pass takes them.
+Draft begin_draft(const Phrases& phrases, const Context& context) {
+  Draft draft;
+  draft.request.dataset = context.dataset.name;
+  draft.request.time = context.dataset.time;
+  const Phrase& first = phrases[0];
+  draft.lists = phrases.mentions(Word::list) || (first.after(Word::what) && first.after(Word::preposition));
+  draft.asks_amount = phrases.mentions(Word::how_much);
+  draft.fragment = !phrases.has(Word::count) && !phrases.has(Word::who) && !phrases.mentions(Word::what) &&
+                   !phrases.mentions(Word::which) && !draft.asks_amount && !draft.lists;
+  draft.wants_one = phrases.any(
+      [](const Phrase& phrase) { return phrase.after(Word::which) && phrase.after(Word::singular); });
+  draft.continues = first.after(Word::preposition) && first.after(Word::which) && phrases.size() == 1;
+  return draft;
+}
+
+}  // namespace
+
+Draft assemble(const Reading& reading, Context& context) {
+  Phrases phrases(reading, context);
+  Draft draft = begin_draft(phrases, context);
+  Request& request = draft.request;
+  const bool yes_or_no = phrases[0].after(Word::whether) && !phrases.mentions(Word::alternative) &&
+                         !phrases.mentions(Word::list);
+
+  join_names(phrases, context);
+  take_retractions(phrases, draft, context);
+  join_compounds(phrases, context);
+  join_periods(phrases, context);
+  join_measures(phrases, context);
+  join_indicators(phrases, context);
+  draft.lone_phrase = phrases.size() == 1 && draft.fragment;
+  join_aggregates(phrases, context);
+  join_tests(phrases, context);
+  join_arithmetic(phrases, context);
+  join_negations(phrases, context);
+
+  take_pointers(phrases, draft);
+  take_streak(phrases, draft, context);
+  take_leaders(phrases, draft, context);
+  take_share(phrases, draft, context);
+  take_comparison(phrases, draft, context);
+  const bool changes = phrases.has(Word::growth) || phrases.has(Word::change);
+  if (!request.streak.on) take_ranking(phrases, draft, context);
+  if (changes && request.operation == Request::Operation::difference)
+    request.operation = Request::Operation::none;
+  take_growth(phrases, draft, context);
+  place_phrases(phrases, draft, context);
+
+  const bool holds_or_not =
+      request.asked.empty() && request.splits.empty() && !request.ranking.on && request.figures.empty();
+  if (yes_or_no && holds_or_not && request.operation == Request::Operation::none &&
+      (request.rows || !request.tests.empty())) {
+    request.operation = Request::Operation::whether;
+  }
+  return draft;
+}
+
+}  // namespace fundqa::grammar

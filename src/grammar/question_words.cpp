@@ -1,0 +1,80 @@
+// "Who", "when" and "now".
+#include "grammar/assembly.h"
+
+namespace fundqa::grammar {
+namespace {
+
+// Whether a noun already says what is asked for.
+bool has_free_key(const Phrases& phrases) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase& phrase = phrases[at];
+    if (phrase.is(Kind::key) && !phrase.after(Word::preposition) && !phrases.is_split(at)) return true;
+  }
+  return false;
+}
+
+void take_who(Assembly& assembly, bool has_key) {
+  Phrases& phrases = assembly.phrases;
+  const std::size_t who = phrases.find(Word::who);
+  if (who == phrases.size()) return;
+  const Phrase& rows = phrases[phrases.find(Kind::rows)];
+  const bool names_rows = rows.is(Kind::rows) && (rows.asked || phrases[who + 1].after(Word::be));
+  const bool is_relative = phrases[who - 1].is_noun() || is_count(phrases[who - 1].expr);  // "staff who..."
+  if (has_key || names_rows || is_relative) return phrases.drop(who);
+  const Field* subject = assembly.context.dataset.field(assembly.context.dataset.subject);
+  if (subject == nullptr) return;
+  phrases[who].kind = Kind::key;
+  phrases[who].field = subject;
+  phrases[who].expr = Expr::name(subject->name);
+  phrases[who].lead = {Word::which};
+  phrases[who].implicit = true;
+}
+
+void take_when(Assembly& assembly, bool has_key) {
+  Phrases& phrases = assembly.phrases;
+  const Context& context = assembly.context;
+  const std::size_t when = phrases.find(Word::when);
+  if (when == phrases.size()) return;
+  const bool is_conjunction = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_noun() || phrase.is(Kind::measure);
+  }) < when;
+  if (is_conjunction || has_key || !assembly.request.asked.empty()) return phrases.drop(when);
+  if (context.dataset.time.empty() || context.dataset.snapshots) context.no_dates(phrases[when].span.text);
+  if (phrases.any(&Phrase::is_adverb)) context.unsure();
+
+  // "When was the high" asks for the day that had it, or for the hour within one day.
+  const std::optional<Period>& period = phrases[phrases.find(Kind::period)].span.period;
+  const bool by_hour = period && is_one_day(*period) && phrases.has(Kind::measure);
+  phrases[when].kind = Kind::key;
+  phrases[when].expr = context.time_key(by_hour ? "hour" : "day").expr;
+  phrases[when].lead = {Word::which};
+}
+
+}  // namespace
+
+void take_now(Assembly& assembly) {
+  Phrases& phrases = assembly.phrases;
+  const Context& context = assembly.context;
+  const Phrase figure = phrases[phrases.find(Kind::measure)];
+  const bool is_state = context.dataset.snapshots ||
+                        (figure.field != nullptr && figure.field == context.level()) ||
+                        context.looks_back(figure.expr);
+  if (phrases.has(Word::at_end) && !is_state) context.unsure();
+  phrases.consume(Word::at_end);
+  if (!phrases.consume(Word::now) || is_state || phrases.has(Kind::period)) return;
+  if (assembly.draft.pointer != Draft::Pointer::none || context.dataset.time.empty()) return;
+  if (context.is_series()) {
+    assembly.request.periods = {Period::relative(Grain::day, 0)};
+  } else if (!phrases.any(&Phrase::is_filter)) {
+    context.unsure();  // "currently overdue" is as good as "overdue", but "current staff" are not all staff
+  }
+}
+
+void take_question_words(Assembly& assembly) {
+  const bool has_key = has_free_key(assembly.phrases);
+  take_who(assembly, has_key);
+  assembly.phrases.consume(Word::perform);
+  take_when(assembly, has_key);
+}
+
+}  // namespace fundqa::grammar
