@@ -97,9 +97,7 @@ bool names_own_dates(const std::string& plan, const Question& question) {
       spans, [](const Span& span) { return span.period && (span.period->is_relative() || span.lacks_year); });
   const std::vector<std::string> typed = numbers_in(question.text);
   return std::ranges::any_of(words_of(plan), [&](const std::string& word) {
-    const bool is_year =
-        word.size() == 4 && is_digits(word) && (word.starts_with("19") || word.starts_with("20"));
-    return is_year && (is_relative || !contains(typed, word));
+    return could_be_year(word) && (is_relative || !contains(typed, word));
   });
 }
 

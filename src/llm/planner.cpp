@@ -148,34 +148,25 @@ class Planner {
     Proposal proposal;
     proposal.follows_up = !turns_.empty() && (member_at(reply, "/follows_up") == true ||
                                               may_be_elliptical(question_.readings.front()));
-    const Exchange exchange{question_, turns_, context_.catalog, glosses_in(reply), proposal.follows_up};
+    const Exchange exchange{
+        question_, turns_, context_.catalog, context_.database, glosses_in(reply), proposal.follows_up};
     if (kind == "sql") {
       if (report_ || context_.settings.llm_trust != Trust::sql)
         throw Refusal(Reason::invalid_plan, "The LLM may write no SQL here, only a plan.");
       const std::string sql = text_at(reply, "/sql");
       const QueryFacts facts = context_.database.inspect(sql, readable_relations(context_.catalog));
-      if (std::ranges::none_of(facts.tables, &QueryFacts::Table::relation))
-        throw Refusal(Reason::invalid_plan, "The SQL reads no registered table.");
-      reject_reports(usage_of(sql, facts, context_.catalog));
+      proposal.assumptions = agree(usage_of(sql, facts, context_.catalog), exchange);
       proposal.warnings = check_written_sql(facts, context_.database, context_.catalog);
-      proposal.assumptions = agree_with_sql(sql, facts, exchange, context_.database);
       proposal.content = WrittenSql{sql};
     } else if (report_) {
       proposal.content = report_plan_in(reply, *report_, question_, turns_);
       proposal.assumptions = gloss_sentences(exchange.glosses);
     } else {
       const Plan plan = plan_in(reply, turns_);
-      reject_reports(usage_of(plan, context_.catalog));
-      proposal.assumptions = agree_with_plan(plan, exchange);
+      proposal.assumptions = agree(usage_of(plan, context_.catalog), exchange);
       proposal.content = plan;
     }
     return proposal;
-  }
-
-  static void reject_reports(const Usage& usage) {
-    if (std::ranges::any_of(usage.datasets, &Dataset::report)) {
-      throw Refusal(Reason::invalid_plan, "A report cannot be queried as a table.");
-    }
   }
 
   const LlmContext& context_;

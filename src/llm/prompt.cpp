@@ -9,7 +9,6 @@
 #include "llm/reply.h"
 #include "llm/tables.h"
 #include "llm/verified.h"
-#include "plan/agreement.h"
 
 namespace fundqa {
 namespace {
@@ -134,7 +133,7 @@ std::string recognised_text(const Question& question, const std::vector<const Da
   constexpr std::size_t max_bytes = 1200;
   std::map<std::pair<std::size_t, std::string>, std::vector<std::string>> by_place;
   for (const Dataset* dataset : datasets) {
-    const Reading reading = reading_for(question, *dataset, catalog);
+    const Reading reading = read_against(question, *dataset, catalog);
     for (const Span& span : reading.spans) {
       for (const std::string& meaning : meanings_of(span, reading, datasets, values))
         add_once(by_place[{span.begin, span.text}], meaning);

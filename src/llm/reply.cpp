@@ -150,7 +150,7 @@ void inline_turns(Plan& plan, const Turns& turns) {
   std::vector<Step> resolved = own;
   for (Step& step : resolved) {
     if (named.contains(step.from)) step.from = step_for(step.from);
-    rewrite_expressions(step, resolve_operands);
+    for (Expr* expr : expressions_of(step)) expr->rewrite(resolve_operands);
     for (Output& output : step.select) {
       Expr wrapper = Expr::call("", {output.expr});
       resolve_operands(wrapper);

@@ -30,14 +30,39 @@ void note_expression(const Expr& expr, Usage& usage) {
   }
 }
 
+void note_test(const Dataset* dataset, const QueryFacts::Comparison& comparison, Usage& usage) {
+  const Field* field = dataset == nullptr ? nullptr : dataset->field(comparison.column.name);
+  if (field != nullptr && field->type == FieldType::text && !field->formula)
+    usage.tests.push_back({dataset, comparison});
+}
+
+// contains(), starts_with() and ends_with(), as the patterns that they stand for.
+void note_search(const Expr& expr, const Dataset* source, const Catalog& catalog, Usage& usage) {
+  const bool is_search = expr.is_call("contains") || expr.is_call("starts_with") || expr.is_call("ends_with");
+  if (!is_search || expr.args.size() != 2 || expr.args[0].kind != Expr::Kind::name) return;
+  QueryFacts::Comparison comparison;
+  comparison.column.name = expr.args[0].text;
+  comparison.kind = QueryFacts::Comparison::Kind::like;
+  comparison.any_case = true;
+  comparison.values = {(expr.is_call("starts_with") ? "" : "%") +
+                       replace_all(expr.args[1].text, "\\", "\\\\") + (expr.is_call("ends_with") ? "" : "%")};
+  note_test(expr.args[0].qualifier.empty() ? source : catalog.find(expr.args[0].qualifier), comparison,
+            usage);
+}
+
 }  // namespace
 
-Usage usage_of(const Plan& plan, const Catalog& catalog) {
+Usage usage_of(Plan plan, const Catalog& catalog) {
   Usage usage;
-  for (const Step& step : plan.steps) {
-    if (const Dataset* dataset = catalog.find(step.from)) add_once(usage.datasets, dataset);
-    for (const Expr* expr : expressions_of(step))
-      expr->visit([&](const Expr& part) { note_expression(part, usage); });
+  for (Step& step : plan.steps) {
+    const Dataset* dataset = catalog.find(step.from);
+    if (dataset != nullptr) add_once(usage.datasets, dataset);
+    for (const Expr* expr : expressions_of(step)) {
+      expr->visit([&](const Expr& part) {
+        note_expression(part, usage);
+        note_search(part, dataset, catalog, usage);
+      });
+    }
     if (step.limit) add_numbers(usage.numbers, std::to_string(*step.limit));
     if (step.offset > 0) add_numbers(usage.numbers, std::to_string(step.offset + 1));
   }
@@ -59,6 +84,7 @@ Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& c
     usage.texts.push_back(constant);
   }
   for (const QueryFacts::Comparison& comparison : facts.comparisons) {
+    note_test(dataset_of(facts.tables.at(comparison.column.table), catalog), comparison, usage);
     if (!comparison.negated) continue;
     usage.excluded_texts.insert(usage.excluded_texts.end(), comparison.values.begin(),
                                 comparison.values.end());
@@ -75,24 +101,6 @@ Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& c
                   sql.find_first_of("<>!") != std::string::npos;
   usage.looks_back = has("lag") || has("lead");
   return usage;
-}
-
-std::vector<const Expr*> expressions_of(const Step& step) {
-  std::vector<const Expr*> all;
-  for (const Expr& expr : step.where) all.push_back(&expr);
-  for (const Output& output : step.by) all.push_back(&output.expr);
-  for (const Output& output : step.select) all.push_back(&output.expr);
-  for (const Expr& expr : step.having) all.push_back(&expr);
-  for (const Ordering& ordering : step.order) all.push_back(&ordering.expr);
-  return all;
-}
-
-void rewrite_expressions(Step& step, const std::function<void(Expr&)>& visitor) {
-  for (Expr& expr : step.where) expr.rewrite(visitor);
-  for (Output& output : step.by) output.expr.rewrite(visitor);
-  for (Output& output : step.select) output.expr.rewrite(visitor);
-  for (Expr& expr : step.having) expr.rewrite(visitor);
-  for (Ordering& ordering : step.order) ordering.expr.rewrite(visitor);
 }
 
 std::vector<std::string> numbers_in(std::string_view text) {
@@ -127,6 +135,10 @@ bool is_plain_constant(const std::string& number) {
   return is_power_of_ten || contains(std::array{"0.25", "0.5", "0.75", "52", "60", "90", "252", "360", "365",
                                                 "365.25", "1440", "3600", "86400"},
                                      number);
+}
+
+bool could_be_year(const std::string& number) {
+  return number.size() == 4 && is_digits(number) && (number.starts_with("19") || number.starts_with("20"));
 }
 
 bool has_phrase(std::string_view text, std::string_view phrase) {

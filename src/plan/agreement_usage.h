@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +12,14 @@ namespace fundqa {
 
 // What a plan or SQL uses, in the terms in which both can be held against a question.
 struct Usage {
+  // A text column compared with constants: any of SQL's, and a plan's searches.
+  struct Test {
+    const Dataset* dataset = nullptr;
+    QueryFacts::Comparison comparison;
+
+    [[nodiscard]] bool is_pattern() const { return comparison.kind != QueryFacts::Comparison::Kind::equal; }
+  };
+
   std::vector<const Dataset*> datasets;
   std::vector<std::string> texts;           // constants
   std::vector<std::string> written_texts;   // the same in SQL, before PostgreSQL read them
@@ -20,18 +27,15 @@ struct Usage {
   std::vector<std::string> numbers;         // constants, as numbers_in spells them
   std::vector<std::string> fields;
   std::vector<Period> periods;
+  std::vector<Test> tests;
   bool negates = false;
   bool looks_back = false;  // a window reaches periods that the plan does not name
   bool is_sql = false;
   bool reads_clock = false;
 };
 
-Usage usage_of(const Plan& plan, const Catalog& catalog);
+Usage usage_of(Plan plan, const Catalog& catalog);
 Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& catalog);
-
-// Every expression of a step.
-std::vector<const Expr*> expressions_of(const Step& step);
-void rewrite_expressions(Step& step, const std::function<void(Expr&)>& visitor);
 
 // The numbers written in a text, without signs, separators, or zeros that add nothing: "1,200.50" is 1200.5.
 std::vector<std::string> numbers_in(std::string_view text);
@@ -41,6 +45,8 @@ void add_numbers(std::vector<std::string>& numbers, std::string_view text);
 // Whether a number is one that arithmetic needs whatever the data: a small count, a power of ten, the days
 // of a year.
 bool is_plain_constant(const std::string& number);
+
+bool could_be_year(const std::string& number);
 
 // Whether the words of `phrase` stand together in `text`.
 bool has_phrase(std::string_view text, std::string_view phrase);
