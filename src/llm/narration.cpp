@@ -69,14 +69,14 @@ std::string invented_words(const std::string& text, const std::string& source, C
 std::string dropped_words(const std::string& text, const std::string& sentence, const Rows& rows,
                           Catalog& catalog) {
   if (rows.cells.size() <= 1) {
-    for (const std::string& number : signed_numbers(sentence)) {
-      if (!contains(signed_numbers(text), number)) return number;
-    }
     const Question read = read_question(sentence, catalog, nullptr);
     for (const Span& span : read.readings.front().spans) {
       if ((span.kind == Span::Kind::name || span.kind == Span::Kind::period) &&
           !has_all_words(text, span.text))
         return span.text;
+    }
+    for (const std::string& number : signed_numbers(sentence)) {
+      if (!contains(signed_numbers(text), number)) return number;
     }
   }
   for (std::size_t i = 0; i < rows.columns.size() && !rows.cells.empty(); ++i) {

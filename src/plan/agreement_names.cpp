@@ -95,17 +95,24 @@ class NameAgreement {
                   "\"" + span.text + "\" is not in " + usage_.datasets.front()->name + ".");
   }
 
+  // "Los Angeles (LAX)"
+  [[nodiscard]] bool is_explained_beside(const Span& span) const {
+    const std::string& text = sides_.exchange.question.text;
+    const std::size_t aside = text.find('(', span.end);
+    return aside != std::string::npos && words_of(text.substr(span.end, aside - span.end)).size() <= 1;
+  }
+
   // An unknown word with a capital, inside a sentence and after a preposition, is most likely a name.
   void check_unknown(const Span& span) const {
     const bool follows_preposition = sides_.any_span(
         [&](const Span& other) { return other.end + 1 == span.begin && other.is(Word::preposition); });
     if (!follows_preposition || fold(span.text) == span.text) return;
-    if (!sides_.is_in_request(span) || !sides_.all_read_alike(span)) return;
+    if (!sides_.is_in_request(span) || !sides_.all_read_alike(span) || is_explained_beside(span)) return;
     if (!sides_.uses(span.text) && !is_used_otherwise(span) && !sides_.is_glossed(span.text))
       disagree(span, "does not use it");
   }
 
-  // A question that names tables is about at least one of them, or about a column that is named after one.
+  // A question that names tables is about at least one of them, or about something named after one.
   void check_tables() const {
     const Span* unused = nullptr;
     for (const Span& span : sides_.exchange.question.readings.front().spans) {
@@ -116,7 +123,8 @@ class NameAgreement {
         return other.begin == span.begin &&
                (contains(usage_.datasets, other.dataset) || !other.words.empty());
       });
-      if (is_own_noun || sides_.is_glossed(span.text) || std::ranges::any_of(usage_.fields, holds_stem))
+      if (is_own_noun || sides_.is_glossed(span.text) || std::ranges::any_of(usage_.fields, holds_stem) ||
+          std::ranges::any_of(usage_.datasets, holds_stem, &Dataset::name))
         return;
       unused = &span;
     }

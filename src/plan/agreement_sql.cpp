@@ -228,7 +228,7 @@ class SqlCheck {
     if (dataset_at(root) == nullptr || dataset_at(other) == nullptr) return false;
     // Conditions on the summed table hardly change how often each of its rows is matched.
     const auto is_unknown = [&](const SqlColumn& column) {
-      return column.table != root && !(column.table == other && contains(sum.fixed, column));
+      return column.table != root && (column.table != other || !contains(sum.fixed, column));
     };
     if (std::ranges::any_of(sum.narrowed, is_unknown) || std::ranges::any_of(sum.fixed, is_unknown))
       return false;

@@ -357,25 +357,25 @@ def test_a_prompt_holds_only_what_the_caller_may_read(own_shop, llm, new_role):
 
 
 SENTENCE_FAULTS = {
-    "Acme spent 31.": "31",
-    "Acme spent -30.": "-30",
-    "Acme spent 30 in 2019.": "2019",
-    "Acme spent 30 in March.": "March",
-    "Acme spent 30, unlike Zenith.": "Zenith",
-    "Acme spent 30, said Reuters.": "Reuters",
-    "Acme spent 30, or nearly fifty.": "fifty",
-    "Acme spent a lot.": "leaves out 30",
-    "They spent 30.": "leaves out Acme",
+    "Alder traded 68.": "68",
+    "Alder traded -67.": "-67",
+    "Alder traded 67 in 2019.": "2019",
+    "Alder traded 67 in March.": "March",
+    "Alder traded 67, unlike Tamarack.": "Tamarack",
+    "Alder traded 67, said Reuters.": "Reuters",
+    "Alder traded 67, or nearly fifty.": "fifty",
+    "Alder traded a lot.": "leaves out 67",
+    "They traded 67.": "leaves out Alder",
 }
 
 
 @pytest.mark.parametrize("text", SENTENCE_FAULTS)
 def test_narration_is_checked_and_falls_back(shop, llm, text):
     configure(shop, planner="rules")
-    plain = ask(shop, "total amount for Acme").answer
+    plain = ask(shop, "total principal for Alder").answer
     configure(shop, planner="auto", narrate="on")
     llm.will_say({"text": text})
-    assert ask(shop, "total amount for Acme").answer == plain
+    assert ask(shop, "total principal for Alder").answer == plain
     assert len(llm.requests) == 3
     assert SENTENCE_FAULTS[text] in llm.requests[1].body["messages"][-1]["content"]
 
@@ -388,16 +388,18 @@ def test_narration_keeps_each_figure_with_its_name(shop, llm):
 
 def test_narration_is_not_needed_for_an_answer(shop, llm):
     configure(shop, planner="auto", narrate="on")
-    assert ask(shop, "total amount for Acme").value == 30
+    assert ask(shop, "total principal for Alder").value == 67
     assert len(llm.requests) == 1  # which failed
 
 
 def test_events_follow_the_stages(shop, llm):
     events = []
     shop.add_notice_handler(lambda notice: events.append(json.loads(notice.message_detail)))
-    llm.will_say(total("customer = 'Acme'"), {"text": "Acme spent 30."})
+    llm.will_say(
+        plan("trades", where=["portfolioname = 'Alder'"], select=["principal"]), {"text": "Alder traded 67."}
+    )
     configure(shop, events="on", narrate="on")
-    answer = ask(shop, "total amount for Acme")
+    answer = ask(shop, "total principal for Alder")
     names = [event["event"] for event in events]
     assert names.count("start") == names.count("end") > 0
     milestones = {event["event"]: event for event in events if event["event"] not in ("start", "end")}
@@ -411,7 +413,7 @@ def test_events_follow_the_stages(shop, llm):
     ]
     assert (milestones["sql_validated"]["sql"], milestones["answer"]["text"]) == (
         answer.sql,
-        "Acme spent 30.",
+        "Alder traded 67.",
     )
     assert milestones["usage"]["input_tokens"] == 1400
 
@@ -420,5 +422,5 @@ def test_events_follow_the_stages(shop, llm):
     assert [event["event"] for event in events][-2:] == ["clarification", "done"]
     events.clear()
     configure(shop, events="off")
-    ask(shop, "total amount for Acme")
+    ask(shop, "total principal for Alder")
     assert not events
