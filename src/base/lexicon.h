@@ -21,7 +21,7 @@ namespace fundqa {
 #define FUNDQA_WORDS(X) \
   X(filler) X(verb) X(light) X(singular) X(article) X(definite) X(preposition) X(have) X(be) X(all) X(any) X(only) X(whole) \
   X(what) X(which) X(who) X(when) X(whether) X(how_much) X(list) X(rows) X(data) \
-  X(count) X(total) X(average) X(median) X(deviation) X(correlation) X(distinct) X(absolute) \
+  X(count) X(total) X(average) X(median) X(deviation) X(weighted) X(correlation) X(distinct) X(absolute) \
   X(highest) X(lowest) X(best) X(worst) X(biggest) X(smallest) X(most) X(fewest) X(top) X(bottom) \
   X(rank) X(ascending) X(descending) X(earliest) X(latest) X(longest) X(perform) X(comparative) \
   X(by) X(split) X(per) X(each) X(adverb) X(trend) X(growth) X(running) X(share) X(percent) X(basis_points) X(of) \

@@ -75,9 +75,16 @@ Role role_of(const Table& table, const Guess& guess) {
   return guess.unique && guess.name.words.back() == "number" ? Role::identifier : Role::dimension;
 }
 
+// The name says that it is a rate or a part, and the values that it is out of 100.
+bool is_in_percent(const Table& table, const Guess& guess) {
+  const std::string& column = guess.column->name;
+  return (guess.name.has("in percent") && table.has_trait(column, "up to a hundred")) ||
+         (guess.name.has("part") && table.has_trait(column, "hundred in all"));
+}
+
 bool adds_up(const Guess& guess) {
   // The weights in a portfolio are parts of one whole.
-  const bool is_part = contains(guess.name.words, "weight") || guess.name.text().starts_with("percent of");
+  const bool is_part = guess.name.has("part");
   if (is_part && (guess.unit == "%" || guess.name.has("relative")) && !contains(guess.name.words, "average"))
     return true;
   if (guess.name.has("relative") || guess.unit == "%") return false;
@@ -128,6 +135,7 @@ void add_words(Guess& guess, const std::string& noun) {
   Words forms = guess.synonyms;
   forms.push_back(full);
   for (const std::string& form : forms) {
+    if (singular(form) == noun) continue;
     for (const std::string& other : paired_with("alike", form)) guess.synonyms.push_back(other);
   }
   Words kept;
@@ -211,6 +219,7 @@ std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
       if (!units.empty() && guess.name.words.size() > 1) guess.unit = units.front();
       if (const std::string written = table.written_unit(guess.column->name); !written.empty())
         guess.unit = written;
+      if (guess.unit.empty() && is_in_percent(table, guess)) guess.unit = "%";
       guess.adds = adds_up(guess);
     }
     guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");

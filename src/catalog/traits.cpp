@@ -1,5 +1,6 @@
 #include "catalog/traits.h"
 
+#include <cmath>
 #include <unordered_set>
 
 #include "base/error.h"
@@ -57,6 +58,18 @@ bool holds_codes(const Sampled& sampled, const std::string& standard) {
   return 4 * known >= 3 * std::ssize(sampled.distinct);
 }
 
+// Only to guess by, so a double will do.
+std::pair<double, double> sum_and_largest(const Sampled& sampled) {
+  double sum = 0;
+  double largest = 0;
+  for (const std::string& value : sampled.values) {
+    const double number = std::strtod(value.c_str(), nullptr);
+    sum += number;
+    largest = std::max(largest, std::abs(number));
+  }
+  return {sum, largest};
+}
+
 bool is_panel(const Sampled& time, const Sampled& thing) {
   const bool names = thing.column->type == FieldType::text || thing.column->type == FieldType::integer;
   const std::size_t full = time.distinct.size() * thing.distinct.size();
@@ -84,6 +97,9 @@ std::vector<std::string> traits_of(const Sampled& sampled, const std::vector<Sam
              return value.size() == 4 && is_digits(value) && value >= "1800" && value <= "2100";
            }),
            "years");
+    const auto [sum, largest] = sum_and_largest(sampled);
+    add_if(sum > 95 && sum < 105, "hundred in all");
+    add_if(largest > 1 && largest <= 100, "up to a hundred");
   } else if (typed.is_temporal()) {
     add_if(std::ranges::any_of(sample, [&](const Sampled& thing) { return is_panel(sampled, thing); }),
            "panel");

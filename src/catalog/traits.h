@@ -10,9 +10,11 @@ namespace fundqa {
 //
 //   unique, constant        no value repeats; there is only one. Both are checked on every row.
 //   whole, binary, years    numbers without fractions; only 0 and 1; only 1800 to 2100
+//   hundred in all          numbers that add up to about 100
+//   up to a hundred         numbers of which the largest lies between 1 and 100
 //   prose                   free text, in which no name is looked for
 //   repeats                 a third or more of the texts are repeats
-//   countries, us_states    mostly the codes of places
+//   countries, us_states    mostly the codes or names of places
 //   panel                   of a time column: nearly the same things come back on each date, once each
 //
 // A relation that cannot be read just now has no traits.

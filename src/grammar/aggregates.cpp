@@ -19,9 +19,16 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   const Phrase& next = phrases[at + 1];
   std::size_t noun = noun_after(phrases, at);
   // "How many shares" asks for their sum.
-  if (noun == phrases.size() && next.is(Kind::measure) && next.direction == 0 && next.attached()) {
-    return phrases.drop(at);
-  }
+  const bool amount_follows = next.is(Kind::measure) && next.direction == 0 && next.attached();
+  if (noun == phrases.size() && amount_follows && next.field != nullptr && !rolls_up(*next.field) &&
+      next.field->unit.empty())
+    context.unsure();
+  // "How many of them are in stock?"
+  const Phrase& last = phrases[phrases.size() - 1];
+  const bool ends_in_amount = !phrases.any(&Phrase::is_noun) && last.is(Kind::measure) &&
+                              last.direction == 0 && last.after(Word::preposition) &&
+                              !phrases.has(Kind::number);
+  if (noun == phrases.size() && (amount_follows || ends_in_amount)) return phrases.drop(at);
   if (next.is_any({Word::more, Word::less})) return;  // "how many more ... than" is a difference
   const bool by_count = phrases[at].after(Word::by) && phrases.has(Word::share);
   if (by_count) return phrases.drop(at);
@@ -60,8 +67,10 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
     const bool compared = word.is(Kind::number) && !word.span.percent &&
                           (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least,
                                                    Word::at_most, Word::equal}));
+    const bool bounded = word.is_any({Word::or_more, Word::or_less}) && phrases[at - 1].is(Kind::number) &&
+                         !phrases[at - 1].span.percent && !phrases.has(Word::streak);
     const std::size_t noun = noun_after(phrases, at);
-    if (!has_owner || !(superlative || compared) || noun == phrases.size()) continue;
+    if (!has_owner || !(superlative || compared || bounded) || noun == phrases.size()) continue;
     const bool is_first_noun = phrases.find_if([](const Phrase& phrase) {
       return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr);
     }) == noun;
@@ -181,6 +190,26 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
   return true;
 }
 
+// "balance-weighted average rate", "average rate weighted by balance"
+void join_weighted_average(Phrases& phrases, const Context& context) {
+  const std::size_t word = phrases.find(Word::weighted);
+  if (word == phrases.size()) return;
+  const bool weight_follows = phrases[word + 1].after(Word::by);
+  const std::size_t at = weight_follows ? word + 1 : word - 1;
+  const Phrase weight = phrases[at];
+  if (!weight.is(Kind::measure) || weight.field == nullptr || weight.field->rollup != Rollup::sum)
+    context.unread(phrases[word].span.text);
+  phrases.drop(std::max(at, word));
+  phrases.drop(std::min(at, word));
+  if (!phrases.consume(Word::average)) context.unsure();
+  Phrase& measure = phrases[phrases.find(Kind::measure)];
+  if (measure.field == nullptr || measure.field->formula) context.unsure();
+  const Expr known = Expr::call("not", {Expr::call("is_null", {measure.expr})});
+  measure.expr = binary("/", Expr::call("sum", {binary("*", weight.expr, measure.expr)}),
+                        binary("filter", weight.expr, known));
+  measure.field = nullptr;
+}
+
 void join_correlation(Phrases& phrases, const Context& context) {
   const std::size_t word = phrases.find(Word::correlation);
   if (word == phrases.size()) return;
@@ -235,6 +264,7 @@ void join_aggregates(Phrases& phrases, Context& context) {
   }
   join_implied_counts(phrases, context);
   join_correlation(phrases, context);
+  join_weighted_average(phrases, context);
   for (std::size_t at = 0; at < phrases.size();) {
     const bool is_threshold = phrases[at - 1].is_any({Word::more, Word::less, Word::than});
     const bool joined =

@@ -38,7 +38,8 @@ void place_figure(Assembly& assembly, std::size_t at) {
   Request& request = assembly.request;
   Draft& draft = assembly.draft;
   // "Interest rate" is not two figures.
-  const bool set_apart = measure.listed() || measure.after(Word::by) || is_count(before.expr) ||
+  const bool set_apart = measure.listed() || measure.after(Word::by) ||
+                         (is_count(before.expr) && (measure.asked || before.asked)) ||
                          (is_count(measure.expr) && !measure.attached());
   if (before.is(Kind::measure) && before.expr != measure.expr && !set_apart)
     assembly.context.unread(before.span.text + " " + measure.span.text);
@@ -61,15 +62,35 @@ void place_figure(Assembly& assembly, std::size_t at) {
 }
 
 // "Paid" adds nothing to "fees paid", but much to "paid orders" and to "how many were paid".
-bool is_spare_verb(const Phrases& phrases, std::size_t at) {
+bool is_spare_verb(const Phrases& phrases, std::size_t at, const Dataset& dataset) {
   const Phrase& next = phrases[at + 1];
+  const bool light = phrases[at].is(Word::light);
+  if (light && (phrases[at - 1].is(Kind::name) || phrases[at - 1].is(Kind::key))) return true;
   if (next.is_noun() && next.attached() && !next.after(Word::article)) return false;
+  // Where rows are of several kinds, "the price I paid" is that of some kinds only.
+  const auto is_level = [](const Phrase& phrase) {
+    return phrase.field != nullptr && phrase.field->role == Role::measure && !rolls_up(*phrase.field);
+  };
+  const bool has_kinds = std::ranges::any_of(
+      dataset.fields, [](const Field& field) { return field.priority >= telling_priority; });
+  if (!light && has_kinds && !phrases.has(Kind::rows) && phrases.any(is_level) &&
+      !phrases.any(&Phrase::names_kind))
+    return false;
   const auto is_amount = [](const Phrase& phrase) {
     return phrase.field != nullptr && phrase.field->role == Role::measure;
   };
   const bool has_object = (next.is(Kind::name) && next.attached()) || (at > 0 && is_count(next.expr));
-  return phrases[at].is(Word::light) || has_object || phrases.any(is_amount) ||
-         phrases.any(&Phrase::names_kind);
+  return light || has_object || phrases.any(is_amount) || phrases.any(&Phrase::names_kind);
+}
+
+void place_word(Assembly& assembly, std::size_t at) {
+  const Phrase& word = assembly.phrases[at];
+  if (word.is(Word::preposition) && assembly.phrases[at + 1].is(Kind::name)) return;  // "under"
+  if (!word.is(Word::verb) || !is_spare_verb(assembly.phrases, at, assembly.context.dataset))
+    assembly.context.unread(word.span.text);
+  // "interest earned"
+  if (!word.is(Word::light) && assembly.draft.fragment && assembly.phrases[at - 1].names_kind)
+    assembly.draft.asks_amount = true;
 }
 
 void place(Assembly& assembly, std::size_t at) {
@@ -92,10 +113,7 @@ void place(Assembly& assembly, std::size_t at) {
       assembly.draft.number = phrase.span;
       return;
     default:
-      const bool leads_to_name =
-          phrase.is(Word::preposition) && assembly.phrases[at + 1].is(Kind::name);  // "under"
-      if (!leads_to_name && !(phrase.is(Word::verb) && is_spare_verb(assembly.phrases, at)))
-        assembly.context.unread(phrase.span.text);
+      return place_word(assembly, at);
   }
 }
 
@@ -131,7 +149,10 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
   draft.request.dataset = context.dataset.name;
   draft.request.time = context.dataset.time;
   const Phrase& first = phrases[0];
-  draft.lists = phrases.mentions(Word::list) || (first.after(Word::what) && first.after(Word::preposition));
+  const bool asks_which_of_kind = first.is(Kind::name) && first.span.plural &&
+                                  first.after_any({Word::what, Word::which}) && !first.after(Word::be);
+  draft.lists = phrases.mentions(Word::list) || (first.after(Word::what) && first.after(Word::preposition)) ||
+                asks_which_of_kind;
   draft.asks_amount = phrases.mentions(Word::how_much);
   draft.fragment = !phrases.has(Word::count) && !phrases.has(Word::who) && !phrases.mentions(Word::what) &&
                    !phrases.mentions(Word::which) && !draft.asks_amount && !draft.lists;

@@ -24,8 +24,10 @@ bool only_qualifies(const Phrases& phrases, std::size_t at) {
   // "orders from Corporate customers", "revenue from customers in Spain"
   const Phrase& start = named_before ? phrases[at - 1] : noun;
   const bool governed =
-      start.after_any({Word::preposition, Word::only}) || (start.after(Word::by) && named_before);
-  return (named_before || named_after) && governed && !start.after_any({Word::which, Word::what, Word::list});
+      start.after_any({Word::preposition, Word::be, Word::only}) || (start.after(Word::by) && named_before);
+  return (named_before || named_after) && governed &&
+         !start.after_any({Word::which, Word::what, Word::who, Word::list}) &&
+         !phrases[at - (named_before ? 2 : 1)].is(Word::who);
 }
 
 void drop_qualifying_nouns(Phrases& phrases) {
@@ -75,7 +77,9 @@ bool names_event(const Phrase& phrase, const Context& context) {
 
 void join_events(Phrases& phrases, const Context& context) {
   std::size_t at = phrases.find_if([&](const Phrase& phrase) { return names_event(phrase, context); });
-  if (at == phrases.size() || phrases.has(Word::when) || phrases[at + 1].is_grain()) return;
+  if (at == phrases.size() || phrases.has(Word::when) ||
+      (phrases[at + 1].is_grain() && phrases[at + 1].attached()))
+    return;
   const Phrase event = phrases[at];
   const bool has_noun = phrases.has(Kind::rows) || phrases.has(Word::who);
   if ((event.span.plural || phrases[at - 1].is_any({Word::earliest, Word::latest})) &&

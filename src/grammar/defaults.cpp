@@ -100,7 +100,9 @@ void default_figure(Draft& draft, Context& context) {
   if (lists && !ranks && !operates && !draft.performs && !draft.compares && !draft.trends &&
       !draft.asks_amount)
     return;
-  const bool of_rows = (draft.names_rows || draft.names_kind) && !context.is_series() && !draft.performs;
+  const bool has_one_amount = draft.asks_amount && dataset.default_measure.empty();
+  const bool of_rows =
+      (draft.names_rows || draft.names_kind || has_one_amount) && !context.is_series() && !draft.performs;
   const bool splits = !request.splits.empty() || draft.compares || draft.trends || operates;
 
   if (draft.operation && !draft.operation->is(Word::data) && !of_rows) ask_for_measure(context);
@@ -204,15 +206,17 @@ void default_ranking(Draft& draft, Context& context) {
     context.assumptions.push_back(context.lexicon.say("default_limit", {std::to_string(usual_limit)}));
   }
   if (!request.asked.empty() || request.rows) return;
-  if (!request.splits.empty() && !(context.is_series() && request.ranking.limit > 1 &&
-                                   draft.request.splits.back().expr.text != "day" && !draft.states_limit)) {
+  const bool ranks_rows_within =
+      draft.ranks_within && !request.figures.empty() && request.figures[0].kind == Expr::Kind::name;
+  if (!request.splits.empty() && !(ranks_rows_within && draft.states_direction)) {
     request.asked = {request.splits.back()};
     request.splits.pop_back();
   } else if (has_sides(request) && request.operation == Request::Operation::none) {
     return;
   } else if (context.is_series()) {
     request.asked = {context.time_key("day")};
-  } else if (request.ranking.limit > 1 || (!context.dataset.item.empty() && !request.selections.empty())) {
+  } else if (ranks_rows_within ||
+             (!context.dataset.item.empty() && (request.ranking.limit > 1 || !request.selections.empty()))) {
     request.rows = true;
   } else {
     context.unsure();

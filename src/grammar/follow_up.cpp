@@ -8,6 +8,11 @@ bool has_filters(const Request& request) {
   return !request.selections.empty() || !request.periods.empty() || !request.tests.empty();
 }
 
+bool is_date(const Expr& expr, const Context& context) {
+  const Field* field = context.field_of(expr);
+  return field != nullptr && field->is_temporal();
+}
+
 // "It" and "those" after a ranking or a search are what it found.
 void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, const Context& context) {
   const bool one = draft.pointer == Draft::Pointer::it;
@@ -244,6 +249,7 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
 
 void edit_head(Request& request, const Draft& draft, const Context& context) {
   const Request& fresh = draft.request;
+  if (draft.counts_unnamed && fresh.figures.size() > 1) context.unsure();
   if (turn_count(request, draft, context)) return;
   const bool only_switches_dataset =
       fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
@@ -265,7 +271,8 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
   if (!fresh.figures.empty()) {
     const bool keeps_statistic = draft.fragment && request.figures.size() == 1 &&
                                  fresh.figures[0].kind == Expr::Kind::name &&
-                                 is_statistic(request.figures[0]) && request.figures[0].args.size() == 1;
+                                 is_statistic(request.figures[0]) && request.figures[0].args.size() == 1 &&
+                                 fresh.splits.empty() && !is_date(request.figures[0].args[0], context);
     if (keeps_statistic) {
       request.figures[0].args[0] = fresh.figures[0];
     } else if (draft.adds) {

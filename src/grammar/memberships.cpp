@@ -117,6 +117,10 @@ void take_other_rows(Assembly& assembly) {
     phrases.take(at);
     return;
   }
+  if (other.attached() && !other.negated && phrases[at - 1].is_noun() && !other.span.plural &&
+      other.span.words.empty())
+    context.unsure();  // "business category"
+  if (phrases[at + 1].is(Kind::rows) && phrases[at + 1].attached()) context.unsure();
   // A filter could be meant for either dataset.
   const auto narrows = [](const Phrase& phrase) { return phrase.is_filter() || phrase.is(Kind::period); };
   if (phrases.any(narrows, other.negated ? at : 0)) context.unsure();

@@ -35,7 +35,11 @@ bool lists_rows(const Assembly& assembly, std::size_t rows) {
       phrases[rows + 1].is(Kind::key) && phrases[rows + 1].attached();  // "trade types"
   const bool comes_first = rows < figure && rows < assembly.asked && !qualifies_key;
   if (assembly.request.ranking.on) return key.is(Kind::none) || (comes_first && !key.after(Word::which));
-  if (noun.after(Word::by) && !noun.after(Word::per)) return true;
+  if (noun.after(Word::by) && !noun.after(Word::per)) {
+    // "Reviews for each category" adds up another dataset's figure, which no list of these rows does.
+    if (!phrases[figure].expr.qualifier.empty()) assembly.context.unsure();
+    return true;
+  }
 
   const bool adds_up =
       assembly.draft.totals || phrases.any([](const Phrase& phrase) { return is_aggregate(phrase.expr); });
@@ -51,6 +55,14 @@ bool points_at_one(const Phrases& phrases, std::size_t at) {
   const bool governed = key.after_any({Word::preposition, Word::have});
   if (key.after(Word::that)) return governed || at == 0 || key.is_grain();
   return governed && (key.after(Word::definite) || key.is_grain());
+}
+
+// "the average gain on up days": figures of a series are of days anyway.
+bool only_names_unit(const Phrases& phrases, std::size_t at) {
+  const Phrase& before = phrases[at - 1];
+  const bool has_statistic =
+      phrases.find_if([](const Phrase& phrase) { return is_statistic(phrase.expr); }) < at;
+  return has_statistic && phrases[at].attached() && (before.is(Kind::test) || before.is(Kind::measure));
 }
 
 // "Which day had the high" wants one day, and the figure says which. "Which fund's P&L" says nothing.
@@ -139,6 +151,9 @@ void place_key(Assembly& assembly, std::size_t at) {
   const bool is_day = key.is_grain() && key.expr.text == "day";
   if (key.after(Word::by)) {
     add_once(request.splits, key.key());
+    assembly.draft.ranks_within = assembly.draft.ranks_within || key.after_any({Word::each, Word::per});
+  } else if (is_day && assembly.context.is_series() && only_names_unit(phrases, at)) {
+    return;
   } else if (key.after(Word::all) && !picked && !assembly.draft.compares &&
              (at != assembly.asked || phrases.has(Kind::measure))) {
     request.combined = true;

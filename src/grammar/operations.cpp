@@ -137,6 +137,9 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t noun = noun_after(phrases, word);
   const bool of_things =
       noun < phrases.size() && phrases[word + 1].after(Word::of) && !phrases[noun - 1].is(Word::each);
+  const Phrase& beyond = phrases[noun + 1];
+  if (of_things && beyond.is(Kind::measure) && !beyond.attached() && !beyond.after(Word::by))
+    context.unsure();  // "of flights with stops"
   if (of_things && !phrases.has(Kind::measure) &&
       (phrases[noun].span.plural || context.is_series() || context.dataset.size_measure.empty())) {
     phrases[noun] = count_of(phrases[noun], context);

@@ -32,6 +32,24 @@ void refuse_unknown(const Reading& reading, const Context& context) {
   }
 }
 
+// A second sentence adds to the first in ways that the grammar cannot follow.
+void refuse_shapeless(const Reading& reading, const Context& context) {
+  const std::vector<Span>& spans = reading.spans;
+  if (std::ranges::all_of(spans, &Span::ignorable) && std::ranges::none_of(spans, [](const Span& span) {
+        return span.is(Word::all_time) || span.is(Word::whole);
+      })) {
+    throw Unread(Reason::not_understood, context.lexicon.say("incomplete"));
+  }
+  const auto has_content = [](const Span& span) { return span.kind != Span::Kind::word; };
+  for (auto span = spans.begin(); span != spans.end(); ++span) {
+    const bool ends_sentence =
+        span->text == "?" || (span->text == "." && context.question.text[span->end] == ' ');
+    if (ends_sentence && std::count_if(spans.begin(), span, has_content) > 1 &&
+        std::count_if(span, spans.end(), has_content) > 1)
+      context.unsure();
+  }
+}
+
 void as_field(Phrase& phrase, const Context& context) {
   const Field& field = *phrase.span.field;
   phrase.field = &field;
@@ -170,6 +188,7 @@ std::vector<const Field*> spelt_out(const Span& span) {
 
 Phrases::Phrases(const Reading& reading, Context& context) {
   refuse_unknown(reading, context);
+  refuse_shapeless(reading, context);
   std::vector<Word> lead;
   for (std::size_t at = 0; at < reading.spans.size(); ++at) {
     Span span = reading.spans[at];

@@ -12,7 +12,8 @@ bool has_antecedent(const Phrases& phrases, std::size_t pronoun) {
   const auto is_antecedent = [&](const Phrase& phrase) {
     const bool is_thing = phrase.is_noun() && !phrase.after_any({Word::which, Word::what}) && !governed;
     return phrase.is_filter() || is_thing ||
-           (phrase.is(Kind::measure) && phrases[pronoun].after(Word::comma));
+           (phrase.is(Kind::measure) && (phrase.span.plural || phrases[pronoun].after(Word::comma)) &&
+            pronoun + 1 == phrases.size() && phrases.has(Word::who));
   };
   return phrases.find_if(is_antecedent) < pronoun;
 }

@@ -85,7 +85,10 @@ std::optional<std::size_t> NameFinder::whole_at(std::size_t index, const Candida
 
 bool NameFinder::differs_by_number(std::size_t index, const Candidate& candidate) const {
   const std::vector<std::string>& stored = candidate.words;
-  if (has_digit(stored.front()) || index + stored.size() > positions_.size()) return false;
+  constexpr std::size_t shortest_prefix = 2;  // "t1" need not be meant as the code T7
+  if (has_digit(stored.front()) || stored.front().size() < shortest_prefix ||
+      index + stored.size() > positions_.size())
+    return false;
   bool differs = false;
   for (std::size_t at = 0; at < stored.size(); ++at) {
     const std::string& typed = word(index + at);

@@ -166,8 +166,8 @@ std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset&
       }
       const bool is_exact = exact != vocabulary.phrases().end();
       const auto add = [&](const Term& term, bool exactly) {
-        // "Funds traded" is not the dataset fund_trades.
-        if (!exactly && count > 1 && term.kind == Span::Kind::rows && term.own_name) return;
+        // "Funds traded" are not fund trades, nor "stocks priced" a stock price.
+        if (!exactly && count > 1 && !sentence.lexicon().singulars(sentence[at].text).empty()) return;
         if (auto span = span_of(term, dataset, catalog)) {
           matches.push_back({{at, count, std::move(*span)}, exactly, term.own_name});
         }

@@ -168,14 +168,21 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
   if (best[0]->outcome == Attempt::Outcome::refused) throw best[0]->refusal.value();
   if (best[0]->outcome == Attempt::Outcome::asks_back) return best[0]->proposal;
   const Attempt* chosen = preferred(best, in_mind);
-  return chosen != nullptr ? chosen->proposal : ask_which_dataset(question, best, catalog);
+  if (chosen != nullptr) return chosen->proposal;
+  return Pass{{Reason::not_understood, Lexicon::of(question.language).say("unsure")},
+              ask_which_dataset(question, best, catalog)};
+}
+
+// After a question about a table, "over 40m?" and "and the highest?" are no arithmetic on its answer.
+bool edits_last_question(const Reading& reading) {
+  const auto first = std::ranges::find_if_not(reading.spans, &Span::ignorable);
+  if (first == reading.spans.end()) return false;
+  const bool alone = std::all_of(first + 1, reading.spans.end(), std::mem_fn(&Span::ignorable));
+  return first->is(Word::more) || (alone && (first->is(Word::highest) || first->is(Word::lowest)));
 }
 
 std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
-  // After a question about a table, "over 40m?" sets a threshold and does not divide.
-  const std::vector<Span>& spans = question.readings.front().spans;
-  const auto first_word = std::ranges::find_if_not(spans, &Span::ignorable);
-  if (first_word == spans.end() || !first_word->is(Word::more)) {
+  if (!edits_last_question(question.readings.front())) {
     if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
   }
   std::vector<Attempt> attempts;
