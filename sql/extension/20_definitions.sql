@@ -47,20 +47,16 @@ COMMENT ON FUNCTION fundqa.describe(text) IS 'Exports the definition of one data
 
 -- Each backend keeps the datasets until it hears of a change.
 
-CREATE FUNCTION fundqa.schema_version() RETURNS bigint
-    AS 'MODULE_PATHNAME', 'fundqa_schema_version' LANGUAGE C;
-COMMENT ON FUNCTION fundqa.schema_version IS 'Internal: grows when tables, privileges or definitions may have changed';
-
-CREATE FUNCTION fundqa.announce_definition() RETURNS trigger
+CREATE FUNCTION fundqa._announce_definition() RETURNS trigger
     AS 'MODULE_PATHNAME', 'fundqa_announce_change' LANGUAGE C;
-COMMENT ON FUNCTION fundqa.announce_definition IS 'Internal: tells all backends of a changed definition';
+COMMENT ON FUNCTION fundqa._announce_definition IS 'Internal: tells all backends of a changed definition';
 CREATE TRIGGER announce AFTER INSERT OR UPDATE OR DELETE ON fundqa.definitions
-    FOR EACH ROW EXECUTE FUNCTION fundqa.announce_definition();
+    FOR EACH ROW EXECUTE FUNCTION fundqa._announce_definition();
 ALTER TABLE fundqa.definitions ENABLE ALWAYS TRIGGER announce;
 
-CREATE FUNCTION fundqa.announce_comment() RETURNS event_trigger
+CREATE FUNCTION fundqa._announce_comment() RETURNS event_trigger
     AS 'MODULE_PATHNAME', 'fundqa_announce_change' LANGUAGE C;
-COMMENT ON FUNCTION fundqa.announce_comment IS 'Internal: tells all backends of a changed comment';
+COMMENT ON FUNCTION fundqa._announce_comment IS 'Internal: tells all backends of a changed comment';
 CREATE EVENT TRIGGER fundqa_announce_comment ON ddl_command_end WHEN TAG IN ('COMMENT')
-    EXECUTE FUNCTION fundqa.announce_comment();
+    EXECUTE FUNCTION fundqa._announce_comment();
 

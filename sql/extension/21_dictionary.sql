@@ -30,17 +30,17 @@ CREATE FUNCTION fundqa.index_names(relation regclass) RETURNS void
     AS 'MODULE_PATHNAME', 'fundqa_index_names' LANGUAGE C STRICT;
 COMMENT ON FUNCTION fundqa.index_names IS 'Registers a large table and indexes its names, so that no question scans it for one';
 
-CREATE FUNCTION fundqa.dictionary_keys(value text) RETURNS text[]
+CREATE FUNCTION fundqa._dictionary_keys(value text) RETURNS text[]
     AS 'MODULE_PATHNAME', 'fundqa_dictionary_keys' LANGUAGE C STRICT IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION fundqa.dictionary_keys IS 'Internal: the keys that a value has in fundqa.dictionary';
+COMMENT ON FUNCTION fundqa._dictionary_keys IS 'Internal: the keys that a value has in fundqa.dictionary';
 
 -- Subqueries with LIMIT make each look-up a probe of the index, whatever the statistics say.
-CREATE FUNCTION fundqa.add_to_dictionary(of_relation regclass, of_column name, names text[]) RETURNS void
+CREATE FUNCTION fundqa._add_to_dictionary(of_relation regclass, of_column name, names text[]) RETURNS void
     LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
 AS $$
 BEGIN
     WITH unknown AS MATERIALIZED (
-        SELECT value, keys FROM unnest(names) value, fundqa.dictionary_keys(value) keys
+        SELECT value, keys FROM unnest(names) value, fundqa._dictionary_keys(value) keys
         WHERE (SELECT true FROM fundqa.dictionary
                WHERE (relation, key, column_name, size, entry COLLATE "C")
                    = (of_relation, keys[1], of_column, length(value), value) LIMIT 1) IS NULL),
@@ -56,11 +56,11 @@ BEGIN
             = (of_relation, e.key, of_column, length(e.entry), e.entry) LIMIT 1) IS NULL;
 END
 $$;
-COMMENT ON FUNCTION fundqa.add_to_dictionary IS 'Internal: files the values of a column that fundqa.dictionary lacks';
+COMMENT ON FUNCTION fundqa._add_to_dictionary IS 'Internal: files the values of a column that fundqa.dictionary lacks';
 
 -- SECURITY DEFINER because a role that may write to a table need not be allowed to read its names.
 -- It must run no code that a user wrote: new_rows must be the transition table, and concat() calls no cast.
-CREATE FUNCTION fundqa.keep_dictionary() RETURNS trigger
+CREATE FUNCTION fundqa._keep_dictionary() RETURNS trigger
     LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
@@ -76,16 +76,16 @@ BEGIN
         JOIN pg_trigger ON (tgrelid, tgname, tgnewtable) = (relation, TG_NAME, 'new_rows')
         WHERE relation = TG_RELID AND key = '' AND entry = 'by_words'
     LOOP
-        EXECUTE format('SELECT fundqa.add_to_dictionary($1, $2, ARRAY(SELECT DISTINCT concat(%I) COLLATE "default" FROM new_rows))', listed)
+        EXECUTE format('SELECT fundqa._add_to_dictionary($1, $2, ARRAY(SELECT DISTINCT concat(%I) COLLATE "default" FROM new_rows))', listed)
         USING TG_RELID, listed;
     END LOOP;
     RETURN NULL;
 END
 $$;
-COMMENT ON FUNCTION fundqa.keep_dictionary IS 'Internal: files the names that a statement wrote';
+COMMENT ON FUNCTION fundqa._keep_dictionary IS 'Internal: files the names that a statement wrote';
 
 -- SECURITY DEFINER because no policy shows the rows of a table that is gone.
-CREATE FUNCTION fundqa.forget_dropped() RETURNS event_trigger
+CREATE FUNCTION fundqa._forget_dropped() RETURNS event_trigger
     LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
@@ -100,6 +100,6 @@ BEGIN
         SELECT objid::regclass FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table'));
 END
 $$;
-COMMENT ON FUNCTION fundqa.forget_dropped IS 'Internal: removes the definitions and names of dropped tables';
-CREATE EVENT TRIGGER fundqa_forget_dropped ON sql_drop EXECUTE FUNCTION fundqa.forget_dropped();
+COMMENT ON FUNCTION fundqa._forget_dropped IS 'Internal: removes the definitions and names of dropped tables';
+CREATE EVENT TRIGGER fundqa_forget_dropped ON sql_drop EXECUTE FUNCTION fundqa._forget_dropped();
 

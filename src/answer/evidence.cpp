@@ -6,6 +6,7 @@
 #include "base/decimal.h"
 #include "base/text.h"
 #include "compile/probes.h"
+#include "compile/term_sql.h"
 
 namespace fundqa {
 namespace {
@@ -80,15 +81,16 @@ bool drop_runner_up(Rows& rows, const std::vector<Probe>& probes, std::size_t li
   return tie;
 }
 
-// Where a whole table was read, its probes leave the dates to the catalog.
+// Where a whole table was read, or one that holds a single date, its probes leave the dates to the catalog.
 void add_dates_of_whole_tables(Evidence& evidence, const CheckedPlan& checked, Catalog& catalog) {
   for (std::size_t at = 0; at < evidence.steps.size(); ++at) {
     const Query& query = checked.queries()[at];
     StepEvidence& step = evidence.steps[at];
-    if (step.rows == 0 || step.days.first || !query.grouped || !query.where.empty()) continue;
+    if (step.rows == 0 || step.days.first || !query.grouped) continue;
     const Field* time = query.dataset->field(query.dataset->time);
-    if (time != nullptr && time->is_temporal() && !time->formula)
-      step.days = catalog.date_range(*query.dataset, *time);
+    if (time == nullptr || !time->is_temporal() || time->formula) continue;
+    const DateRange held = catalog.date_range(*query.dataset, *time);
+    if (query.where.empty() || (query.dataset->snapshots && held.first == held.last)) step.days = held;
   }
 }
 
@@ -109,16 +111,22 @@ std::vector<const Dataset*> datasets_of(const CheckedPlan& checked) {
   return datasets;
 }
 
-Evidence gather_evidence(const CheckedPlan& checked, const Execution& execution) {
+Evidence gather_evidence(const CompiledPlan& compiled, const Execution& execution) {
+  const CheckedPlan& checked = compiled.checked;
   std::vector<Readable> readable;
   for (const Dataset* dataset : datasets_of(checked))
     readable.push_back({dataset->oid, dataset->hidden_columns});
   const Query& last = checked.queries().back();
   const std::size_t max_rows = execution.settings.max_rows;
-  const ProbedSql probed = compile_probed(checked, execution.catalog);
+  const ProbedSql& probed = compiled.probed;
 
   Evidence evidence;
-  Rows& rows = evidence.rows = execution.database.run_guarded(probed.sql, readable, max_rows + 1).rows;
+  // On a small table planning is half the work; on a large one a plan should follow the data and the
+  // settings.
+  const bool all_small = std::ranges::all_of(
+      datasets_of(checked), [](const Dataset* dataset) { return dataset->cacheable && is_small(*dataset); });
+  const auto run = all_small ? &Database::run_guarded_often : &Database::run_guarded;
+  Rows& rows = evidence.rows = (execution.database.*run)(probed.sql, readable, max_rows + 1).rows;
   evidence.tie =
       drop_runner_up(rows, probed.probes, last.limit.value_or(std::numeric_limits<std::size_t>::max()));
   rows.truncated = rows.cells.size() > max_rows;

@@ -32,7 +32,7 @@ struct Evidence {
 };
 
 // Runs the plan behind the guard.
-Evidence gather_evidence(const CheckedPlan& checked, const Execution& execution);
+Evidence gather_evidence(const CompiledPlan& compiled, const Execution& execution);
 
 // The tables that a plan reads, joined ones too.
 std::vector<const Dataset*> datasets_of(const CheckedPlan& checked);

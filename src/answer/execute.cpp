@@ -30,9 +30,10 @@ std::string first_rows_of(const std::string& sql, std::size_t rows) {
 
 }  // namespace
 
-Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution) {
+Answer answer_from_plan(const CompiledPlan& compiled, const Execution& execution) {
+  const CheckedPlan& checked = compiled.checked;
   Catalog& catalog = execution.catalog;
-  Evidence evidence = gather_evidence(checked, execution);
+  Evidence evidence = gather_evidence(compiled, execution);
   const Describer describer(checked, catalog, Phrasebook::of(execution.language), &evidence);
   require_figures(describer);
   const Rows& rows = evidence.rows;
@@ -42,16 +43,15 @@ Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution) 
   answer.status = Status::answered;
   answer.answer = plan_sentence(describer);
   answer.intent = checked.intent();
-  answer.plan = plan_to_json(checked.plan());
-  answer.sql = rows.truncated ? compile_head(checked, catalog, rows.cells.size())
-                              : compile(checked, catalog, Periods::fixed);
+  answer.plan = compiled.json;
+  answer.sql = rows.truncated ? compile_head(checked, catalog, rows.cells.size()) : compiled.sql;
   const std::vector<std::size_t> wanted = wanted_columns(query);
   const bool is_lone = rows.cells.size() == 1 && !rows.truncated && wanted.size() == 1;
   if (is_lone && is_measure(query.columns[wanted[0]]) && is_figure(rows, wanted[0])) {
     answer.value = rows.cells[0][wanted[0]];
     answer.unit = unit_of(checked, checked.queries().size() - 1, wanted[0], catalog);
   }
-  answer.provenance = plan_provenance(describer, execution);
+  answer.provenance = plan_provenance(describer, compiled, execution);
   answer.rows = std::move(evidence.rows);
   return answer;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "answer/answer.h"
+#include "answer/compiled.h"
 #include "base/settings.h"
 #include "plan/check.h"
 
@@ -19,7 +20,7 @@ struct Execution {
 
 // Runs the plan behind the guard and composes everything but the trace. Throws Refusal where the result
 // is no answer, such as a null figure.
-Answer answer_from_plan(const CheckedPlan& checked, const Execution& execution);
+Answer answer_from_plan(const CompiledPlan& compiled, const Execution& execution);
 
 // The same for SQL that a person or an LLM wrote.
 Answer answer_from_sql(const std::string& sql, const Execution& execution);

@@ -19,7 +19,8 @@ Json result_provenance(const Rows& rows, const std::vector<const Dataset*>& tabl
   return provenance;
 }
 
-void add_rows_used(Json& provenance, const CheckedPlan& checked, const Evidence& evidence, Catalog& catalog) {
+void add_rows_used(Json& provenance, const CompiledPlan& compiled, const Evidence& evidence,
+                   Catalog& catalog) {
   constexpr std::size_t most_ids = 10;
   DateRange days;
   std::vector<Json> ids;
@@ -33,10 +34,10 @@ void add_rows_used(Json& provenance, const CheckedPlan& checked, const Evidence&
   provenance["date_range"] =
       days.first && days.last ? Json::array({iso_date(*days.first), iso_date(*days.last)}) : Json();
   provenance["sample_row_ids"] = ids;
-  const std::optional<std::size_t> head =
-      evidence.rows.truncated ? std::optional(evidence.rows.cells.size()) : std::nullopt;
-  if (const std::string source = compile_source(checked, catalog, head); !source.empty())
-    provenance["source_sql"] = source;
+  if (compiled.source_sql.empty()) return;
+  provenance["source_sql"] = evidence.rows.truncated
+                                 ? compile_source(compiled.checked, catalog, evidence.rows.cells.size())
+                                 : compiled.source_sql;
 }
 
 // The one sum that is not what it seems: that of a figure which is repeated on several rows.
@@ -62,7 +63,7 @@ void add_substitutions(std::vector<std::string>& assumptions, const CheckedPlan&
 
 }  // namespace
 
-Json plan_provenance(const Describer& describer, const Execution& execution) {
+Json plan_provenance(const Describer& describer, const CompiledPlan& compiled, const Execution& execution) {
   const CheckedPlan& checked = describer.view().checked();
   const Evidence& evidence = *describer.evidence();
   std::vector<std::string> assumptions = execution.assumptions;
@@ -70,7 +71,7 @@ Json plan_provenance(const Describer& describer, const Execution& execution) {
   add_substitutions(assumptions, checked, describer.book());
 
   Json provenance = result_provenance(evidence.rows, datasets_of(checked));
-  add_rows_used(provenance, checked, evidence, execution.catalog);
+  add_rows_used(provenance, compiled, evidence, execution.catalog);
   provenance["assumptions"] = assumptions;
   provenance["warnings"] = warnings_for(checked, evidence, execution);
   if (Json program = program_of(checked, evidence, describer, execution.catalog); !program.is_null())

@@ -41,6 +41,13 @@ struct GuardedRows {
   std::vector<std::uint32_t> relations;  // those that the query names
 };
 
+// What has happened to tables, privileges and definitions since an earlier moment.
+struct SchemaChanges {
+  std::uint64_t mark = 0;                // stands for this moment
+  bool anything = false;                 // may have changed
+  std::vector<std::uint32_t> relations;  // otherwise only these, and most often not even they
+};
+
 struct QueryFacts;  // base/query_facts.h
 
 // The database as the caller sees it. A cancel passes through every method as an exception that is no
@@ -53,6 +60,11 @@ class Database {
   // pg_catalog. A failure or the time limit throws Refusal and leaves the transaction usable.
   virtual Rows query(const std::string& sql, const std::vector<Cell>& parameters) = 0;
 
+  // The same, keeping the plan for the next time. It must read only ordinary tables and catalogs.
+  virtual Rows query_often(const std::string& sql, const std::vector<Cell>& parameters) {
+    return query(sql, parameters);
+  }
+
   // The same for a statement that writes. A failure is an ordinary error.
   virtual Rows execute(const std::string& sql, const std::vector<Cell>& parameters) = 0;
 
@@ -60,12 +72,23 @@ class Database {
   virtual GuardedRows run_guarded(const std::string& sql, const std::vector<Readable>& readable,
                                   std::size_t max_rows) = 0;
 
+  // The same, keeping the plan if the SQL comes again. It must hold no literal such as 'today'.
+  virtual GuardedRows run_guarded_often(const std::string& sql, const std::vector<Readable>& readable,
+                                        std::size_t max_rows) {
+    return run_guarded(sql, readable, max_rows);
+  }
+
   // Passes a SELECT through the guard and says what it does, without running it. Throws Refusal.
   virtual QueryFacts inspect(const std::string& sql, const std::vector<Readable>& readable) = 0;
 
   // Differs whenever rows, definitions, privileges or the role may have changed: the key for caches.
   // It does not cover what views, foreign tables and policies depend on.
   virtual std::uint64_t version() = 0;
+
+  // Narrower keys, for when version() has changed. A stamp differs whenever the rows of an ordinary table
+  // read differently; it takes one very quick scan, and not every table has one.
+  virtual std::optional<std::uint64_t> stamp(std::uint32_t relation) = 0;
+  virtual SchemaChanges schema_changes(std::uint64_t since_mark) = 0;
 
   virtual std::uint32_t role() = 0;
   virtual bool writable() = 0;

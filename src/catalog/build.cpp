@@ -38,6 +38,7 @@ void add_types(Dataset& dataset, const Table& table, const Json& definition) {
     const TableColumn& column = *table.column(field.name);
     field.type = column.type;
     field.sql_type = column.sql_type;
+    field.indexed = column.indexed;
   }
   for (Field& field : dataset.fields) {
     if (field.formula) field.type = formula_type(*field.formula, dataset);

@@ -8,6 +8,13 @@
 #include "catalog/shelf.h"
 
 namespace fundqa {
+
+struct Footprint {
+  std::weak_ptr<const Selection> selection;
+  Date today;
+  std::map<std::uint32_t, std::uint64_t> generations;  // of the values that were read, by relation
+};
+
 namespace {
 
 using Texts = std::vector<std::string>;
@@ -85,6 +92,11 @@ class DatabaseCatalog : public Catalog {
     return values(dataset).candidates(database_, column(dataset, field.name), words);
   }
 
+  Texts spelt_by(const Dataset& dataset, const Field& field, const Spellings& spellings) override {
+    if (field.type != FieldType::text || field.formula) return candidates(dataset, field, spellings.words);
+    return values(dataset).spelt_by(database_, column(dataset, field.name), spellings);
+  }
+
   bool is_stored(const Dataset& dataset, const Field& field, const std::string& value) override {
     if (field.formula) return contains(formula_values(*field.formula), value);
     return values(dataset).is_stored(database_, column(dataset, field.name), value);
@@ -116,7 +128,22 @@ class DatabaseCatalog : public Catalog {
     return newest ? *newest : database_.today();
   }
 
-  std::vector<Fact> facts(const Dataset& report) override { return read_facts(database_, report); }
+  std::vector<Fact> facts(const Dataset& report) override {
+    read_unwatched_rows_ = true;
+    return read_facts(database_, report);
+  }
+
+  std::shared_ptr<const Footprint> footprint() override {
+    if (read_unwatched_rows_ || !own_datasets_.empty()) return nullptr;
+    return std::make_shared<const Footprint>(Footprint{selection_, database_.today(), generations_});
+  }
+
+  bool still_holds(const Footprint& footprint) override {
+    if (footprint.selection.lock() != selection_ || footprint.today != database_.today()) return false;
+    return std::ranges::all_of(footprint.generations, [&](const auto& read) {
+      return kept_values(read.first).generation() == read.second;
+    });
+  }
 
  private:
   [[nodiscard]] const TableColumn& column(const Dataset& dataset, const std::string& name) const {
@@ -125,12 +152,18 @@ class DatabaseCatalog : public Catalog {
     return *found;
   }
 
-  Values& values(const Dataset& dataset) {
-    const std::shared_ptr<ShelvedTable>& shelved = selection_->tables.at(dataset.oid);
-    if (!dataset.cacheable) return own_values_.try_emplace(dataset.oid, shelved->table).first->second;
+  Values& kept_values(std::uint32_t relation) {
+    const std::shared_ptr<ShelvedTable>& shelved = selection_->tables.at(relation);
     value_budget().note_use(shelved);
     shelved->values.revalidate(database_, version_);
+    generations_.emplace(relation, shelved->values.generation());
     return shelved->values;
+  }
+
+  Values& values(const Dataset& dataset) {
+    if (dataset.cacheable) return kept_values(dataset.oid);
+    read_unwatched_rows_ = true;
+    return own_values_.try_emplace(dataset.oid, selection_->tables.at(dataset.oid)->table).first->second;
   }
 
   // A relation that cannot be read just now must not stop questions about the others.
@@ -181,7 +214,9 @@ class DatabaseCatalog : public Catalog {
   std::uint64_t version_;
   std::shared_ptr<const Selection> selection_;
   std::uint64_t fingerprint_;
-  std::vector<DatasetPtr> own_datasets_;        // where they differ from the selection's
+  std::vector<DatasetPtr> own_datasets_;                // where they differ from the selection's
+  std::map<std::uint32_t, std::uint64_t> generations_;  // as in Footprint
+  bool read_unwatched_rows_ = false;
   std::map<std::uint32_t, Values> own_values_;  // of datasets from which nothing may be kept
 };
 

@@ -11,10 +11,13 @@
 #include "base/settings.h"
 #include "catalog/dataset.h"
 #include "catalog/report_facts.h"
+#include "catalog/spellings.h"
 
 namespace fundqa {
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+struct Footprint;
 
 // What the caller may ask about. Everything here is read with the caller's rights.
 // The same Dataset object comes back for as long as nothing about it changes.
@@ -34,6 +37,13 @@ class Catalog {
   virtual std::vector<std::string> candidates(const Dataset& dataset, const Field& field,
                                               const std::vector<std::string>& words) = 0;
 
+  // Far fewer of those, and far sooner: the values that a run spells whole. Where a run with a number spells
+  // none, some that have another number in its place.
+  virtual std::vector<std::string> spelt_by(const Dataset& dataset, const Field& field,
+                                            const Spellings& spellings) {
+    return candidates(dataset, field, spellings.words);
+  }
+
   // Whether a column holds exactly this value.
   virtual bool is_stored(const Dataset& dataset, const Field& field, const std::string& value) = 0;
 
@@ -52,6 +62,12 @@ class Catalog {
   virtual Date now(const Dataset& dataset) = 0;
 
   virtual std::vector<Fact> facts(const Dataset& report) = 0;
+
+  // Stands for all that this catalog has told so far; null if some of that may change unnoticed.
+  virtual std::shared_ptr<const Footprint> footprint() { return nullptr; }
+
+  // Whether it would tell the same again, with the same Dataset objects.
+  virtual bool still_holds(const Footprint& /*footprint*/) { return false; }
 };
 
 // For one call. What it reads is kept between calls for as long as that is safe.

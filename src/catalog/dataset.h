@@ -53,6 +53,7 @@ struct Field {
   std::optional<Expr> formula;
   FieldType type = FieldType::other;
   std::string sql_type;  // of a column, as format_type gives it
+  bool indexed = false;  // a btree starts with the column
   Role role = Role::dimension;
   Rollup rollup = Rollup::none;
   Wording wording;

@@ -34,8 +34,42 @@ Keys spelling_keys(const std::string& word) {
   return keys;
 }
 
-// The keys hold no quote or backslash.
-std::string array_text(const Keys& keys) { return "{\"" + join({keys.begin(), keys.end()}, "\",\"") + "\"}"; }
+std::string keys_text(const Keys& keys) { return array_text({keys.begin(), keys.end()}); }
+
+// Those of the values that the column holds.
+std::vector<std::string> stored_among(Database& database, const Table& table, const TableColumn& column,
+                                      const Json& values) {
+  return first_cells(
+      database.query_often("SELECT wanted FROM json_array_elements_text($1::json) w(wanted) WHERE " +
+                               is_stored_sql(table, column, "w.wanted"),
+                           {json_text(values)}));
+}
+
+// Adds the stored values that are filed under the keys, and gives the keys that had any.
+Keys add_filed_under(Database& database, const Table& table, const std::vector<std::string>& keys,
+                     ValuesByColumn& found) {
+  if (keys.empty()) return {};
+  const Rows hints = database.query_often(
+      "SELECT column_name, entry, wanted FROM unnest($2::text[]) wanted, LATERAL (SELECT column_name, entry "
+      "FROM fundqa.dictionary WHERE relation = $1::oid AND key = wanted ORDER BY column_name, size LIMIT " +
+          std::to_string(max_numbered_alike) + ") found",
+      {std::to_string(table.oid), array_text(keys)});
+  Keys fruitful;
+  for (const TableColumn& column : table.columns) {
+    Json hinted = Json::array();
+    for (const auto& hint : hints.cells) {
+      if (hint[0] == column.name) hinted.push_back(hint[1].value_or(""));
+    }
+    if (hinted.empty() || column.listing != Listing::by_words) continue;
+    for (const std::string& value : stored_among(database, table, column, hinted)) {
+      add_once(found[column.name], value);
+      for (const auto& hint : hints.cells) {
+        if (hint[1] == value) fruitful.insert(hint[2].value_or(""));
+      }
+    }
+  }
+  return fruitful;
+}
 
 // Each word, and after it the stored words that it may be a slip for.
 std::vector<Keys> with_corrections(Database& database, const Table& table,
@@ -47,10 +81,10 @@ std::vector<Keys> with_corrections(Database& database, const Table& table,
     choices.push_back({word});
   }
   if (spellings.empty()) return choices;
-  const Rows rows = database.query(
+  const Rows rows = database.query_often(
       "SELECT DISTINCT entry FROM unnest($2::text[]) wanted, LATERAL (SELECT entry FROM fundqa.dictionary "
       "WHERE relation = $1::oid AND key = wanted ORDER BY column_name, size LIMIT 30) found",
-      {std::to_string(table.oid), array_text(spellings)});
+      {std::to_string(table.oid), keys_text(spellings)});
   constexpr std::size_t most_choices = 12;
   for (std::size_t slips = 1; slips <= 2; ++slips) {
     for (std::size_t at = 0; at < words.size(); ++at) {
@@ -76,14 +110,15 @@ Keys search_keys(const std::vector<std::string>& words, const std::vector<Keys>&
       for (const std::string& choice : choices[end]) longer.insert(typed + choice);
       typed += words[end];
       corrected = longer;
-      keys.merge(longer);
+      // Of three words or more, only whole names are filed.
+      for (const std::string& key : longer) keys.insert(end - begin < 2 ? key : "=" + key);
     }
   }
   return keys;
 }
 
 std::map<std::string, Keys> keys_by_column(Database& database, const Table& table, const Keys& keys) {
-  const Rows rows = database.query(
+  const Rows rows = database.query_often(
       "WITH known AS MATERIALIZED (SELECT wanted FROM unnest($2::text[]) wanted, LATERAL ("
       "SELECT FROM fundqa.dictionary WHERE relation = $1::oid AND key = wanted ORDER BY column_name LIMIT 1) "
       "k) "
@@ -91,7 +126,7 @@ std::map<std::string, Keys> keys_by_column(Database& database, const Table& tabl
       "SELECT FROM fundqa.dictionary WHERE relation = $1::oid AND key = wanted "
       "AND column_name = listed.column_name ORDER BY size LIMIT 1) k "
       "WHERE listed.relation = $1::oid AND listed.key = ''",
-      {std::to_string(table.oid), array_text(keys)});
+      {std::to_string(table.oid), keys_text(keys)});
   std::map<std::string, Keys> found;
   for (const auto& row : rows.cells) found[row[0].value_or("")].insert(row[1].value_or(""));
   return found;
@@ -100,23 +135,24 @@ std::map<std::string, Keys> keys_by_column(Database& database, const Table& tabl
 // The shortest values under each key. OFFSET 0 keeps the test from running before the order is known.
 std::vector<std::string> stored_entries(Database& database, const Table& table, const TableColumn& column,
                                         const Keys& keys) {
-  return first_cells(
-      database.query("SELECT entry FROM unnest($2::text[]) wanted, LATERAL (SELECT entry FROM (SELECT entry "
-                     "FROM fundqa.dictionary "
-                     "WHERE relation = $1::oid AND key = wanted AND column_name = $3::name ORDER BY size "
-                     "OFFSET 0) hint WHERE " +
-                         is_stored_sql(table, column, "hint.entry") + " LIMIT 25) found",
-                     {std::to_string(table.oid), array_text(keys), column.name}));
+  return first_cells(database.query_often(
+      "SELECT entry FROM unnest($2::text[]) wanted, LATERAL (SELECT entry FROM (SELECT entry "
+      "FROM fundqa.dictionary "
+      "WHERE relation = $1::oid AND key = wanted AND column_name = $3::name ORDER BY size "
+      "OFFSET 0) hint WHERE " +
+          is_stored_sql(table, column, "hint.entry") + " LIMIT 25) found",
+      {std::to_string(table.oid), keys_text(keys), column.name}));
 }
 
-void list_column(Database& database, const Table& table, const TableColumn& column) {
+void list_column(Database& database, const Table& table, const TableColumn& column, const std::string& time) {
   constexpr std::size_t most_names = 300'000;
   const std::string name = quote_identifier(column.name);
   if (!column.indexed) {
     const std::string fits =
         "SELECT bool_and(octet_length(" + name + ") <= " + std::to_string(max_name_bytes) + ")";
     if (database.execute(fits + " FROM " + table.relation(), {}).single() == "false") return;
-    database.execute("CREATE INDEX ON " + table.relation() + " (" + name + ")", {});
+    const std::string columns = time.empty() ? name : name + ", " + quote_identifier(time);
+    database.execute("CREATE INDEX ON " + table.relation() + " (" + columns + ")", {});
   }
   database.execute(
       "WITH found AS MATERIALIZED (SELECT array_agg(value::text) AS names, count(*) <= $3::int AS few FROM "
@@ -124,7 +160,7 @@ void list_column(Database& database, const Table& table, const TableColumn& colu
           skip_scan_sql(table, column, most_names + 1) +
           ") v) INSERT INTO fundqa.dictionary SELECT $1::oid, '', $2, 0, "
           "CASE WHEN few THEN 'by_words' ELSE 'too_many' END "
-          "FROM found, fundqa.add_to_dictionary($1::oid, $2, CASE WHEN few THEN names END)",
+          "FROM found, fundqa._add_to_dictionary($1::oid, $2, CASE WHEN few THEN names END)",
       {std::to_string(table.oid), column.name, std::to_string(most_names)});
 }
 
@@ -141,7 +177,9 @@ std::vector<std::string> dictionary_keys(const std::string& value) {
   std::vector<std::string> keys;
   const std::vector<std::string> words = words_of(value);
   if (words.empty() || value.size() > max_name_bytes) return keys;
-  keys.push_back(join(words, ""));
+  const Spelling whole(words);
+  keys.push_back("=" + whole.glued);
+  if (!whole.any_number.empty()) keys.push_back("=" + whole.any_number);
   for (std::size_t at = 0; at < words.size(); ++at) {
     add_once(keys, words[at]);
     if (at > 0) add_once(keys, words[at - 1] + words[at]);
@@ -154,7 +192,7 @@ bool holds_names(const Table& table, const TableColumn& column) {
   return column.is_plain_text() && !table.has_trait(column.name, "prose");
 }
 
-void build_dictionary(Database& database, const Table& table) {
+void build_dictionary(Database& database, const Table& table, const std::string& time) {
   if (!table.plain || !table.cacheable) {
     throw Error("42809", "cannot index the names of " + table.relation(),
                 "Only an ordinary table that is not partitioned, and whose rows you can all see, can have a "
@@ -166,20 +204,20 @@ void build_dictionary(Database& database, const Table& table) {
     const bool has_rows = std::string_view(event) != "TRUNCATE";
     database.execute("CREATE OR REPLACE" + trigger + " AFTER " + event + " ON " + table.relation() +
                          (has_rows ? " REFERENCING NEW TABLE AS new_rows" : "") +
-                         " EXECUTE FUNCTION fundqa.keep_dictionary()",
+                         " EXECUTE FUNCTION fundqa._keep_dictionary()",
                      {});
     database.execute("ALTER" + trigger + " ON " + table.relation() + " DEPENDS ON EXTENSION fundqa", {});
   }
   database.execute("DELETE FROM fundqa.dictionary WHERE relation = $1::oid", {std::to_string(table.oid)});
   for (const TableColumn& column : table.columns) {
-    if (holds_names(table, column)) list_column(database, table, column);
+    if (holds_names(table, column)) list_column(database, table, column, time);
   }
 }
 
 void drop_dictionary(Database& database, const Table& table) {
   const std::vector<Cell> oid = {std::to_string(table.oid)};
   const Rows made = database.execute(
-      "SELECT tgname FROM pg_trigger WHERE tgrelid = $1::oid AND tgfoid = 'fundqa.keep_dictionary'::regproc",
+      "SELECT tgname FROM pg_trigger WHERE tgrelid = $1::oid AND tgfoid = 'fundqa._keep_dictionary'::regproc",
       oid);
   for (const std::string& name : first_cells(made)) {
     database.execute("DROP TRIGGER " + quote_identifier(name) + " ON " + table.relation(), {});
@@ -187,9 +225,24 @@ void drop_dictionary(Database& database, const Table& table) {
   database.execute("DELETE FROM fundqa.dictionary WHERE relation = $1::oid", oid);
 }
 
-std::map<std::string, std::vector<std::string>> search_dictionary(Database& database, const Table& table,
-                                                                  const std::vector<std::string>& words) {
-  std::map<std::string, std::vector<std::string>> found;
+ValuesByColumn look_up_whole_names(Database& database, const Table& table,
+                                   const std::vector<Spelling>& runs) {
+  ValuesByColumn found;
+  std::vector<std::string> keys;
+  keys.reserve(runs.size());
+  for (const Spelling& run : runs) keys.push_back("=" + run.glued);
+  const Keys stored = add_filed_under(database, table, keys, found);
+  keys.clear();
+  for (const Spelling& run : runs) {
+    if (!run.any_number.empty() && !stored.contains("=" + run.glued)) keys.push_back("=" + run.any_number);
+  }
+  add_filed_under(database, table, keys, found);
+  return found;
+}
+
+ValuesByColumn search_dictionary(Database& database, const Table& table,
+                                 const std::vector<std::string>& words) {
+  ValuesByColumn found;
   if (words.empty()) return found;
   const Keys keys = search_keys(words, with_corrections(database, table, words));
   for (const auto& [name, known] : keys_by_column(database, table, keys)) {
@@ -215,10 +268,7 @@ std::vector<std::string> probe_spellings(Database& database, const Table& table,
       }
     }
   }
-  if (spellings.empty()) return {};
-  return first_cells(database.query(
-      "SELECT wanted FROM unnest($1::text[]) w(wanted) WHERE " + is_stored_sql(table, column, "w.wanted"),
-      {array_text(spellings)}));
+  return spellings.empty() ? std::vector<std::string>{} : stored_among(database, table, column, spellings);
 }
 
 // Asking for the next value in order, and not for equality, keeps the planner from trying a scan.

@@ -9,23 +9,28 @@
 #include <vector>
 
 #include "base/database.h"
+#include "catalog/spellings.h"
 #include "catalog/table.h"
 
 namespace fundqa {
 
-// The keys that a value is filed under: all its words glued together, each word, and each two neighbours.
+using ValuesByColumn = std::map<std::string, std::vector<std::string>>;
+
+// The keys that a value is filed under: "=" and each key of its Spelling, each word, and each two neighbours.
 // Then, to find typos, "~", a word less one letter, a space and that word.
 std::vector<std::string> dictionary_keys(const std::string& value);
 
 bool holds_names(const Table& table, const TableColumn& column);  // so that the dictionary lists it
 
 // Fills the dictionary afresh, and makes the triggers and btrees that it needs. For the table's owner.
-void build_dictionary(Database& database, const Table& table);
+// The btrees end with the column `time`, if one is given, so that they alone can count rows and date them.
+void build_dictionary(Database& database, const Table& table, const std::string& time);
 void drop_dictionary(Database& database, const Table& table);
 
-// Column -> stored values that the words may name, for the columns that are listed by words.
-std::map<std::string, std::vector<std::string>> search_dictionary(Database& database, const Table& table,
-                                                                  const std::vector<std::string>& words);
+// As Catalog::spelt_by and Catalog::candidates, for all the columns that are listed by words.
+ValuesByColumn look_up_whole_names(Database& database, const Table& table, const std::vector<Spelling>& runs);
+ValuesByColumn search_dictionary(Database& database, const Table& table,
+                                 const std::vector<std::string>& words);
 
 // For a column with too many values to list: those that are some neighbouring words, plainly written.
 std::vector<std::string> probe_spellings(Database& database, const Table& table, const TableColumn& column,

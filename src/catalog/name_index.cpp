@@ -14,6 +14,10 @@ std::uint64_t letter_bits(const std::u32string& points) {
   return bits;
 }
 
+std::size_t shape_of(const std::string& key) {
+  return static_cast<unsigned char>(key.front()) % 64 * 32 + key.size() % 32;
+}
+
 }  // namespace
 
 std::size_t typo_allowance(const std::string& word) {
@@ -27,10 +31,35 @@ NameIndex::NameIndex(std::vector<std::string> values) : values_(std::move(values
   for (std::uint32_t value = 0; value < values_.size(); ++value) {
     const std::vector<std::string> words = words_of(values_[value]);
     word_counts_.push_back(static_cast<std::uint16_t>(words.size()));
+    const Spelling whole(words);
+    add_whole(whole.glued, value);
+    if (wholes_.count(whole.any_number) < max_numbered_alike) add_whole(whole.any_number, value);
     for (const std::string& word : words) add_word(word, value);
     // "Hold Co" may be typed as "holdco".
     if (words.size() > 1 && words.size() <= 3 && !has_digit(values_[value])) add_word(join(words, ""), value);
   }
+}
+
+void NameIndex::add_whole(const std::string& key, std::uint32_t value) {
+  if (key.empty()) return;
+  wholes_.emplace(key, value);
+  whole_shapes_.set(shape_of(key));
+}
+
+bool NameIndex::find_whole(const std::string& key, std::vector<std::string>& found) const {
+  if (key.empty() || !whole_shapes_[shape_of(key)]) return false;
+  const auto [first, end] = wholes_.equal_range(key);
+  for (auto entry = first; entry != end; ++entry) add_once(found, values_[entry->second]);
+  return first != end;
+}
+
+std::vector<std::string> NameIndex::spelt_by(const std::vector<Spelling>& runs) const {
+  std::vector<std::string> found;
+  for (const Spelling& run : runs) {
+    if (!find_whole(run.glued, found)) find_whole(run.any_number, found);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 void NameIndex::add_word(const std::string& text, std::uint32_t value) {

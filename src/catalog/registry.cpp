@@ -76,6 +76,24 @@ Table register_as(Database& database, std::uint32_t oid, const std::optional<std
   return table;
 }
 
+// Most questions name a subject and need its dates, so those two get a btree even if each has its own.
+void index_large_table(Database& database, const Table& table) {
+  const Json definition = layered_definition(table);
+  const TableColumn* time = table.column(definition.value("time", ""));
+  const TableColumn* subject = table.column(definition.value("subject", ""));
+  build_dictionary(database, table, time != nullptr ? time->name : "");
+  if (time == nullptr) return;
+  const std::string create = "CREATE INDEX ON " + table.relation() + " (";
+  if (!time->indexed) database.execute(create + quote_identifier(time->name) + ")", {});
+  if (subject == nullptr || !subject->indexed) return;
+  const Rows existing = database.execute(
+      "SELECT 1 FROM pg_index WHERE indrelid = $1::oid AND indkey[0] = $2::int2 AND indkey[1] = $3::int2 "
+      "AND indisvalid AND indpred IS NULL",
+      {std::to_string(table.oid), std::to_string(subject->number), std::to_string(time->number)});
+  if (existing.single()) return;
+  database.execute(create + quote_identifier(subject->name) + ", " + quote_identifier(time->name) + ")", {});
+}
+
 constexpr std::string_view askable_sql =
     "relkind IN ('r', 'p', 'v', 'm', 'f') AND relnamespace <> 'fundqa'::regnamespace";
 
@@ -175,12 +193,12 @@ void register_loaded(Database& database, std::uint32_t oid, const std::string& n
   const auto unlisted = [&](const TableColumn& column) {
     return column.listing == Listing::none && holds_names(table, column);
   };
-  if (wanted && std::ranges::any_of(table.columns, unlisted)) build_dictionary(database, table);
+  if (wanted && std::ranges::any_of(table.columns, unlisted)) index_large_table(database, table);
 }
 
 void index_names(Database& database, std::uint32_t oid) {
   register_relation(database, oid);
-  build_dictionary(database, read_table(database, oid));
+  index_large_table(database, read_table(database, oid));
 }
 
 void unregister(Database& database, const RelationFinder& finder, const std::string& name, bool drop_table) {

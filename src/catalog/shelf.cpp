@@ -95,17 +95,22 @@ class Shelf {
   }
 
  private:
-  // Most writes change only rows, which one small query can tell. A change of the schema may be announced
-  // before this statement's snapshot shows it, so the tables are read once more before they count as settled.
   void refresh(Database& database) {
-    const std::uint64_t version = database.version();
-    if (version_ == version) return;
-    const Cell schema_version = database.query("SELECT fundqa.schema_version()", {}).single();
-    const bool same_schema = schema_version && schema_version == schema_version_;
-    if (!same_schema || !settled_) read_tables(database);
-    settled_ = same_schema;
-    schema_version_ = schema_version;
-    version_ = version;
+    const SchemaChanges changes = database.schema_changes(mark_.value_or(0));
+    if (!mark_ || changes.anything || any_differs(database, changes.relations)) read_tables(database);
+    mark_ = changes.mark;
+  }
+
+  // PostgreSQL also announces each vacuum and each temporary table. A real change to one table may show in
+  // the texts of others, by a foreign key.
+  bool any_differs(Database& database, const std::vector<std::uint32_t>& relations) const {
+    if (relations.empty()) return false;
+    const std::vector<std::string> texts = table_texts(database, relations);
+    const auto is_new = [&](const std::string& text) { return !tables_.contains(text); };
+    const auto is_gone = [&](const auto& known) {
+      return contains(relations, known.second->table.oid) && !contains(texts, known.first);
+    };
+    return std::ranges::any_of(texts, is_new) || std::ranges::any_of(tables_, is_gone);
   }
 
   void read_tables(Database& database) {
@@ -121,9 +126,7 @@ class Shelf {
     tables_ = std::move(tables);
   }
 
-  std::optional<std::uint64_t> version_;
-  Cell schema_version_;
-  bool settled_ = false;
+  std::optional<std::uint64_t> mark_;                 // of the moment up to which all changes are taken in
   std::unordered_map<std::string, TablePtr> tables_;  // by their texts
   std::map<std::vector<std::string>, SelectionPtr> selections_;
 };

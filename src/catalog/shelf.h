@@ -40,7 +40,7 @@ struct Selection {
   std::uint64_t fingerprint = 0;
 };
 
-// Runs no SQL if Database::version() is as it was at the last call. `names` narrows, unless it is empty.
+// Runs no SQL unless some relation has changed since the last call. `names` narrows, unless it is empty.
 std::shared_ptr<const Selection> select_datasets(Database& database, const std::vector<std::string>& names);
 
 }  // namespace fundqa

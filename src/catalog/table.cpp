@@ -20,6 +20,10 @@ SELECT json_agg(json_strip_nulls(json_build_object(
   'comment', left(col_description(c.oid, a.attnum), 1000),
   'readable', has_column_privilege(c.oid, a.attnum, 'SELECT'),
   'primary', keys.is_primary, 'unique', keys.is_unique, 'indexed', keys.is_btree,
+  'indexed_after', (SELECT f.attname FROM pg_index i JOIN pg_attribute f ON (f.attrelid, f.attnum) = (c.oid, i.indkey[0])
+                    WHERE i.indrelid = c.oid AND i.indnkeyatts > 1 AND i.indkey[1] = a.attnum AND i.indisvalid
+                      AND i.indpred IS NULL AND has_column_privilege(c.oid, f.attnum, 'SELECT')
+                    ORDER BY i.indexrelid LIMIT 1),
   'parent', parent.confrelid::int8, 'parent_column', parent.attname)) ORDER BY a.attnum)
 FROM pg_attribute a
 CROSS JOIN LATERAL (
@@ -46,11 +50,13 @@ SELECT json_strip_nulls(json_build_object(
   'rows', to_char(family.tuples, '9.9EEEE')::float8, 'loaded', d.loaded,
   'owned', pg_has_role(c.relowner, 'USAGE'),
   'cacheable', family.is_stored AND NOT row_security_active(c.oid),
-  'stampable', has_table_privilege(c.oid, 'SELECT'),
+  'shard_key', (SELECT json_agg(attname) FROM pg_partitioned_table JOIN pg_attribute
+                  ON attrelid = partrelid AND attnum = ANY (partattrs)
+                WHERE partrelid = c.oid AND NOT family.is_stored AND has_table_privilege(c.oid, 'SELECT')),
   'dictionary', (SELECT json_object_agg(column_name, entry) FROM fundqa.dictionary
                  WHERE c.relhastriggers AND relation = c.oid AND key = ''
                    AND (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('O', 'A')
-                          AND tgfoid = 'fundqa.keep_dictionary'::regproc) = 3),
+                          AND tgfoid = 'fundqa._keep_dictionary'::regproc) = 3),
   'plain', c.relkind = 'r' AND NOT c.relhassubclass AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
   'traits', d.traits, 'definition', d.definition::text, 'known_columns', d.columns,
   'columns', ({columns})))::text
@@ -68,6 +74,12 @@ ORDER BY c.oid)";
 std::string tables_query(std::string_view relations, std::string_view condition) {
   std::string sql = replace_all(std::string(tables_sql), "{columns}", columns_sql);
   return replace_all(replace_all(sql, "{relations}", relations), "{condition}", condition);
+}
+
+std::string registered_query(const std::string& condition) {
+  return tables_query(
+      "fundqa.definitions d JOIN pg_class c ON c.oid = d.relation",
+      condition + " AND has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
 }
 
 TableColumn parse_column(const Json& json, const Json& dictionary) {
@@ -89,6 +101,7 @@ TableColumn parse_column(const Json& json, const Json& dictionary) {
   if (const Json& listing = member(dictionary, column.name); column.has_text_index() && !listing.is_null()) {
     column.listing = listing == "by_words" ? Listing::by_words : Listing::too_many;
   }
+  column.indexed_after = json.value("indexed_after", "");
   column.parent = json.value("parent", 0U);
   column.parent_column = json.value("parent_column", "");
   return column;
@@ -170,11 +183,23 @@ std::vector<std::string> first_cells(const Rows& rows) {
   return cells;
 }
 
+std::string array_text(const std::vector<std::string>& elements) {
+  return elements.empty() ? "{}" : "{\"" + join(elements, "\",\"") + "\"}";
+}
+
 std::vector<std::string> table_texts(Database& database) {
-  static const std::string sql =
-      tables_query("fundqa.definitions d JOIN pg_class c ON c.oid = d.relation",
-                   "has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
+  static const std::string sql = registered_query("true");
   return first_cells(database.query(sql, {}));
+}
+
+std::vector<std::string> table_texts(Database& database, const std::vector<std::uint32_t>& relations) {
+  static const std::string sql = registered_query(
+      "d.relation = ANY (ARRAY(SELECT unnest(changed || ARRAY(SELECT pg_partition_ancestors(changed))) "
+      "FROM unnest($1::regclass[]) changed))");
+  std::vector<std::string> oids;
+  oids.reserve(relations.size());
+  for (const std::uint32_t oid : relations) oids.push_back(std::to_string(oid));
+  return first_cells(database.query_often(sql, {array_text(oids)}));
 }
 
 Table parse_table(const std::string& text) {
@@ -187,11 +212,11 @@ Table parse_table(const std::string& text) {
   table.comment = json.value("comment", "");
   table.schema_comment = json.value("schema_comment", "");
   table.estimated_rows = json.value("rows", 0.0);
+  table.shard_key = json.value("shard_key", std::vector<std::string>{});
   table.loaded = json.value("loaded", false);
   table.owned = json.value("owned", false);
   table.cacheable = json.value("cacheable", false);
   table.plain = json.value("plain", false);
-  table.stampable = json.value("stampable", false);
   table.traits = object_or_empty(json.value("traits", Json()));
   table.definition = stored_definition(json.value("definition", "{}"));
   const Json dictionary = table.cacheable && table.plain ? json.value("dictionary", Json()) : Json();
@@ -199,6 +224,7 @@ Table parse_table(const std::string& text) {
     table.columns.push_back(parse_column(column, dictionary));
   }
   follow_renames(table, object_or_empty(json.value("known_columns", Json())));
+  for (TableColumn& column : table.columns) column.prose = table.has_trait(column.name, "prose");
   return table;
 }
 

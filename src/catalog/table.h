@@ -19,10 +19,12 @@ struct TableColumn {
   FieldType type = FieldType::other;
   std::string comment;
   int number = 0;
-  bool readable = true;  // by the caller
-  bool primary = false;  // it is the whole primary key
-  bool unique = false;   // by a constraint or an index
-  bool indexed = false;  // a plain btree starts with it
+  bool readable = true;       // by the caller
+  bool primary = false;       // it is the whole primary key
+  bool unique = false;        // by a constraint or an index
+  bool indexed = false;       // a plain btree starts with it
+  std::string indexed_after;  // a btree starts with that column, and this one comes next
+  bool prose = false;         // it holds sentences, and no names
   Listing listing = Listing::none;
   std::uint32_t parent = 0;  // the table that its foreign key points at
   std::string parent_column;
@@ -43,12 +45,12 @@ struct Table {
   std::string comment;
   std::string schema_comment;
   std::vector<TableColumn> columns;
+  std::vector<std::string> shard_key;  // the partition key, where partitions are foreign tables
   double estimated_rows = 0;
   bool loaded = false;
-  bool owned = false;      // by the caller
-  bool cacheable = true;   // the caller sees all its rows, and only writes to this database change them
-  bool plain = true;       // no view, and neither parent nor child of another table
-  bool stampable = false;  // the caller may read its system columns
+  bool owned = false;     // by the caller
+  bool cacheable = true;  // the caller sees all its rows, and only writes to this database change them
+  bool plain = true;      // no view, and neither parent nor child of another table
 
   Json traits = Json::object();      // column -> what its values showed: catalog/traits.h
   Json definition = Json::object();  // what its owner defined
@@ -69,9 +71,16 @@ FieldType field_type(std::string_view base_type);
 // The first column of a result that has no nulls.
 std::vector<std::string> first_cells(const Rows& rows);
 
+// The text of an array, for a parameter. The elements must hold no quote or backslash.
+std::string array_text(const std::vector<std::string>& elements);
+
 // One JSON text for each registered relation that the caller may read, the oldest first. A text stays the
 // same for as long as the Table that it stands for does.
 std::vector<std::string> table_texts(Database& database);
+
+// The same for those among `relations`, and for the partitioned tables that any of them belong to.
+std::vector<std::string> table_texts(Database& database, const std::vector<std::uint32_t>& relations);
+
 Table parse_table(const std::string& text);
 
 // One relation, whether or not it is registered.

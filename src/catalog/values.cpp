@@ -1,7 +1,8 @@
 #include "catalog/values.h"
 
+#include <limits>
+
 #include "base/text.h"
-#include "catalog/dictionary.h"
 
 namespace fundqa {
 namespace {
@@ -26,35 +27,32 @@ std::string stored_key(const std::string& column, const std::string& value) {
   return '\0' + column + '\0' + value;
 }
 
-std::string distinct_sql(const Table& table, const TableColumn& column) {
+// A foreign partition is asked to group its own rows only if the groups include the partition key.
+std::string by_shard(const Table& table, std::vector<std::string> keys) {
+  for (const std::string& column : table.shard_key) add_once(keys, quote_identifier(column));
+  return keys.empty() ? "" : " GROUP BY " + join(keys, ", ");
+}
+
+// By GROUP BY, which is sent to a foreign server where DISTINCT is not.
+std::string distinct_sql(const Table& table, const TableColumn& column, const std::string& test = {}) {
   const std::string name = quote_identifier(column.name);
-  return "SELECT DISTINCT " + name + " AS value FROM " + table.relation() + " WHERE " + name + " IS NOT NULL";
+  const std::string sql = "SELECT " + name + " AS value FROM " + table.relation() + " WHERE " + name +
+                          " IS NOT NULL" + (test.empty() ? "" : " AND " + test) + by_shard(table, {name});
+  return table.shard_key.empty() ? sql : "SELECT DISTINCT value FROM (" + sql + ") shards";
 }
 
 }  // namespace
 
 void Values::revalidate(Database& database, std::uint64_t version) {
   if (version_ == version) return;
-  // Every write to a row gives it a new place or a new writer. Adding those up takes one quick scan, where
-  // reading the names again would take one for each column.
-  Cell stamp;
-  constexpr double most_rows_to_stamp = 2'000'000;
-  if (table_.cacheable && table_.stampable && !table_.has_dictionary() &&
-      table_.estimated_rows <= most_rows_to_stamp) {
-    stamp = database
-                .query(
-                    "SELECT concat_ws(' ', count(*), sum(hash_record(ROW(tableoid, ctid, xmin, cmin))), "
-                    "current_setting('TimeZone')) FROM " +
-                        table_.relation(),
-                    {})
-                .single();
-  }
-  if (!stamp || stamp != stamp_) forget();
-  stamp_ = stamp;
+  if (!stamp_ || stamp_ != database.stamp(table_.oid)) forget();
   version_ = version;
 }
 
 void Values::forget() {
+  ++generation_;
+  stamp_.reset();
+  last_spellings_ = {};
   indexes_.clear();
   memo_.clear();
   index_bytes_ = memo_bytes_ = 0;
@@ -71,7 +69,14 @@ const Values::List& Values::recall(Database& database, const std::string& sql,
   for (const Cell& parameter : parameters) key += '\0' + parameter.value_or("");
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
   trim_memo();
-  return remember(key, first_cells(database.query(sql, parameters)));
+  return remember(key, first_cells(table_.cacheable ? database.query_often(sql, parameters)
+                                                    : database.query(sql, parameters)));
+}
+
+void Values::remember_stored(const ValuesByColumn& found) {
+  for (const auto& [name, values] : found) {
+    for (const std::string& value : values) remember(stored_key(name, value), {value});
+  }
 }
 
 void Values::trim_memo() {
@@ -103,8 +108,12 @@ const NameIndex* Values::name_index(Database& database, const TableColumn& colum
     return nullptr;
   }
   List values = first_cells(rows);
-  constexpr std::size_t overhead_of_a_value = 250;
-  index_bytes_ += 3 * text_bytes(values) + values.size() * overhead_of_a_value;
+  constexpr double rows_stamped_per_probe = 500;
+  const bool costly = !can_skip(column) ||
+                      static_cast<double>(values.size()) * rows_stamped_per_probe > table_.estimated_rows;
+  if (costly && table_.cacheable && !table_.has_dictionary() && !stamp_) stamp_ = database.stamp(table_.oid);
+  constexpr std::size_t overhead_of_a_value = 330;
+  index_bytes_ += 4 * text_bytes(values) + values.size() * overhead_of_a_value;
   return &indexes_.emplace(column.name, NameIndex(std::move(values))).first->second;
 }
 
@@ -122,7 +131,7 @@ Values::List Values::scan_for(Database& database, const TableColumn& column, con
 
 Values::List Values::candidates(Database& database, const TableColumn& column, const List& words) {
   if (column.listing == Listing::none) {
-    if (table_.has_trait(column.name, "prose")) return {};
+    if (column.prose) return {};
     const NameIndex* index = name_index(database, column);
     return index != nullptr ? index->candidates(words) : scan_for(database, column, words);
   }
@@ -137,10 +146,23 @@ Values::List Values::candidates(Database& database, const TableColumn& column, c
   for (const TableColumn& other : table_.columns) {
     if (other.listing == Listing::by_words) remember(other.name + question, found[other.name]);
   }
-  for (const auto& [name, values] : found) {
-    for (const std::string& value : values) remember(stored_key(name, value), {value});
-  }
+  remember_stored(found);
   return found[column.name];
+}
+
+Values::List Values::spelt_by(Database& database, const TableColumn& column, const Spellings& spellings) {
+  if (column.listing == Listing::by_words) {
+    if (last_spellings_ != spellings) {
+      last_spelt_ = look_up_whole_names(database, table_, spellings.runs);
+      last_spellings_ = spellings;
+      trim_memo();
+      remember_stored(last_spelt_);
+    }
+    return last_spelt_[column.name];
+  }
+  const bool in_memory = column.listing == Listing::none && !column.prose;
+  const NameIndex* index = in_memory ? name_index(database, column) : nullptr;
+  return index != nullptr ? index->spelt_by(spellings.runs) : candidates(database, column, spellings.words);
 }
 
 bool Values::is_stored(Database& database, const TableColumn& column, const std::string& value) {
@@ -168,8 +190,8 @@ Values::List Values::first_values(Database& database, const TableColumn& column,
 Values::List Values::named_by(Database& database, const TableColumn& alias, const TableColumn& named,
                               const std::string& value) {
   return recall(database,
-                "SELECT value::text FROM (" + distinct_sql(table_, named) + " AND " +
-                    equals_sql(alias, value) + ") v ORDER BY 1 LIMIT " + std::to_string(max_candidates),
+                "SELECT value::text FROM (" + distinct_sql(table_, named, equals_sql(alias, value)) +
+                    ") v ORDER BY 1 LIMIT " + std::to_string(max_candidates),
                 {value});
 }
 
@@ -177,9 +199,20 @@ DateRange Values::date_range(Database& database, const TableColumn& column, int 
   const std::string name = quote_identifier(column.name);
   const std::string shift =
       " + interval '" + std::to_string(column.type == FieldType::date ? 0 : day_shift_minutes) + " minutes'";
-  const List& days = recall(database, "SELECT to_char(unnest(ARRAY[min(" + name + "), max(" + name + ")])" +
-                                          shift + ", 'YYYY-MM-DD') FROM " + table_.relation() + " WHERE " +
-                                          name + " > '-infinity' AND " + name + " < 'infinity'");
+  const std::string ends = "SELECT min(" + name + ") AS first, max(" + name + ") AS last FROM " +
+                           table_.relation() + " WHERE " + name + " > '-infinity' AND " + name +
+                           " < 'infinity'";
+  std::string parts = ends + by_shard(table_, {});
+  // With a btree on (symbol, time) and none on the time, each symbol's ends are a probe away.
+  if (const TableColumn* leader = table_.column(column.indexed_after);
+      leader && !column.indexed && can_skip(*leader)) {
+    const std::string key = " AND " + quote_identifier(leader->name);
+    parts = "SELECT e.* FROM (" + skip_scan_sql(table_, *leader, std::numeric_limits<int>::max()) +
+            ") fundqa_leader, LATERAL (" + ends + key + " = fundqa_leader.value) e UNION ALL " + ends + key +
+            " IS NULL";
+  }
+  const List& days = recall(database, "SELECT to_char(unnest(ARRAY[min(first), max(last)])" + shift +
+                                          ", 'YYYY-MM-DD') FROM (" + parts + ") ends");
   return {parse_date(days.at(0)), parse_date(days.at(1))};
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/database.h"
 #include "base/period.h"
+#include "catalog/dictionary.h"
 #include "catalog/name_index.h"
 #include "catalog/table.h"
 
@@ -21,10 +22,13 @@ class Values {
   // Forgets everything, unless the rows are sure to be as they were.
   void revalidate(Database& database, std::uint64_t version);
   void forget();
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }          // grows whenever it forgets
   [[nodiscard]] std::size_t bytes() const { return index_bytes_ + memo_bytes_; }  // roughly
 
   std::vector<std::string> candidates(Database& database, const TableColumn& column,
                                       const std::vector<std::string>& words);
+  std::vector<std::string> spelt_by(Database& database, const TableColumn& column,
+                                    const Spellings& spellings);
   bool is_stored(Database& database, const TableColumn& column, const std::string& value);
   std::vector<std::string> first_values(Database& database, const TableColumn& column, std::size_t count);
   std::vector<std::string> named_by(Database& database, const TableColumn& alias, const TableColumn& named,
@@ -41,14 +45,18 @@ class Values {
   // The first column of a query, which runs only once.
   const List& recall(Database& database, const std::string& sql, const std::vector<Cell>& parameters = {});
   const List& remember(const std::string& key, List list);
+  void remember_stored(const ValuesByColumn& found);
   void trim_memo();
 
   const Table& table_;
+  std::uint64_t generation_ = 0;
   std::optional<std::uint64_t> version_;
-  Cell stamp_;
+  std::optional<std::uint64_t> stamp_;  // taken only once something is kept that cost a scan
   std::map<std::string, NameIndex> indexes_;
   std::set<std::string> too_many_;  // columns whose values do not fit in memory
   std::map<std::string, List> memo_;
+  Spellings last_spellings_;  // one search of the dictionary serves all columns
+  ValuesByColumn last_spelt_;
   std::size_t index_bytes_ = 0;
   std::size_t memo_bytes_ = 0;
 };

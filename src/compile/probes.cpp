@@ -16,23 +16,53 @@ Term call_on(const std::string& function, const std::vector<Term>& args) {
   return typed_call(Expr::call(function, std::vector<Expr>(args.size())), args);
 }
 
-// Each aggregate slows a scan of a whole large table by a tenth or so, and there the catalog knows the dates.
-bool scans_whole_large_table(const Query& query) {
-  return query.grouped && !is_small(*query.dataset) && query.where.empty();
+// A table that holds one snapshot needs no probe for its date.
+bool has_one_date(const Dataset& dataset, Catalog& catalog) {
+  const Field* time = dataset.field(dataset.time);
+  if (!dataset.snapshots || time == nullptr || time->type != FieldType::date) return false;
+  const DateRange held = catalog.date_range(dataset, *time);
+  return held.first && held.first == held.last;
 }
 
-std::vector<std::pair<Kind, Term>> row_probes(const Query& query) {
+// What the aggregates of a step leave to other means. On a large table each slows a scan by a tenth or so,
+// and one of the ids would make PostgreSQL visit rows that it could count in an index.
+struct Spared {
+  bool dates = false;  // to the catalog
+  bool ids = false;    // to a subquery that stops after a few rows
+};
+
+Spared spared_in(const Query& query, Catalog& catalog) {
+  if (!query.grouped) return {};
+  const bool one_date = has_one_date(*query.dataset, catalog);
+  if (is_small(*query.dataset)) return {one_date, false};
+  const auto is_idle = [&](const Term& test) { return one_date && test.kind == Term::Kind::newest; };
+  const auto is_quick = [&](const Term& test) {
+    const Term* column = test.is_scalar("during") ? test.args.data() : pinned_by(test).column;
+    return is_idle(test) || (column != nullptr && column->kind == Term::Kind::column &&
+                             column->field != nullptr && column->field->indexed);
+  };
+  const bool whole_table = std::ranges::all_of(query.where, is_idle);
+  // Where other columns are read anyway, a further aggregate costs less than a further search.
+  const bool only_counts = std::ranges::all_of(query.aggregates(), [](const Term* aggregate) {
+    return aggregate->args.empty() && aggregate->filter.empty();
+  });
+  return {one_date || whole_table,
+          whole_table || (only_counts && query.joins.empty() && std::ranges::all_of(query.where, is_quick))};
+}
+
+std::vector<std::pair<Kind, Term>> row_probes(const Query& query, const Spared& spared) {
   const Dataset& dataset = *query.dataset;
   const auto over_group = [&](const std::string& function, const Term& value) {
     return query.grouped ? Term::of(Term::Kind::aggregate, function, value, {value}) : value;
   };
   std::vector<std::pair<Kind, Term>> probes = {
       {Kind::rows, query.grouped ? call_on("count", {}) : Term::integer(1)}};
-  if (scans_whole_large_table(query)) return probes;
-  if (const std::optional<Term> time = plain_column(dataset, dataset.time); time && time->is_temporal()) {
+  const std::optional<Term> time = plain_column(dataset, dataset.time);
+  if (time && time->is_temporal() && !spared.dates) {
     probes.emplace_back(Kind::first_day, call_on("day", {over_group("min", *time)}));
     probes.emplace_back(Kind::last_day, call_on("day", {over_group("max", *time)}));
   }
+  if (spared.ids) return probes;
   const std::optional<Term> id = plain_column(dataset, dataset.row_id);
   if (id && (is_small(dataset) || !query.grouped || id->is_numeric() || id->type == FieldType::text)) {
     probes.emplace_back(Kind::ids, over_group(is_small(dataset) ? "sample" : "min", *id));
@@ -102,12 +132,15 @@ class Prober {
     }
   }
 
-  void probe_whole_table(std::size_t step) {
-    const Dataset& dataset = *queries_[step].dataset;
-    if (const std::optional<Term> id = plain_column(dataset, dataset.row_id)) {
-      share(Kind::ids, step,
-            "ARRAY(SELECT " + quote_identifier(id->text) + " FROM " + dataset.relation + " LIMIT 5)");
-    }
+  void probe_first_ids(std::size_t step) {
+    const Query& query = queries_[step];
+    const std::optional<Term> id = plain_column(*query.dataset, query.dataset->row_id);
+    if (!id) return;
+    const TermWriter writer(&query, catalog_, Periods::fixed);
+    Select first = writer.rows(query.where);
+    first.columns = {writer.sql(*id)};
+    first.limit = 5;
+    share(Kind::ids, step, "ARRAY" + first.subquery());
   }
 
   void probe_operands() {
@@ -141,9 +174,10 @@ class Prober {
     std::vector<Kind> kinds;
     std::vector<QueryColumn> columns;
     if (query.dataset != nullptr) {
-      if (scans_whole_large_table(query)) probe_whole_table(step);
+      const Spared spared = spared_in(query, catalog_);
+      if (spared.ids) probe_first_ids(step);
       const bool per_row = shown && (is_plain_list(query) || (keeps_all_groups && !query.has_windows()));
-      for (const auto& [kind, term] : row_probes(query)) {
+      for (const auto& [kind, term] : row_probes(query, spared)) {
         if (per_row) {
           probe_per_row(query, kind, term);
         } else {

@@ -1,8 +1,10 @@
 #include "engine/engine.h"
 
+#include "engine/repeats.h"
 #include "engine/runner.h"
 #include "engine/shortcuts.h"
 #include "llm/narration.h"
+#include "llm/verified.h"
 #include "plan/agreement_sql.h"
 #include "rules/rules.h"
 
@@ -24,7 +26,7 @@ class Inquiry {
         catalog_(open_catalog(backend.database, backend.settings)),
         llm_{backend.database, backend.http, *catalog_, backend.settings, progress_.usage},
         runner_(backend, *catalog_, progress_, mode),
-        narrates_(backend.settings.narrate && mode == Runner::Mode::answer) {}
+        runs_(mode == Runner::Mode::answer) {}
 
   Answer answer(const std::string& text) {
     try {
@@ -72,11 +74,13 @@ class Inquiry {
  private:
   // A verified question; else the rules, if they account for every word; else the LLM.
   void read_and_plan(const std::string& text) {
+    const std::string key = repeat_key(text, turns_, backend_.database, *catalog_);
+    if (try_repeat(text, key)) return;
     question_ = progress_.stage(
         "read", [&] { return read_question(text, *catalog_, dataset_in_mind(turns_, *catalog_)); });
     if (const auto verified = find_verified(llm_, question_)) return run("verified", *verified);
     const std::optional<Refusal> passed = try_rules();
-    if (!passed) return;
+    if (!passed) return keep_repeat(key, question_, proposal_, runner_.compiled(), *catalog_);
     if (!may_ask_llm()) throw Refusal(*passed);
     if (!try_cache()) ask_llm(*passed);
   }
@@ -89,6 +93,17 @@ class Inquiry {
     progress_.planner = planner;
     answer_ = runner_.run(proposal, question_.language);
     proposal_ = proposal;
+  }
+
+  bool try_repeat(const std::string& text, const std::string& key) {
+    const Settings& settings = backend_.settings;
+    if (!runs_ || settings.events || settings.planner == PlannerChoice::llm) return false;
+    const std::shared_ptr<const Repeat> repeat = find_repeat(key, *catalog_);
+    if (!repeat || !verified_as(llm_, text).empty()) return false;
+    question_ = {text, repeat->language, {}};
+    answer_ = runner_.run(repeat->proposal, repeat->language, repeat->compiled);
+    proposal_ = repeat->proposal;
+    return true;
   }
 
   // Gives the reason, if the question is left to the LLM.
@@ -150,7 +165,7 @@ class Inquiry {
   }
 
   void word_answer() {
-    if (narrates_ && backend_.settings.provider != Provider::none) {
+    if (runs_ && backend_.settings.narrate && backend_.settings.provider != Provider::none) {
       const auto narrated = progress_.stage(
           "narrate", [&] { return narrate(llm_, question_.text, answer_.answer, answer_.rows); });
       progress_.event("narration_checked", "result", narrated ? "passed" : "fell back");
@@ -165,7 +180,7 @@ class Inquiry {
   std::unique_ptr<Catalog> catalog_;
   LlmContext llm_;
   Runner runner_;
-  bool narrates_;
+  bool runs_;  // else it only explains
   Question question_;
   Proposal proposal_;
   Answer answer_;

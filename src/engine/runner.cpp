@@ -15,9 +15,10 @@ void Runner::require_allowed(const std::string& intent) const {
 }
 
 Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::string& language) {
-  const CheckedPlan checked = progress_.stage("check", [&] { return check(plan, catalog_, language); });
-  require_allowed(checked.intent());
+  if (compiled_) return run_compiled(proposal, language);
+  CheckedPlan checked = progress_.stage("check", [&] { return check(plan, catalog_, language); });
   if (mode_ == Mode::explain) {
+    require_allowed(checked.intent());
     Answer answer;
     answer.status = Status::answered;
     answer.answer = describe_plan(checked, catalog_, language);
@@ -29,10 +30,15 @@ Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::s
       answer.provenance["assumptions"].push_back(assumption);
     return answer;
   }
-  if (backend_.settings.events)
-    progress_.event("sql_generated", "sql", compile(checked, catalog_, Periods::fixed));
+  compiled_ = std::make_shared<const CompiledPlan>(std::move(checked), catalog_);
+  return run_compiled(proposal, language);
+}
+
+Answer Runner::run_compiled(const Proposal& proposal, const std::string& language) {
+  require_allowed(compiled_->checked.intent());
+  progress_.event("sql_generated", "sql", compiled_->sql);
   const Execution execution{backend_.database, catalog_, backend_.settings, language, proposal.assumptions};
-  return progress_.stage("run", [&] { return answer_from_plan(checked, execution); });
+  return progress_.stage("run", [&] { return answer_from_plan(*compiled_, execution); });
 }
 
 Answer Runner::run_sql(const std::string& sql, const Proposal& proposal, const std::string& language) {
@@ -53,7 +59,9 @@ Answer Runner::run_sql(const std::string& sql, const Proposal& proposal, const s
   return answer;
 }
 
-Answer Runner::run(const Proposal& proposal, const std::string& language) {
+Answer Runner::run(const Proposal& proposal, const std::string& language,
+                   std::shared_ptr<const CompiledPlan> compiled) {
+  compiled_ = std::move(compiled);
   Answer answer;
   if (const auto* chat = std::get_if<Chat>(&proposal.content)) {
     require_allowed(chat->intent);

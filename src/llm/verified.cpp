@@ -9,7 +9,7 @@ namespace {
 
 std::vector<Verified> read_verified(const LlmContext& context, const std::string& clauses,
                                     const std::string& parameter) {
-  const Rows rows = context.database.query(
+  const Rows rows = context.database.query_often(
       "SELECT question, plan::text, array_to_string(relations::oid[], ' ') FROM fundqa.verified " + clauses,
       {parameter});
   if (rows.cells.empty()) return {};
@@ -37,6 +37,14 @@ std::string question_key(const std::string& question) {
 }
 
 std::vector<Verified> verified_as(const LlmContext& context, const std::string& question) {
+  // Every question comes here, and most servers have no verified one.
+  static std::optional<std::uint64_t> checked_at;
+  static bool any = true;
+  if (const std::uint64_t version = context.database.version(); version != checked_at) {
+    any = context.database.query_often("SELECT 1 FROM fundqa.verified LIMIT 1", {}).single().has_value();
+    checked_at = version;
+  }
+  if (!any) return {};
   return read_verified(context, "WHERE question_key = $1 ORDER BY approved_at DESC", question_key(question));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pg/backend.h"
+#include "pg/jsonb.h"
 
 extern "C" {
 #include "access/htup_details.h"
@@ -25,7 +26,7 @@ NullableValue text_or_null(std::string_view text) {
 
 NullableValue json_or_null(const Json& json) {
   if (json.is_null()) return {};
-  return jsonb_datum(replace_all(json_text(json), "\\u0000", "\\ufffd"));  // jsonb cannot hold a NUL
+  return to_jsonb_datum(json);
 }
 
 NullableValue numeric_or_null(const Cell& digits) {

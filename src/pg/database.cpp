@@ -1,17 +1,20 @@
 #include "base/error.h"
 #include "base/query_facts.h"
+#include "base/recent.h"
 #include "pg/backend.h"
 #include "pg/guard.h"
 #include "pg/query_facts.h"
 #include "pg/sandbox.h"
 #include "pg/snapshot.h"
 #include "pg/spi.h"
+#include "pg/stamp.h"
 
 extern "C" {
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "parser/analyze.h"
 #include "parser/parser.h"
+#include "pgtime.h"
 #include "utils/datetime.h"
 #include "utils/guc.h"
 #include "utils/memutils.h"
@@ -39,6 +42,60 @@ class PinnedAnalysis : public AnalysisObserver {
   int level_ = pin_search_path();
 };
 
+class AnalysisDetector : public AnalysisObserver {
+ public:
+  void after_analysis(Query* /*query*/) noexcept override {}
+};
+
+// Whether the statement still is what the guard passed: PostgreSQL found no reason to analyse it again.
+bool is_as_checked(const Prepared& statement) {
+  const AnalysisDetector detector;
+  statement.revalidate();
+  return detector.waiting();
+}
+
+struct KeptStatement {
+  std::shared_ptr<const Prepared> prepared;
+  std::vector<Oid> relations;
+  bool seen = false;  // a guarded one is prepared only when it comes a second time
+};
+
+// Never destroyed: at exit PostgreSQL may be in no state to free a plan.
+Recent<KeptStatement>& own_statements() {
+  static auto* const kept = new Recent<KeptStatement>(64);
+  return *kept;
+}
+
+Recent<KeptStatement>& guarded_statements() {
+  static auto* const kept = new Recent<KeptStatement>(128);
+  return *kept;
+}
+
+// All that the guard's verdict and the meaning of literals depend on, and that PostgreSQL does not watch.
+std::string statement_key(const std::string& sql, const std::vector<Readable>& readable,
+                          std::size_t max_rows) {
+  std::string key = sql;
+  const auto add = [&](std::string_view part) { key.append(1, '\0').append(part); };
+  add(pg_get_timezone_name(session_timezone));
+  add(std::to_string(DateOrder));
+  add(std::to_string(max_rows));
+  for (const Readable& relation : readable) {
+    add("");
+    add(std::to_string(relation.oid));
+    std::ranges::for_each(relation.hidden_columns, add);
+  }
+  return key;
+}
+
+// For fundqa's own queries. Compiling them to machine code never pays, whatever their estimated cost, and
+// shards should list their own names. The sandbox's rollback undoes this.
+void tune_planner() {
+  call([]() noexcept {
+    for (const auto& [name, value] : {std::pair{"jit", "off"}, {"enable_partitionwise_aggregate", "on"}})
+      set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+  });
+}
+
 void expect_checked(const Guard& guard) {
   if (guard.waiting()) {
     throw Error("55000", "could not check a query",
@@ -53,8 +110,24 @@ class SpiDatabase : public Database {
   Rows query(const std::string& sql, const std::vector<Cell>& parameters) override {
     Rows rows;
     read([&] {
+      tune_planner();
       PinnedAnalysis pinned;
       rows = run_spi(sql, parameters, {});
+    });
+    return rows;
+  }
+
+  Rows query_often(const std::string& sql, const std::vector<Cell>& parameters) override {
+    Rows rows;
+    read([&] {
+      tune_planner();
+      pin_search_path();
+      std::shared_ptr<const Prepared> prepared = own_statements().find(sql).prepared;
+      if (!prepared) {
+        prepared = std::make_shared<const Prepared>(sql, parameters.size());
+        own_statements().put(sql, {prepared, {}, true});
+      }
+      rows = prepared->run(parameters, {});
     });
     return rows;
   }
@@ -86,6 +159,31 @@ class SpiDatabase : public Database {
     return result;
   }
 
+  GuardedRows run_guarded_often(const std::string& sql, const std::vector<Readable>& readable,
+                                std::size_t max_rows) override {
+    constexpr std::size_t longest_kept = 8000;
+    const std::string key = statement_key(sql, readable, max_rows);
+    KeptStatement kept = guarded_statements().find(key);
+    if (!kept.seen) {
+      if (key.size() <= longest_kept) guarded_statements().put(key, {nullptr, {}, true});
+      return run_guarded(sql, readable, max_rows);
+    }
+    // Taken out meanwhile, so that after any failure nothing is left that the guard has not seen.
+    guarded_statements().erase(key);
+    Rows rows;
+    read([&] {
+      if (!kept.prepared || !is_as_checked(*kept.prepared)) {
+        const ScreenedSql screened = screen_sql(sql, readable);
+        Guard guard(screened, readable, max_rows);
+        kept = {std::make_shared<const Prepared>(screened.sql, 0), screened.relations, true};
+        expect_checked(guard);
+      }
+      rows = kept.prepared->run({}, {.max_rows = max_rows});
+    });
+    guarded_statements().put(key, kept);
+    return {std::move(rows), std::move(kept.relations)};
+  }
+
   QueryFacts inspect(const std::string& sql, const std::vector<Readable>& readable) override {
     QueryFacts facts;
     read([&] {
@@ -103,6 +201,16 @@ class SpiDatabase : public Database {
   }
 
   std::uint64_t version() override { return snapshot_.version(); }
+  SchemaChanges schema_changes(std::uint64_t since_mark) override {
+    return snapshot_.schema_changes(since_mark);
+  }
+
+  std::optional<std::uint64_t> stamp(std::uint32_t relation) override {
+    std::optional<std::uint64_t> stamp;
+    read([&] { stamp = stamp_rows(relation); });
+    return stamp;
+  }
+
   std::uint32_t role() override { return GetUserId(); }
   bool writable() override { return !XactReadOnly && !IsInParallelMode(); }
 

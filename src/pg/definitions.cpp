@@ -6,13 +6,11 @@
 #include "plan/functions.h"
 
 extern "C" {
-#include "access/xact.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
-#include "utils/syscache.h"
 }
 
 namespace fundqa::pg {
@@ -40,20 +38,6 @@ Datum text_array(const std::vector<std::string>& texts) {
     return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()), TEXTOID, -1,
                                            false, TYPALIGN_INT));
   });
-}
-
-// Counts the changes of schema, privileges and definitions that this backend has heard of.
-int64 schema_changes = 0;
-
-void listen_for_schema_changes() noexcept {
-  static bool listening = false;
-  if (listening) return;
-  listening = true;
-  CacheRegisterRelcacheCallback([](Datum, Oid) { ++schema_changes; }, 0);
-  for (const auto cache : {AUTHOID, AUTHMEMROLEMEM, DATABASEOID, NAMESPACEOID, TYPEOID}) {
-    CacheRegisterSyscacheCallback(
-        cache, [](Datum, int, uint32) { ++schema_changes; }, 0);
-  }
 }
 
 }  // namespace
@@ -91,17 +75,6 @@ FUNDQA_FUNCTION(fundqa_index_names) {
 }
 
 FUNDQA_FUNCTION(fundqa_dictionary_keys) { return text_array(dictionary_keys(text_argument(fcinfo, 0))); }
-
-// A transaction that keeps one snapshot hears of changes that it cannot see, so there the count means
-// nothing.
-FUNDQA_FUNCTION(fundqa_schema_version) {
-  call([]() noexcept {
-    listen_for_schema_changes();
-    AcceptInvalidationMessages();
-  });
-  if (IsolationUsesXactSnapshot()) PG_RETURN_NULL();
-  PG_RETURN_INT64(schema_changes);
-}
 
 // PostgreSQL tells no other backend of a changed row or comment, so this does.
 FUNDQA_FUNCTION(fundqa_announce_change) {

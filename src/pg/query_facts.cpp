@@ -292,7 +292,7 @@ class FactFinder {
     }
   }
 
-  void read_sum(Node* argument, Expr* filter, const List* keys, const Scope& scope) {
+  void read_sum(Node* argument, ::Expr* filter, const List* keys, const Scope& scope) {
     QueryFacts::Sum sum;
     sum.added = columns_of(argument, scope);
     read_rows(as_node(scope.query->jointree), scope, sum);

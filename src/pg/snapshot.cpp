@@ -1,14 +1,17 @@
 #include "pg/snapshot.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 extern "C" {
 #include "access/htup_details.h"
 #include "access/xact.h"
+#include "catalog/namespace.h"
 #include "miscadmin.h"
 #include "pgtime.h"
 #include "storage/lmgr.h"
 #include "utils/inval.h"
+#include "utils/lsyscache.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
@@ -23,13 +26,24 @@ std::uint64_t other_changes = 0;
 // A ring of the relations invalidated last. InvalidOid stands for all.
 std::array<Oid, 256> invalidated;
 std::uint64_t invalidation_count = 0;
+std::uint64_t invalidations_before_transaction = 0;
+
+// Stands in that ring for a change of roles or schemas. No relation has this OID.
+constexpr Oid roles_or_schemas = 1;
 
 void on_relation_change(Datum /*argument*/, Oid relation) {
   invalidated[invalidation_count++ % invalidated.size()] = relation;
   ++other_changes;
 }
 
-void on_catalog_change(Datum /*argument*/, int /*cache*/, uint32 /*hash*/) { ++other_changes; }
+void on_catalog_change(Datum argument, int /*cache*/, uint32 /*hash*/) {
+  on_relation_change(argument, roles_or_schemas);
+}
+
+void on_transaction(XactEvent event, void* /*argument*/) {
+  if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT)
+    invalidations_before_transaction = invalidation_count;
+}
 
 void on_subtransaction(SubXactEvent event, SubTransactionId /*id*/, SubTransactionId /*parent*/,
                        void* /*argument*/) {
@@ -74,9 +88,10 @@ bool altered_since(Oid relation, Snapshot snapshot) {
 
 void install_change_callbacks() {
   CacheRegisterRelcacheCallback(on_relation_change, 0);
-  for (const int cache : {AUTHOID, AUTHMEMROLEMEM, NAMESPACEOID}) {
+  for (const int cache : {AUTHOID, AUTHMEMROLEMEM, DATABASEOID, NAMESPACEOID}) {
     CacheRegisterSyscacheCallback(cache, on_catalog_change, 0);
   }
+  RegisterXactCallback(on_transaction, nullptr);
   RegisterSubXactCallback(on_subtransaction, nullptr);
 }
 
@@ -126,6 +141,24 @@ std::uint64_t CallSnapshot::version() {
     ++counter;
   }
   return counter;
+}
+
+// A change that is announced after a snapshot was taken may be hidden from it. So the mark lies before the
+// snapshot, and the next call hears of that change again.
+SchemaChanges CallSnapshot::schema_changes(std::uint64_t since_mark) {
+  get();
+  SchemaChanges changes;
+  changes.mark = IsolationUsesXactSnapshot() ? invalidations_before_transaction : invalidations_before_;
+  if (since_mark == invalidation_count) return changes;
+  const Oid definitions =
+      call([]() noexcept { return get_relname_relid("definitions", get_namespace_oid("fundqa", true)); });
+  changes.anything = invalidation_count - since_mark > invalidated.size();
+  for (std::uint64_t i = since_mark; i < invalidation_count && !changes.anything; ++i) {
+    const Oid relation = invalidated[i % invalidated.size()];
+    changes.anything = relation == InvalidOid || relation == roles_or_schemas || relation == definitions;
+    add_once(changes.relations, relation);
+  }
+  return changes;
 }
 
 void CallSnapshot::check_tables_unchanged() const {

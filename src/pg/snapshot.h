@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/database.h"
 #include "pg/boundary.h"
 
 extern "C" {
@@ -28,8 +29,9 @@ class CallSnapshot {
   // The next use takes a new one.
   void release();
 
-  // As Database::version.
+  // As those of Database.
   std::uint64_t version();
+  SchemaChanges schema_changes(std::uint64_t since_mark);
 
   // TRUNCATE and table rewrites hide rows from older snapshots, so that a query would count none. Throws
   // a serialization failure if that may have happened to a table that is locked now.

@@ -11,6 +11,7 @@ extern "C" {
 #include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/plancache.h"
 }
 
 namespace fundqa::pg {
@@ -164,9 +165,9 @@ ParamListInfo text_parameters(const std::vector<Cell>& parameters) {
   return list;
 }
 
-}  // namespace
-
-Rows run_spi(const std::string& sql, const std::vector<Cell>& parameters, const SpiOptions& options) {
+// `execute` is one of SPI's functions, with all but its options bound.
+template <typename Execute>
+Rows collect(const std::vector<Cell>& parameters, const SpiOptions& options, Execute execute) {
   Collector collector{};
   const auto nothing = [](DestReceiver*) {};
   collector.receiver = {collect_row, start_collecting, nothing, nothing, DestTuplestore};
@@ -178,14 +179,53 @@ Rows run_spi(const std::string& sql, const std::vector<Cell>& parameters, const 
   execution.params = text_parameters(parameters);
   execution.read_only = options.read_only;
   execution.dest = &collector.receiver;
-  const char* text = to_server(sql);
   call([&]() noexcept {
     SPI_connect();
-    const int result = SPI_execute_extended(text, &execution);
+    const int result = execute(&execution);
     if (result < 0) elog(ERROR, "could not run a statement: %s", SPI_result_code_string(result));
     SPI_finish();
   });
   return collected_rows(collector);
+}
+
+}  // namespace
+
+Rows run_spi(const std::string& sql, const std::vector<Cell>& parameters, const SpiOptions& options) {
+  const char* text = to_server(sql);
+  return collect(parameters, options, [&](const SPIExecuteOptions* execution) noexcept {
+    return SPI_execute_extended(text, execution);
+  });
+}
+
+Prepared::Prepared(const std::string& sql, std::size_t parameter_count) {
+  const char* text = to_server(sql);
+  std::vector<Oid> types(parameter_count, TEXTOID);
+  plan_ = call([&]() noexcept {
+    SPI_connect();
+    SPIPlanPtr plan = SPI_prepare_cursor(text, static_cast<int>(types.size()), types.data(),
+                                         CURSOR_OPT_GENERIC_PLAN | CURSOR_OPT_PARALLEL_OK);
+    if (plan == nullptr) elog(ERROR, "could not prepare a statement: %s", SPI_result_code_string(SPI_result));
+    SPI_keepplan(plan);
+    SPI_finish();
+    return plan;
+  });
+}
+
+Prepared::~Prepared() { SPI_freeplan(plan_); }
+
+void Prepared::revalidate() const {
+  call([&]() noexcept {
+    SPI_connect();
+    CachedPlan* current = SPI_plan_get_cached_plan(plan_);
+    SPI_finish();
+    ReleaseCachedPlan(current, CurrentResourceOwner);
+  });
+}
+
+Rows Prepared::run(const std::vector<Cell>& parameters, const SpiOptions& options) const {
+  return collect(parameters, options, [&](const SPIExecuteOptions* execution) noexcept {
+    return SPI_execute_plan_extended(plan_, execution);
+  });
 }
 
 }  // namespace fundqa::pg

@@ -26,10 +26,9 @@ bool is_typo_of(const std::string& typed, const std::string& stored) {
 
 }  // namespace
 
-NameFinder::NameFinder(const Sentence& sentence, const std::vector<const Dataset*>& datasets,
-                       Catalog& catalog)
-    : sentence_(sentence), datasets_(datasets), catalog_(catalog) {
-  std::vector<std::string> words;
+NameFinder::NameFinder(const Sentence& sentence, std::vector<const Dataset*> datasets, Catalog& catalog)
+    : sentence_(sentence), datasets_(std::move(datasets)), catalog_(catalog) {
+  std::vector<std::string>& words = spellings_.words;
   for (std::size_t at = 0; at < sentence.size(); ++at) {
     if (sentence[at].kind == Token::Kind::symbol) continue;
     positions_.push_back(at);
@@ -37,6 +36,7 @@ NameFinder::NameFinder(const Sentence& sentence, const std::vector<const Dataset
     singulars_.push_back(sentence.lexicon().singulars(sentence[at].text));
   }
   for (std::size_t index = 0; index < positions_.size(); ++index) {
+    add_spellings_from(index);
     for (const std::string& singular : singulars_[index]) add_once(words, singular);
     const auto unlisted = [&](std::size_t at) {
       return !has_digit(word(at)) && !sentence.has_entry(positions_[at], 1);
@@ -44,16 +44,32 @@ NameFinder::NameFinder(const Sentence& sentence, const std::vector<const Dataset
     if (index > 0 && unlisted(index - 1) && !has_digit(word(index)))
       words.push_back(word(index - 1) + word(index));
   }
-  for (const Dataset* dataset : datasets) {
+}
+
+void NameFinder::add_spellings_from(std::size_t index) {
+  constexpr std::size_t most_words = 16;
+  Spelling run;
+  for (std::size_t last = index; last < std::min(positions_.size(), index + most_words); ++last) {
+    for (const std::string& singular : singulars_[last]) spellings_.runs.emplace_back(run).add(singular);
+    run.add(word(last));
+    spellings_.runs.push_back(run);
+  }
+}
+
+std::vector<NameFinder::Candidate> NameFinder::gather(bool whole) const {
+  std::vector<Candidate> candidates;
+  for (const Dataset* dataset : datasets_) {
     for (const Field& field : dataset->fields) {
       if (!holds_names(*dataset, field)) continue;
-      for (std::string& value : catalog.candidates(*dataset, field, words)) {
+      for (std::string& value : whole ? catalog_.spelt_by(*dataset, field, spellings_)
+                                      : catalog_.candidates(*dataset, field, spellings_.words)) {
         std::vector<std::string> value_words = words_of(value);
         if (!value_words.empty())
-          candidates_.push_back({dataset, &field, std::move(value), std::move(value_words)});
+          candidates.push_back({dataset, &field, std::move(value), std::move(value_words)});
       }
     }
   }
+  return candidates;
 }
 
 bool NameFinder::same_word(std::size_t index, const std::string& stored) const {
@@ -124,7 +140,7 @@ std::optional<Match> NameFinder::match_of(std::size_t index, std::size_t count, 
 
 std::vector<Match> NameFinder::whole_names() const {
   std::vector<Match> matches;
-  for (const Candidate& candidate : candidates_) {
+  for (const Candidate& candidate : gather(true)) {
     for (std::size_t index = 0; index < positions_.size(); ++index) {
       std::optional<Match> match;
       if (const auto count = whole_at(index, candidate)) {
@@ -172,18 +188,19 @@ std::optional<Match> NameFinder::part_around(std::size_t index, const Candidate&
   return match;
 }
 
-std::optional<Match> NameFinder::near_name(std::size_t token) const {
+std::optional<Match> NameFinder::near_name(std::size_t token) {
   const auto position = std::ranges::find(positions_, token);
   if (position == positions_.end() || sentence_[token].kind != Token::Kind::letters) return std::nullopt;
+  if (!near_candidates_) near_candidates_ = gather(false);
   std::optional<Match> best;
-  for (const Candidate& candidate : candidates_) {
+  for (const Candidate& candidate : *near_candidates_) {
     for (std::size_t at = 0; at < candidate.words.size(); ++at) {
       auto match = part_around(static_cast<std::size_t>(position - positions_.begin()), candidate, at);
       if (!match) continue;
       if (!best || match->count > best->count) {
         best = std::move(match);
       } else if (match->count == best->count && match->first == best->first) {
-        merge_names(best->span.names, match->span.names, *candidates_.front().dataset);
+        merge_names(best->span.names, match->span.names, *datasets_.front());
       }
     }
   }

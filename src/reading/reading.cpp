@@ -11,6 +11,7 @@ using Kind = Span::Kind;
 
 constexpr std::size_t max_question_bytes = 2000;
 constexpr std::size_t max_readings = 4;
+constexpr int score_of_own_noun = 5;
 
 // The field that a span names, where it is said beside a value: "strategy IBM", "country = DK".
 const Field* field_beside(const std::vector<Span>& spans, std::size_t at, bool ahead) {
@@ -94,7 +95,7 @@ int score_of(const Reading& reading) {
   for (const Span& span : reading.spans) {
     const bool own = span.dataset == reading.dataset;
     if (span.kind == Kind::unknown) score -= 2;
-    if (span.kind == Kind::rows && own) score += 5;
+    if (span.kind == Kind::rows && own) score += score_of_own_noun;
     if (span.kind == Kind::field || span.kind == Kind::condition || span.kind == Kind::variant) {
       score += !own ? 1 : span.field != nullptr && span.field->role == Role::measure ? 5 : 3;
     }
@@ -103,11 +104,10 @@ int score_of(const Reading& reading) {
   return score;
 }
 
-std::vector<Span> spans_of(const Sentence& sentence, const Dataset* dataset,
-                           const std::vector<const Dataset*>& others, Catalog& catalog) {
+std::vector<Match> general_matches(const Sentence& sentence) {
   std::vector<Match> general = match_lexicon(sentence);
   std::ranges::move(match_numbers(sentence), std::back_inserter(general));
-  return segment(sentence, general, dataset, others, catalog);
+  return general;
 }
 
 // Reads the sentence again if an unknown word is a slip for a known one.
@@ -130,8 +130,8 @@ void correct_slips(Reading& reading, const Sentence& sentence, const std::vector
     }
   }
   if (corrected.empty()) return;
-  reading.spans =
-      spans_of(Sentence(sentence.text(), sentence.lexicon(), tokens), reading.dataset, others, catalog);
+  const Sentence mended(sentence.text(), sentence.lexicon(), tokens);
+  reading.spans = segment(mended, general_matches(mended), reading.dataset, others, catalog, Guess::yes);
   for (Span& span : reading.spans) {
     for (const Token& token : corrected) {
       if (covers(span, token))
@@ -141,19 +141,63 @@ void correct_slips(Reading& reading, const Sentence& sentence, const std::vector
   }
 }
 
-Reading read_sentence(const Sentence& sentence, const Dataset* dataset, std::vector<const Dataset*> others,
-                      Catalog& catalog) {
+Reading read_sentence(const Sentence& sentence, const std::vector<Match>& general, const Dataset* dataset,
+                      std::vector<const Dataset*> others, Catalog& catalog, Guess guess) {
   if (dataset != nullptr) {
     for (const Relationship& link : dataset->relationships) {
       if (const Dataset* other = catalog.find(link.dataset)) add_once(others, other);
     }
   }
-  Reading reading{dataset, spans_of(sentence, dataset, others, catalog), 0};
-  if (dataset != nullptr) correct_slips(reading, sentence, others, catalog);
+  Reading reading{dataset, segment(sentence, general, dataset, others, catalog, guess), 0};
+  if (dataset != nullptr && guess == Guess::yes) correct_slips(reading, sentence, others, catalog);
   settle_names(reading.spans);
   share_years(reading.spans);
   reading.score = score_of(reading);
   return reading;
+}
+
+bool is_complete(const Reading& reading) {
+  return std::ranges::find(reading.spans, Kind::unknown, &Span::kind) == reading.spans.end();
+}
+
+// Looking for names is what costs, above all in a view or a large table. So each round is left out once the
+// best reading explains every word, and more than a bare name.
+std::vector<Reading> read_each(const Sentence& sentence, const std::vector<const Dataset*>& datasets,
+                               const Dataset* in_mind, Catalog& catalog) {
+  const std::vector<Match> general = general_matches(sentence);
+  const auto read = [&](const Dataset* dataset, Guess guess) {
+    return read_sentence(sentence, general, dataset, datasets, catalog, guess);
+  };
+  if (datasets.empty()) return {read(nullptr, Guess::no)};
+  std::vector<Reading> readings;
+  const auto suffices = [&] {
+    const auto best = std::ranges::max_element(readings, {}, &Reading::score);
+    return best != readings.end() && best->score >= score_of_own_noun && is_complete(*best);
+  };
+
+  // First the datasets whose words are used, by whole names alone; then with parts of names, and slips.
+  std::vector<const Dataset*> unmentioned;
+  for (const Dataset* dataset : datasets) {
+    if (dataset == in_mind || !match_vocabulary(sentence, *dataset, catalog).empty()) {
+      readings.push_back(read(dataset, Guess::no));
+    } else {
+      unmentioned.push_back(dataset);
+    }
+  }
+  if (suffices()) return readings;
+  for (Reading& reading : readings) {
+    if (!is_complete(reading)) reading = read(reading.dataset, Guess::yes);
+  }
+  if (suffices()) return readings;
+
+  for (const Dataset* dataset : unmentioned) {
+    try {
+      readings.push_back(read(dataset, Guess::yes));
+    } catch (const Refusal&) {
+      if (readings.empty()) throw;  // else it is some other table that cannot be read just now
+    }
+  }
+  return readings;
 }
 
 }  // namespace
@@ -166,10 +210,7 @@ Question read_question(const std::string& text, Catalog& catalog, const Dataset*
   std::vector<const Dataset*> datasets = likely_datasets(sentence, catalog, max_readings);
   if (in_mind != nullptr) add_once(datasets, in_mind);
 
-  Question question{text, sentence.lexicon().language(), {}};
-  for (const Dataset* dataset : datasets)
-    question.readings.push_back(read_sentence(sentence, dataset, datasets, catalog));
-  if (datasets.empty()) question.readings.push_back(read_sentence(sentence, nullptr, {}, catalog));
+  Question question{text, sentence.lexicon().language(), read_each(sentence, datasets, in_mind, catalog)};
   for (Reading& reading : question.readings) {
     for (const Reading& other : question.readings) {
       if (&other != &reading) mark_absent(reading, other);
@@ -182,7 +223,8 @@ Question read_question(const std::string& text, Catalog& catalog, const Dataset*
 Reading read_against(const Question& question, const Dataset& dataset, Catalog& catalog) {
   const auto known = std::ranges::find(question.readings, &dataset, &Reading::dataset);
   if (known != question.readings.end()) return *known;
-  return read_sentence(Sentence(question.text, Lexicon::of(question.language)), &dataset, {}, catalog);
+  const Sentence sentence(question.text, Lexicon::of(question.language));
+  return read_sentence(sentence, general_matches(sentence), &dataset, {}, catalog, Guess::yes);
 }
 
 }  // namespace fundqa

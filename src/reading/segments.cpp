@@ -56,7 +56,8 @@ class Segmenter {
   Segmenter(const Sentence& sentence, const Dataset* dataset, Catalog& catalog)
       : sentence_(sentence), dataset_(dataset), catalog_(catalog) {}
 
-  std::vector<Span> run(const std::vector<Match>& general, const std::vector<const Dataset*>& others) {
+  std::vector<Span> run(const std::vector<Match>& general, const std::vector<const Dataset*>& others,
+                        Guess guess) {
     for (const Match& match : general) offer(match, general_claim(match));
     const auto today = [&] { return dataset_ != nullptr ? catalog_.now(*dataset_) : Date{}; };
     for (const Match& match : match_periods(sentence_, today))
@@ -68,7 +69,7 @@ class Segmenter {
     for (const Dataset* other : others) {
       if (!contains(reach, other)) offer_nouns(*other);
     }
-    const NameFinder names(sentence_, reach, catalog_);
+    NameFinder names(sentence_, reach, catalog_);
     for (const Match& match : names.whole_names()) offer(match, name_claim(match));
     offer_quotations();
 
@@ -79,6 +80,7 @@ class Segmenter {
       // A word of the lexicon that is typed as a code, and before a field, may be part of its value.
       const Field* next = at + 1 < cover.size() ? cover[at + 1].span.field : nullptr;
       const bool like_a_code = match.span.kind == Kind::word && next != nullptr && stands_out(match);
+      if (match.span.kind == Kind::unknown && guess == Guess::no) continue;
       const bool is_verb = match.count == 1 && match.span.kind == Kind::word && match.span.is(Word::verb) &&
                            !match.span.is(Word::light);
       if (const auto form = match.span.kind == Kind::unknown || is_verb ? names.inflected_name(match.first)
@@ -266,8 +268,8 @@ class Segmenter {
 }  // namespace
 
 std::vector<Span> segment(const Sentence& sentence, const std::vector<Match>& general, const Dataset* dataset,
-                          const std::vector<const Dataset*>& others, Catalog& catalog) {
-  return Segmenter(sentence, dataset, catalog).run(general, others);
+                          const std::vector<const Dataset*>& others, Catalog& catalog, Guess guess) {
+  return Segmenter(sentence, dataset, catalog).run(general, others, guess);
 }
 
 }  // namespace fundqa

@@ -6,9 +6,12 @@
 
 namespace fundqa {
 
+// Whether a word that nothing explains may be taken for part of a name, or a slip for one.
+enum class Guess { no, yes };
+
 // Cuts a sentence into the spans that explain most of it against one dataset. `general` holds the matches
 // that need no dataset; the nouns of `others` are recognised too.
 std::vector<Span> segment(const Sentence& sentence, const std::vector<Match>& general, const Dataset* dataset,
-                          const std::vector<const Dataset*>& others, Catalog& catalog);
+                          const std::vector<const Dataset*>& others, Catalog& catalog, Guess guess);
 
 }  // namespace fundqa

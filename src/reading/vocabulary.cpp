@@ -41,6 +41,12 @@ class Vocabulary {
   [[nodiscard]] const Index& stems() const { return stems_; }
   [[nodiscard]] const std::unordered_set<std::string>& words() const { return words_; }
 
+  // The number of words in the longest phrase that starts with this stem.
+  [[nodiscard]] std::size_t longest_from(const std::string& stem) const {
+    const auto found = longest_.find(stem);
+    return found == longest_.end() ? 0 : std::min(found->second, Sentence::longest_phrase);
+  }
+
  private:
   void add(const std::string& phrase, const Term& term) {
     const std::vector<Token> tokens = tokenize(phrase);
@@ -49,6 +55,8 @@ class Vocabulary {
     for (const Token& token : tokens) {
       if (term.kind != Span::Kind::name) words_.insert(token.text);
     }
+    for (const std::string& first : {tokens[0].text, stem_by_script(tokens[0].text)})
+      longest_[first] = std::max(longest_[first], tokens.size());
     stems_[stem_key(tokens)].push_back(term);
     // A stemmer may cut a word's plain form shorter than its inflections.
     if (stem_key(tokens) != phrase_key(tokens)) stems_[phrase_key(tokens)].push_back(term);
@@ -81,6 +89,7 @@ class Vocabulary {
   Index phrases_;
   Index stems_;
   std::unordered_set<std::string> words_;
+  std::unordered_map<std::string, std::size_t> longest_;
 };
 
 // Indexes for the catalog as it was last seen. They hold on to its datasets, as terms point into them.
@@ -156,7 +165,8 @@ std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset&
   const Vocabulary& vocabulary = vocabulary_of(dataset, catalog);
   std::vector<TermMatch> matches;
   for (std::size_t at = 0; at < sentence.size(); ++at) {
-    for (std::size_t count = 1; count <= Sentence::longest_phrase && at + count <= sentence.size(); ++count) {
+    const std::size_t longest = vocabulary.longest_from(sentence.stems(at, 1));
+    for (std::size_t count = 1; count <= longest && at + count <= sentence.size(); ++count) {
       const auto by_stems = vocabulary.stems().find(sentence.stems(at, count));
       if (by_stems == vocabulary.stems().end()) continue;
       const std::string key = sentence.key(at, count);

@@ -1,9 +1,13 @@
 """What the live tests share, beside the fixtures of conftest.py."""
 
 import json
+import os
+import shutil
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -85,6 +89,32 @@ def psql(db: Connection, script: str, directory: Path = ROOT) -> str:
         input=script,
         cwd=directory,
     )
+
+
+@contextmanager
+def second_server(
+    admin: Connection, standby_of: Connection | None = None
+) -> Iterator[Callable[[], Connection]]:
+    """Starts another server from the same programs, and gives a function that connects to it."""
+    programs = Path(scalar(admin, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"))
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"cwd": folder}
+        if os.getuid() == 0:
+            options["user"] = "nobody"
+            shutil.chown(folder, "nobody")
+        if standby_of is None:
+            make: list[str] = ["initdb", "-A", "trust", "-E", "UTF8", "--locale=C"]
+        else:
+            make = ["pg_basebackup", "-R", "-c", "fast", "-h", standby_of.info.host, "-p", "5432"]
+        run(programs / make[0], *make[1:], "-N", "-U", "postgres", "-D", "data", **options)
+        control = [str(programs / "pg_ctl"), "-w", "-D", "data", "-l", "log"]
+        run(*control, "-o", f"-p 5432 -k {folder} -c listen_addresses= -c fsync=off", "start", **options)
+        try:
+            yield lambda: psycopg.connect(
+                host=folder, port=5432, user="postgres", dbname="postgres", autocommit=True
+            )
+        finally:
+            run(*control, "-m", "immediate", "stop", **options)
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 20) -> None:

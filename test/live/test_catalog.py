@@ -3,7 +3,7 @@
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
-from support import ask_in, psql, run, scalar
+from support import ask_in, define, psql, run, scalar
 
 
 def count_for(db, fund):
@@ -126,10 +126,14 @@ def test_only_the_owner_changes_a_definition(book, reader):
             reader.execute(f"SELECT fundqa.{change}")
     assert reader.execute("DELETE FROM fundqa.definitions").rowcount == 0
     book.execute(f"ALTER TABLE holdings OWNER TO {reader.info.user}")
+    book.execute(f"GRANT CREATE ON SCHEMA public TO {reader.info.user}")  # for the indexes
     for change in ["index_names('holdings')", *reversed(changes)]:
         reader.execute(f"SELECT fundqa.{change}")
     reader.execute("DROP TABLE holdings")
-    assert scalar(book, "SELECT (SELECT count(*) FROM fundqa.dictionary) + count(*) FROM fundqa.definitions") == 0
+    assert (
+        scalar(book, "SELECT (SELECT count(*) FROM fundqa.dictionary) + count(*) FROM fundqa.definitions")
+        == 0
+    )
 
 
 def test_dump_and_restore_keep_definitions_and_names(book, new_database):
@@ -143,21 +147,52 @@ def test_dump_and_restore_keep_definitions_and_names(book, new_database):
     restored.execute("INSERT INTO holdings VALUES ('Tamarack', 'Arvon Foods', 8)")
 
 
-def test_a_large_table_is_not_scanned_for_a_name(db, connect):
+def test_a_repeated_question_follows_every_change(db, connect, new_role):
+    """From its third time on, a question runs from a kept reading and a kept plan."""
     db.execute("""
-        CREATE TABLE holdings AS SELECT 'Fund ' || n % 500 AS fund, 'Security ' || n % 2000 AS security, n AS mv
-        FROM generate_series(1, 30000) n;
-        INSERT INTO holdings VALUES ('Nightjar Reserve', 'Corvid Steel', 4);
-        ANALYZE holdings;
-        SELECT fundqa.index_names('holdings')""")
-    fresh = connect(db)
-    with fresh.transaction():
-        assert count_for(fresh, "Fund 501").status == "refused"
-        assert count_for(fresh, "Zebedee").status == "refused"
-        read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'holdings'"
-        assert scalar(fresh, read) < 1000
-    assert count_for(fresh, "Fund 499").value == 60
-    assert count_for(fresh, "Nightjra Reserve").value == 1
+        CREATE TYPE shade AS ENUM ('Teal', 'Ochre');
+        CREATE TABLE sales (sold_at timestamptz, store text, colour shade, amount int, tax int);
+        INSERT INTO sales VALUES ('2024-02-01 00:30Z', 'Leeds North', 'Teal', 1, 100),
+            ('2024-02-10 12:00Z', 'Leeds North', 'Teal', 2, 200), ('2024-03-05 12:00Z', 'York', 'Ochre', 4, 400),
+            ('2024-01-05 12:00Z', 'York', 'Ochre', 8, 800);
+        ANALYZE sales;
+        SELECT fundqa.register('sales')""")
+    define(db, "sales", from_today=False)
+    role = new_role()
+    db.execute(f"GRANT SELECT ON sales TO {role}")
+    asker = connect(db, user=role, options="-c TimeZone=UTC")
+
+    def check(question, before, change, after, changer=db):
+        for _ in range(4):
+            answer = ask_in(asker, question, None)
+            assert answer.value == before, (question, answer.reason)
+        assert before is None or "read_ms" not in answer.trace
+        changer.execute(change)
+        assert ask_in(asker, question, None).value == after, change
+
+    leeds, york = "Total amount for Leeds", "Total amount for York"
+    check(leeds, 3, "UPDATE sales SET amount = 16 WHERE amount = 2", 17)
+    check("Total amount in February 2024", 17, "SET TimeZone = 'America/Lima'", 16, asker)
+    check("Total amount last month", 16, "INSERT INTO sales VALUES ('2024-04-09', 'Hull', 'Teal', 0, 0)", 4)
+    check(leeds, 17, "UPDATE sales SET store = 'Leeds South' WHERE store = 'Hull'", None)
+    check("Total amount for Teal", 17, "ALTER TYPE shade RENAME VALUE 'Teal' TO 'Jade'", None)
+    check(york, 12, f"SELECT fundqa.approve('{york}', sql => 'SELECT max(amount) FROM sales')", 16)
+    db.execute("DELETE FROM fundqa.verified")
+    check(york, 12, "ALTER TABLE sales ALTER amount TYPE numeric USING amount * 2", 24)
+    check(
+        "Total tax",
+        1500,
+        """SELECT fundqa.define('{"dataset": "sales", "fields": {"tax": {"hidden": true}}}')""",
+        None,
+    )
+    check(
+        york,
+        24,
+        "ALTER TABLE sales ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON sales USING (amount < 9)",
+        8,
+    )
+    db.execute("ALTER TABLE sales DISABLE ROW LEVEL SECURITY")
+    check(york, 24, f"REVOKE SELECT ON sales FROM {role}", None)
 
 
 def test_a_column_too_large_for_memory_is_searched(db):

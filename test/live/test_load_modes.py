@@ -1,7 +1,6 @@
 """Append and replace, rights, progress, cancels and crashes of a load."""
 
 import os
-import shutil
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ import pytest
 from psycopg import errors
 
 from loading import contents, load
-from support import ask, run, scalar, wait_until
+from support import ask, scalar, second_server, wait_until
 
 JUNE = "Date,Fund,Qty,Note\n25/06/2024,Alder,1,\n26/06/2024,Birch,2,\n"
 ROWS = "SELECT array_agg(concat_ws(' ', row_id, fund, qty) ORDER BY row_id) FROM t"
@@ -156,35 +155,10 @@ def test_a_long_load_reports_progress_and_can_be_cancelled(db, folder):
 
 
 @pytest.fixture
-def own_server(admin, folder):
+def own_server(admin):
     """Connects to a second server, which a test may crash."""
-    programs = Path(scalar(admin, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"))
-    owner = {"user": "nobody"} if os.getuid() == 0 else {}
-    if owner:
-        shutil.chown(folder, "nobody")
-    folder.chmod(0o700)
-    run(
-        programs / "initdb",
-        "-N",
-        "-A",
-        "trust",
-        "-U",
-        "postgres",
-        "-E",
-        "UTF8",
-        "--locale=C",
-        "data",
-        cwd=folder,
-        **owner,
-    )
-    control = [programs / "pg_ctl", "-w", "-D", "data", "-l", "log"]
-    run(
-        *control, "-o", f"-p 5432 -k {folder} -c listen_addresses= -c fsync=off", "start", cwd=folder, **owner
-    )
-    yield lambda: psycopg.connect(
-        host=str(folder), port=5432, user="postgres", dbname="postgres", autocommit=True
-    )
-    run(*control, "-m", "immediate", "stop", cwd=folder, **owner)
+    with second_server(admin) as connect:
+        yield connect
 
 
 def test_a_server_killed_during_a_load_keeps_nothing_of_it(own_server):
