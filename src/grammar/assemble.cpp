@@ -71,10 +71,12 @@ bool is_spare_verb(const Phrases& phrases, std::size_t at, const Dataset& datase
   const auto is_level = [](const Phrase& phrase) {
     return phrase.field != nullptr && phrase.field->role == Role::measure && !rolls_up(*phrase.field);
   };
+  const auto names_rows = [](const Phrase& phrase) {
+    return phrase.names_kind || (phrase.field != nullptr && phrase.field->role == Role::identifier);
+  };
   const bool has_kinds = std::ranges::any_of(
       dataset.fields, [](const Field& field) { return field.priority >= telling_priority; });
-  if (!light && has_kinds && !phrases.has(Kind::rows) && phrases.any(is_level) &&
-      !phrases.any(&Phrase::names_kind))
+  if (!light && has_kinds && phrases.any(is_level) && !phrases.has(Kind::rows) && !phrases.any(names_rows))
     return false;
   const auto is_amount = [](const Phrase& phrase) {
     return phrase.field != nullptr && phrase.field->role == Role::measure;

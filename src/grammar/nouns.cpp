@@ -110,7 +110,8 @@ void mark_splits(Assembly& assembly) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     while (phrases[at].is_any({Word::each, Word::per})) take_each(assembly, at);
     Phrase& phrase = phrases[at];
-    const bool continues_list = phrase.is(Kind::key) && phrase.listed() && is_split_key(phrases[at - 1]);
+    const bool continues_list = phrase.is(Kind::key) && phrase.listed() && is_split_key(phrases[at - 1]) &&
+                                !phrase.after_any({Word::which, Word::what});
     if (phrase.is_adverb() || continues_list) phrase.lead.push_back(Word::by);
   }
 }

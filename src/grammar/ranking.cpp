@@ -219,9 +219,10 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
     orient(ranking, head, phrases[measure], context);
     draft.basis = basis_of(head);
     draft.states_direction = true;
+    const bool names_several = measure > word && phrases[measure].span.plural &&
+                               !is_count(phrases[measure].expr);  // "the biggest losses"
     draft.ranks_unnamed = measure == phrases.size() && head.is_any({Word::highest, Word::lowest});
-    ranking.limit =
-        phrases.has(Word::rank) || (phrases[measure].span.plural && !is_count(phrases[measure].expr)) ? 0 : 1;
+    ranking.limit = phrases.has(Word::rank) || names_several ? 0 : 1;
     if (head.is(Word::percent)) phrases.insert(phrases.size(), word_phrase(Word::percent));
   } else if (!ranking.on) {
     draft.basis = Draft::Basis::performance;

@@ -178,7 +178,9 @@ bool edits_last_question(const Reading& reading) {
   const auto first = std::ranges::find_if_not(reading.spans, &Span::ignorable);
   if (first == reading.spans.end()) return false;
   const bool alone = std::all_of(first + 1, reading.spans.end(), std::mem_fn(&Span::ignorable));
-  return first->is(Word::more) || (alone && (first->is(Word::highest) || first->is(Word::lowest)));
+  const bool widens =
+      std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::all_time); });
+  return widens || first->is(Word::more) || (alone && (first->is(Word::highest) || first->is(Word::lowest)));
 }
 
 std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {

@@ -1,0 +1,41 @@
+-- Beside the demo's data: its bars by day, for the expected results, and tables that fit no template.
+CREATE VIEW days AS
+SELECT *, 100 * (close / open - 1) AS change, lag(100 * (close / open - 1)) OVER w AS previous_change,
+       lag(close) OVER w AS previous_close
+FROM (SELECT symbol, timestamp::date AS day, (array_agg(open ORDER BY timestamp))[1] AS open, max(high) AS high,
+             min(low) AS low, (array_agg(close ORDER BY timestamp DESC))[1] AS close
+      FROM bars GROUP BY 1, 2) d
+WINDOW w AS (PARTITION BY symbol ORDER BY day);
+
+CREATE SCHEMA plain;
+SET search_path = plain, public;
+
+CREATE TABLE employees (employee_id int PRIMARY KEY, full_name text, gender text, department text,
+                        hire_date date, termination_date date, annual_salary numeric, is_remote boolean);
+INSERT INTO employees
+SELECT n, 'Person ' || chr(65 + n % 26) || chr(97 + n / 26) || 'son', (ARRAY['F', 'M'])[1 + n % 2],
+       (ARRAY['Sales', 'Support', 'Legal'])[1 + n % 3], date '2019-01-01' + 23 * n,
+       CASE WHEN n % 7 = 0 THEN date '2024-01-01' + n END, 40000 + n * 7919 % 50000, n % 5 = 0
+FROM generate_series(1, 60) n;
+
+CREATE TABLE customers (customer_id int PRIMARY KEY, name text, country text, segment text);
+INSERT INTO customers
+SELECT n, 'Firm ' || chr(64 + n) || 'co', (ARRAY['Germany', 'Japan', 'Spain'])[1 + n % 3],
+       (ARRAY['Retail', 'Wholesale'])[1 + n % 2]
+FROM generate_series(1, 20) n;
+
+CREATE TABLE orders (order_id int PRIMARY KEY, customer_id int REFERENCES customers, order_date date,
+                     status text, total_amount numeric);
+INSERT INTO orders
+SELECT n, 1 + n % 17, date '2023-01-01' + 3 * n, (ARRAY['Shipped', 'Open', 'Cancelled'])[1 + n % 3],
+       10 + n * 613 % 900
+FROM generate_series(1, 200) n;
+
+CREATE TABLE transactions (trade_date date, action text, symbol text, quantity int, price numeric,
+                           net_amount numeric);
+INSERT INTO transactions
+SELECT date '2023-01-01' + 5 * n, (ARRAY['Buy', 'Sell', 'Dividend'])[1 + n % 3],
+       (ARRAY['AAA', 'BBB'])[1 + n % 2], 1 + n % 9, 50 + n % 31, 20 + n * 389 % 700
+FROM generate_series(1, 120) n;
+
+SELECT fundqa.register_schema('plain');

@@ -1,0 +1,117 @@
+"""The rules, question by question, against SQL written for each.
+
+In questions/*.txt a line is `question => expected`, where a leading `>` continues the conversation and
+`expected` is a query, a status, a reason code or the intent of a chat.
+"""
+
+import random
+from decimal import Decimal
+from itertools import product
+
+import pytest
+
+from support import ROOT, SORRY, ask, ask_in, assert_proof
+
+FOLDER = ROOT / "test/live/questions"
+DATASETS = {
+    "funds": "holdings, trades",
+    "marketing": "marketing",
+    "bars": "bars",
+    "untemplated": "employees, customers, orders, transactions",
+}
+QUALIFIERS = [
+    "in yen",
+    "by astrologer",
+    "net of tariffs",
+    "before the merger",
+    "for Zanzibar Partners",
+    "excluding outliers",
+    "adjusted for inflation",
+    "that were disputed",
+    "per capita",
+]
+
+
+@pytest.fixture
+def tables(demo):
+    demo.execute((FOLDER / "tables.sql").read_text())
+    return demo
+
+
+def turns(name):
+    for line in (FOLDER / f"{name}.txt").read_text().splitlines():
+        if line:
+            question, expected = line.split(" => ")
+            yield line.startswith(">"), question.removeprefix("> "), expected
+
+
+def is_query(expected):
+    return expected.startswith(("SELECT", "VALUES"))
+
+
+def comparable(rows):
+    def cell(value):
+        return f"{float(value):.4f}" if isinstance(value, int | float | Decimal) else str(value)
+
+    return sorted(tuple(map(cell, row)) for row in rows)
+
+
+def holds_result(answer, wanted):
+    """Whether some of the answer's columns are the wanted rows."""
+    choices = product(answer.rows[0], repeat=len(wanted[0])) if answer.rows else []
+    return any(comparable([row[key] for key in keys] for row in answer.rows) == wanted for keys in choices)
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_questions(tables, name):
+    tables.execute(f"SET fundqa.datasets = '{DATASETS[name]}'")
+    misses = []
+    for continues, question, expected in turns(name):
+        if not continues:
+            tables.execute("SELECT fundqa.forget()")
+        answer = ask(tables, question)
+        if not is_query(expected):
+            right = answer.status != "answered" and expected in (
+                answer.status,
+                answer.reason_code,
+                answer.intent,
+            )
+        elif right := answer.status == "answered":
+            right = holds_result(answer, comparable(tables.execute(expected)))
+            assert_proof(tables, answer)
+        if not right:
+            misses.append((question, answer.reason or answer.answer))
+    assert misses == []
+
+
+def test_an_unknown_qualifier_stops_any_answer(tables):
+    choose = random.Random(1).choice
+    for name, datasets in DATASETS.items():
+        for continues, question, expected in turns(name):
+            if is_query(expected) and not continues:
+                qualified = f"{question.rstrip('?')} {choose(QUALIFIERS)}"
+                assert ask_in(tables, qualified, None, datasets=datasets).answer == SORRY, qualified
+
+
+def test_the_fourth_question_back_takes_the_default(demo):
+    demo.execute("SET fundqa.datasets = 'holdings'")
+    statuses = [ask(demo, text).status for text in ("What is the market value of Cedar?", "Cedar", "Cedar")]
+    assert statuses == ["clarify"] * 3
+    answer = ask(demo, "Cedar")
+    assert answer.status == "answered"
+    assert any("Cedar Growth Fund was taken" in note for note in answer.provenance["assumptions"])
+
+
+def test_corrections_and_defaults_are_stated(demo):
+    for question, words in [
+        ("how many trades did birchwod do", "Birchwood"),
+        ("Kettle revnue", "revenue"),
+        ("best fund", "YTD P&L"),
+        ("largest holdings", "first 10"),
+    ]:
+        assert words in " ".join(ask_in(demo, question, None).provenance["assumptions"]), question
+
+
+def test_a_russian_question_is_answered_in_russian_and_refused_in_the_usual_words(demo):
+    assert "январ" in ask(demo, "Как ZEN вел себя в январе 2024?").answer
+    assert ask(demo, "Какая погода в Москве?").answer == SORRY
