@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from loading import load
 from support import ask_in
@@ -19,10 +20,9 @@ QUESTIONS = [
 ]
 
 
-def saved(rows: Rows, delimiter: str = ",", end: str = "\n", quote_all: bool = False) -> str:
+def saved(rows: Rows, delimiter: str = ",", end: str = "\n", **dialect: Any) -> str:
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    csv.writer(text, delimiter=delimiter, lineterminator=end, quoting=quoting).writerows(rows)
+    csv.writer(text, delimiter=delimiter, lineterminator=end, **dialect).writerows(rows)
     return text.getvalue()
 
 
@@ -66,9 +66,9 @@ def forms(rows: Rows) -> dict[str, str | bytes]:
         "French Excel": saved(dates(french, "%d/%m/%y"), ";", "\r\n").encode("cp1252"),
         "Unicode text": saved(dates(brackets, "%d-%b-%Y"), "\t", "\r\n").encode("utf-16"),
         "old Mac": saved(dates(changed(rows, "NULL", lambda _: "N/A"), "%B %d, %Y"), end="\r"),
-        "broker": saved(dates(changed(dollars, "NULL", lambda _: "--"), "%m/%d/%Y"), quote_all=True).encode(
-            "utf-8-sig"
-        ),
+        "broker": saved(
+            dates(changed(dollars, "NULL", lambda _: "--"), "%m/%d/%Y"), quoting=csv.QUOTE_ALL
+        ).encode("utf-8-sig"),
         "feed": saved([[*row, "", ""] for row in dates(rows, "%Y%m%d")], "|"),
         "sections": saved(dates(sections, "%Y-%m-%d 00:00:00")),
         "report": saved(
