@@ -171,7 +171,11 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
     measure.direction = 0;
   const Expr argument = measure.expr;
   const Field* field = measure.field;
-  measure.expr = Expr::call(function, {argument});
+  // The average of a ratio is the ratio of the totals, unless groups are named to average over.
+  const bool is_ratio =
+      field != nullptr && field->formula && context.calls(*field->formula, {"/"}) && !context.is_series();
+  if (!(function == "avg" && is_ratio && measure.unit.empty()))
+    measure.expr = Expr::call(function, {argument});
 
   // "average and median price"; "average price and quantity"
   at = phrases.find_if([&](const Phrase& phrase) { return statistic_of(phrase) == function; });

@@ -197,10 +197,12 @@ Draft assemble(const Reading& reading, Context& context) {
   take_growth(phrases, draft, context);
   place_phrases(phrases, draft, context);
 
+  if (yes_or_no && request.ranking.on) context.unsure();  // "Is Alder the best?" is not answered by a list
   const bool holds_or_not =
       request.asked.empty() && request.splits.empty() && !request.ranking.on && request.figures.empty();
   if (yes_or_no && holds_or_not && request.operation == Request::Operation::none &&
-      (request.rows || !request.tests.empty())) {
+      (request.rows || !request.tests.empty() ||
+       (draft.names_kind && draft.pointer == Draft::Pointer::none))) {
     request.operation = Request::Operation::whether;
   }
   return draft;

@@ -76,11 +76,14 @@ bool has_sides(const Request& request) {
 void use_count_and_size(Draft& draft, Context& context) {
   Request& request = draft.request;
   const Field* size = context.dataset.field(context.dataset.size_measure);
-  const bool counts_only = size == nullptr || !rolls_up(*size) || !context.dataset.intents.empty();
+  const bool counts_only =
+      size == nullptr || !rolls_up(*size) || (draft.names_rows && !context.dataset.intents.empty());
   const bool one_figure = request.operation != Request::Operation::none || request.ranking.on;
   request.rows = false;
-  if (counts_only || one_figure) {
+  if (counts_only || (one_figure && draft.names_rows)) {
     request.figures = {Expr::call("count")};
+  } else if (one_figure) {
+    use_measure(size->name, request, context);
   } else {
     request.figures = {Expr::name(size->name), Expr::call("count")};
   }
@@ -117,7 +120,8 @@ void default_figure(Draft& draft, Context& context) {
     request.figures = {Expr::call(draft.operation->is(Word::median) ? "median" : "avg", request.figures)};
   } else if (request.operation == Request::Operation::share && dataset.size_measure.empty()) {
     request.figures = {Expr::call("count")};
-  } else if (draft.basis == Draft::Basis::count && !context.is_series() && !draft.performs) {
+  } else if (draft.basis == Draft::Basis::count && !context.is_series() && !draft.performs &&
+             (!operates || of_rows)) {
     request.figures = {Expr::call("count")};
   } else if (draft.performs || draft.basis == Draft::Basis::performance) {
     use_measure(dataset.default_measure, request, context);
@@ -206,6 +210,18 @@ void default_ranking(Draft& draft, Context& context) {
     context.assumptions.push_back(context.lexicon.say("default_limit", {std::to_string(usual_limit)}));
   }
   if (!request.asked.empty() || request.rows) return;
+  if (draft.ranks_pair && !has_sides(request)) context.unsure();
+  // "Where does Alder rank?"
+  if (!draft.states_direction && request.splits.empty() && !has_sides(request) &&
+      !request.selections.empty()) {
+    const bool names_one = request.selections.size() == 1 &&
+                           request.selections[0].mode == Selection::Mode::any &&
+                           request.selections[0].choices[0].values.size() == 1;
+    if (!names_one || draft.names_kind || request.figures.size() != 1 || !request.ranking.descending)
+      context.unsure();
+    request.operation = Request::Operation::place;
+    return;
+  }
   const bool ranks_rows_within =
       draft.ranks_within && !request.figures.empty() && request.figures[0].kind == Expr::Kind::name;
   if (!request.splits.empty() && !(ranks_rows_within && draft.states_direction)) {
@@ -225,7 +241,8 @@ void default_ranking(Draft& draft, Context& context) {
 
 // An answer that only repeats a name from the question has missed what was asked.
 void refuse_echo(const Request& request, const Context& context) {
-  if (request.asked.size() != 1 || request.rows || !request.figures.empty() || !request.tests.empty()) return;
+  const bool says_more = (!request.figures.empty() && !request.ranking.on) || !request.tests.empty();
+  if (request.asked.size() != 1 || request.rows || says_more) return;
   for (const Selection& selection : request.selections) {
     const bool one_value = selection.mode == Selection::Mode::any && selection.choices.size() == 1 &&
                            selection.choices[0].values.size() == 1;

@@ -24,6 +24,7 @@ struct Draft {
   bool asks_amount = false;       // "how much"
   bool wants_one = false;         // "which has"
   bool names_kind = false;        // see Phrase
+  bool ranks_pair = false;        // "which was better?"
   bool ranks_within = false;      // "the top 2 per office"
   bool ranks_unnamed = false;     // "which was highest?"
   bool adds = false;              // to the last question's choices or periods

@@ -14,7 +14,9 @@ bool names_groups(const Phrase& phrase) {
 bool tests_rows(const Assembly& assembly, std::size_t at) {
   const Phrases& phrases = assembly.phrases;
   const Phrase& test = phrases[at];
-  if (test.expr.any([](const Expr& part) { return is_aggregate(part) || part.is_call("share"); }))
+  if (test.expr.any([](const Expr& part) {
+        return is_aggregate(part) || part.is_call("share") || part.is_call(rival_function);
+      }))
     return false;
   if (assembly.context.is_series()) {
     return assembly.request.rows || phrases.has(Kind::rows) || (test.on_rows && test.field != nullptr);
@@ -55,6 +57,15 @@ bool picks_others(const Assembly& assembly, const Selection& selection) {
       !request.unit.empty() && !request.unit[0].is_time() && std::ranges::any_of(request.figures, is_count);
   const std::vector<Key>& things = counts_things && request.asked.empty() ? request.unit : request.asked;
   return !things.empty() && things[0].expr != selection.key;
+}
+
+// "Funds that hold only bonds" hold nothing else; "P&L by fund, bonds only" merely filters.
+bool says_only(const Assembly& assembly) {
+  const Request& request = assembly.request;
+  const bool only_picks = !request.ranking.on && std::ranges::all_of(request.figures, [](const Expr& figure) {
+    return figure.is_call("count_distinct");
+  });
+  return only_picks && assembly.phrases.mentions(Word::only) && !assembly.phrases[0].after(Word::only);
 }
 
 }  // namespace
@@ -114,6 +125,11 @@ void place_test(Assembly& assembly, std::size_t at) {
 
   assembly.draft.tests_unnamed = phrase.implicit && phrase.direction == 0;
   if (phrase.after(Word::alternative)) return add_alternative(assembly, at, test);
+  // Nobody asks for what is both above and below 0: one of the two figures has been misread.
+  for (const Test& other : assembly.request.tests) {
+    if (other.expr.args == test.expr.args && other.expr.args.size() == 2 && other.expr.text != test.expr.text)
+      context.unsure();
+  }
   assembly.request.tests.push_back(std::move(test));
 }
 
@@ -144,6 +160,10 @@ void settle_selections(Assembly& assembly) {
   for (Selection& selection : request.selections) {
     const bool of_others = picks_others(assembly, selection);
     if (selection.mode == Mode::absent && (!of_others || request.ranking.on)) selection.mode = Mode::without;
+    if (selection.mode == Mode::any && of_others && says_only(assembly)) {
+      if (request.selections.size() > 1 || !request.tests.empty()) assembly.context.unsure();
+      selection.mode = Mode::alone;
+    }
     if (selection.mode != Mode::any || selection.choices.size() < 2) continue;
     // "Days when both NQ and ES fell" needs the tests to hold of each at once.
     if (assembly.every && !request.tests.empty()) assembly.context.unsure();

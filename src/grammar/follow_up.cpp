@@ -19,13 +19,20 @@ void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, c
   if (request.rows && context.dataset.item.empty()) context.unsure();
   const Key key = request.rows ? Key{Expr::name(context.dataset.item.front()), {}} : request.asked.front();
   const auto column = std::ranges::find(turn.columns, output_name({key.expr, {}}));
-  const bool known = one ? turn.row_count == 1 : turn.first_rows.size() == turn.row_count;
+  std::span<const std::vector<Cell>> rows = turn.first_rows;
+  const std::size_t place = draft.pointing_word.ordinal && draft.pointing_word.number.size() < 4
+                                ? std::stoul(draft.pointing_word.number)
+                                : 0;
+  const bool known = place > 0 ? place <= rows.size() && request.splits.empty()
+                     : one     ? turn.row_count == 1
+                               : rows.size() == turn.row_count;
   if (column == turn.columns.end() || !known || turn.first_rows.empty())
     context.unread(draft.pointing_word.text);
 
+  if (place > 0) rows = rows.subspan(place - 1, 1);
   Selection found{key.expr, {}};
   const Field* field = context.field_of(key.expr);
-  for (const std::vector<Cell>& row : turn.first_rows) {
+  for (const std::vector<Cell>& row : rows) {
     const Cell& cell = row.at(static_cast<std::size_t>(column - turn.columns.begin()));
     if (!cell) context.unsure();
     found.choices.push_back(
@@ -306,6 +313,7 @@ void edit_ranking(Request& request, Draft& draft) {
     draft.states_limit = draft.states_limit || keeps_limit;
   } else {
     draft.states_limit = true;
+    draft.states_direction = true;
   }
 }
 
@@ -364,10 +372,13 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   const bool points_at_results = draft.pointer >= Draft::Pointer::it || draft.vague;
   if (draft.vague) draft.pointer = Draft::Pointer::it;
   const bool found_things = !previous.asked.empty() || (previous.rows && previous.ranking.on);
-  const bool asks_anew = draft.request.has_head() && !draft.counts_unnamed;
+  const bool asks_anew =
+      (draft.request.has_head() && !draft.counts_unnamed) || (draft.performs && !draft.request.ranking.on);
   const bool by_results = draft.pointer == Draft::Pointer::it || previous.ranking.on ||
                           !draft.request.asked.empty() || draft.request.rows || draft.names_rows;
-  if (points_at_results && found_things && asks_anew && by_results) {
+  const bool by_place = draft.pointing_word.ordinal;
+  if (by_place && !found_things) context.unread(draft.pointing_word.text);
+  if (points_at_results && found_things && (asks_anew || by_place) && by_results) {
     const Dataset* asked_of = context.catalog.find(previous.dataset);
     if (asked_of == nullptr) context.unsure();
     narrow_to_results(previous, turn, draft, Context(context.question, *asked_of, context.catalog));

@@ -1,5 +1,5 @@
 // What a measure's neighbours make of it: a variant, a direction, a unit, or arithmetic with another.
-#include "grammar/phrases.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -49,11 +49,24 @@ void join_directions(Phrases& phrases, const Context& context) {
     const int direction = word.is(Word::up) ? 1 : word.is(Word::down) ? -1 : 0;
     const auto takes_it = [&](const Phrase& other) {
       if (!other.is(Kind::measure) || other.direction != 0) return false;
-      return word.is(Word::sign) || (other.field == usual && usual_is_signed) ||
+      return word.is(Word::sign) ||
+             (usual_is_signed && (other.field == usual || usual->variants.contains(other.field->name))) ||
              (context.is_series() && other.field->formula && other.field->unit == "%");
     };
+    // "negative MTD P&L", "P&L this month is down": a variant may stand between.
+    if (phrases[at + 1].is(Kind::variant) && takes_it(phrases[at + 2]) && phrases[at + 2].attached()) {
+      phrases[at + 2].direction = direction;
+      phrases.drop(at--);
+      continue;
+    }
+    if (phrases[at - 1].is(Kind::variant) && takes_it(phrases[at - 2]) && !word.listed() &&
+        !word.after(Word::but)) {
+      phrases[at - 2].direction = direction;
+      phrases.take(at--);
+      continue;
+    }
     std::size_t other = at;
-    if (takes_it(phrases[at - 1]) && !word.listed()) other = at - 1;
+    if (takes_it(phrases[at - 1]) && !word.listed() && !word.after(Word::but)) other = at - 1;
     if (other == at && takes_it(phrases[at + 1]) && phrases[at + 1].attached()) other = at + 1;
     if (other == at && !usual_is_signed) context.unread(word.span.text);
     Phrase measure = other == at ? measure_phrase(*usual, word) : phrases[other];
@@ -138,7 +151,9 @@ void drop_carriers(Phrases& phrases, const Context& context) {
   for (std::size_t at = phrases.size(); at-- > 1;) {
     const Phrase& first = phrases[at - 1];
     const Phrase& second = phrases[at];
-    const bool joined = second.attached() || second.direction != 0;
+    const bool qualifies_noun = phrases[at + 1].is_noun() && phrases[at + 1].attached() &&
+                                !second.attached();  // "P&L from winning positions"
+    const bool joined = second.attached() || (second.direction != 0 && !qualifies_noun);
     if (!first.is(Kind::measure) || !second.is(Kind::measure) || !joined || second.listed() ||
         second.after(Word::but))
       continue;
@@ -190,6 +205,18 @@ void join_units(Phrases& phrases, const Context& context) {
     phrases[measure] = measure_phrase(*wanted, phrases[measure]);
     phrases.drop(at--);
   }
+}
+
+// A total of absolute figures is of each row's; a ranking goes by each group's.
+void join_absolutes(Phrases& phrases) {
+  const std::size_t at = phrases.find(Word::absolute);
+  if (!phrases[at + 1].is(Kind::measure) || phrases.has(Word::growth) || phrases.has(Word::change)) return;
+  Phrase measure = phrases[at + 1];
+  measure.expr = Expr::call("abs", {measure.expr});
+  if (phrases.has(Word::total)) measure.expr = Expr::call("sum", {measure.expr});
+  if (!phrases.has(Word::total) && !phrases.any(is_superlative)) return;
+  measure.field = nullptr;
+  phrases.merge(at, at + 1, measure);
 }
 
 std::string operator_between(const Phrase& word) {
@@ -254,6 +281,7 @@ void join_measures(Phrases& phrases, Context& context) {
   use_own_parts(phrases, context);
   drop_carriers(phrases, context);
   join_units(phrases, context);
+  join_absolutes(phrases);
 }
 
 void join_arithmetic(Phrases& phrases, Context& context) {

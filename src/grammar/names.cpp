@@ -174,6 +174,15 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
   // In "do not hold any bonds" the verb adds nothing.
   const std::size_t next = at + (phrases[at + 1].is(Kind::rows) || phrases[at + 1].is(Word::verb) ? 2 : 1);
   Phrase& target = phrases[next];
+  if (target.is(Kind::period) && target.span.period && !phrases[next + 1].is(Kind::period) &&
+      !context.dataset.snapshots && !context.is_series()) {
+    target.kind = Kind::test;
+    target.on_rows = true;
+    target.expr =
+        binary("during", Expr::name(target.field != nullptr ? target.field->name : context.dataset.time),
+               Expr::string(target.span.period->text()));
+    target.field = nullptr;
+  }
   if (target.is(Kind::name)) {
     negate_names(phrases, next, mode);
   } else if (target.is(Kind::other_rows) && next == at + 1) {

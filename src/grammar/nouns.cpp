@@ -81,6 +81,17 @@ void set_limit_by_number(Assembly& assembly, const Phrase& noun) {
   if (!noun.span.plural && !noun.implicit && noun.span.kind != Span::Kind::rows) ranking.limit = 1;
 }
 
+// "total spend on campaigns with a negative ROI"
+void add_up_groups(Assembly& assembly, const Phrase& key) {
+  Request& request = assembly.request;
+  request.unit = {key.key()};
+  for (Expr& figure : request.figures) {
+    const Field* field = assembly.context.field_of(figure);
+    if (field == nullptr || field->rollup != Rollup::sum) assembly.context.unsure();
+    figure = Expr::call("sum", {figure});
+  }
+}
+
 void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
   const Phrases& phrases = assembly.phrases;
   Request& request = assembly.request;
@@ -97,6 +108,11 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
       return;
     if (questioned && key.is_grain() && !key.span.plural && !key.after(Word::list)) pick_by_extreme(assembly);
   }
+  const bool wants_one_total =
+      (assembly.draft.totals || assembly.draft.asks_amount) && !questioned && !request.ranking.on;
+  if (at == assembly.asked && picked && wants_one_total && figure < at && key.span.plural &&
+      key.after(Word::preposition))
+    return add_up_groups(assembly, key);
   add_once(request.asked, key.key());
   if (at != assembly.asked) return;
   set_limit_by_number(assembly, key);
@@ -151,6 +167,11 @@ void place_key(Assembly& assembly, std::size_t at) {
   const bool picked = key.asked || request.ranking.on || phrases.has(Kind::test, at);
   const bool is_day = key.is_grain() && key.expr.text == "day";
   if (key.after(Word::by)) {
+    // "Securities held by all funds" are not those of each.
+    if (!phrases.has(Kind::measure) &&
+        (key.after(Word::all) ||
+         (key.after(Word::each) && phrases[at - 1].is(Kind::rows) && assembly.asks_for(Kind::key))))
+      assembly.context.unsure();
     add_once(request.splits, key.key());
     assembly.draft.ranks_within = assembly.draft.ranks_within || key.after_any({Word::each, Word::per});
   } else if (is_day && assembly.context.is_series() && only_names_unit(phrases, at)) {

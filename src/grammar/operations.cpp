@@ -1,5 +1,5 @@
 // Shares, comparisons of two things, and growth.
-#include "grammar/draft.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -50,11 +50,17 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
   };
   Places before = filters_between(phrases, 0, word);
   std::erase_if(before, limits_whole);
+  // The share of a fund's top positions is of that fund.
+  const bool of_top_rows = phrases.has(Word::top) ||
+                           (phrases.any(is_superlative) && phrases.has(Kind::rows) && key == phrases.size());
+  const auto names_owner = [&](std::size_t at) {
+    return of_top_rows && is_subject_name(phrases[at], context);
+  };
+  std::erase_if(before, names_owner);
   if (!phrases.mentions(Word::whole)) before = without_subject(before, phrases, context);
   Places after = filters_between(phrases, word, phrases.size());
   std::erase_if(after, limits_whole);
-  if (phrases.has(Word::top))
-    std::erase_if(after, [&](std::size_t at) { return is_subject_name(phrases[at], context); });
+  std::erase_if(after, names_owner);
   const bool only_owner = before.size() == 1 && is_subject_name(phrases[before[0]], context) &&
                           !phrases[word + 1].after(Word::of);
   if (!before.empty() && !(only_owner && (!after.empty() || phrases.has(Word::top)))) return before;
@@ -97,6 +103,44 @@ void give_tests_to_names(Phrases& phrases) {
   }
 }
 
+// "funds bigger than Alder", "which funds beat Alder"
+void take_rival(Phrases& phrases, const Context& context) {
+  const std::size_t word = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_any({Word::comparative, Word::beat});
+  });
+  const std::size_t name = phrases.size() - 1;
+  const Phrase contest = phrases[word];
+  const Phrase rival = phrases[name];
+  const auto is_same_kind = [&](const Phrase& phrase) {
+    return phrase.is(Kind::key) ? phrase.expr == rival.expr
+                                : phrase.expr == Expr::call("count_distinct", {rival.expr});
+  };
+  const bool linked = phrases[name - 1].is(Word::than) || (name == word + 1 && contest.is(Word::beat));
+  if (word >= name || !rival.is(Kind::name) || !linked || phrases.find_if(is_same_kind) > word ||
+      context.is_series())
+    return;
+
+  const std::size_t at = phrases[word + 1].is(Kind::measure) ? word + 1 : word - 1;
+  Phrase measure = phrases[at];
+  if (!measure.is(Kind::measure) || is_same_kind(measure)) {
+    const bool judged = contest.is_any({Word::beat, Word::best, Word::worst});
+    const Field* field =
+        context.dataset.field(judged ? context.dataset.default_measure : context.dataset.size_measure);
+    if (field == nullptr || contest.is_any({Word::most, Word::fewest})) context.unsure();
+    measure = measure_phrase(*field, {});
+  }
+  if (measure.direction < 0 || (measure.field != nullptr && !rolls_up(*measure.field)) || name > word + 3)
+    context.unsure();
+  Phrase test;
+  test.kind = Kind::test;
+  test.figures = {measure.expr};
+  test.expr = binary(contest.is_any({Word::less, Word::worst}) ? "<" : ">", measure.expr,
+                     binary(rival_function, measure.expr, Selection{rival.expr, {rival.choice}}.test()));
+  const bool is_measured_before = at < word && measure.span.end > 0;
+  if (name == word + 3 && at != word + 1) context.unsure();
+  phrases.merge(is_measured_before ? at : word, name, test);
+}
+
 // "A has more than B", "A beat B"
 void take_contest(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t word = phrases.find_if([](const Phrase& phrase) {
@@ -125,6 +169,18 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   if (phrases.has(Word::growth) || phrases.has(Word::change)) return;
   const std::size_t word = phrases.find(Word::share);
   if (word == phrases.size()) return;
+  // "cost by product as a % of revenue"
+  Phrase& part_figure = phrases[phrases.find(Kind::measure)];
+  if (const Phrase whole = phrases[word + 1]; phrases.find(Kind::measure) < word && whole.is(Kind::measure) &&
+                                              whole.after(Word::of) && whole.expr != part_figure.expr) {
+    if (part_figure.field == nullptr || whole.field == nullptr || word + 2 != phrases.size())
+      context.unsure();
+    part_figure.expr = percentage(part_figure.expr, whole.expr);
+    part_figure.field = nullptr;
+    phrases.take(word + 1);
+    phrases.take(word);
+    return;
+  }
   draft.request.operation = Operation::share;
   for (std::size_t at = phrases.size(); at-- > word;) {
     // "of the fund" only says that the whole is the one in question.
@@ -173,6 +229,7 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
 void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   if (context.is_series()) give_tests_to_names(phrases);
   take_contest(phrases, draft, context);
+  take_rival(phrases, context);
   Request& request = draft.request;
   const auto between_names = [&](Word word) {
     const std::size_t at = phrases.find(word);
@@ -195,7 +252,7 @@ void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
     const bool of_measures = phrases[at - 1].is(Kind::measure) && phrases[at + 1].is(Kind::measure);
     if (!of_measures && !is_side(phrases[at + 1]) && !phrases[at + 1].is(Kind::other_rows)) context.unsure();
     draft.compares = !of_measures;
-    draft.adds = phrases.find_if(is_side) > at;
+    draft.adds = draft.adds || phrases.find_if(is_side) > at;
     phrases[at + 1].lead.push_back(Word::comma);
     phrases.consume(Word::versus);
   }

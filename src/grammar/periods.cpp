@@ -54,9 +54,9 @@ void settle_years(Phrases& phrases, const Context& context) {
     if (!year.is(Kind::period) || year.span.number.empty() || !year.attached()) continue;
     const Phrase& before = phrases[at - 1];
     const bool compared = before.is_any({Word::than, Word::more, Word::less, Word::at_least, Word::equal});
-    // "revenue over 2021"
+    // "revenue over 2021", "2022 was better than 2021"
     const Field* time = context.dataset.field(context.dataset.time);
-    if (before.is(Word::preposition) && time != nullptr) {
+    if ((before.is(Word::preposition) || phrases.find(Kind::period) < at) && time != nullptr) {
       const DateRange known = context.catalog.date_range(context.dataset, *time);
       const DateRange named = year.span.period.value().dates(context.now());
       if (named.first <= known.last && named.last >= known.first) continue;
@@ -173,6 +173,30 @@ void attach_dates(Phrases& phrases, const Context& context) {
   }
 }
 
+// In "Q4 revenue by year" the quarter is that of every year.
+void repeat_each_year(Phrases& phrases, const Context& context) {
+  if (!phrases.any([](const Phrase& phrase) {
+        return phrase.is_grain() && phrase.expr.text == "year" && !phrase.after(Word::definite);
+      }))
+    return;
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    Phrase& phrase = phrases[at];
+    if (!phrase.is(Kind::period) || !phrase.span.lacks_year) continue;
+    const auto [first, last] = phrase.span.period.value().dates(context.now());
+    if (!first || !last || phrase.span.period->from.value().grain < Grain::month ||
+        phrases.has(Kind::period, at + 1) || context.is_series())
+      context.unsure();
+    const Expr month = Expr::call(
+        "month_of_year", {Expr::name(phrase.field != nullptr ? phrase.field->name : context.dataset.time)});
+    phrase.kind = Kind::test;
+    phrase.on_rows = true;
+    phrase.field = nullptr;
+    phrase.expr = Expr::call("in", {month});
+    for (int number = month_of(*first); number <= month_of(*last); ++number)
+      phrase.expr.args.push_back(Expr::number(std::to_string(number)));
+  }
+}
+
 // A table without dates may yet have a column of years.
 void use_year_column(Phrases& phrases, const Context& context) {
   const auto year = std::ranges::find_if(context.dataset.fields, [](const Field& field) {
@@ -230,6 +254,7 @@ void join_periods(Phrases& phrases, Context& context) {
   use_year_column(phrases, context);
   join_shifts(phrases);
   attach_dates(phrases, context);
+  repeat_each_year(phrases, context);
 }
 
 }  // namespace fundqa::grammar

@@ -196,6 +196,12 @@ Phrases::Phrases(const Reading& reading, Context& context) {
     if (!span.corrected.empty())
       context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
     if (is_spare_pronoun(reading.spans, at)) continue;
+    if (span.ordinal && at + 1 < reading.spans.size() && reading.spans[at + 1].number == "1" &&
+        reading.spans[at + 1].is(Word::filler)) {
+      span.kind = Span::Kind::word;  // "the second one"
+      span.words = {Word::it};
+      ++at;
+    }
     if (const auto fields = spelt_out(span); !fields.empty()) {
       for (const Field* field : fields) {
         items_.push_back(measure_phrase(*field, {}));

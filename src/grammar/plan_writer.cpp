@@ -7,6 +7,7 @@ Plan PlanWriter::write() {
   keys_ = request_.splits;
   if (!request_.rows) keys_.insert(keys_.end(), request_.asked.begin(), request_.asked.end());
   figures_ = request_.figures;
+  if (request_.operation == Operation::place) apply_place();
   apply_filters();
   apply_sides();
   apply_operation();
@@ -51,7 +52,8 @@ bool PlanWriter::groups_items() const {
   const Field* figure = figures_.empty() ? nullptr : context_.field_of(figures_[0]);
   const bool spread = !dataset_.field(dataset_.item.back())->counted_by.empty() ||
                       (figure != nullptr && !figure->repeated_per.empty());
-  return request_.ranking.on && !request_.single_rows && spread && figure != nullptr;
+  return request_.ranking.on && !request_.single_rows && spread && !figures_.empty() &&
+         !figures_[0].any(is_aggregate);
 }
 
 void PlanWriter::list_rows() {

@@ -47,6 +47,7 @@ class PlanWriter {
   void compare_sides(Expr figure);
   void apply_whether();
   void apply_share();
+  void apply_place();
 
   // plan_writer_series.cpp
   [[nodiscard]] const Key* calendar_key() const;

@@ -33,6 +33,8 @@ void PlanWriter::apply_filters() {
       part_.push_back(selection.test());
     } else if (selection.mode == Selection::Mode::absent) {
       having_.push_back(binary("=", rows_that(selection.test()), Expr::number("0")));
+    } else if (selection.mode == Selection::Mode::alone) {
+      having_.push_back(binary("=", rows_that(selection.test()), Expr::call("count")));
     } else if (selection.mode == Selection::Mode::every) {
       for (const Selection::Choice& choice : selection.choices)
         having_.push_back(has_rows(selection.test(choice)));
@@ -66,7 +68,18 @@ void PlanWriter::apply_test(const Test& test) {
     const bool counts_down = !test.figures.empty() && is_count(test.figures[0]) &&
                              (test.expr.text.starts_with('<') || test.expr.args.back() == Expr::number("0"));
     if (counts_down && !step_.where.empty() && !context_.is_series()) context_.unsure();
-    return having_.push_back(test.expr);
+    // "Channels with no spend in 2023" may or may not include those without rows then.
+    if (test.expr.is_call("=") && test.expr.args[0].is_call("coalesce") && !request_.periods.empty())
+      context_.unsure();
+    Expr expr = test.expr;
+    expr.rewrite([&](Expr& part) {
+      if (!part.is_call(rival_function)) return;
+      Step rival = step_;
+      rival.where.push_back(part.args[1]);
+      rival.select = {{part.args[0], "rival"}};
+      part = Expr::name("rival", add(rival));
+    });
+    return having_.push_back(expr);
   }
   Expr expr = test.expr;
   expr.rewrite([&](Expr& part) {

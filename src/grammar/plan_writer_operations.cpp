@@ -139,6 +139,17 @@ void PlanWriter::apply_whether() {
   request_.rows = false;
 }
 
+// The name picks its row only after all have been ranked.
+void PlanWriter::apply_place() {
+  const Selection named_one = request_.selections.at(0);
+  request_.selections.clear();
+  keys_ = {{named_one.key, {}}};
+  having_.push_back(named_one.test());
+  figures_ = {named(Expr::call("rank", {figures_.at(0)}), "rank"), figures_.at(0)};
+  request_.ranking = {};
+  request_.operation = Operation::none;
+}
+
 void PlanWriter::apply_share() {
   if (part_.empty() && keys_.empty() && !request_.rows) context_.unsure();
   for (Expr& figure : figures_) {

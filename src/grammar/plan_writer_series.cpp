@@ -35,7 +35,11 @@ void PlanWriter::settle_series() {
   };
   if (!having_.empty() && calendar_key() == nullptr && std::ranges::none_of(figures_, aggregated) &&
       request_.operation != Operation::whether) {
-    if (!figures_.empty() && !pools) context_.unsure();  // the figure of each such day, or of all together?
+    const bool of_next_days = context_.calls(joined("and", having_), {"prev"}) &&
+                              figures_ == std::vector{Expr::name(dataset_.default_measure)};
+    if (of_next_days && !pools) keys_.push_back(context_.time_key("day"));
+    if (!figures_.empty() && !pools && !of_next_days)
+      context_.unsure();  // the figure of each such day, or of all together?
     if (figures_.empty() && std::ranges::none_of(keys_, &Key::is_time) && keys_.empty())
       keys_.push_back(context_.time_key("day"));
   }

@@ -55,6 +55,7 @@ void take_pointers(Phrases& phrases, Draft& draft) {
   const bool ends_with_that = phrases[phrases.size()].after(Word::that);
   if (phrases.mentions(Word::same) || ends_with_that || phrases[phrases.find(Word::versus)].after(Word::that))
     draft.point(Pointer::same, {});
+  if (phrases.mentions(Word::add)) draft.adds = true;  // "and cost too"
   if (phrases[0].is(Word::add)) {
     draft.adds = true;
     draft.point(Pointer::same, {});

@@ -13,7 +13,9 @@ bool has_rankable(const Phrases& phrases, std::size_t word) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& phrase = phrases[at];
     const bool split = phrases.is_split(at);
-    const bool scope = at > word && phrase.after(Word::preposition) && !phrase.after(Word::which);
+    const bool scope =
+        at > word && phrase.after(Word::preposition) && !phrase.after(Word::which) &&
+        !(phrase.is(Kind::key) && phrase.after(Word::article) && !phrase.after(Word::definite));
     if ((phrase.is_noun() && !split && !scope) || phrase.is_any({Word::who, Word::when}) || is_limit(phrase))
       return true;
   }
@@ -110,7 +112,8 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
   const bool ranks_rows =
       phrases[noun].is(Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
-  const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain());
+  const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain() ||
+                                                  (is_limit(next) && phrases[at + 2].is(Kind::measure)));
   if (draft.request.ranking.on || !(ranks_rows || ranks_days)) context.unread(phrases[at].span.text);
   const Expr order = ranks_rows                 ? time
                      : phrases[noun].is_grain() ? phrases[noun].expr
@@ -154,6 +157,8 @@ void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {
 void mark_ranked_noun(Phrases& phrases, std::size_t word) {
   for (std::size_t at = word + 1; at < phrases.size() && phrases[at].attached(); ++at) {
     if (!phrases[at].is_noun() || phrases[at - 1].is_any({Word::each, Word::per})) continue;
+    if (phrases[at].is(Kind::rows) && phrases[at + 1].is(Kind::key) && phrases[at + 1].attached())
+      continue;  // "most traded security"
     const bool yields = phrases.find_if([](const Phrase& phrase) {
       return phrase.is(Kind::key) && phrase.after(Word::which);
     }) < word;
@@ -221,6 +226,7 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
     draft.states_direction = true;
     const bool names_several = measure > word && phrases[measure].span.plural &&
                                !is_count(phrases[measure].expr);  // "the biggest losses"
+    draft.ranks_pair = head.is(Word::comparative);
     draft.ranks_unnamed = measure == phrases.size() && head.is_any({Word::highest, Word::lowest});
     ranking.limit = phrases.has(Word::rank) || names_several ? 0 : 1;
     if (head.is(Word::percent)) phrases.insert(phrases.size(), word_phrase(Word::percent));

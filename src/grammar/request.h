@@ -26,6 +26,7 @@ struct Selection {
     any,      // rows that have one of them
     without,  // the other rows
     absent,   // the things asked for that have no such row
+    alone,    // the things asked for that have no other rows
     every,    // the things asked for that have rows for each of them
   };
 
@@ -69,6 +70,9 @@ struct Membership {
   bool negated = false;
 };
 
+// In a test, rival(figure, condition) is the figure of the rows that pass: "funds bigger than Alder".
+constexpr const char* rival_function = "rival";
+
 // The tests must hold on days in a row.
 struct Streak {
   bool on = false;
@@ -86,6 +90,7 @@ struct Request {
     growth,   // in percent, between two periods or from each to the next
     change,   // both the difference and the growth
     exceeds,  // whether the first of two choices is above the second
+    place,    // of one named thing in a ranking
     whether,  // whether the tests hold, or there are such rows
   };
 

@@ -176,8 +176,9 @@ std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset&
       }
       const bool is_exact = exact != vocabulary.phrases().end();
       const auto add = [&](const Term& term, bool exactly) {
-        // "Funds traded" are not fund trades, nor "stocks priced" a stock price.
-        if (!exactly && count > 1 && !sentence.lexicon().singulars(sentence[at].text).empty()) return;
+        // "Which fund holds" does not name the fund holdings, nor "stocks priced" a stock price.
+        const bool starts_plural = !sentence.lexicon().singulars(sentence[at].text).empty();
+        if (!exactly && count > 1 && (starts_plural || term.kind == Span::Kind::rows)) return;
         if (auto span = span_of(term, dataset, catalog)) {
           matches.push_back({{at, count, std::move(*span)}, exactly, term.own_name});
         }
