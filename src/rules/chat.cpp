@@ -31,7 +31,7 @@ std::string listed_datasets(const Catalog& catalog) {
   constexpr std::size_t most = 20;
   std::vector<std::string> names;
   for (const DatasetPtr& dataset : catalog.datasets()) {
-    if (names.size() == most) return join(names, ", ") + ", …";
+    if (names.size() == most) return join(names, ", ") + ", ...";
     names.push_back(dataset->name);
   }
   return join(names, ", ");
