@@ -9,13 +9,15 @@
 namespace fundqa {
 namespace {
 
+// Here and below, OFFSET 0 makes a look-up a probe, where the planner would read a catalog once for each row.
 constexpr std::string_view columns_sql = R"(
 SELECT json_agg(json_strip_nulls(json_build_object(
   'name', a.attname, 'number', a.attnum, 'type', format_type(a.atttypid, a.atttypmod),
   'base', (WITH RECURSIVE chain AS (
              SELECT typname, typtype, typbasetype FROM pg_type WHERE oid = a.atttypid
              UNION ALL
-             SELECT t.typname, t.typtype, t.typbasetype FROM pg_type t JOIN chain ON t.oid = chain.typbasetype)
+             SELECT t.typname, t.typtype, t.typbasetype FROM chain,
+               LATERAL (SELECT * FROM pg_type WHERE oid = chain.typbasetype OFFSET 0) t WHERE chain.typtype = 'd')
            SELECT CASE typtype WHEN 'e' THEN 'text' ELSE typname END FROM chain WHERE typtype <> 'd'),
   'comment', left(col_description(c.oid, a.attnum), 1000),
   'readable', has_column_privilege(c.oid, a.attnum, 'SELECT'),
@@ -78,7 +80,7 @@ std::string tables_query(std::string_view relations, std::string_view condition)
 
 std::string registered_query(const std::string& condition) {
   return tables_query(
-      "fundqa.definitions d JOIN pg_class c ON c.oid = d.relation",
+      "fundqa.definitions d CROSS JOIN LATERAL (SELECT * FROM pg_class WHERE oid = d.relation OFFSET 0) c",
       condition + " AND has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
 }
 
