@@ -78,8 +78,9 @@ std::vector<std::pair<Kind, Term>> figure_probes(const Query& query) {
   const Term& value = figure.args[0];
   Term blanks = call_on("count", {});
   blanks.filter = figure.filter;
+  // Not by coalesce, which would keep the whole sum from a foreign server.
   blanks.filter.push_back(
-      Term::test("=", {call_on("coalesce", {value, Term::integer(0)}), Term::integer(0)}));
+      Term::test("or", {Term::test("is_null", {value}), Term::test("=", {value, Term::integer(0)})}));
   if (figure.text == "avg") return {{Kind::blanks, blanks}};
   Term largest = call_on("max", {call_on("abs", {value})});
   largest.filter = figure.filter;

@@ -84,6 +84,7 @@ def test_a_month_of_minute_bars_reads_about_that_month(db):
         CREATE INDEX ON bars (symbol, ts);
         ANALYZE bars;
         SELECT fundqa.register('bars')""")
+    define(db, "bars", from_today=False)
     month = 31 * 20
     for question, months in [
         ("What was the high of ZEN in March 2023?", 1.2),
@@ -133,7 +134,7 @@ def sharded(db, new_database):
         db.execute(f"""
             CREATE SERVER {store} FOREIGN DATA WRAPPER postgres_fdw
                 OPTIONS (host '{shard.info.host}', port '{shard.info.port}', dbname '{shard.info.dbname}');
-            CREATE USER MAPPING FOR CURRENT_USER SERVER {store};
+            CREATE USER MAPPING FOR CURRENT_USER SERVER {store} OPTIONS (user '{shard.info.user}');
             CREATE FOREIGN TABLE {store} PARTITION OF sales FOR VALUES IN ('{store}') SERVER {store}
                 OPTIONS (table_name 'sales')""")
     db.execute("ANALYZE sales; SET enable_partitionwise_aggregate = on")
