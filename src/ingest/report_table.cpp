@@ -215,7 +215,7 @@ class ReportTable {
   void add_figures_among_words(const std::string& text, const std::string& place, bool is_label) {
     if (!has_digit(text)) return;
     for (Fact& fact : facts_in_text(text)) {
-      if (is_label && fact.unit.empty()) continue;
+      if (fact.value.empty() || (is_label && fact.unit.empty())) continue;
       fact.sentence = place.empty() ? text : place + ": " + text;
       among_words_.push_back(std::move(fact));
     }

@@ -11,7 +11,7 @@
 namespace fundqa::ingest {
 namespace {
 
-constexpr std::size_t max_sentence_bytes = 600;
+constexpr std::size_t max_sentence_bytes = 900;
 constexpr std::size_t max_caption_bytes = 1200;
 
 bool ends_sentence(std::string_view text, std::size_t at) {
@@ -37,11 +37,18 @@ std::vector<std::string_view> sentences_of(std::string_view text) {
   return sentences;
 }
 
-// The sentence, or the part of a very long one that is around a figure.
-std::string_view around(std::string_view sentence, std::size_t at) {
-  if (sentence.size() <= max_sentence_bytes) return sentence;
-  const std::size_t start = clip(sentence, at - std::min(at, max_sentence_bytes / 2)).size();
-  return clip(sentence.substr(start), max_sentence_bytes);
+// A very long sentence, such as a table that was run into the text, is cut at spaces.
+std::vector<std::string_view> pieces_of(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  for (std::string_view sentence : sentences_of(text)) {
+    while (sentence.size() > max_sentence_bytes) {
+      const std::string_view start = clip(sentence, max_sentence_bytes);
+      pieces.push_back(start.substr(0, start.rfind(' ')));
+      sentence = strip(sentence.substr(pieces.back().size()));
+    }
+    pieces.push_back(sentence);
+  }
+  return pieces;
 }
 
 // Where the number that starts at `first` ends: 1,250.5 is five tokens.
@@ -131,10 +138,10 @@ std::string_view company_heading(std::string_view body) {
 
 std::vector<Fact> facts_in_text(std::string_view body) {
   std::vector<Fact> facts;
-  for (const std::string_view sentence : sentences_of(body)) {
+  for (const std::string_view sentence : pieces_of(body)) {
+    const std::size_t first = facts.size();
     const std::vector<Token> tokens = tokenize(sentence);
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-      const std::size_t begin = tokens[at].begin;
       std::optional<Fact> fact;
       if (tokens[at].kind == Token::Kind::digits) {
         const NumberInText number(sentence, tokens, at);
@@ -143,10 +150,13 @@ std::vector<Fact> facts_in_text(std::string_view body) {
       } else if (report_words().counts.contains(tokens[at].text)) {
         fact.emplace().value = std::to_string(report_words().counts.at(tokens[at].text));
       }
-      if (!fact) continue;
-      fact->sentence = around(sentence, begin);
-      fact->period = year_in(fact->sentence);
-      facts.push_back(std::move(*fact));
+      if (fact) facts.push_back(std::move(*fact));
+    }
+    if (facts.size() == first) facts.emplace_back();
+    const std::string year = year_in(sentence);
+    for (Fact& fact : std::span(facts).subspan(first)) {
+      fact.sentence = sentence;
+      fact.period = year;
     }
   }
   return facts;

@@ -9,6 +9,7 @@
 namespace fundqa::ingest {
 
 // The amounts in a report's text, each with its sentence. Years and days of the month are not amounts.
+// A sentence that has none gives one fact without a value, as it may say what the next are about.
 std::vector<Fact> facts_in_text(std::string_view body);
 
 // The sentences that introduce the table, which stands at the first blank line.

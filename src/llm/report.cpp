@@ -17,7 +17,7 @@ namespace fundqa {
 namespace {
 
 constexpr std::size_t max_label_bytes = 300;
-constexpr std::size_t max_sentence_bytes = 900;
+constexpr std::size_t max_sentence_bytes = 1000;
 
 std::string id_of(const Fact& fact) { return "f" + std::to_string(fact.id); }
 
@@ -34,9 +34,12 @@ class FactsText {
       std::string& part = is_cell ? table_ : text_;
       if (opens_line)
         part += "\n" + (is_cell ? clipped(fact.row_label, max_label_bytes)
-                                : clipped(fact.sentence, max_sentence_bytes) + " |");
-      part += is_cell ? " | " + column_name(fact) + " " : " ";
-      part += figure(fact);
+                                : clipped(fact.sentence, max_sentence_bytes));
+      if (is_cell) {
+        part += " | " + column_name(fact) + " " + figure(fact);
+      } else if (!fact.value.empty()) {
+        part += (opens_line ? " | " : " ") + figure(fact);
+      }
       before = &fact;
     }
     return "Columns:" + columns_ + "\nRows:" + table_ + "\nText:" + text_ + "\n";

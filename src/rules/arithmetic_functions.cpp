@@ -303,7 +303,8 @@ Term Grammar::of_two(const Phrase& phrase, Cues joints, const Scope& scope,
       const std::size_t opener = position(left, {phrase[at].cue == Cue::to ? Cue::from : Cue::between});
       const bool is_opened = opener < left.size();
       const Phrase shared = is_opened ? without(before(left, opener), {Cue::that, Cue::it}) : Phrase();
-      const Terms terms = together({left, shared + after(phrase, at)}, scope, Cue::minus);
+      const Terms terms =
+          together({without(left, {Cue::between}), shared + after(phrase, at)}, scope, Cue::minus);
       return make(terms, is_opened && phrase[at].cue == Cue::to);
     });
   }

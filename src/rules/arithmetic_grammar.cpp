@@ -245,9 +245,11 @@ Grammar::Terms Grammar::together(const std::vector<Phrase>& parts, const Scope& 
     const Phrase& part = parts[at];
     const bool is_constant =
         has(part, {Cue::number}) && operands_.names_in(part) == 0 && years_in(part).empty();
-    const bool is_whole = joint == Cue::portion && at == 1;
-    return std::tuple(!is_constant, !is_whole || operands_.is_bare(parts[0]),
-                      first_function(part) < part.size(), operands_.names_in(part), !operands_.is_bare(part),
+    // A part lies within its whole, so a whole that has a name says most.
+    const bool is_named_whole =
+        joint == Cue::portion && at == 1 && operands_.names_in(part) > 0 && !points_back(part);
+    return std::tuple(!is_constant, first_function(part) < part.size(), is_named_whole,
+                      operands_.names_in(part), !operands_.is_bare(part),
                       has(part, {Cue::total, Cue::original}));
   };
   std::vector<std::size_t> order(parts.size());

@@ -55,7 +55,10 @@ Phrase Operands::with_years(Phrase phrase) const {
   }
 
   const std::vector<std::string> named = years_in(phrase);
-  const Facts in_mind = memory_.facts();
+  Facts in_mind = memory_.facts();
+  // In "from that year to 2009", that year is another one.
+  if (has(phrase, {Cue::that_year}))
+    std::erase_if(in_mind, [&](const Fact* fact) { return contains(named, fact->period); });
   const std::string year_in_mind = in_mind.empty() ? "" : in_mind.front()->period;
   const bool starts_at_base = cells_->is_index() && !has(phrase, {Cue::number});
   Phrase result;
@@ -244,21 +247,24 @@ std::optional<Term> Operands::moved(const Term& term, const Phrase& phrase, cons
     if (!has_only(phrase, {Cue::hint, Cue::total, Cue::word, Cue::previous})) return std::nullopt;
     return term;
   }
-  Facts facts = term.facts();
-  const auto periods = moved_periods(facts, years_in(phrase));
-  if (facts.empty() || !periods ||
-      std::ranges::any_of(facts, [](const Fact* fact) { return fact->row == 0; }))
+  const Facts facts = term.facts();
+  if (facts.empty() || std::ranges::any_of(facts, [](const Fact* fact) { return fact->row == 0; }))
     return std::nullopt;
 
-  // "And cash?" after a share of the total leaves the total where it is.
+  // "And cash?" after a share of the total keeps the total; "and in 2012?" does if that is of all years.
   const Term ratio = term.as_ratio();
-  const bool is_share = ratio.is("/") && facts.size() == 2 && ratio.args[1].fact != nullptr &&
-                        cells_->sums_up(*ratio.args[1].fact) && facts[0]->period == facts[1]->period;
+  const Fact* total = ratio.is("/") && facts.size() == 2 ? ratio.args[1].fact : nullptr;
+  const bool is_share = total != nullptr && cells_->sums_up(*total) && !ratio.is_growth() &&
+                        (total->period.empty() || total->period == facts[0]->period);
+  const auto periods = moved_periods(is_share ? Facts{facts[0]} : facts, years_in(phrase));
+  if (!periods) return std::nullopt;
+
   std::map<const Fact*, const Fact*> replacements;
   Facts found;
   for (const Fact* fact : facts) {
-    Wanted wanted = is_share && fact == facts[1] ? Wanted() : wanted_by(phrase);
-    wanted.year = periods->at(fact->period);
+    const bool stays = is_share && fact == total;
+    Wanted wanted = stays ? Wanted() : wanted_by(phrase);
+    if (!stays || !fact->period.empty()) wanted.year = periods->at(fact->period);
     wanted.anchors = {beside == nullptr ? fact : beside};
     wanted.points_back = true;
     const Facts fitting = cells_->find(wanted);

@@ -53,6 +53,25 @@ class ReportPlanner {
     return plan_on_any();
   }
 
+  Outcome plan_or(const std::function<Outcome()>& plan_on_tables) {
+    const bool goes_first = in_mind_ != nullptr || named_report() != nullptr;
+    std::optional<Outcome> own;
+    if (goes_first && fits(own.emplace(plan()))) return *own;
+    try {
+      Outcome other = plan_on_tables();
+      if (is_plan(other)) return other;
+      if (!own) own = plan();
+      const bool is_better =
+          std::holds_alternative<Proposal>(other) ? is_plan(*own) : goes_first || fits(*own);
+      return is_better ? *own : other;
+    } catch (const Refusal&) {
+      // That no table has the name or the period is not final, since a report may have it.
+      if (!own) own = plan();
+      if (named_report() != nullptr || fits(*own)) return *own;
+      throw;
+    }
+  }
+
  private:
   static bool fits(const Outcome& outcome) {
     return std::holds_alternative<Proposal>(outcome) || std::get<Pass>(outcome).question_back;
@@ -167,6 +186,12 @@ class ReportPlanner {
 
 std::variant<Proposal, Pass> plan_report(const Question& question, const Turns& turns, Catalog& catalog) {
   return ReportPlanner(question, turns, catalog).plan();
+}
+
+std::variant<Proposal, Pass> plan_report_or_tables(
+    const Question& question, const Turns& turns, Catalog& catalog,
+    const std::function<std::variant<Proposal, Pass>()>& plan_on_tables) {
+  return ReportPlanner(question, turns, catalog).plan_or(plan_on_tables);
 }
 
 }  // namespace fundqa

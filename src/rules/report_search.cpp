@@ -31,7 +31,10 @@ class Cells::Search {
   }
 
   Facts run() {
-    if (asks_for_subject()) prefer([](const Cell& cell) { return row_sums_up(cell); });
+    if (asks_for_subject()) {
+      prefer([&](const Cell& cell) { return spelt_out(*cell.column); });
+      prefer([](const Cell& cell) { return row_sums_up(cell); });
+    }
     prefer([&](const Cell& cell) { return count_in(cell, telling_); });
     prefer([&](const Cell& cell) { return spelt_out(*cell.row) + spelt_out(*cell.column); });
     prefer([&](const Cell& cell) { return wanted_.year.empty() || cell.fact->period == wanted_.year; });
@@ -66,13 +69,21 @@ class Cells::Search {
     return wanted_.words.empty() && wanted_.hints.empty() && !wanted_.is_whole;
   }
 
-  // A word for what the whole table is about picks no row: its caption and its total both have it.
+  // A word for what the whole table is about picks no label. The caption has it, and so has a total row, or
+  // every row or column but the total.
   [[nodiscard]] bool is_subject(const std::string& stem) const {
     if (table_.is_index_) return words_.is(WordClass::index, stem);
-    return table_.in_caption(stem) && !is_date(stem) &&
-           std::ranges::any_of(table_.cells_, [&](const Cell& cell) {
-             return cell.row->has(WordClass::total) && cell.row->has(stem);
-           });
+    if (!table_.in_caption(stem) || is_date(stem)) return false;
+    const auto is_in_all = [&](const Label* Cell::*label) {
+      return std::ranges::all_of(table_.cells_, [&](const Cell& cell) {
+        return (cell.*label)->has(stem) || (cell.*label)->has(WordClass::total);
+      });
+    };
+    const auto is_in_total = [&](const Cell& cell) {
+      return cell.row->has(WordClass::total) && cell.row->has(stem);
+    };
+    return is_in_all(&Cell::row) || is_in_all(&Cell::column) ||
+           std::ranges::any_of(table_.cells_, is_in_total);
   }
 
   // "Unrecognized tax benefits" are the balance, not the rows that move it, though their labels say so too.
@@ -91,7 +102,7 @@ class Cells::Search {
     if (year.empty() || cell.fact->period == year) return true;
     if (!cell.fact->period.empty()) return false;
     if (table_.periods_.empty()) return table_.in_caption(year) || year == table_.year_of_text_;
-    const bool is_named = count_in(cell, telling_) > 0 || cell.row->has(WordClass::total);
+    const bool is_named = count_in(cell, telling_) > 0 || (says_total_ && cell.row->has(WordClass::total));
     return is_named && !contains(table_.periods_, year) && table_.in_caption(year);
   }
 
@@ -120,12 +131,15 @@ class Cells::Search {
       if (label->is_other_than(wanted_.words)) return true;
       // Beside a price, the value of some shares is not their number.
       if (label->has(WordClass::count) && asks_for_worth_) return true;
-      // "Net sales" may be the row "Sales", but "net income" is not "Operating income".
-      const bool lacks_net = words_.any_is(WordClass::net, wanted_.hints) && !label->has(WordClass::net);
+      // "Net sales" may be the row "Sales", but "net income" is not "Operating income", nor "total assets"
+      // "Intangible assets".
+      const bool lacks_hint =
+          !label->has(WordClass::total) && !wanted_.points_back &&
+          (says_total_ || (words_.any_is(WordClass::net, wanted_.hints) && !label->has(WordClass::net)));
       const bool names_amount = std::ranges::any_of(wanted_.words, [&](const std::string& stem) {
         return words_.is(WordClass::amount, stem) && label->has(stem);
       });
-      if (lacks_net && names_amount && !label->head_is_said(wanted_.words)) return true;
+      if (lacks_hint && names_amount && label == cell.row && !label->head_is_said(wanted_.words)) return true;
     }
     return false;
   }
@@ -162,10 +176,10 @@ class Cells::Search {
     const auto is_free = [&](const Cell& cell) { return !contains(wanted_.taken, cell.fact); };
     prefer([&](const Cell& cell) { return is_free(cell) && cell.row->has(WordClass::total); });
     const bool in_total_row = !left_.empty() && left_.front()->row->has(WordClass::total);
-    // Beside another operand, a total is that of its column.
-    if (in_total_row && !wanted_.taken.empty()) {
-      prefer([&](const Cell& cell) { return cell.fact->column == wanted_.taken.front()->column; });
-    }
+    // Beside another figure, "the total" is that of its column.
+    const Facts& beside = wanted_.words.empty() && wanted_.taken.empty() ? wanted_.anchors : wanted_.taken;
+    if (in_total_row && !beside.empty())
+      prefer([&](const Cell& cell) { return cell.fact->column == beside.front()->column; });
     prefer([&](const Cell& cell) { return is_free(cell) && table_.column_sums_up(cell); });
     prefer([&](const Cell& cell) {
       return cell.row->has(WordClass::total) && cell.row->unsaid(wanted_.words) == 0;

@@ -223,17 +223,13 @@ std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Tur
   }
 
   const auto is_report = [](const Reading& reading) { return reading.dataset->report; };
-  const Dataset* in_mind = dataset_in_mind(turns, catalog);
   const bool has_tables = !std::ranges::all_of(question.readings, is_report);
-  const bool report_first = !has_tables || (in_mind != nullptr && in_mind->report);
-  auto first =
-      report_first ? plan_report(question, turns, catalog) : plan_on_tables(question, turns, catalog);
-  const bool has_reports =
-      std::ranges::any_of(catalog.datasets(), [](const DatasetPtr& dataset) { return dataset->report; });
-  if (std::holds_alternative<Proposal>(first) || !has_tables || !has_reports) return first;
-  auto second =
-      report_first ? plan_on_tables(question, turns, catalog) : plan_report(question, turns, catalog);
-  return std::holds_alternative<Proposal>(second) ? second : first;
+
+  if (std::ranges::none_of(catalog.datasets(), &Dataset::report))
+    return plan_on_tables(question, turns, catalog);
+  if (!has_tables) return plan_report(question, turns, catalog);
+  return plan_report_or_tables(question, turns, catalog,
+                               [&] { return plan_on_tables(question, turns, catalog); });
 }
 
 }  // namespace fundqa
