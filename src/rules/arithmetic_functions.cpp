@@ -175,6 +175,7 @@ Term Grammar::share(const Phrase& lead, const Phrase& rest, const Scope& scope) 
         const Phrase second = after(text, at);
         const Terms terms =
             together({whole_first ? second : first, whole_first ? first : second}, scope, Cue::portion);
+        if (terms[0].is_percent() != terms[1].is_percent()) words_.fail("unlike");
         return apply(Cue::over, terms[0], terms[1]);
       });
     }

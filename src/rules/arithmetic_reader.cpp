@@ -191,6 +191,8 @@ void read_counts(Phrase& phrase) {
                           item.scale == 0 && !item.percent;
     const bool is_counted = lead == Cue::those || lead == Cue::several || lead == Cue::previous ||
                             (lead == Cue::the && next != Cue::word && next != Cue::hint);
+    if (item.cue == Cue::all && (next == Cue::word || next == Cue::hint))
+      item.cue = Cue::the;  // "all leases"
     if (item.cue == Cue::both) {
       item.count = 2;
     } else if (is_small && (is_counted || next == Cue::period)) {
@@ -210,7 +212,8 @@ void drop_over_of_time(Phrase& phrase) {
     if (phrase[at].cue != Cue::over || words_of(phrase[at].typed).size() != 1) continue;
     std::size_t end = at + 1;
     while (contains(inside, cue_or_filler(phrase, end))) ++end;
-    if (cue_or_filler(phrase, end) == Cue::period) phrase[at].cue = Cue::the;
+    const bool is_preface = has_only(before(phrase, at), {}) && has(after(phrase, at), {Cue::ask});
+    if (is_preface || cue_or_filler(phrase, end) == Cue::period) phrase[at].cue = Cue::the;
   }
 }
 
@@ -221,6 +224,15 @@ void drop_periods(Phrase& phrase) {
     for (std::size_t lead = at; lead-- > 0 && phrase[lead].cue == Cue::that;) phrase[lead].cue = Cue::the;
   }
   phrase = without(phrase, {Cue::the, Cue::period});
+}
+
+// In "the sales that were abroad", "that" points at nothing.
+void drop_relative_pronouns(Phrase& phrase) {
+  for (std::size_t at = 1; at + 1 < phrase.size(); ++at) {
+    const bool follows_noun = phrase[at - 1].cue == Cue::word || phrase[at - 1].cue == Cue::hint;
+    if (follows_noun && phrase[at].cue == Cue::that && phrase[at + 1].cue == Cue::be)
+      erase_items(phrase, at, at + 1);
+  }
 }
 
 // "Percentage change" is one function.
@@ -270,6 +282,7 @@ Phrase read_phrase(const std::string& question, const Words& words, const Cells*
   read_counts(phrase);
   drop_over_of_time(phrase);
   drop_periods(phrase);
+  drop_relative_pronouns(phrase);
   join_percent_and_change(phrase);
   if (cells != nullptr) shorten_to_initials(phrase, *cells);
   return phrase;

@@ -22,7 +22,9 @@ class Cells::Search {
       if (!is_subject(stem)) telling_.push_back(stem);
     }
     for (const Cell& cell : table.cells_) {
-      if (has_words(cell) && !is_another_figure(cell)) left_.push_back(&cell);
+      if (!has_words(cell)) continue;
+      if (has_year(cell)) most_matched_ = std::max(most_matched_, count_in(cell, telling_));
+      if (!is_another_figure(cell)) left_.push_back(&cell);
     }
     // The caption may have the words too, but cannot stand in for a row that has no figure for the year.
     if (std::ranges::any_of(left_, [&](const Cell* cell) { return spelt_out(*cell->row) > 0; }))
@@ -31,10 +33,14 @@ class Cells::Search {
   }
 
   Facts run() {
-    if (asks_for_subject()) {
+    const bool asks_for_subject = names_only_the_balance();
+    if (asks_for_subject) {
       prefer([&](const Cell& cell) { return spelt_out(*cell.column); });
       prefer([](const Cell& cell) { return row_sums_up(cell); });
     }
+    // A cell that fits worse does not come in because the best was ruled out.
+    if (!asks_for_subject)
+      std::erase_if(left_, [&](const Cell* cell) { return count_in(*cell, telling_) < most_matched_; });
     prefer([&](const Cell& cell) { return count_in(cell, telling_); });
     prefer([&](const Cell& cell) { return spelt_out(*cell.row) + spelt_out(*cell.column); });
     prefer([&](const Cell& cell) { return wanted_.year.empty() || cell.fact->period == wanted_.year; });
@@ -50,7 +56,7 @@ class Cells::Search {
 
     Facts facts;
     for (const Cell* cell : left_) {
-      if (!says_nothing() || continues_an_anchor(*cell)) facts.push_back(cell->fact);
+      if (!says_only_when() || continues_an_anchor(*cell)) facts.push_back(cell->fact);
     }
     return facts;
   }
@@ -65,8 +71,12 @@ class Cells::Search {
     std::erase_if(left_, [&](const Cell* cell) { return rate(cell) < best; });
   }
 
-  [[nodiscard]] bool says_nothing() const {
-    return wanted_.words.empty() && wanted_.hints.empty() && !wanted_.is_whole;
+  [[nodiscard]] bool says_only_when() const {
+    const auto is_edge = [&](const std::string& stem) {
+      return is_day(stem) || words_.is(WordClass::closing, stem);
+    };
+    return std::ranges::all_of(wanted_.words, is_edge) && std::ranges::all_of(wanted_.hints, is_edge) &&
+           !wanted_.is_whole;
   }
 
   // A word for what the whole table is about picks no label. The caption has it, and so has a total row, or
@@ -87,7 +97,7 @@ class Cells::Search {
   }
 
   // "Unrecognized tax benefits" are the balance, not the rows that move it, though their labels say so too.
-  [[nodiscard]] bool asks_for_subject() const {
+  [[nodiscard]] bool names_only_the_balance() const {
     const auto in_caption = [&](const std::string& stem) {
       return table_.in_caption(stem) && !words_.is(WordClass::opening, stem);
     };
@@ -191,9 +201,11 @@ class Cells::Search {
     for (const Fact* fact : wanted_.anchors) {
       const Cell* anchor = table_.cell_of(*fact);
       if (anchor == nullptr) continue;
-      prefer([&](const Cell& cell) { return cell.fact->row == fact->row; });
+      // Between rows that the words fit alike, one that came up a while ago is no more than a guess.
+      const bool picks_row = wanted_.points_back || fact == wanted_.anchors.front() || !names_several_rows();
+      if (picks_row) prefer([&](const Cell& cell) { return cell.fact->row == fact->row; });
       prefer([&](const Cell& cell) { return cell.fact->column == fact->column; });
-      prefer([&](const Cell& cell) { return cell.row->subject() == anchor->row->subject(); });
+      if (picks_row) prefer([&](const Cell& cell) { return cell.row->subject() == anchor->row->subject(); });
       prefer([&](const Cell& cell) { return cell.column->subject() == anchor->column->subject(); });
       prefer([&](const Cell& cell) { return cell.fact->period == fact->period; });
     }
@@ -237,6 +249,7 @@ class Cells::Search {
   bool says_total_;
   bool asks_for_worth_;
   Stems telling_;  // the words that can pick a label
+  int most_matched_ = 0;
   std::vector<const Cell*> left_;
 };
 
