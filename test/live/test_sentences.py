@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import ROOT, ask_in, run_plan, run_sql, step
+from support import ROOT, ask_in, define, run_plan, run_sql, step
 
 ALDER, AAA, IN_2023 = "fund = 'Alder'", "symbol = 'AAA'", "during(ordered, '2023')"
 DAILY = {"by": ["day(date)"]}
@@ -230,6 +230,12 @@ def test_a_refusal_gives_its_reason_in_the_language_of_the_question(small_tables
 )
 def test_figures_are_said_in_full(small_tables, figure, said):
     assert run_plan(small_tables, {"select": [figure]}).answer.endswith(f" is {said}.")
+
+
+def test_a_table_of_things_has_no_defaults_to_tell(small_tables):
+    with small_tables.transaction(force_rollback=True):
+        define(small_tables, "orders", subject="product", item=["product"])
+        assert run_plan(small_tables, step("orders", "revenue")).answer == "The revenue is 315.00."
 
 
 def test_written_sql(small_tables):
