@@ -22,7 +22,9 @@ class Cells::Search {
       if (!is_subject(stem)) telling_.push_back(stem);
     }
     for (const Cell& cell : table.cells_) {
-      if (has_words(cell) && !is_another_figure(cell)) left_.push_back(&cell);
+      if (!has_words(cell)) continue;
+      if (has_year(cell)) most_matched_ = std::max(most_matched_, count_in(cell, telling_));
+      if (!is_another_figure(cell)) left_.push_back(&cell);
     }
     // The caption may have the words too, but cannot stand in for a row that has no figure for the year.
     if (std::ranges::any_of(left_, [&](const Cell* cell) { return spelt_out(*cell->row) > 0; }))
@@ -31,7 +33,14 @@ class Cells::Search {
   }
 
   Facts run() {
-    if (asks_for_subject()) prefer([](const Cell& cell) { return row_sums_up(cell); });
+    const bool asks_for_subject = names_only_the_balance();
+    if (asks_for_subject) {
+      prefer([&](const Cell& cell) { return spelt_out(*cell.column); });
+      prefer([](const Cell& cell) { return row_sums_up(cell); });
+    }
+    // A cell that fits worse does not come in because the best was ruled out.
+    if (!asks_for_subject)
+      std::erase_if(left_, [&](const Cell* cell) { return count_in(*cell, telling_) < most_matched_; });
     prefer([&](const Cell& cell) { return count_in(cell, telling_); });
     prefer([&](const Cell& cell) { return spelt_out(*cell.row) + spelt_out(*cell.column); });
     prefer([&](const Cell& cell) { return wanted_.year.empty() || cell.fact->period == wanted_.year; });
@@ -47,7 +56,7 @@ class Cells::Search {
 
     Facts facts;
     for (const Cell* cell : left_) {
-      if (!says_nothing() || continues_an_anchor(*cell)) facts.push_back(cell->fact);
+      if (!says_only_when() || continues_an_anchor(*cell)) facts.push_back(cell->fact);
     }
     return facts;
   }
@@ -62,21 +71,33 @@ class Cells::Search {
     std::erase_if(left_, [&](const Cell* cell) { return rate(cell) < best; });
   }
 
-  [[nodiscard]] bool says_nothing() const {
-    return wanted_.words.empty() && wanted_.hints.empty() && !wanted_.is_whole;
+  [[nodiscard]] bool says_only_when() const {
+    const auto is_edge = [&](const std::string& stem) {
+      return is_day(stem) || words_.is(WordClass::closing, stem);
+    };
+    return std::ranges::all_of(wanted_.words, is_edge) && std::ranges::all_of(wanted_.hints, is_edge) &&
+           !wanted_.is_whole;
   }
 
-  // A word for what the whole table is about picks no row: its caption and its total both have it.
+  // A word for what the whole table is about picks no label. The caption has it, and so has a total row, or
+  // every row or column but the total.
   [[nodiscard]] bool is_subject(const std::string& stem) const {
     if (table_.is_index_) return words_.is(WordClass::index, stem);
-    return table_.in_caption(stem) && !is_date(stem) &&
-           std::ranges::any_of(table_.cells_, [&](const Cell& cell) {
-             return cell.row->has(WordClass::total) && cell.row->has(stem);
-           });
+    if (!table_.in_caption(stem) || is_date(stem)) return false;
+    const auto is_in_all = [&](const Label* Cell::*label) {
+      return std::ranges::all_of(table_.cells_, [&](const Cell& cell) {
+        return (cell.*label)->has(stem) || (cell.*label)->has(WordClass::total);
+      });
+    };
+    const auto is_in_total = [&](const Cell& cell) {
+      return cell.row->has(WordClass::total) && cell.row->has(stem);
+    };
+    return is_in_all(&Cell::row) || is_in_all(&Cell::column) ||
+           std::ranges::any_of(table_.cells_, is_in_total);
   }
 
   // "Unrecognized tax benefits" are the balance, not the rows that move it, though their labels say so too.
-  [[nodiscard]] bool asks_for_subject() const {
+  [[nodiscard]] bool names_only_the_balance() const {
     const auto in_caption = [&](const std::string& stem) {
       return table_.in_caption(stem) && !words_.is(WordClass::opening, stem);
     };
@@ -91,7 +112,7 @@ class Cells::Search {
     if (year.empty() || cell.fact->period == year) return true;
     if (!cell.fact->period.empty()) return false;
     if (table_.periods_.empty()) return table_.in_caption(year) || year == table_.year_of_text_;
-    const bool is_named = count_in(cell, telling_) > 0 || cell.row->has(WordClass::total);
+    const bool is_named = count_in(cell, telling_) > 0 || (says_total_ && cell.row->has(WordClass::total));
     return is_named && !contains(table_.periods_, year) && table_.in_caption(year);
   }
 
@@ -120,12 +141,15 @@ class Cells::Search {
       if (label->is_other_than(wanted_.words)) return true;
       // Beside a price, the value of some shares is not their number.
       if (label->has(WordClass::count) && asks_for_worth_) return true;
-      // "Net sales" may be the row "Sales", but "net income" is not "Operating income".
-      const bool lacks_net = words_.any_is(WordClass::net, wanted_.hints) && !label->has(WordClass::net);
+      // "Net sales" may be the row "Sales", but "net income" is not "Operating income", nor "total assets"
+      // "Intangible assets".
+      const bool lacks_hint =
+          !label->has(WordClass::total) && !wanted_.points_back &&
+          (says_total_ || (words_.any_is(WordClass::net, wanted_.hints) && !label->has(WordClass::net)));
       const bool names_amount = std::ranges::any_of(wanted_.words, [&](const std::string& stem) {
         return words_.is(WordClass::amount, stem) && label->has(stem);
       });
-      if (lacks_net && names_amount && !label->head_is_said(wanted_.words)) return true;
+      if (lacks_hint && names_amount && label == cell.row && !label->head_is_said(wanted_.words)) return true;
     }
     return false;
   }
@@ -162,10 +186,10 @@ class Cells::Search {
     const auto is_free = [&](const Cell& cell) { return !contains(wanted_.taken, cell.fact); };
     prefer([&](const Cell& cell) { return is_free(cell) && cell.row->has(WordClass::total); });
     const bool in_total_row = !left_.empty() && left_.front()->row->has(WordClass::total);
-    // Beside another operand, a total is that of its column.
-    if (in_total_row && !wanted_.taken.empty()) {
-      prefer([&](const Cell& cell) { return cell.fact->column == wanted_.taken.front()->column; });
-    }
+    // Beside another figure, "the total" is that of its column.
+    const Facts& beside = wanted_.words.empty() && wanted_.taken.empty() ? wanted_.anchors : wanted_.taken;
+    if (in_total_row && !beside.empty())
+      prefer([&](const Cell& cell) { return cell.fact->column == beside.front()->column; });
     prefer([&](const Cell& cell) { return is_free(cell) && table_.column_sums_up(cell); });
     prefer([&](const Cell& cell) {
       return cell.row->has(WordClass::total) && cell.row->unsaid(wanted_.words) == 0;
@@ -177,9 +201,11 @@ class Cells::Search {
     for (const Fact* fact : wanted_.anchors) {
       const Cell* anchor = table_.cell_of(*fact);
       if (anchor == nullptr) continue;
-      prefer([&](const Cell& cell) { return cell.fact->row == fact->row; });
+      // Between rows that the words fit alike, one that came up a while ago is no more than a guess.
+      const bool picks_row = wanted_.points_back || fact == wanted_.anchors.front() || !names_several_rows();
+      if (picks_row) prefer([&](const Cell& cell) { return cell.fact->row == fact->row; });
       prefer([&](const Cell& cell) { return cell.fact->column == fact->column; });
-      prefer([&](const Cell& cell) { return cell.row->subject() == anchor->row->subject(); });
+      if (picks_row) prefer([&](const Cell& cell) { return cell.row->subject() == anchor->row->subject(); });
       prefer([&](const Cell& cell) { return cell.column->subject() == anchor->column->subject(); });
       prefer([&](const Cell& cell) { return cell.fact->period == fact->period; });
     }
@@ -223,6 +249,7 @@ class Cells::Search {
   bool says_total_;
   bool asks_for_worth_;
   Stems telling_;  // the words that can pick a label
+  int most_matched_ = 0;
   std::vector<const Cell*> left_;
 };
 
