@@ -28,8 +28,12 @@ void take_flags(Assembly& assembly) {
     phrases.drop(phrases.size() - 1);
   if (phrases.consume(Word::total)) assembly.draft.totals = true;
   phrases.consume(Word::data);
-  if (phrases.consume(Word::split) && !phrases.has(Kind::key) && !phrases.has(Kind::name))
-    assembly.context.unsure();
+  if (phrases.consume(Word::split)) {
+    if (!phrases.has(Kind::key) && !phrases.has(Kind::name)) assembly.context.unsure();
+    // "sector breakdown"
+    if (!phrases.has(Kind::measure) && phrases.has(Kind::key))
+      phrases[phrases.find(Kind::key)].lead.push_back(Word::by);
+  }
 }
 
 void place_figure(Assembly& assembly, std::size_t at) {
@@ -173,6 +177,9 @@ Draft assemble(const Reading& reading, Context& context) {
   const bool yes_or_no = phrases[0].after(Word::whether) && !phrases.mentions(Word::alternative) &&
                          !phrases.mentions(Word::list);
 
+  const bool asks_if_it_is = phrases[0].after(Word::be) &&
+                             phrases[phrases.size()].after(Word::preposition);  // "is Tesla in the fund?"
+
   join_names(phrases, context);
   take_retractions(phrases, draft, context);
   join_compounds(phrases, context);
@@ -202,7 +209,8 @@ Draft assemble(const Reading& reading, Context& context) {
       request.asked.empty() && request.splits.empty() && !request.ranking.on && request.figures.empty();
   if (yes_or_no && holds_or_not && request.operation == Request::Operation::none &&
       (request.rows || !request.tests.empty() ||
-       (draft.names_kind && draft.pointer == Draft::Pointer::none))) {
+       (!request.selections.empty() && draft.pointer == Draft::Pointer::none && !draft.performs &&
+        (draft.names_kind || asks_if_it_is)))) {
     request.operation = Request::Operation::whether;
   }
   return draft;

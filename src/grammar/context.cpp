@@ -59,6 +59,12 @@ bool Context::has_many_values(const Expr& key) const {
   return catalog.first_values(*owner, *field, handful + 1).size() > handful;
 }
 
+bool Context::may_be_signed(const Expr& figure) const {
+  const Field* field = field_of(figure);
+  return field != nullptr && field->name == dataset.size_measure && !dataset.snapshots &&
+         dataset.intents.empty() && field->up_words.empty();
+}
+
 const Field* Context::level() const {
   const auto found = std::ranges::find(dataset.fields, Rollup::last, &Field::rollup);
   return found == dataset.fields.end() || dataset.time.empty() ? nullptr : &*found;

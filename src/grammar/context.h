@@ -56,6 +56,9 @@ class Context {
   // Whether a key tells things apart, such as customers, and not a handful of kinds.
   [[nodiscard]] bool has_many_values(const Expr& key) const;
 
+  // Whether the figure may be stored with a minus on some kinds of row, as purchases are in a ledger.
+  [[nodiscard]] bool may_be_signed(const Expr& figure) const;
+
   // Whether rows are readings of a level through time, as prices are. Questions are then about its days.
   [[nodiscard]] bool is_series() const { return level() != nullptr; }
   [[nodiscard]] const Field* level() const;

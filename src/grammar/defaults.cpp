@@ -123,6 +123,7 @@ void default_figure(Draft& draft, Context& context) {
   } else if (draft.basis == Draft::Basis::count && !context.is_series() && !draft.performs &&
              (!operates || of_rows)) {
     request.figures = {Expr::call("count")};
+    draft.guesses_rows = !of_rows;
   } else if (draft.performs || draft.basis == Draft::Basis::performance) {
     use_measure(dataset.default_measure, request, context);
   } else if (ranks || request.operation == Request::Operation::share || draft.basis == Draft::Basis::size) {
@@ -130,7 +131,8 @@ void default_figure(Draft& draft, Context& context) {
   } else if (draft.names_rows && (splits || draft.totals) && (context.is_series() || draft.performs)) {
     request.figures = {Expr::call("count")};
     request.rows = false;
-  } else if (of_rows && (splits || draft.totals)) {
+  } else if ((of_rows && (splits || draft.totals)) ||
+             (!request.splits.empty() && !operates && dataset.default_measure.empty())) {
     use_count_and_size(draft, context);
   } else if (context.is_series() && !request.tests.empty()) {
     request.asked = {context.time_key("day")};

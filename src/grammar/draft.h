@@ -24,6 +24,7 @@ struct Draft {
   bool asks_amount = false;       // "how much"
   bool wants_one = false;         // "which has"
   bool names_kind = false;        // see Phrase
+  bool guesses_rows = false;      // "the most popular category" was taken to count this dataset's rows
   bool ranks_pair = false;        // "which was better?"
   bool ranks_within = false;      // "the top 2 per office"
   bool ranks_unnamed = false;     // "which was highest?"

@@ -287,7 +287,16 @@ void join_measures(Phrases& phrases, Context& context) {
 void join_arithmetic(Phrases& phrases, Context& context) {
   int operations = 0;
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (phrases[at].is(Kind::measure) && join_operation(phrases, at) && ++operations > 1) context.unsure();
+    if (!phrases[at].is(Kind::measure) || !join_operation(phrases, at)) continue;
+    // "The average bonus as a share of salary" is not an average over a total.
+    const Expr& whole =
+        phrases[phrases.find_if([](const Phrase& phrase) {
+          return phrase.is(Kind::measure) && phrase.span.words.empty() && phrase.field == nullptr;
+        })].expr;
+    const auto is_average = [](const Expr& part) { return part.is_call("avg") || part.is_call("median"); };
+    const bool mixes = whole.args.size() == 2 && !whole.args[1].is_constant() &&
+                       whole.args[0].any(is_average) != whole.args[1].any(is_average);
+    if (++operations > 1 || mixes) context.unsure();
   }
 }
 

@@ -78,7 +78,7 @@ void set_limit_by_number(Assembly& assembly, const Phrase& noun) {
   Ranking& ranking = assembly.request.ranking;
   if (!ranking.on || assembly.draft.states_limit) return;
   if (noun.span.plural && !assembly.draft.wants_one) ranking.limit = 0;
-  if (!noun.span.plural && !noun.implicit && noun.span.kind != Span::Kind::rows) ranking.limit = 1;
+  if (!noun.span.plural && !noun.implicit && noun.is(Kind::key)) ranking.limit = 1;
 }
 
 // "total spend on campaigns with a negative ROI"
@@ -155,6 +155,11 @@ void place_rows(Assembly& assembly, std::size_t at) {
     if (!is_statistic(figure)) figure = Expr::call("avg", {figure});
   }
   if (at != assembly.asked) return;
+  // "Products in stock" and "trades with fees" may pick rows as well as name a column.
+  const Phrase& next = assembly.phrases[at + 1];
+  const bool bare_figure = next.is(Kind::measure) && next.after(Word::preposition) &&
+                           !next.after(Word::them) && !assembly.phrases[at + 2].listed();
+  if (bare_figure && !request.ranking.on) assembly.context.unsure();
   request.rows = true;
   request.single_rows = request.single_rows || rows.span.is(Word::rows);
   set_limit_by_number(assembly, rows);

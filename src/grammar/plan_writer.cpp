@@ -175,7 +175,12 @@ void PlanWriter::rank(const std::vector<Key>& within) {
   const bool all_negative = ranking.by_size && std::ranges::any_of(step_.where, [&](const Expr& test) {
                               return is_negative_where(figure, test);
                             });
-  step_.order = {{figure, ranking.descending != all_negative}};
+  const bool of_one_kind = std::ranges::any_of(request_.selections, [&](const Selection& selection) {
+    const Field* field = context_.field_of(selection.key);
+    return field != nullptr && field->priority >= telling_priority;
+  });
+  const bool by_magnitude = ranking.by_size && of_one_kind && context_.may_be_signed(figure);
+  step_.order = {{by_magnitude ? Expr::call("abs", {figure}) : figure, ranking.descending != all_negative}};
   step_.offset = ranking.offset;
   if (ranking.limit == 0) return;
   step_.limit = ranking.limit;

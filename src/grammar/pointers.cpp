@@ -65,6 +65,7 @@ void take_pointers(Phrases& phrases, Draft& draft) {
     if (!phrases[at].is_any({Word::it, Word::them})) continue;
     if (!has_antecedent(phrases, at))
       draft.point(phrases[at].is(Word::it) ? Pointer::it : Pointer::them, phrases[at].span);
+    phrases[at].lead.push_back(Word::them);
     phrases.drop(at);
   }
 }

@@ -109,7 +109,14 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
     phrases[at] = word_phrase(Word::now);
     return;
   }
-  const std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
+  std::size_t noun = noun_after(phrases, is_limit(next) ? at + 1 : at);
+  if (noun == phrases.size() && has_date && !context.is_series()) {
+    // "Which loan was originated first?", "Who was hired first?"
+    noun = phrases.find_if([&](const Phrase& phrase) {
+      return phrase.is(Kind::rows) || (phrase.is(Word::who) && !context.dataset.item.empty());
+    });
+    if (noun < phrases.size()) phrases[noun].kind = Kind::rows;
+  }
   const bool ranks_rows =
       phrases[noun].is(Kind::rows) && (!context.dataset.snapshots || date < phrases.size());
   const bool ranks_days = context.is_series() && (searches || phrases[noun].is_grain() ||

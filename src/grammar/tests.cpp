@@ -116,6 +116,8 @@ class TestJoiner {
     if (field == nullptr) context_.unread(phrases_[last_].span.text);
     subject_ = measure_phrase(*field, {});
     subject_->implicit = named == phrases_.size();
+    if (subject_->implicit && phrases_.any(&Phrase::names_kind) && context_.may_be_signed(subject_->expr))
+      subject_->expr = Expr::call("abs", {subject_->expr});
   }
 
   void finish(Expr expr) { phrases_.merge(first_, last_, test_of(subject_.value(), std::move(expr))); }

@@ -76,24 +76,9 @@ class Segmenter {
     std::vector<Match> cover = best_cover();
     bool found_more = false;
     for (std::size_t at = 0; at < cover.size(); ++at) {
-      const Match& match = cover[at];
-      // A word of the lexicon that is typed as a code, and before a field, may be part of its value.
+      if (cover[at].span.kind == Kind::unknown && guess == Guess::no) continue;
       const Field* next = at + 1 < cover.size() ? cover[at + 1].span.field : nullptr;
-      const bool like_a_code = match.span.kind == Kind::word && next != nullptr && stands_out(match);
-      if (match.span.kind == Kind::unknown && guess == Guess::no) continue;
-      const bool is_verb = match.count == 1 && match.span.kind == Kind::word && match.span.is(Word::verb) &&
-                           !match.span.is(Word::light);
-      if (const auto form = match.span.kind == Kind::unknown || is_verb ? names.inflected_name(match.first)
-                                                                        : std::nullopt) {
-        offer(*form, Claim::number);
-        found_more = true;
-        continue;
-      }
-      if (match.span.kind != Kind::unknown && !like_a_code) continue;
-      const auto near = names.near_name(match.first);
-      if (!near || (like_a_code && near->span.names[0].field != next)) continue;
-      offer(*near, like_a_code ? Claim::period : Claim::name);
-      found_more = true;
+      found_more = offer_loose_name(cover[at], next, names) || found_more;
     }
     return finished(found_more ? best_cover() : std::move(cover));
   }
@@ -118,6 +103,23 @@ class Segmenter {
     const bool long_enough = span.is(Word::down) || sentence_.key(match.first, match.count).size() > 3;
     return span.kind == Kind::word && long_enough && std::ranges::all_of(span.words, weak) ? Claim::filler
                                                                                            : Claim::word;
+  }
+
+  // A part of a value, a typo of one or another form of one, where the words have no better reading.
+  bool offer_loose_name(const Match& match, const Field* next, NameFinder& names) {
+    const Span& span = match.span;
+    const bool unknown = span.kind == Kind::unknown;
+    // A word of the lexicon that is typed as a code, and before a field, may be part of its value.
+    const bool like_a_code = span.kind == Kind::word && next != nullptr && stands_out(match);
+    const bool is_verb =
+        match.count == 1 && span.kind == Kind::word && span.is(Word::verb) && !span.is(Word::light);
+    std::optional<Match> found = unknown || like_a_code ? names.near_name(match.first) : std::nullopt;
+    if (found && like_a_code && found->span.names[0].field != next) found.reset();
+    if ((unknown || is_verb) && (!found || found->span.names[0].way == NameMatch::Way::typo)) {
+      if (auto form = names.inflected_name(match.first)) found = std::move(form);
+    }
+    if (found) offer(*found, unknown ? Claim::name : Claim::period);
+    return found.has_value();
   }
 
   [[nodiscard]] bool stands_out(const Match& match) const {

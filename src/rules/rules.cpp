@@ -19,6 +19,7 @@ struct Attempt {
   std::optional<Refusal> refusal{};
   Proposal proposal{};
   bool has_partner = false;
+  bool guesses_rows = false;
 };
 
 const Turn* last_answered(const Turns& turns) {
@@ -38,6 +39,7 @@ void understand(Attempt& attempt, Context& context, const Turn* last) {
   }
   if (draft.has_partner && draft.request.figures.empty()) context.unsure();
   complete(draft, context);
+  attempt.guesses_rows = draft.guesses_rows;
   attempt.proposal.content = plan_of(draft.request, context);
   attempt.proposal.assumptions = context.assumptions;
   attempt.proposal.notes = request_text(draft.request);
@@ -121,7 +123,8 @@ const Attempt* preferred(const std::vector<const Attempt*>& attempts, const Data
   const auto holds_state = [](const Attempt* attempt) { return attempt->reading->dataset->snapshots; };
   const bool about_rows =
       std::ranges::any_of(attempts[0]->reading->spans, [](const Span& span) { return span.is(Word::rows); });
-  if (about_rows || std::ranges::count_if(attempts, holds_state) != 1) return nullptr;
+  if (about_rows || attempts[0]->guesses_rows || std::ranges::count_if(attempts, holds_state) != 1)
+    return nullptr;
   return *std::ranges::find_if(attempts, holds_state);
 }
 
@@ -167,6 +170,11 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
   }
   if (best[0]->outcome == Attempt::Outcome::refused) throw best[0]->refusal.value();
   if (best[0]->outcome == Attempt::Outcome::asks_back) return best[0]->proposal;
+  if (best[0]->guesses_rows && !best[0]->proposal.follows_up) {
+    for (const Attempt& attempt : attempts) {
+      if (attempt.outcome == Attempt::Outcome::planned) add_once(best, &attempt);
+    }
+  }
   const Attempt* chosen = preferred(best, in_mind);
   if (chosen != nullptr) return chosen->proposal;
   return Pass{{Reason::not_understood, Lexicon::of(question.language).say("unsure")},
