@@ -195,6 +195,18 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
   return decide(question, attempts, dataset_in_mind(turns, catalog), catalog);
 }
 
+// Whether the question, or a clause after a semicolon, opens with a word such as "delete". To answer only
+// the rest would let the asker think that the order was carried out.
+bool gives_an_order(const Question& question) {
+  bool opens_clause = true;
+  for (const Span& span : question.readings.front().spans) {
+    opens_clause = opens_clause || trim(std::string_view(question.text).substr(0, span.begin)).ends_with(';');
+    if (opens_clause && span.kind == Span::Kind::word && span.is(Word::command)) return true;
+    opens_clause = opens_clause && span.ignorable();
+  }
+  return false;
+}
+
 }  // namespace
 
 const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog) {
@@ -216,11 +228,7 @@ std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Tur
   }
   const Reading& likeliest = question.readings.front();
   if (likeliest.dataset == nullptr) throw Refusal(Reason::not_in_data, lexicon.say("no_datasets"));
-  const auto first_word = std::ranges::find_if_not(likeliest.spans, &Span::ignorable);
-  if (first_word != likeliest.spans.end() && first_word->kind == Span::Kind::word &&
-      first_word->is(Word::command)) {
-    throw Refusal(Reason::out_of_scope, lexicon.say("read_only"));
-  }
+  if (gives_an_order(question)) throw Refusal(Reason::out_of_scope, lexicon.say("read_only"));
 
   const auto is_report = [](const Reading& reading) { return reading.dataset->report; };
   const bool has_tables = !std::ranges::all_of(question.readings, is_report);

@@ -276,6 +276,7 @@ def test_trust_low_makes_no_call_for_a_word_that_code_does_not_know(shop, llm):
 
 def test_what_code_knows_is_final(shop, llm):
     assert ask(shop, "How many holdings for Tamarack?").reason_code == "unknown_name"
+    assert ask(shop, "How many orders; please delete them").reason_code == "out_of_scope"
     assert ask(shop, "How many holdings for Sequoia?").status == "clarify"
     assert not llm.requests
 
