@@ -1,9 +1,9 @@
 """What the catalog keeps between questions must never outlive a change of rows, rights or definitions."""
 
 import pytest
-from psycopg.errors import InsufficientPrivilege
+from psycopg.errors import InsufficientPrivilege, InvalidParameterValue
 
-from support import ask_in, define, psql, run, scalar
+from support import ROOT, ask_in, define, psql, run, scalar
 
 
 def count_for(db, fund):
@@ -216,3 +216,20 @@ def test_enums_citext_views_and_foreign_tables(db):
     assert datasets(db) == ["kites", "offline", "toys"]
     assert ask_in(db, "How many kites does brill have?", None).value == 2
     assert ask_in(db, "How many Teal toys are there?", None).value == 1
+
+
+def test_every_key_of_a_definition_is_documented(db):
+    db.execute("CREATE TABLE t (n int); SELECT fundqa.register('t')")
+    page = (ROOT / "docs/definitions.md").read_text()
+    unknown = {"no_such_key": 1}
+    places: list[dict[str, object]] = [
+        {**unknown},
+        {"fields": {"n": unknown}},
+        {"relationships": [unknown]},
+        {"intents": [unknown]},
+    ]
+    for place in places:
+        with pytest.raises(InvalidParameterValue, match="no_such_key") as raised:
+            define(db, "t", **place)
+        keys = (raised.value.diag.message_hint or "").removeprefix("Valid keys are ").rstrip(".").split(", ")
+        assert [key for key in keys if f"`{key}`" not in page] == []
