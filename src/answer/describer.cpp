@@ -263,8 +263,14 @@ Noun Describer::result_noun(std::size_t step) const {
     if (!contains(own.limit_per, key.name) && !view_.plays(key.expr, step, &Dataset::series))
       add_once(keys, key.expr);
   }
-  if (keys.size() <= 1) return key_noun(keys.empty() ? own.by[0].expr : keys[0], step);
   const Dataset* dataset = view_.query(step).dataset;
+  // A customer's id beside its name only tells namesakes apart.
+  const auto links_to_first = [&](const Relationship& link) {
+    return link.dataset == keys[0].qualifier && Expr::name(link.field) == keys[1];
+  };
+  if (keys.size() == 2 && dataset != nullptr && std::ranges::any_of(dataset->relationships, links_to_first))
+    keys.pop_back();
+  if (keys.size() <= 1) return key_noun(keys.empty() ? own.by[0].expr : keys[0], step);
   const auto is_item = [&](const Expr& key) {
     return dataset != nullptr && contains(dataset->item, key.text);
   };

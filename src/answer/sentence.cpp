@@ -81,7 +81,9 @@ class SentenceWriter {
     const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
     const bool is_latest =
         is_ranked && query_.order[0].term.is_time() && !query_.order[0].term.has(Term::Kind::aggregate);
-    const bool is_search = step_.each_row || !step_.having.empty();
+    const bool only_names_row = step_.having.size() == 1 && named_values(step_.having[0]).size() == 1 &&
+                                step_.by.size() == 1 && step_.having[0].args[0] == step_.by[0].expr;
+    const bool is_search = step_.each_row || (!step_.having.empty() && !only_names_row);
     const bool has_figures = !rows_.figure_columns().empty();
     const bool is_whole =
         count_ == 1 && !evidence_.rows.truncated && (!step_.limit || (is_latest && step_.offset == 0));

@@ -3,6 +3,24 @@
 namespace fundqa::grammar {
 namespace {
 
+// The same question about a name that is like the absent one; or one about the dataset that has it.
+std::vector<std::string> questions_near(const Span& absent, const Context& context) {
+  constexpr std::size_t most = 5;
+  const std::string& text = context.question.text;
+  std::vector<std::string> questions;
+  for (const NameMatch& name : absent.names) {
+    for (const std::string& value : name.values) {
+      if (questions.size() == most) return questions;
+      add_once(questions,
+               name.dataset == &context.dataset
+                   ? text.substr(0, absent.begin) + value + text.substr(absent.end)
+                   : context.lexicon.say("example_count_for",
+                                         {name.dataset->wording.in(context.question.language), value}));
+    }
+  }
+  return questions;
+}
+
 void refuse_unknown(const Reading& reading, const Context& context) {
   const bool spans_tables = std::ranges::any_of(reading.spans, [&](const Span& span) {
     return span.kind == Span::Kind::rows && span.dataset != reading.dataset;
@@ -14,7 +32,7 @@ void refuse_unknown(const Reading& reading, const Context& context) {
     if (span.kind != Span::Kind::absent) continue;
     const std::string reason = context.lexicon.say("unknown_name", {span.text, context.dataset.name});
     if (spans_tables && !own_rows) throw Unread(Reason::unknown_name, reason);
-    throw Refusal(Reason::unknown_name, reason);
+    throw Refusal(Reason::unknown_name, reason, questions_near(span, context));
   }
   for (auto span = reading.spans.begin(); span != reading.spans.end(); ++span) {
     const bool sought =
