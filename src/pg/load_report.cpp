@@ -11,8 +11,10 @@ namespace {
 
 // Users read and correct these tables, and docs/reports.md promises their form.
 constexpr const char* fact_columns_sql = R"((
-  id integer PRIMARY KEY, row_label text, column_label text, period text, value numeric, unit text,
-  scale integer NOT NULL, cell_row integer, cell_column integer, sentence text))";
+  id integer PRIMARY KEY, row_label text, column_label text, period text CHECK (period ~ '^[0-9]{4}$'),
+  value numeric, unit text,
+  scale integer NOT NULL CHECK (scale BETWEEN 0 AND 12),
+  cell_row integer, cell_column integer, sentence text))";
 
 // As rows for jsonb_populate_recordset. Values stay strings, so that they stay exact.
 Json fact_rows(const std::vector<Fact>& facts) {

@@ -88,16 +88,7 @@ Term Grammar::change_over_implied_years(Cue cue, const Phrase& phrase, const Sco
     if (cells_->is_index() || cue == Cue::difference || has(phrase, {Cue::to, Cue::between}))
       words_.fail("incomplete");
     return first_of({[&] { return between(years_before(year, 1), year); },
-                     [&] {
-                       Item opening;
-                       opening.stems = words_.stems_of(WordClass::opening);
-                       Item closing;
-                       closing.cue = Cue::hint;
-                       closing.stems = words_.stems_of(WordClass::closing);
-                       const Terms terms =
-                           together({phrase + Phrase{opening}, phrase + Phrase{closing}}, scope, Cue::minus);
-                       return subtraction(cue, terms[0], terms[1], true);
-                     }});
+                     [&] { return change_within_year(cue, phrase, scope); }});
   }
 
   // The years of the last two figures if they are of what is named; else those of the last change.
@@ -113,6 +104,17 @@ Term Grammar::change_over_implied_years(Cue cue, const Phrase& phrase, const Sco
   if (cue == Cue::difference || (periods.size() != 2 && !cells_->is_index())) words_.fail("incomplete");
   return between(periods.front(),
                  cells_->is_index() && year_in_mind > periods.front() ? year_in_mind : periods.back());
+}
+
+// From the year's opening balance to its closing one.
+Term Grammar::change_within_year(Cue cue, const Phrase& phrase, const Scope& scope) {
+  const auto at_the = [&](WordClass edge) {
+    Item item;
+    item.stems = words_.stems_of(edge);
+    return phrase + Phrase{item};
+  };
+  const Terms terms = together({at_the(WordClass::opening), at_the(WordClass::closing)}, scope, Cue::minus);
+  return subtraction(cue, terms[0], terms[1], true);
 }
 
 Term Grammar::growth(Cue cue, const Phrase& phrase, const Scope& scope) {
@@ -135,13 +137,8 @@ Term Grammar::growth(Cue cue, const Phrase& phrase, const Scope& scope) {
     const Term& newest = memory_.newest();
     if (newest.is_growth() && direction == Cue::change) return as_percent(newest);
     if (const std::optional<Term> standing = memory_.standing_change()) {
-      const bool is_dated = operands_.moment(standing->args[0]) != operands_.moment(standing->args[1]) &&
-                            standing->args[1].kind != Term::Kind::number &&
-                            standing->args[0].kind != Term::Kind::number;
-      // A decline that was asked for keeps its sign only if the question calls it one again.
-      return rate_of(is_dated || direction == Cue::decrease
-                         ? subtraction(direction, standing->args[1], standing->args[0], true)
-                         : *standing);
+      // Whichever way round it was taken, its rate runs with time.
+      return rate_of(subtraction(direction, standing->args[1], standing->args[0], true));
     }
   }
   return rate_of(change(direction, phrase, scope));

@@ -227,41 +227,45 @@ Grammar::Terms Grammar::list(const Phrase& whole, const Scope& scope, Cue functi
   if (has(whole, {Cue::alternative})) words_.fail("unsure");  // "which is higher, A or B" wants a name
   const Phrase phrase = without(whole, {Cue::sum, Cue::several});
   const std::vector<Phrase> parts = listed_parts(phrase);
-  std::vector<std::string> years = years_in(phrase);
+  const std::vector<std::string> years = years_in(phrase);
   const std::size_t count = count_said(whole);
-  if (parts.size() < 2 && years.empty()) {
-    if (operands_.is_bare(phrase) && (cells_ == nullptr || !memory_.results().empty()))
-      return list_in_mind(whole, function);
+  const bool lists_nothing = parts.size() < 2 && years.size() < 2;
+  if (lists_nothing && years.empty() && !memory_.results().empty()) {
+    if (operands_.is_bare(phrase)) return list_in_mind(whole, function);
+    // "The average sales", after some years' sales, are theirs.
+    const Terms group = memory_.group(0);
+    const Term sum = Term::sum_of(group);
+    const bool has_count = count == 0 ? group.size() > 1 : group.size() == count;
+    if (has_count && operands_.moved(sum, phrase) == sum) return group;
   }
 
   std::vector<Phrase> sides = by_time(phrase);
   const bool is_range = years.size() == 2 && !sides.empty() && has(phrase, {Cue::to, Cue::between});
-  if (is_range || (years.size() < 2 && parts.size() < 2)) {
-    if (cells_ == nullptr) words_.fail("incomplete");
-    // "The average sales", after some years' sales, are theirs.
-    if (years.empty() && !memory_.results().empty()) {
-      const Terms group = memory_.group(0);
-      const Term sum = Term::sum_of(group);
-      if (group.size() > 1 && (count == 0 || count == group.size()) && operands_.moved(sum, phrase) == sum)
-        return group;
-    }
-    std::vector<std::string> span = cells_->periods();
-    if (!years.empty()) {
-      const int last = std::stoi(std::ranges::max(years));
-      const int first = is_range ? std::stoi(std::ranges::min(years)) : last + 1 - static_cast<int>(count);
-      span.clear();
-      for (int year = first; year <= last; ++year) span.push_back(std::to_string(year));
-    }
-    const bool says_which = is_range || has(whole, {Cue::several}) || function != Cue::sum;
-    if (!says_which || span.size() > cells_->periods().size()) words_.fail("incomplete");
+  if (is_range || lists_nothing) {
+    // An average is of all years unless it says otherwise; a sum must say so.
+    if (!is_range && function == Cue::sum && !has(whole, {Cue::several})) words_.fail("incomplete");
     sides.clear();
-    for (const std::string& year : span)
+    for (const std::string& year : years_spanned(years, count))
       sides.push_back(without(phrase, {Cue::year, Cue::conjunction}) + Phrase{year_item(year)});
   }
   const Terms terms =
       together(sides.empty() ? parts : sides, scope, function == Cue::product ? Cue::times : Cue::plus);
   if (count > 0 && terms.size() != count) words_.fail("unsure");
   return terms;
+}
+
+// From one named year to the other; or `count` years that end in the one named; or all of the table's.
+std::vector<std::string> Grammar::years_spanned(const std::vector<std::string>& named,
+                                                std::size_t count) const {
+  if (cells_ == nullptr) words_.fail("incomplete");
+  if (named.empty()) return cells_->periods();
+  const int last = std::stoi(std::ranges::max(named));
+  const int first =
+      named.size() > 1 ? std::stoi(std::ranges::min(named)) : last + 1 - static_cast<int>(count);
+  std::vector<std::string> years;
+  for (int year = first; year <= last; ++year) years.push_back(std::to_string(year));
+  if (years.size() > cells_->periods().size()) words_.fail("incomplete");
+  return years;
 }
 
 // "The sum", "the average of those three", "the sum of the changes".

@@ -75,6 +75,29 @@ Phrase without_echo(const Phrase& left, Cue cue) {
   return echoes ? after(rest, 0) : left;
 }
 
+bool are_figures(const Term& a, const Term& b) {
+  return a.kind != Term::Kind::number && b.kind != Term::Kind::number;
+}
+
+bool scales_differ(const Term& a, const Term& b) { return a.scale() && b.scale() && a.scale() != b.scale(); }
+
+// A table's amount in millions may be divided by one per share, but hardly by one in thousands.
+bool can_divide(const Term& a, const Term& b) {
+  const auto is_unscaled = [](const Term& term) { return term.scale() == 0; };
+  const auto is_in_text = [](const Term& term) { return term.fact != nullptr && term.fact->row == 0; };
+  if (!scales_differ(a, b)) return true;
+  return (is_unscaled(a) || is_unscaled(b)) && !is_in_text(a) && !is_in_text(b);
+}
+
+bool can_add(const Term& a, const Term& b) {
+  // 105% less 1 could be 5% or 104%.
+  if (a.is_number("1") || b.is_number("1")) return !a.is_percent() && !b.is_percent();
+  if (!are_figures(a, b)) return true;
+  // "That plus 10%" could be a tenth more, or ten more.
+  const bool adds_typed_percent = b.is_ratio() && b.facts().empty() && a.scale().has_value();
+  return a.is_percent() == b.is_percent() && !adds_typed_percent && !scales_differ(a, b);
+}
+
 struct ScaleAsked {
   int power;
   const char* output;
@@ -312,28 +335,17 @@ Term Grammar::apply(Cue cue, Term left, Term right) {
     assumptions_.push_back(words_.say("already_percent"));
     return left;
   }
-  const bool both_are_figures = left.kind != Term::Kind::number && right.kind != Term::Kind::number;
-  const bool scales_differ = left.scale() && right.scale() && left.scale() != right.scale();
   if (cue == Cue::times || cue == Cue::over) {
-    // An amount in millions may be divided by one per share, but hardly by one in thousands.
-    const auto in_text = [](const Term& term) { return term.fact != nullptr && term.fact->row == 0; };
-    const bool both_are_scaled = left.scale() > 0 && right.scale() > 0;
-    if (cue == Cue::over && scales_differ && (both_are_scaled || in_text(left) || in_text(right)))
-      words_.fail("unlike");
+    if (cue == Cue::over && !can_divide(left, right)) words_.fail("unlike");
     // 25% of an amount is a quarter of it.
-    if (both_are_figures && left.is_percent() != right.is_percent()) {
+    if (are_figures(left, right) && left.is_percent() != right.is_percent()) {
       left = left.as_ratio();
       right = right.as_ratio();
     }
   } else if (cue != Cue::power) {
     if (left.is_percent() && right.is_ratio()) right = as_percent(right);
     if (right.is_percent() && left.is_ratio()) left = as_percent(left);
-    // "That plus 10%" could be a tenth more, or ten more; and 105% less 1 could be 5% or 104%.
-    const bool mixes = both_are_figures ? left.is_percent() != right.is_percent() ||
-                                              (right.is_ratio() && right.facts().empty() && left.scale())
-                                        : (left.is_percent() && right.is_number("1")) ||
-                                              (left.is_number("1") && right.is_percent());
-    if (scales_differ || mixes) words_.fail("unlike");
+    if (!can_add(left, right)) words_.fail("unlike");
   }
   static const std::map<Cue, const char*> functions = {
       {Cue::plus, "+"},      {Cue::minus, "-"},   {Cue::times, "*"},  {Cue::over, "/"},

@@ -67,12 +67,15 @@ class Grammar {
   Term of_two(const Phrase& phrase, Cues joints, const Scope& scope,
               const std::function<Term(const Terms&, bool)>& make);
   [[nodiscard]] std::vector<Phrase> by_time(const Phrase& phrase) const;
+  [[nodiscard]] std::vector<std::string> years_spanned(const std::vector<std::string>& named,
+                                                       std::size_t count) const;
   [[nodiscard]] Terms pair_in_mind(const Phrase& phrase) const;
 
   // arithmetic_changes.cpp
   Term change(Cue cue, const Phrase& phrase, const Scope& scope);
   Term change_in_mind(Cue cue, const Phrase& phrase);
   Term change_over_implied_years(Cue cue, const Phrase& phrase, const Scope& scope);
+  Term change_within_year(Cue cue, const Phrase& phrase, const Scope& scope);
   Term growth(Cue cue, const Phrase& phrase, const Scope& scope);
   Term subtraction(Cue cue, Term first, Term second, bool from_first);
 

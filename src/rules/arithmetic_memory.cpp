@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace fundqa::arithmetic {
@@ -18,10 +19,7 @@ bool are_alike(const Term& a, const Term& b) {
 // "Less 100" and the cell that holds 100.00 are the same base.
 bool is_same_figure(const Term& operand, const Term& result) {
   if (operand.kind != Term::Kind::number || result.fact == nullptr) return operand == result;
-  const std::string& value = result.fact->value;
-  return value == operand.text ||
-         (value.starts_with(operand.text + ".") &&
-          value.find_first_not_of('0', operand.text.size() + 1) == std::string::npos);
+  return without_padding(result.fact->value) == operand.text;
 }
 
 std::optional<Term> change_within(const Term& term) {

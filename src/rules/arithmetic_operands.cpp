@@ -68,11 +68,9 @@ Phrase Operands::with_years(Phrase phrase) const {
     } else if (contains(std::array{Cue::that_year, Cue::year_before, Cue::year_after}, item.cue)) {
       const int step = item.cue == Cue::year_before ? -1 : item.cue == Cue::year_after ? 1 : 0;
       const std::string base = step != 0 && named.size() == 1 ? named.front() : year_in_mind;
-      if (!is_digits(base) || base.size() != 4) words_.fail("no_earlier");
-      const bool only_echoes = step != 0 && named.size() == 1 && is_digits(year_in_mind) &&
-                               year_in_mind.size() == 4 &&
-                               std::stoi(year_in_mind) + step == std::stoi(base);  // "the year before, 2007"
-      if (only_echoes) continue;
+      if (base.empty()) words_.fail("no_earlier");
+      // "The year before, 2007" names one year twice.
+      if (step != 0 && !year_in_mind.empty() && std::stoi(year_in_mind) + step == std::stoi(base)) continue;
       result.push_back(year_item(std::to_string(std::stoi(base) + step)));
       result.back().end = item.end;
     } else {

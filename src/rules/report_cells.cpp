@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace fundqa::arithmetic {
@@ -18,14 +19,9 @@ Cells::Cells(const Dataset& report, const std::vector<Fact>& facts, const Words&
   }
   std::ranges::sort(periods_);
 
-  const auto is_base = [](const std::string& value) {
-    return value.starts_with("100") &&
-           (value.size() == 3 || value.find_first_not_of('0', 4) == std::string::npos) &&
-           !is_digits(value.substr(3));
-  };
   is_index_ = periods_.size() > 1 && std::ranges::all_of(cells_, [&](const Cell& cell) {
                 return cell.fact->period != periods_.front() || cell.in_empty_row ||
-                       (is_base(cell.fact->value) && cell.fact->unit != "%");
+                       (without_padding(cell.fact->value) == "100" && cell.fact->unit != "%");
               });
   has_balances_ = std::ranges::any_of(
       cells_, [](const Cell& cell) { return row_sums_up(cell) && !cell.row->has(WordClass::total); });

@@ -41,6 +41,10 @@ def ask_in(db: Connection, question: str, conversation: str | None, **options: o
     return row(db, "SELECT * FROM ask(%s, %s, %s)", question, conversation, Jsonb(options))
 
 
+def load_report(db: Connection, name: str, cells: list[list[str]], body: str | None = None) -> Any:
+    return scalar(db, "SELECT fundqa.load_report(%s, %s, %s)", name, Jsonb(cells), body)
+
+
 def run_sql(db: Connection, sql: str) -> Any:
     return row(db, "SELECT * FROM fundqa.run_sql(%s)", sql)
 

@@ -1,9 +1,10 @@
 """Questions on financial reports, without an LLM. The reports are made up."""
 
-import pytest
-from psycopg.types.json import Jsonb
+import secrets
 
-from support import SORRY, ask, ask_in, assert_proof, define, scalar
+import pytest
+
+from support import SORRY, ask, ask_in, assert_proof, define, load_report
 
 REFUSED = "refused"
 CLARIFY = "clarify"
@@ -66,16 +67,13 @@ QUARTERS = [
 QUARTERS_TEXT = "The following table shows the sale price of our common stock."
 
 
-def load(db, name, cells, body=None):
-    return scalar(db, "SELECT fundqa.load_report(%s, %s, %s)", name, Jsonb(cells), body)
-
-
 def converse(db, *conversations):
     """Each conversation is a list of questions, each with the figure, status or first word that it expects."""
     misses = []
-    for number, turns in enumerate(conversations):
+    for turns in conversations:
+        conversation = secrets.token_hex(8)
         for question, expected in turns:
-            answer = ask_in(db, question, f"{id(conversations)}-{number}")
+            answer = ask_in(db, question, conversation)
             if expected in (REFUSED, CLARIFY):
                 right = answer.status == expected
             elif isinstance(expected, str):
@@ -88,7 +86,7 @@ def converse(db, *conversations):
 
 
 def test_a_conversation_in_steps_with_its_proof(db):
-    load(db, "performance", PERFORMANCE)
+    load_report(db, "performance", PERFORMANCE)
     change = ask(db, "What was the change in UPS's performance from 2004 to 2009?")
     assert str(change.value) == "-24.05"
     assert change.intent == "calculate"
@@ -96,14 +94,17 @@ def test_a_conversation_in_steps_with_its_proof(db):
     ratio = ask(db, "What is that divided by 100?")
     program = ratio.provenance["program"]
     assert program["steps"] == "subtract(75.95, 100), divide(#0, 100)"
-    assert [operand["cell"] for operand in program["operands"]] == [{"row": 2, "column": 5}, {"row": 2, "column": 2}]
+    assert [operand["cell"] for operand in program["operands"]] == [
+        {"row": 2, "column": 5},
+        {"row": 2, "column": 2},
+    ]
     assert "United Parcel Service Inc., 12/31/09" in program["operands"][0]["source"]
     assert ratio.provenance["rows_used"] == 2
     assert_proof(db, ratio)
 
 
 def test_a_table_that_starts_at_100(db):
-    load(db, "performance", PERFORMANCE)
+    load_report(db, "performance", PERFORMANCE)
     converse(
         db,
         [
@@ -143,7 +144,7 @@ def test_a_table_that_starts_at_100(db):
 
 
 def test_look_ups(db):
-    load(db, "income", INCOME)
+    load_report(db, "income", INCOME)
     define(db, "income", names={"row_label": {"turnover": ["Net sales"]}})
     for question, value, unit in [
         ("What were net sales in 2009?", 1250, "$ millions"),
@@ -166,7 +167,9 @@ def test_look_ups(db):
 
 
 def test_what_the_table_lacks_is_refused(db):
-    load(db, "income", INCOME, "Results were as follows:\n\nSales in Europe were $300 million in 2009.")
+    load_report(
+        db, "income", INCOME, "Results were as follows:\n\nSales in Europe were $300 million in 2009."
+    )
     for question in [
         "What were net sales in 2005?",
         "What was restructuring in 2008?",  # a dash
@@ -200,15 +203,18 @@ def test_what_the_table_lacks_is_refused(db):
 
 
 def test_dividing_by_zero_is_refused(db):
-    load(db, "income", INCOME)
-    for question in ["What is net sales in 2009 divided by 0?", "Percent change in restructuring from 2007 to 2009"]:
+    load_report(db, "income", INCOME)
+    for question in [
+        "What is net sales in 2009 divided by 0?",
+        "Percent change in restructuring from 2007 to 2009",
+    ]:
         answer = ask_in(db, question, None)
         assert answer.answer == SORRY
         assert "zero" in answer.reason
 
 
 def test_a_tie_is_a_question_back(db):
-    load(db, "income", INCOME)
+    load_report(db, "income", INCOME)
     asked = ask(db, "What was the interest in 2009?")
     assert (asked.status, asked.suggestions) == (CLARIFY, ["Interest income", "Interest expense"])
     converse(
@@ -226,7 +232,7 @@ def test_a_tie_is_a_question_back(db):
 
 
 def test_programs(db):
-    load(db, "income", INCOME)
+    load_report(db, "income", INCOME)
     converse(
         db,
         [
@@ -298,7 +304,7 @@ def test_programs(db):
 
 
 def test_totals_and_years_that_run_down(db):
-    load(db, "leases", LEASES, LEASES_TEXT)
+    load_report(db, "leases", LEASES, LEASES_TEXT)
     converse(
         db,
         [
@@ -316,7 +322,7 @@ def test_totals_and_years_that_run_down(db):
 
 
 def test_labels_with_words_of_arithmetic(db):
-    load(db, "obligations", OBLIGATIONS)
+    load_report(db, "obligations", OBLIGATIONS)
     converse(
         db,
         [
@@ -332,17 +338,21 @@ def test_labels_with_words_of_arithmetic(db):
 
 
 def test_balances_and_their_movements(db):
-    load(db, "reserve", RESERVE, RESERVE_TEXT)
+    load_report(db, "reserve", RESERVE, RESERVE_TEXT)
     converse(
         db,
-        [("What was the warranty reserve in 2009?", 90), ("And in 2008?", 60), ("What is the percent change?", 50)],
+        [
+            ("What was the warranty reserve in 2009?", 90),
+            ("And in 2008?", 60),
+            ("What is the percent change?", 50),
+        ],
         [("What were the additions in 2009?", 45), ("And in 2008?", 30), ("And in 2007?", REFUSED)],
         [("What was the net change in the warranty reserve during 2008?", 10)],
     )
 
 
 def test_headings_over_two_rows(db):
-    load(db, "prices", QUARTERS, QUARTERS_TEXT)
+    load_report(db, "prices", QUARTERS, QUARTERS_TEXT)
     converse(
         db,
         [
@@ -356,13 +366,22 @@ def test_headings_over_two_rows(db):
 
 
 def test_reports_never_mix(demo):
-    load(demo, "acme", INCOME)
-    load(demo, "zenith", [["", "2009", "2008"], ["Net sales", "70", "50"], ["Backlog", "9", "8"]])
-    load(demo, "performance", PERFORMANCE)
+    load_report(demo, "acme", INCOME)
+    load_report(demo, "zenith", [["", "2009", "2008"], ["Net sales", "70", "50"], ["Backlog", "9", "8"]])
+    load_report(demo, "performance", PERFORMANCE)
     converse(
         demo,
-        [("What were net sales in 2009?", CLARIFY), ("zenith", 70), ("And in 2008?", 50), ("The change?", 20)],
-        [("What were Acme's net sales in 2009?", 1250), ("And for Zenith?", 70), ("What is the difference?", REFUSED)],
+        [
+            ("What were net sales in 2009?", CLARIFY),
+            ("zenith", 70),
+            ("And in 2008?", 50),
+            ("The change?", 20),
+        ],
+        [
+            ("What were Acme's net sales in 2009?", 1250),
+            ("And for Zenith?", 70),
+            ("What is the difference?", REFUSED),
+        ],
         [("What was the backlog in 2009?", 9), ("What is that divided by R&D in 2009?", REFUSED)],
         [("What was the backlog of acme in 2009?", REFUSED)],
         [("What is acme net sales in 2009 less zenith net sales in 2009?", REFUSED)],
@@ -374,7 +393,7 @@ def test_reports_never_mix(demo):
 
 
 def test_a_report_is_read_with_the_callers_rights(db, new_role, connect):
-    load(db, "income", INCOME)
+    load_report(db, "income", INCOME)
     role = new_role()
     reader = connect(db, user=role)
     question = "What was the interest in 2009?"
@@ -411,7 +430,11 @@ def test_programs_on_ordinary_datasets(demo):
             ("divide that by 0", REFUSED),
         ],
         [("Alder's P&L", alder), ("and Birchwood's?", birchwood), ("what is the ratio?", alder / birchwood)],
-        [("Alder's P&L", alder), ("and Birchwood's?", birchwood), ("what is the difference in EUR?", REFUSED)],
+        [
+            ("Alder's P&L", alder),
+            ("and Birchwood's?", birchwood),
+            ("what is the difference in EUR?", REFUSED),
+        ],
         [
             ("Total revenue in 2022", earlier),
             ("and in 2023?", later),
