@@ -156,6 +156,7 @@ class Inquiry {
     }
   }
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): planning anew frees the proposal that held it
   void take_default(Clarification::Choice choice) {
     read_and_plan(choice.question);
     if (answer_.status != Status::answered) return;

@@ -20,7 +20,7 @@ Places filters_between(const Phrases& phrases, std::size_t first, std::size_t en
 }
 
 // Whose it is limits the whole, unless nothing else could be the part.
-Places without_subject(Places places, const Phrases& phrases, const Context& context) {
+Places without_subject(const Places& places, const Phrases& phrases, const Context& context) {
   Places others = places;
   std::erase_if(others, [&](std::size_t at) {
     return is_subject_name(phrases[at], context) || (context.is_series() && phrases[at].is(Kind::name));

@@ -144,7 +144,7 @@ std::optional<std::string> narrate(const LlmContext& context, const std::string&
     LlmClient client(context.http, context.settings, context.usage);
     for (int attempt = 0; attempt < max_llm_attempts; ++attempt) {
       const std::string reply = client.complete(prompt);
-      const std::string text(trim(text_at(object_in(reply), "/text")));
+      std::string text(trim(text_at(object_in(reply), "/text")));
       const std::string fault = narration_fault(text, sentence, rows, context.catalog);
       if (fault.empty()) return text;
       prompt.messages.push_back(reply);

@@ -57,7 +57,7 @@ class FactsText {
 
   std::string figure(const Fact& fact) {
     if (fact.value.empty()) return "empty";
-    const std::string text = id_of(fact) + "=" + fact.value;
+    std::string text = id_of(fact) + "=" + fact.value;
     if (std::exchange(unit_, fact.unit) == fact.unit) return text;
     return text + " (" + (fact.unit.empty() ? "no unit" : clipped(fact.unit, max_label_bytes)) + ")";
   }

@@ -84,6 +84,7 @@ JsonbValue* push_json(JsonbParseState** state, const Json& json, JsonbIteratorTo
 Datum to_jsonb_datum(const Json& json) {
   if (GetDatabaseEncoding() != PG_UTF8 || !json.is_structured() || !is_plain_json(json))
     return jsonb_datum(replace_all(json_text(json), "\\u0000", "\\ufffd"));
+  // NOLINTNEXTLINE(bugprone-exception-escape): each Json::get follows a test of the type
   return call([&]() noexcept {
     JsonbParseState* state = nullptr;
     return JsonbPGetDatum(JsonbValueToJsonb(push_json(&state, json, WJB_ELEM)));

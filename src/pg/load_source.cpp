@@ -38,6 +38,7 @@ ServerFile::ServerFile(std::string path) : path_(std::move(path)) {
   struct stat status {};
   // After an error, the transaction's abort closes the file.
   descriptor_ = call([&]() noexcept {
+    // NOLINTNEXTLINE(misc-redundant-expression): two of these flags are 0 on Linux
     const int opened = OpenTransientFile(name, O_RDONLY | O_NONBLOCK | PG_BINARY);
     if (opened < 0 || fstat(opened, &status) != 0) {
       ereport(ERROR, (errcode_for_file_access(), errmsg("could not open file \"%s\" for reading: %m", name),

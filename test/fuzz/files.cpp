@@ -21,6 +21,7 @@ const Texts dates = {
 const Texts marks = {",", ".", "-",  "+", "(", ")", "$", "%",   "e", "E-",
                      "0", "9", "31", " ", "/", ":", "Z", "Feb", "€"};
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are written in parts
 const Texts files = {
     "Fund,Qty,Value,Date\nAlder,10,\"1,000.50\",25/06/2024\nBirch,NULL,(20),01/07/2024\nTotal,10,980.50,\n",
     "\uFEFFsep=;\r\nTitle;;\r\n\r\nFonds;Betrag;Tag\r\n\"A\r\n\"\"B\"\"\";1.234,5 "
@@ -31,6 +32,7 @@ const Texts files = {
     "a\0,\0b\0\n\0"
     "1\0,\0"
     "2\0\n\0"s};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 void load_file(const std::string& bytes, const Options& options) {
   MemorySource source(bytes);

@@ -195,7 +195,7 @@ def test_sql_can_be_saved_and_replayed_but_has_no_source_rows(own_shop, llm):
 
 
 def test_no_rubbish_in_a_reply_is_an_error(shop, llm):
-    odd = [
+    odd: list[object] = [
         None,
         -1,
         1e99,
