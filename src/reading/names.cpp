@@ -109,7 +109,7 @@ bool NameFinder::differs_by_number(std::size_t index, const Candidate& candidate
   for (std::size_t at = 0; at < stored.size(); ++at) {
     const std::string& typed = word(index + at);
     if (typed == stored[at]) continue;
-    const bool may_be_year = typed.size() == 4 && stored[at].size() != 4;
+    const bool may_be_year = typed.size() == 4 && typed >= "1900" && typed < "2100" && stored[at].size() != 4;
     if (!is_digits(typed) || !is_digits(stored[at]) || may_be_year) return false;
     differs = true;
   }

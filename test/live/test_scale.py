@@ -60,7 +60,7 @@ def test_names_of_a_large_table_are_found_without_a_scan(db, connect):
         assert touched < 1000, fund
         return answer
 
-    for name in ["Fund 501", "Zebedee", "Juniper"]:
+    for name in ["Fund 501", "Fund 5001", "Zebedee", "Juniper"]:
         assert count_for(name).status == "refused"
     assert [count_for(name).value for name in ["Nightjar", "Nightjra Reserve", "fund 499"]] == [1, 1, 120]
     proof = count_for("Fund 499").provenance
