@@ -59,6 +59,9 @@ Term Grammar::function_or_label(const Phrase& phrase, std::size_t at, const Scop
     return cells_->in_a_label(stem) || (qualifies && cells_->in_caption(stem));
   });
   if (is_reports_word && qualifies && !has(phrase, {Cue::conjunction})) return as_label();
+  // "The percentage of bonds" names no whole, and may be printed.
+  if (cue == Cue::percent && !has(after(phrase, at), {Cue::be, Cue::part, Cue::to, Cue::versus}))
+    return first_of({as_label, as_function});
   // A label with "change" and the question's other words is too seldom the change that is asked for.
   if (is_change_cue(cue) && operands_.names_in(phrase) > 0) return as_function();
   if (is_reports_word && !is_change_cue(cue) && cue != Cue::percent) return first_of({as_label, as_function});
@@ -102,6 +105,12 @@ Term Grammar::total(const Phrase& phrase, const Scope& scope) {
   if (years_in(phrase).size() > 1 || has(phrase, {Cue::several}) || (is_bare && has(phrase, {Cue::those})))
     return as_sum();
   if (has(phrase, {Cue::conjunction})) return first_of({as_cell, as_sum});
+  // Where the table has no total, "the total cost" is the sum of costs that was just made.
+  const bool has_total = cells_ != nullptr && cells_->in_a_label(phrase[at].stems.front());
+  if (!has_total && !is_bare && years_in(phrase).empty() && !memory_.results().empty() &&
+      memory_.newest().is("+") && operands_.moved(memory_.newest(), rest) == memory_.newest()) {
+    return memory_.newest();
+  }
   // Of an ordinary dataset, "and the total?" is more likely a new query.
   if (cells_ == nullptr || scope.is_operand || operands_.names_in(phrase) > 0 || points_back(phrase) ||
       memory_.results().size() < 2 || memory_.newest().is("+")) {
@@ -114,7 +123,6 @@ Term Grammar::total(const Phrase& phrase, const Scope& scope) {
       years.empty() || std::ranges::all_of(facts, [&](const Fact* fact) { return fact->period == years[0]; });
   if (group.size() < 2 || !fits) return as_cell();
   const bool spans_periods = facts.size() > 1 && facts.front()->period != facts.back()->period;
-  const bool has_total = cells_->in_a_label(phrase[at].stems.front());
   if (has_total && (!spans_periods || facts.front()->row != facts.back()->row)) words_.fail("unsure");
   return fold(Cue::sum, group);
 }
@@ -175,7 +183,7 @@ Term Grammar::share(const Phrase& lead, const Phrase& rest, const Scope& scope) 
         const Phrase second = after(text, at);
         const Terms terms =
             together({whole_first ? second : first, whole_first ? first : second}, scope, Cue::portion);
-        if (terms[0].is_percent() != terms[1].is_percent()) words_.fail("unlike");
+        if (terms[0].is_percent() || terms[1].is_percent()) words_.fail("unlike");
         return apply(Cue::over, terms[0], terms[1]);
       });
     }

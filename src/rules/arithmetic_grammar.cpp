@@ -181,6 +181,12 @@ std::optional<Term> Grammar::repeated(const Phrase& phrase) {
   // After "that divided by 1000", a year is more likely a new look-up than the same division.
   if (memory_.newest().facts().size() == 1 && !years_in(phrase).empty()) return std::nullopt;
   std::optional<Term> moved = operands_.moved(memory_.newest(), phrase);
+  // After "A less B", "and C?" could ask for C, or for one more subtraction.
+  const Facts facts = memory_.newest().facts();
+  const bool spans_rows =
+      facts.front()->row != facts.back()->row && facts.front()->period == facts.back()->period;
+  if (!moved && is_fragment && spans_rows && years_in(phrase).empty() && memory_.newest().is_change())
+    words_.fail("unsure");
   return moved == memory_.newest() ? std::nullopt : moved;
 }
 
@@ -330,6 +336,8 @@ Grammar::Terms Grammar::in_order(const std::vector<Phrase>& parts, const std::ve
 
 Term Grammar::apply(Cue cue, Term left, Term right) {
   if (cue == Cue::taken_from) return apply(Cue::minus, std::move(right), std::move(left));
+  // Of figures that are percentages already, "as a percentage of sales" only says what they are.
+  if (cue == Cue::percent_of && left.is_percent()) words_.fail("unlike");
   if (cue == Cue::percent_of) return as_percent(apply(Cue::over, std::move(left), std::move(right)));
   if (cue == Cue::times && right.is_number("100") && left.is_percent() && left.is_call()) {
     assumptions_.push_back(words_.say("already_percent"));

@@ -152,7 +152,8 @@ std::optional<Term> Operands::reference(const Phrase& phrase, const Scope& scope
     if (total != free.end() && (points || (scope.is_operand && total->is("+")))) return *total;
   }
   if (!points) return std::nullopt;
-  if (free.empty()) words_.fail("no_earlier");
+  // "Them" are things with a label, such as assets, and not the ratio or average that came last.
+  if (free.empty() || (has(phrase, {Cue::those}) && free.front().is("/"))) words_.fail("no_earlier");
   return free.front();
 }
 
@@ -232,11 +233,8 @@ void Operands::fail_for_tie(const Facts& facts, const Wanted& wanted, const Phra
   for (const Item& item : phrase) {
     if (!is_glue(item)) tie.end = std::max(tie.end, item.end);
   }
-  // The caption's words might mean one of the labels, which an LLM can tell.
-  Stems telling = wanted.words;
-  std::erase_if(telling, [&](const std::string& stem) { return is_date(stem) || cells_->in_caption(stem); });
   tie.near = std::ranges::all_of(
-      tie.labels, [&](const std::string& label) { return cells_->is_named_by(label, telling); });
+      tie.labels, [&](const std::string& label) { return cells_->is_named_by(label, wanted.words); });
   throw unread;
 }
 

@@ -132,7 +132,11 @@ bool Cells::in_a_label(const std::string& stem) const {
 
 bool Cells::is_named_by(const std::string& label, const Stems& words) const {
   const auto found = std::ranges::find(labels_, label, &Label::text);
-  return std::ranges::any_of(words, [&](const std::string& stem) { return found->has(stem); });
+  const auto has = [&](const std::string& stem) { return found->has(stem); };
+  const auto tells = [&](const std::string& stem) {
+    return has(stem) && !is_date(stem) && !in_caption(stem);
+  };
+  return std::ranges::all_of(words, has) || std::ranges::any_of(words, tells);
 }
 
 }  // namespace fundqa::arithmetic

@@ -54,7 +54,7 @@ class Cells {
   // Text that sorts facts by time; empty for one without a date.
   [[nodiscard]] std::string moment(const Fact& fact) const;
 
-  // Whether one of the words is in the label, which must be one of the table's.
+  // Whether the words are about this label of the table: it has them all, or one that the caption lacks.
   [[nodiscard]] bool is_named_by(const std::string& label, const Stems& words) const;
 
  private:
