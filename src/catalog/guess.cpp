@@ -79,7 +79,11 @@ Role role_of(const Table& table, const Guess& guess) {
 bool is_in_percent(const Table& table, const Guess& guess) {
   const std::string& column = guess.column->name;
   return (guess.name.has("in percent") && table.has_trait(column, "up to a hundred")) ||
-         (guess.name.has("part") && table.has_trait(column, "hundred in all"));
+         (guess.name.has("part") && (table.has_trait(column, "hundred in all") ||
+                                     (table.has_trait(column, "up to a hundred") &&
+                                      std::ranges::any_of(column_names(table), [](const Name& name) {
+                                        return name.has("security code");
+                                      }))));
 }
 
 bool adds_up(const Guess& guess) {
@@ -108,6 +112,9 @@ Words short_forms(const Guess& guess) {
     if (!rest.empty() && rest != words) forms.push_back(event + " date");
   } else if (guess.role == Role::measure) {
     if (!paired_with("unit", head).empty()) forms.push_back(but_last);
+    if (is_listed("duration", head) && words.size() > 1)
+      forms.insert(forms.end(), {but_last + " time", head});
+    if (is_listed("gauge", head)) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
@@ -118,10 +125,25 @@ Words short_forms(const Guess& guess) {
     }
   } else if (contains(Words{"name", "code", "id"}, head)) {
     if (!guess.name.is("name part") && but_last != "row") forms.push_back(but_last);
-  } else if (!guess.flag && is_listed("kind", head)) {
+    if (words.size() > 2 && is_listed("thing", words[words.size() - 2]))
+      forms.push_back(words[words.size() - 2]);
+  } else if (!guess.flag && (is_listed("kind", head) || is_listed("thing", head))) {
     forms.push_back(head);
+  } else if (head == "primary") {
+    forms.push_back(but_last);
   }
   return forms;
+}
+
+// "fifo pnl realized" is also "realized profit" and "P&L".
+void add_gain_words(Guess& guess) {
+  if (guess.role != Role::measure || !guess.name.has("gain name") || guess.name.has("relative")) return;
+  for (const std::string& word : word_list("gain word")) {
+    guess.synonyms.push_back(word);
+    for (const std::string& kind : word_list("gain kind")) {
+      if (contains(guess.name.words, kind)) guess.synonyms.push_back(kind + " " + word);
+    }
+  }
 }
 
 void add_words(Guess& guess, const std::string& noun) {
@@ -138,6 +160,7 @@ void add_words(Guess& guess, const std::string& noun) {
     if (singular(form) == noun) continue;
     for (const std::string& other : paired_with("alike", form)) guess.synonyms.push_back(other);
   }
+  add_gain_words(guess);
   Words kept;
   for (const std::string& synonym : guess.synonyms) {
     const bool means_rows =

@@ -24,6 +24,8 @@ class Inference {
     pair_names_with_keys();
     add_levels();
     add_size();
+    add_gains();
+    name_lines();
     set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
     return std::move(json_);
   }
@@ -93,6 +95,9 @@ class Inference {
     if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
     field(guess) = json;
     if (guess.role == Role::measure) add_superlatives(guess);
+    // With a word for its low end, "best" is not taken to mean its highest.
+    if (guess.role == Role::measure && (guess.name.has("burden") || guess.name.has("duration")))
+      field(guess)["least_words"].push_back("least " + guess.label);
     if (guess.flag) add_condition(guess);
     if (guess.column->type == FieldType::text) add_value_names(guess);
   }
@@ -114,11 +119,54 @@ class Inference {
            }) != nullptr;
   }
 
+  // The order id, where an order has several rows.
+  [[nodiscard]] const Guess* grouping_key() const {
+    return first([&](const Guess& guess) {
+      return is_listed("has lines", head_) && guess.name.words.size() == 2 && guess.name.words[0] == head_ &&
+             guess.name.ends_in("own key") && has_trait(guess, "recurs") && time_ != nullptr &&
+             !json_.contains("snapshots");
+    });
+  }
+
+  // "How many orders" then counts ids, and the rows are "order lines".
+  void name_lines() {
+    const Guess* key = grouping_key();
+    if (key == nullptr) return;
+    field(*key)["role"] = "identifier";
+    for (const std::string& word : {head_, plural(head_), table_.dataset})
+      field(*key)["synonyms"].push_back(word);
+    json_["label"] = head_ + " lines";
+    json_["synonyms"] = {"line items"};
+  }
+
+  void add_gains() {
+    const auto is_gain = [](const Guess& guess) {
+      return guess.adds && (guess.name.has("gain name") || guess.label == "profit");
+    };
+    const Guess* gain = first(is_gain);
+    if (gain == nullptr ||
+        first([&](const Guess& other) { return &other != gain && is_gain(other); }) != nullptr)
+      return;
+    field(*gain)["up_words"] = word_list("up");
+    field(*gain)["down_words"] = word_list("down");
+    const Guess* income = first_of("income", [](const Guess& guess) { return guess.adds; });
+    if (income == nullptr || gain->label != "profit" || is_taken("margin") ||
+        table_.column("margin") != nullptr)
+      return;
+    const Expr formula =
+        Expr::call("/", {Expr::call("*", {Expr::number("100"), Expr::name(gain->column->name)}),
+                         Expr::name(income->column->name)});
+    json_["fields"]["margin"] = {
+        {"formula", expr_text(formula)}, {"unit", "%"}, {"synonyms", {"profit margin"}}};
+  }
+
   void add_size() {
     const Guess* size = first_of("size", [](const Guess& guess) { return guess.adds; });
     set("size_measure", size);
     if (size == nullptr) return;
     for (const std::string& word : paired_with("size word", head_)) {
+      // "Average order value" must stay three words where an order has several lines.
+      if (grouping_key() != nullptr && word.starts_with(head_ + " ")) continue;
       if (!is_taken(word) && singular(word) != head_) field(*size)["synonyms"].push_back(word);
     }
   }

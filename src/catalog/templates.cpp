@@ -140,6 +140,8 @@ void withdraw_guesses(Json& inferred, const Json& layer) {
   keep_name(inferred, layer);
   for (const char* key : {"subject", "verbs", "names"}) inferred.erase(key);
   if (layer.contains("conditions")) inferred.erase("conditions");
+  if (member(member(inferred.at("fields"), "margin"), "formula").is_string())
+    inferred["fields"].erase("margin");
   for (const auto& [name, field] : inferred["fields"].items()) {
     const Json& upper = member(layer.at("fields"), name);
     if (upper.is_null()) continue;
@@ -147,7 +149,8 @@ void withdraw_guesses(Json& inferred, const Json& layer) {
     const Json with_name = field.at("label").get<std::string>() + " name";
     field["synonyms"] = contains(guessed, with_name) ? Json::array({with_name}) : Json::array();
     keep_name(field, upper);
-    for (const char* key : {"most_words", "least_words", "priority", "counted_by"}) field.erase(key);
+    for (const char* key : {"most_words", "least_words", "up_words", "down_words", "priority", "counted_by"})
+      field.erase(key);
   }
 }
 

@@ -134,6 +134,7 @@ Json read_traits(Database& database, const Table& table) {
       return sampled.values.size() < limit || holds_throughout(database, table, column, unique);
     };
     std::vector<std::string> found = traits_of(sampled, sample);
+    if (sampled.distinct.size() < sampled.filled) found.emplace_back("recurs");
     const bool matters = column.type != FieldType::decimal && !column.unique;
     if (matters && sampled.distinct.size() == sampled.filled && confirmed(true)) found.emplace_back("unique");
     if (matters && sampled.distinct.size() == 1 && confirmed(false)) found.emplace_back("constant");

@@ -9,6 +9,7 @@ namespace fundqa {
 // Column -> what a sample of its values shows. No value itself is in it, since it is stored for all readers.
 //
 //   unique, constant        no value repeats; there is only one. Both are checked on every row.
+//   recurs                  some value stands on several rows
 //   whole, binary, years    numbers without fractions; only 0 and 1; only 1800 to 2100
 //   hundred in all          numbers that add up to about 100
 //   up to a hundred         numbers of which the largest lies between 1 and 100

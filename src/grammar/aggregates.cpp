@@ -1,5 +1,5 @@
 // Counts and statistics: "how many funds", "trade count", "average weekly spend".
-#include "grammar/phrases.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -32,7 +32,11 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   if (next.is_any({Word::more, Word::less})) return;  // "how many more ... than" is a difference
   const bool by_count = phrases[at].after(Word::by) && phrases.has(Word::share);
   if (by_count) return phrases.drop(at);
-  if (noun == phrases.size() && !phrases[at].after(Word::by)) {
+  if (noun == phrases.size() && phrases[at - 1].is_noun() && phrases[at - 1].after(Word::by) &&
+      !phrases[at - 1].span.plural && phrases[at].attached() &&
+      (phrases[at - 1].is(Kind::rows) || phrases.any(is_superlative))) {
+    noun = at - 1;  // "by trade count"
+  } else if (noun == phrases.size() && !phrases[at].after(Word::by)) {
     const auto is_counted = [&](const Phrase& phrase) {
       return is_countable(phrase) && !phrase.after(Word::which);
     };
@@ -61,7 +65,8 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
   for (std::size_t at = 1; at < phrases.size(); ++at) {
     const Phrase& word = phrases[at];
     const bool has_owner = phrases.find_if([](const Phrase& phrase) {
-      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Kind::name) || is_count(phrase.expr);
+      return phrase.is_noun() || phrase.is(Word::who) || phrase.is(Kind::name) || phrase.is(Word::count) ||
+             is_count(phrase.expr);
     }) < at;
     const bool superlative = word.is_any({Word::most, Word::fewest}) && !phrases[at + 1].is(Word::than);
     const bool compared = word.is(Kind::number) && !word.span.percent &&
@@ -219,9 +224,23 @@ void join_correlation(Phrases& phrases, const Context& context) {
   if (word == phrases.size()) return;
   const std::size_t first = phrases.find(Kind::measure);
   const std::size_t second = phrases.find(Kind::measure, first + 1);
-  if (second == phrases.size()) context.unread(phrases[word].span.text);
-  phrases[first].expr = binary("corr", phrases[first].expr, phrases.take(second).expr);
+  const std::size_t name = phrases.find(Kind::name);
+  const bool of_two_series = second == phrases.size() && first < second && context.is_series() &&
+                             phrases[name + 1].is(Kind::name) && phrases[name + 1].expr == phrases[name].expr;
+  if (of_two_series) {
+    const auto of_name = [&](const Phrase& side) {
+      return binary("filter", phrases[first].expr, Selection{side.expr, {side.choice}}.test());
+    };
+    phrases[first].expr = binary("corr", of_name(phrases[name]), of_name(phrases[name + 1]));
+  } else {
+    if (second == phrases.size()) context.unread(phrases[word].span.text);
+    phrases[first].expr = binary("corr", phrases[first].expr, phrases.take(second).expr);
+  }
   phrases[first].field = nullptr;
+  if (of_two_series) {
+    phrases.take(name);
+    phrases.take(name);
+  }
   phrases.consume(Word::correlation);
   phrases.consume(Word::between);
   if (const std::size_t adverb = phrases.find_if(&Phrase::is_adverb); adverb < phrases.size()) {
@@ -267,6 +286,14 @@ void join_aggregates(Phrases& phrases, Context& context) {
     if (phrases[at].is(Word::count)) join_count(phrases, at, context);
   }
   join_implied_counts(phrases, context);
+  // "How does it do on average after a rise?"
+  const Field* usual = context.dataset.field(context.dataset.default_measure);
+  const bool has_figure =
+      phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.direction == 0; });
+  if (context.is_series() && usual != nullptr && !has_figure && phrases.has(Word::perform) &&
+      phrases.has(Word::average)) {
+    phrases.insert(phrases.find(Word::average) + 1, measure_phrase(*usual, {}));
+  }
   join_correlation(phrases, context);
   join_weighted_average(phrases, context);
   for (std::size_t at = 0; at < phrases.size();) {

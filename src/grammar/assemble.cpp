@@ -26,10 +26,18 @@ void take_flags(Assembly& assembly) {
   if (phrases.any([](const Phrase& phrase) { return phrase.expr.is_call("avg"); }) &&
       phrases[phrases.size() - 1].is(Word::average))
     phrases.drop(phrases.size() - 1);
+  // "count and total"
+  const Field* size = assembly.context.dataset.field(assembly.context.dataset.size_measure);
+  if (Phrase& last = phrases[phrases.size() - 1];
+      last.is(Word::total) && last.after(Word::conjunction) && phrases.has(Kind::measure)) {
+    if (size == nullptr) assembly.context.unread(last.span.text);
+    last = measure_phrase(*size, last);
+  }
   if (phrases.consume(Word::total)) assembly.draft.totals = true;
   phrases.consume(Word::data);
   if (phrases.consume(Word::split)) {
     if (!phrases.has(Kind::key) && !phrases.has(Kind::name)) assembly.context.unsure();
+    draft.breaks_down = true;
     // "sector breakdown"
     if (!phrases.has(Kind::measure) && phrases.has(Kind::key))
       phrases[phrases.find(Kind::key)].lead.push_back(Word::by);
@@ -136,6 +144,24 @@ void settle_distinct(Assembly& assembly) {
   }
 }
 
+// "Orders by region" and "green days per month" ask how many, and not which.
+void count_split_units(Assembly& assembly) {
+  Request& request = assembly.request;
+  if (request.asked.size() != 1 || request.splits.empty() || !request.figures.empty() || request.ranking.on ||
+      request.rows || request.streak.on)
+    return;
+  const Phrase& key = assembly.phrases[assembly.asked];
+  const bool is_unit = key.field != nullptr ? key.field->role == Role::identifier
+                                            : key.is_grain() && assembly.context.is_series();
+  if (!is_unit || !key.span.plural || key.after_any({Word::which, Word::what}) ||
+      (assembly.draft.lists && key.is_grain()))
+    return;
+  const Phrase count = count_of(key, assembly.context);
+  request.figures = {count.expr};
+  request.unit = count.unit;
+  request.asked.clear();
+}
+
 void place_phrases(Phrases& phrases, Draft& draft, const Context& context) {
   Assembly assembly{phrases, draft, draft.request, context};
   take_flags(assembly);
@@ -147,6 +173,7 @@ void place_phrases(Phrases& phrases, Draft& draft, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) place(assembly, at);
   settle_selections(assembly);
   settle_distinct(assembly);
+  count_split_units(assembly);
 }
 
 // What the question words say, before any pass takes them.
@@ -164,7 +191,11 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
                    !phrases.mentions(Word::which) && !draft.asks_amount && !draft.lists;
   draft.wants_one = phrases.any(
       [](const Phrase& phrase) { return phrase.after(Word::which) && phrase.after(Word::singular); });
-  draft.continues = first.after(Word::preposition) && first.after(Word::which) && phrases.size() == 1;
+  const bool counts_among = first.is(Word::count) && phrases[1].is_filter() &&
+                            phrases[1].after_any({Word::be, Word::have});  // "how many are loans?"
+  draft.continues =
+      counts_among || (first.after(Word::preposition) && first.after(Word::which) && phrases.size() == 1);
+  draft.lists = draft.lists || first.is(Word::list);
   return draft;
 }
 
@@ -188,6 +219,7 @@ Draft assemble(const Reading& reading, Context& context) {
   join_indicators(phrases, context);
   draft.lone_phrase = phrases.size() == 1 && draft.fragment;
   join_aggregates(phrases, context);
+  join_compared_arithmetic(phrases);
   join_tests(phrases, context);
   join_arithmetic(phrases, context);
   join_negations(phrases, context);

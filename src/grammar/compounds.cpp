@@ -1,5 +1,5 @@
 // Neighbouring words that name one thing between them: "customer segment", "60 month", "hires".
-#include "grammar/phrases.h"
+#include "grammar/ranking.h"
 
 namespace fundqa::grammar {
 namespace {
@@ -30,27 +30,46 @@ bool only_qualifies(const Phrases& phrases, std::size_t at) {
          !phrases[at - (named_before ? 2 : 1)].is(Word::who);
 }
 
+// "sales to Corporate customers": the customers are what is added up.
+bool is_mere_scope(const Phrases& phrases, std::size_t at) {
+  const Phrase& noun = phrases[at];
+  const Phrase& name = phrases[at - 1];
+  const bool is_qualified = noun.is(Kind::key) && !noun.is_grain() && noun.span.plural && noun.attached() &&
+                            name.is(Kind::name) && name.field != noun.field;
+  const bool picks = phrases.any(is_superlative) || phrases.has(Kind::number) || phrases.has(Word::count) ||
+                     phrases.has(Word::average);
+  return is_qualified && name.after(Word::preposition) && phrases.find(Kind::measure) < at && !picks;
+}
+
 void drop_qualifying_nouns(Phrases& phrases) {
   for (std::size_t at = phrases.size(); at-- > 0;) {
     const bool repeats_key = phrases[at].is(Kind::key) && phrases[at + 1].is(Kind::key) &&
                              phrases[at].expr == phrases[at + 1].expr && phrases[at + 1].attached();
-    if (repeats_key || (is_related_noun(phrases[at]) && only_qualifies(phrases, at))) phrases.drop(at);
+    const bool repeats_rows = phrases[at + 1].is(Kind::rows) && phrases[at + 1].span.is(Word::rows) &&
+                              phrases[at + 1].attached() && phrases[at].is(Kind::rows);  // "order lines"
+    if (repeats_key || repeats_rows || is_mere_scope(phrases, at) ||
+        (is_related_noun(phrases[at]) && only_qualifies(phrases, at)))
+      phrases.drop(at);
   }
 }
 
 // After a number, "months" is the one field that is measured in months.
 void join_durations(Phrases& phrases, const Context& context) {
   for (std::size_t at = 1; at < phrases.size(); ++at) {
-    if (!phrases[at].is_grain() || !phrases[at - 1].is(Kind::number) ||
+    const bool names_unit = phrases[at].is_grain() ||
+                            (phrases[at].is(Kind::measure) && phrases[at].span.kind == Span::Kind::grain);
+    if (!names_unit || !phrases[at - 1].is(Kind::number) ||
         phrases[at - 2].is_any({Word::top, Word::bottom, Word::latest}))
       continue;
-    const auto measures_it = [&](const Field& field) { return field.unit == phrases[at].expr.text + "s"; };
+    const auto measures_it = [&](const Field& field) {
+      return field.unit == phrases[at].span.text_value + "s";
+    };
     if (std::ranges::count_if(context.dataset.fields, measures_it) != 1) continue;
     const Field& field = *std::ranges::find_if(context.dataset.fields, measures_it);
     if (phrases[at - 2].field == &field || phrases[at - 3].field == &field ||
         phrases[at - 4].field == &field || phrases[at + 1].field == &field) {
       phrases.drop(at);
-      continue;
+      if (phrases[at].field != &field) continue;
     }
     phrases[at] = measure_phrase(field, phrases[at]);
     if (phrases[at - 2].is_any(
@@ -59,6 +78,66 @@ void join_durations(Phrases& phrases, const Context& context) {
     Phrase equal = word_phrase(Word::equal);
     equal.lead = std::exchange(phrases[at - 1].lead, {});
     phrases.insert(at++ - 1, equal);
+  }
+}
+
+bool is_duration(const Field* field) {
+  return field != nullptr &&
+         contains(std::array{"ms", "seconds", "minutes", "hours", "days", "weeks", "months", "years"},
+                  field->unit);
+}
+
+// "a delay of 90 minutes": the unit names its field again, or else one that the question is not about.
+void drop_units(Phrases& phrases, const Context& context) {
+  for (std::size_t at = phrases.size(); at-- > 1;) {
+    const Phrase& unit = phrases[at];
+    if (!unit.is(Kind::measure) || !is_duration(unit.field) ||
+        stem_by_script(fold(unit.span.text)) != stem_by_script(unit.field->unit))
+      continue;
+    std::size_t measure = at - 1;
+    while (measure < at && !phrases[measure].is(Kind::measure)) --measure;
+    if (measure > at) continue;
+    if (phrases[measure].field == unit.field) {
+      phrases.take(at);
+    } else if (measure + 4 >= at) {
+      context.unread(unit.span.text);
+    }
+  }
+}
+
+// The fastest is the least of a duration, and the longest the most.
+void orient_durations(Phrases& phrases, const Context& context) {
+  const Phrase& measure = phrases[phrases.find(Kind::measure)];
+  for (std::size_t at = 0; at < phrases.size() && !phrases.has(Word::streak); ++at) {
+    const bool fastest = phrases[at].is(Word::biggest) && phrases[at].is(Word::percent);
+    if (fastest && !phrases.has(Word::growth) && !is_duration(measure.field) && !context.is_series())
+      context.unread(phrases[at].span.text);
+    if (is_duration(measure.field) && (fastest || phrases[at].is(Word::longest)))
+      phrases[at].span.words = {fastest ? Word::lowest : Word::highest};
+  }
+}
+
+// "escalation rate" is the share of the rows that are escalated.
+void join_rates(Phrases& phrases, const Context& context) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    if (!phrases[at].span.is(Word::share) || !phrases[at].span.is(Word::occasions)) continue;
+    const Phrase before = phrases[at - 1];
+    const bool is_event =
+        before.is(Kind::test) || before.span.condition != nullptr ||
+        (before.is(Kind::name) && before.span.names.size() == 1 && before.span.names[0].inflected);
+    if (!is_event || !phrases[at].attached()) {
+      if (phrases[at].is(Kind::word)) context.unread(phrases[at].span.text);
+      continue;
+    }
+    Phrase rows;
+    rows.kind = Kind::rows;
+    rows.span.plural = true;
+    rows.lead = {Word::preposition, Word::of};
+    phrases[at] = before;
+    phrases[at].lead = {Word::be};
+    phrases[at - 1] = word_phrase(Word::share);
+    phrases[at - 1].lead = before.lead;
+    phrases.insert(at++, rows);
   }
 }
 
@@ -111,6 +190,9 @@ void join_events(Phrases& phrases, const Context& context) {
 void join_compounds(Phrases& phrases, Context& context) {
   drop_qualifying_nouns(phrases);
   join_durations(phrases, context);
+  drop_units(phrases, context);
+  orient_durations(phrases, context);
+  join_rates(phrases, context);
   join_events(phrases, context);
 }
 

@@ -124,6 +124,7 @@ void default_figure(Draft& draft, Context& context) {
              (!operates || of_rows)) {
     request.figures = {Expr::call("count")};
     draft.guesses_rows = !of_rows;
+    if (operates && !request.ranking.on) request.rows = false;
   } else if (draft.performs || draft.basis == Draft::Basis::performance) {
     use_measure(dataset.default_measure, request, context);
   } else if (ranks || request.operation == Request::Operation::share || draft.basis == Draft::Basis::size) {
@@ -132,7 +133,7 @@ void default_figure(Draft& draft, Context& context) {
     request.figures = {Expr::call("count")};
     request.rows = false;
   } else if ((of_rows && (splits || draft.totals)) ||
-             (!request.splits.empty() && !operates && dataset.default_measure.empty())) {
+             (draft.breaks_down && !request.splits.empty() && !operates && dataset.default_measure.empty())) {
     use_count_and_size(draft, context);
   } else if (context.is_series() && !request.tests.empty()) {
     request.asked = {context.time_key("day")};
@@ -156,9 +157,15 @@ void default_figure(Draft& draft, Context& context) {
   }
 }
 
-// A trend over several years is by year; within one, by month.
-std::string trend_grain(const Request& request) {
-  if (request.periods.size() != 1 || !request.periods[0].from) return "month";
+// A trend over several years is by year; within one, by month; over a few weeks, by day.
+std::string trend_grain(const Request& request, const Context& context) {
+  if (request.periods.size() != 1 || !request.periods[0].from) {
+    const Field* time = context.dataset.field(request.time);
+    const DateRange known =
+        time != nullptr ? context.catalog.date_range(context.dataset, *time) : DateRange{};
+    return known.first && known.last && *known.last < advance(*known.first, Grain::month, 2) ? "day"
+                                                                                             : "month";
+  }
   const Period& period = request.periods[0];
   const Grain grain = period.from.value().grain;
   if (!period.is_single() && period.to && period.to->grain == grain) return std::string(grain_name(grain));
@@ -197,7 +204,7 @@ void default_growth(Draft& draft, const Context& context) {
   const Period period = request.periods[0];
   if (!period.from || !period.to) context.unsure();
   if (!period.is_single() && !draft.year_on_year && period.from->grain == period.to->grain) {
-    return add_time_split(request, trend_grain(request), context);
+    return add_time_split(request, trend_grain(request, context), context);
   }
   request.periods.push_back(
       period.shifted(draft.year_on_year ? Grain::year : period.from->grain, -1, context.now()));
@@ -234,7 +241,11 @@ void default_ranking(Draft& draft, Context& context) {
   } else if (context.is_series()) {
     request.asked = {context.time_key("day")};
   } else if (ranks_rows_within ||
-             (!context.dataset.item.empty() && (request.ranking.limit > 1 || !request.selections.empty()))) {
+             (!context.dataset.item.empty() &&
+              (!request.selections.empty() ||
+               (request.ranking.limit > 1 &&
+                (context.dataset.subject.empty() || contains(context.dataset.item, context.dataset.subject) ||
+                 !context.dataset.snapshots))))) {
     request.rows = true;
   } else {
     context.unsure();
@@ -260,6 +271,12 @@ void complete(Draft& draft, Context& context) {
   if (draft.pointer >= Draft::Pointer::it) {
     const Span& word = draft.pointing_word;
     context.ask_back(context.lexicon.say("which_thing", {word.text}), word.begin, word.end, {});
+  }
+  const bool says_nothing_more = request.selections.empty() && request.periods.empty() &&
+                                 request.tests.empty() && request.splits.empty();
+  if (says_nothing_more && !draft.follows_up &&
+      ((draft.counts_unnamed && !draft.names_rows) || (draft.ends_with_that && !request.ranking.on))) {
+    ask_for_more(context.lexicon.say("which_context"), {}, context);
   }
   if (draft.number) {
     const Span& number = *draft.number;
@@ -290,7 +307,8 @@ void complete(Draft& draft, Context& context) {
   default_figure(draft, context);
   refuse_echo(request, context);
   using enum Request::Operation;
-  if (draft.trends && time_key_of(request) == nullptr) add_time_split(request, trend_grain(request), context);
+  if (draft.trends && time_key_of(request) == nullptr)
+    add_time_split(request, trend_grain(request, context), context);
   if (request.operation == growth || request.operation == change || request.operation == difference)
     default_growth(draft, context);
   default_ranking(draft, context);

@@ -24,6 +24,9 @@ struct Draft {
   bool asks_amount = false;       // "how much"
   bool wants_one = false;         // "which has"
   bool names_kind = false;        // see Phrase
+  bool ends_with_that = false;    // "what was the high then?"
+  bool follows_up = false;        // the last request has been merged in
+  bool breaks_down = false;       // "sector breakdown"
   bool guesses_rows = false;      // "the most popular category" was taken to count this dataset's rows
   bool ranks_pair = false;        // "which was better?"
   bool ranks_within = false;      // "the top 2 per office"

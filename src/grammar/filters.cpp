@@ -157,6 +157,10 @@ void place_period(Assembly& assembly, std::size_t at) {
 
 void settle_selections(Assembly& assembly) {
   Request& request = assembly.request;
+  // With "both", a figure beside a test was probably meant to be tested too.
+  if (assembly.every && request.tests.size() == 1 &&
+      std::ranges::any_of(request.figures, std::not_fn(is_count)))
+    assembly.context.unsure();
   for (Selection& selection : request.selections) {
     const bool of_others = picks_others(assembly, selection);
     if (selection.mode == Mode::absent && (!of_others || request.ranking.on)) selection.mode = Mode::without;

@@ -136,6 +136,14 @@ void edit_statistic(Request& request, Draft& draft) {
       draft.request.has_head())
     return;
   Expr& figure = request.figures[0];
+  if (figure == Expr::call("count") && draft.operation && !draft.operation->is(Word::data) &&
+      request.splits.empty()) {
+    // "What do they add up to?"
+    request.figures.clear();
+    draft.names_rows = true;
+    draft.asks_amount = draft.operation->is(Word::total);
+    return;
+  }
   const bool of_rows = is_statistic(figure) && figure.args.size() == 1;
   if (draft.ranks_unnamed && !draft.states_limit && of_rows && request.splits.empty()) {
     figure.text = draft.request.ranking.descending ? "max" : "min";
@@ -288,6 +296,12 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
       const bool was_count_of_groups =
           !request.unit.empty() && is_count(request.figures.at(0)) && !context.is_series();
       if (was_count_of_groups && !request.tests.empty()) context.unsure();
+      // "How many funds is that?"
+      if (!fresh.unit.empty() && is_count(fresh.figures[0])) {
+        if (request.ranking.on && request.asked == fresh.unit) context.unsure();
+        std::erase(request.asked, fresh.unit[0]);
+        std::erase(request.splits, fresh.unit[0]);
+      }
       request.figures = fresh.figures;
       request.unit = fresh.unit;
       if (request.rows && !request.ranking.on && !fresh.rows) request.rows = false;
@@ -411,6 +425,7 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   }
   if (!draft.request.memberships.empty() || draft.request.streak.on) context.unsure();
   draft.request = std::move(previous);
+  draft.follows_up = true;
   draft.pointer = Draft::Pointer::none;
 }
 

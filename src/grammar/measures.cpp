@@ -65,6 +65,17 @@ void join_directions(Phrases& phrases, const Context& context) {
       phrases.take(at--);
       continue;
     }
+    // "negative on both MTD and YTD"
+    const std::size_t first = at + (phrases[at + 1].is(Word::both) ? 2 : 1);
+    if (phrases[first].is(Kind::variant) && phrases[first + 1].is(Kind::variant) &&
+        phrases[first + 1].listed()) {
+      for (const std::size_t variant : {first, first + 1}) {
+        phrases[variant] = measure_phrase(*phrases[variant].span.field, phrases[variant]);
+        phrases[variant].direction = direction;
+      }
+      for (std::size_t dropped = at; dropped < first; ++dropped) phrases.drop(at);
+      continue;
+    }
     std::size_t other = at;
     if (takes_it(phrases[at - 1]) && !word.listed() && !word.after(Word::but)) other = at - 1;
     if (other == at && takes_it(phrases[at + 1]) && phrases[at + 1].attached()) other = at + 1;
@@ -181,6 +192,15 @@ void join_units(Phrases& phrases, const Context& context) {
       phrases.drop(--at);
       phrases[at].lead.push_back(Word::how_much);
     }
+    // "how often..., in %" and "how much of..., in percent" ask for a share.
+    if (percent && at + 1 == phrases.size() && at > 0 &&
+        (phrases[0].is(Word::count) || (phrases[0].after(Word::how_much) && phrases[0].after(Word::of)))) {
+      phrases.take(at);
+      if (phrases[0].is(Word::count)) phrases.take(0);
+      phrases[0].lead = {Word::of};
+      phrases.insert(0, word_phrase(Word::share));
+      return;
+    }
     const std::string unit = percent ? "%" : "points";
     std::size_t measure = at + 1;
     if (!phrases[measure].is(Kind::measure) || !phrases[measure].attached()) {
@@ -282,6 +302,18 @@ void join_measures(Phrases& phrases, Context& context) {
   drop_carriers(phrases, context);
   join_units(phrases, context);
   join_absolutes(phrases);
+}
+
+// "high - close > 400": what is compared is the whole.
+void join_compared_arithmetic(Phrases& phrases) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const std::size_t right = phrases[at + 1].is(Kind::measure) ? at + 1 : at + 2;
+    const bool compared = phrases[right + 1].is_any(
+        {Word::more, Word::less, Word::at_least, Word::at_most, Word::equal, Word::between});
+    if (phrases[at].is(Kind::measure) && phrases[right].is(Kind::measure) && compared &&
+        !phrases[at + 1].is(Word::less))
+      join_operation(phrases, at);
+  }
 }
 
 void join_arithmetic(Phrases& phrases, Context& context) {

@@ -38,16 +38,20 @@ void join_searches(Phrases& phrases, const Context& context) {
 void join_quotations(Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& key = phrases[at + 1];
-    const std::string& text = phrases[at].span.text;
-    const bool quoted =
-        text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
-    if (!quoted || !key.is(Kind::key) || !key.after(Word::preposition) || key.field == nullptr ||
+    const Span& span = phrases[at].span;
+    const std::string& text = span.text;
+    if (!key.is(Kind::key) || !key.after(Word::preposition) || key.field == nullptr ||
         key.field->type != FieldType::text)
       continue;
+    const bool quoted =
+        text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
+    const bool is_part = span.kind == Span::Kind::name && span.names[0].way == NameMatch::Way::part &&
+                         span.names[0].field == key.field && key.after(Word::definite) && !key.span.plural;
+    if (!quoted && !is_part) continue;
     Phrase test;
     test.kind = Kind::test;
     test.on_rows = true;
-    test.expr = binary("contains", key.expr, Expr::string(text.substr(1, text.size() - 2)));
+    test.expr = binary("contains", key.expr, Expr::string(quoted ? text.substr(1, text.size() - 2) : text));
     phrases.merge(at, at + 1, test);
   }
 }
@@ -135,7 +139,10 @@ void resolve_name(Phrases& phrases, std::size_t at, Context& context) {
 
   if (noun_follows && match.ambiguous) {
     next.lead.push_back(each ? Word::by : Word::all);
-    if (each) phrases.drop(at - 1);
+    const bool counts_them =
+        phrases[at - 1].is(Kind::number) &&
+        phrases[at - 1].span.number == std::to_string(match.values.size());  // "all three"
+    if (each || counts_them) phrases.drop(at - 1);
   } else if (noun_follows) {
     phrases.take(at + 1);
   }
@@ -194,14 +201,12 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
     target.kind = Kind::test;
     target.expr = Expr::call("is_null", {target.identity.empty() ? target.expr : target.identity[0]});
     target.on_rows = true;
-  } else if (target.is(Kind::measure) && next == at + 1 && word.is(Word::negation) &&
+  } else if (target.is(Kind::measure) && !phrases[at + 1].is(Kind::rows) && word.is(Word::negation) &&
              target.field != nullptr) {
     target.kind = Kind::test;
     target.on_rows = !rolls_up(*target.field);
     target.figures = {target.expr};
-    target.expr = target.on_rows
-                      ? Expr::call("is_null", {target.expr})
-                      : binary("=", binary("coalesce", target.expr, Expr::number("0")), Expr::number("0"));
+    target.expr = binary("=", binary("coalesce", target.expr, Expr::number("0")), Expr::number("0"));
   } else if (next == phrases.size() && phrases[at - 1].is(Kind::name) && mode == Mode::absent) {
     phrases[at - 1].mode = mode;  // "...that Heather does not"
   } else {

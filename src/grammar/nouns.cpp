@@ -103,9 +103,10 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
     // "P&L fund" could be anything; "total P&L of funds" is one figure.
     if (!questioned && at > figure && !key.listed() && !key.after(Word::preposition))
       assembly.context.unsure();
-    if (!questioned && (assembly.draft.totals || request.combined) && key.span.plural &&
-        key.after(Word::preposition))
-      return;
+    const bool is_id = key.field != nullptr && key.field->role == Role::identifier;
+    const bool adds_up = assembly.draft.totals || request.combined || is_id ||
+                         (is_count(phrases[figure].expr) && key.after(Word::definite));
+    if (!questioned && adds_up && key.span.plural && key.after(Word::preposition)) return;
     if (questioned && key.is_grain() && !key.span.plural && !key.after(Word::list)) pick_by_extreme(assembly);
   }
   const bool wants_one_total =
@@ -181,8 +182,8 @@ void place_key(Assembly& assembly, std::size_t at) {
     assembly.draft.ranks_within = assembly.draft.ranks_within || key.after_any({Word::each, Word::per});
   } else if (is_day && assembly.context.is_series() && only_names_unit(phrases, at)) {
     return;
-  } else if (key.after(Word::all) && !picked && !assembly.draft.compares &&
-             (at != assembly.asked || phrases.has(Kind::measure))) {
+  } else if (key.after(Word::all) && (!picked || (at != assembly.asked && key.after(Word::preposition))) &&
+             !assembly.draft.compares && (at != assembly.asked || phrases.has(Kind::measure))) {
     request.combined = true;
     assembly.draft.lifts.push_back(key.expr);
   } else if (points_at_one(phrases, at) && !picked) {

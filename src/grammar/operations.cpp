@@ -87,7 +87,14 @@ std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phra
 
 // "NQ closed up while ES closed down": each test is of the name before it.
 void give_tests_to_names(Phrases& phrases) {
-  const auto names = two_names(phrases);
+  auto names = two_names(phrases);
+  // "both NQ and ES fell"
+  if (names && names->second == names->first + 1 && phrases[names->first - 1].is(Word::both) &&
+      phrases[names->second + 1].is(Kind::test) && !phrases.has(Kind::test, names->second + 2)) {
+    phrases.insert(names->second, phrases[names->second + 1]);
+    phrases.drop(names->first - 1);
+    names = two_names(phrases);
+  }
   if (!names || !phrases[names->first + 1].is(Kind::test) || !phrases[names->second + 1].is(Kind::test))
     return;
   for (const std::size_t at : {names->second, names->first}) {
@@ -105,9 +112,15 @@ void give_tests_to_names(Phrases& phrases) {
 
 // "funds bigger than Alder", "which funds beat Alder"
 void take_rival(Phrases& phrases, const Context& context) {
-  const std::size_t word = phrases.find_if([](const Phrase& phrase) {
+  std::size_t word = phrases.find_if([](const Phrase& phrase) {
     return phrase.is_any({Word::comparative, Word::beat});
   });
+  // "which funds beat Alder on MTD": the measure goes before its comparison.
+  if (const std::size_t last = phrases.size() - 1; word + 1 < last && phrases[last].is(Kind::measure) &&
+                                                   phrases[last - 1].is(Kind::name) && !two_names(phrases) &&
+                                                   phrases.find(Kind::measure) == last) {
+    phrases.insert(word++, phrases.take(last));
+  }
   const std::size_t name = phrases.size() - 1;
   const Phrase contest = phrases[word];
   const Phrase rival = phrases[name];

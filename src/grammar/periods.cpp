@@ -51,7 +51,11 @@ void settle_variants(Phrases& phrases, const Context& context) {
 void settle_years(Phrases& phrases, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     Phrase& year = phrases[at];
-    if (!year.is(Kind::period) || year.span.number.empty() || !year.attached()) continue;
+    if (!year.is(Kind::period) || year.span.number.empty()) continue;
+    const bool upper_bound = phrases[at - 2].is(Word::between) && phrases[at - 1].is(Kind::number);
+    const bool lower_bound = phrases[at - 1].is(Word::between) && phrases[at + 1].is(Kind::number);
+    if (upper_bound || lower_bound) year.kind = Kind::number;
+    if (!year.attached()) continue;
     const Phrase& before = phrases[at - 1];
     const bool compared = before.is_any({Word::than, Word::more, Word::less, Word::at_least, Word::equal});
     // "revenue over 2021", "2022 was better than 2021"

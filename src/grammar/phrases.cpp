@@ -115,8 +115,10 @@ void as_calendar(Phrase& phrase, const Context& context) {
   const bool named = weekday || span.kind == Span::Kind::hour;
   phrase.kind = named ? Kind::name : Kind::key;
   phrase.expr = context.time_key(!named ? span.text_value : weekday ? "weekday" : "hour").expr;
-  if (named)
-    phrase.choice = {span.text, {weekday ? Expr::string(span.text_value) : Expr::number(span.number)}};
+  if (named) phrase.choice.label = span.text;
+  if (named && !weekday) phrase.choice.values = {Expr::number(span.number)};
+  for (const std::string& day : split(weekday ? span.text_value : "", ','))
+    phrase.choice.values.push_back(Expr::string(day));
 }
 
 Phrase phrase_of(const Span& span, const Context& context) {
@@ -214,6 +216,8 @@ Phrases::Phrases(const Reading& reading, Context& context) {
     if (!span.corrected.empty())
       context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
     if (is_spare_pronoun(reading.spans, at)) continue;
+    if (span.ignorable() && span.is(Word::greeting) && !items_.empty() && !contains(lead, Word::comma))
+      context.unread(span.text);  // "this morning"
     if (span.ordinal && at + 1 < reading.spans.size() && reading.spans[at + 1].number == "1" &&
         reading.spans[at + 1].is(Word::filler)) {
       span.kind = Span::Kind::word;  // "the second one"

@@ -128,6 +128,7 @@ void join_periods(Phrases& phrases, Context& context);
 void join_measures(Phrases& phrases, Context& context);
 void join_indicators(Phrases& phrases, Context& context);
 void join_aggregates(Phrases& phrases, Context& context);
+void join_compared_arithmetic(Phrases& phrases);
 void join_tests(Phrases& phrases, Context& context);
 void join_arithmetic(Phrases& phrases, Context& context);
 void join_negations(Phrases& phrases, Context& context);

@@ -52,7 +52,17 @@ void PlanWriter::apply_filters() {
     context_.unsure();
   std::vector<Expr> periods;
   for (const Period& period : request_.periods) periods.push_back(during(period));
-  if (!periods.empty()) step_.where.push_back(joined("or", periods));
+  // "channels used in 2021 but not in 2023"
+  const bool lacks_period = std::ranges::any_of(request_.tests, [](const Test& test) {
+    return !test.on_rows && test.expr.any([](const Expr& part) { return part.is_call("during"); }) &&
+           !test.part;
+  });
+  if (!periods.empty() && lacks_period) {
+    if (!figures_.empty()) context_.unsure();
+    having_.push_back(has_rows(joined("or", periods)));
+  } else if (!periods.empty()) {
+    step_.where.push_back(joined("or", periods));
+  }
   for (const Test& test : request_.tests) apply_test(test);
 }
 

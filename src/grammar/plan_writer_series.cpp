@@ -76,7 +76,8 @@ void PlanWriter::separate_series() {
   const auto pins = [&](const Expr& test) {
     return test.any([&](const Expr& part) { return part.is_call("=") && part.args[0] == key.expr; });
   };
-  if (has_key(key.expr) || std::ranges::any_of(step_.where, pins) || std::ranges::any_of(having_, pins))
+  if (has_key(key.expr) || std::ranges::any_of(step_.where, pins) || std::ranges::any_of(having_, pins) ||
+      std::ranges::any_of(figures_, pins))
     return;
   keys_.insert(keys_.begin(), key);
   constexpr std::size_t few = 3;

@@ -52,8 +52,9 @@ void take_pointers(Phrases& phrases, Draft& draft) {
     draft.point(Pointer::weak, {});
     phrases.drop(opens_with_now ? 0 : 1);
   }
-  const bool ends_with_that = phrases[phrases.size()].after(Word::that);
-  if (phrases.mentions(Word::same) || ends_with_that || phrases[phrases.find(Word::versus)].after(Word::that))
+  draft.ends_with_that = phrases[phrases.size()].after(Word::that);
+  if (phrases.mentions(Word::same) || draft.ends_with_that ||
+      phrases[phrases.find(Word::versus)].after(Word::that))
     draft.point(Pointer::same, {});
   if (phrases.mentions(Word::add)) draft.adds = true;  // "and cost too"
   if (phrases[0].is(Word::add)) {

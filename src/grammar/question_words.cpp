@@ -39,6 +39,12 @@ void take_when(Assembly& assembly, bool has_key) {
     return phrase.is_noun() || phrase.is(Kind::measure);
   }) < when;
   if (is_conjunction || has_key || !assembly.request.asked.empty()) return phrases.drop(when);
+  if (context.dataset.snapshots && phrases.size() == 2 &&
+      phrases.has(Kind::rows)) {  // "what date are the holdings as of?"
+    phrases[when].kind = Kind::measure;
+    phrases[when].expr = Expr::call("max", {Expr::name(context.dataset.time)});
+    return;
+  }
   if (context.dataset.time.empty() || context.dataset.snapshots) context.no_dates(phrases[when].span.text);
   if (phrases.any(&Phrase::is_adverb)) context.unsure();
 

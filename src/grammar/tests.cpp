@@ -253,7 +253,7 @@ void join_signs(Phrases& phrases, const Context& context) {
   const bool picked = phrases.any(picks) && !phrases.mentions(Word::how_much);
   const bool other_figure =
       phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.direction == 0; });
-  const bool ranked = phrases.any(is_superlative);
+  const bool ranked = phrases.any(is_superlative) && !phrases.has(Word::streak);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& measure = phrases[at];
     if (!measure.is(Kind::measure) || measure.direction == 0 || measure.field == nullptr) continue;

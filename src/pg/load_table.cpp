@@ -234,7 +234,11 @@ void LoadTarget::finish(const ingest::Schema& schema, const std::string& fingerp
                     {});
 
   database_.execute("ANALYZE " + table_.qualified, {});
-  register_loaded(table_.oid, table_.name);
+  std::map<std::string, std::string> units;
+  for (const ingest::FileColumn& column : schema.columns) {
+    if (!column.unit.empty()) units[column.name] = column.unit;
+  }
+  register_loaded(table_.oid, table_.name, units);
 }
 
 void LoadTarget::index(const ingest::FileColumn& column) {

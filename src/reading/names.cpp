@@ -20,7 +20,9 @@ bool is_filler(const std::string& word, const Lexicon& lexicon) {
 // Short words and codes are too like each other, and people rarely mistype a first letter.
 bool is_typo_of(const std::string& typed, const std::string& stored) {
   constexpr std::size_t shortest = 5;
-  return code_points(stored).size() >= shortest && !has_digit(stored) &&
+  // "Rated" is a word of its own, and no slip for "rates".
+  const bool other_ending = typed.size() == stored.size() && stem_by_script(typed) == stem_by_script(stored);
+  return code_points(stored).size() >= shortest && !has_digit(stored) && !other_ending &&
          code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
 }
 
@@ -228,6 +230,9 @@ std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
       if (words.size() > 1 && lexicon.root(words.back()) == root)
         std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
       if (words.size() != 1 || lexicon.root(words[0]) != root) continue;
+      if (!lexicon.singulars(words[0]).empty() &&
+          !contains(lexicon.singulars(words[0]), sentence_[token].text))
+        continue;  // "rated" is not Rates
       merge_names(span.names, {{&dataset, &field, {value}, NameMatch::Way::alias, true}}, dataset);
     }
   }

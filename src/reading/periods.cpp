@@ -143,7 +143,10 @@ class PeriodMatcher {
       with_year(end, {Grain::day, month, day});
       // "Jan 23" may be January 2023.
       const int years_back = year_of(now_()) - short_year(first_ + 1);
-      if (end == first_ + 2 && years_back >= 0 && years_back < 5 && matches_.size() > before) {
+      const bool starts_range =
+          words_.entry(end + 1).month > 0 && integer(end + 2, 2) > 0 && year(end + 3) + year(end + 4) > 0;
+      if (end == first_ + 2 && !starts_range && years_back >= 0 && years_back < 5 &&
+          matches_.size() > before) {
         matches_[before].span = {};
       }
       return;

@@ -38,8 +38,9 @@ void settle_names(std::vector<Span>& spans) {
       span.kind = Kind::name;
     }
     const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind == Kind::rows;
-    const bool proper_noun = at > 0 && spans[at - 1].is(Word::preposition) && fold(span.text) != span.text &&
-                             contains(span.names.front().values, span.text);
+    const bool proper_noun = (at > 0 || (spans.size() > 1 && spans[1].is(Word::versus))) &&
+                             fold(span.text) != span.text && contains(span.names.front().values, span.text) &&
+                             (span.kind == Kind::word || (at > 0 && spans[at - 1].is(Word::preposition)));
     const bool calendar = span.kind == Kind::period || span.kind == Kind::number || span.kind == Kind::rows;
     if ((before_noun || proper_noun) && !function_word && !calendar) span.kind = Kind::name;
     // Nobody excludes all the rows.

@@ -21,7 +21,10 @@ class Vocabulary {
   using Index = std::unordered_map<std::string, std::vector<Term>>;
 
   explicit Vocabulary(const Dataset& dataset) {
-    add_wording(dataset.name, dataset.wording, {.kind = Span::Kind::rows});
+    // Where the rows of `orders` are their lines, a field goes by that word.
+    const bool name_is_taken = std::ranges::any_of(
+        dataset.fields, [&](const Field& field) { return contains(field.wording.synonyms, dataset.name); });
+    add_wording(name_is_taken ? "" : dataset.name, dataset.wording, {.kind = Span::Kind::rows});
     add_all(dataset.row_words, {.kind = Span::Kind::rows, .word = Word::rows});
     add_all(dataset.verbs, {.kind = Span::Kind::word, .word = Word::filler});
     for (const Field& field : dataset.fields) add_field(dataset, field);
@@ -133,15 +136,19 @@ std::optional<Span> span_of(const Term& term, const Dataset& dataset, Catalog& c
 
 // Two letters swapped, or one left out or doubled, inside the word. Other edits too often make another word.
 bool is_slip_for(const std::string& typed, const std::string& word) {
-  constexpr std::size_t shortest = 5;
+  constexpr std::size_t shortest = 4;
+  constexpr std::size_t long_word = 9;  // which no small change turns into another
   if (word.size() < shortest || typed.size() + 1 < word.size() || typed.size() > word.size() + 1 ||
       typed[0] != word[0])
     return false;
   const auto at = static_cast<std::size_t>(std::ranges::mismatch(typed, word).in1 - typed.begin());
   if (at == typed.size()) return false;
-  if (typed.size() < word.size()) return word.size() > shortest && typed.substr(at) == word.substr(at + 1);
+  if (typed.size() < word.size())
+    return word.size() > shortest + 1 && typed.substr(at) == word.substr(at + 1);
   if (typed.size() > word.size())
-    return typed[at] == typed[at - 1] && typed.substr(at + 1) == word.substr(at);
+    return word.size() > shortest && typed[at] == typed[at - 1] && typed.substr(at + 1) == word.substr(at);
+  if (word.size() >= long_word && at + 2 < word.size() && typed.substr(at + 1) == word.substr(at + 1))
+    return true;
   return typed[at] == word[at + 1] && typed[at + 1] == word[at] &&
          typed.substr(at + 2) == word.substr(at + 2);
 }

@@ -28,12 +28,31 @@ const Turn* last_answered(const Turns& turns) {
   return found == turns.rend() ? nullptr : &*found;
 }
 
-void understand(Attempt& attempt, Context& context, const Turn* last) {
+// Whether a question since the last answer changed the subject in words that could not all be read.
+bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& context) {
+  const Turn& turn = turns.back();
+  if (turn.answered() || turn.clarification) return false;
+  const Question earlier = read_question(turn.question, context.catalog, &context.dataset);
+  const std::vector<Span> spans = read_against(earlier, context.dataset, context.catalog).spans;
+  const auto field_of = [](const Span& span) {
+    return span.kind == Span::Kind::name ? span.names[0].field : span.field;
+  };
+  const auto is_left_open = [&](const Span& span) {
+    if (span.kind == Span::Kind::period)
+      return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
+    return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
+  };
+  return std::ranges::count(spans, Span::Kind::unknown, &Span::kind) > 0 &&
+         std::ranges::any_of(spans, is_left_open);
+}
+
+void understand(Attempt& attempt, Context& context, const Turns& turns) {
+  const Turn* last = last_answered(turns);
   Draft draft = assemble(*attempt.reading, context);
   attempt.has_partner = draft.has_partner;
   std::optional<Request> previous = last != nullptr ? request_from_text(last->notes) : std::nullopt;
   if (last != nullptr && is_elliptical(draft, previous, context)) {
-    if (!previous) context.unsure();
+    if (!previous || lost_the_thread(turns, *attempt.reading, context)) context.unsure();
     follow_up(draft, std::move(*previous), *last, context);
     attempt.proposal.follows_up = true;
   }
@@ -49,12 +68,12 @@ void understand(Attempt& attempt, Context& context, const Turn* last) {
     context.unsure();
 }
 
-Attempt attempt_reading(const Question& question, const Reading& reading, const Turn* last,
+Attempt attempt_reading(const Question& question, const Reading& reading, const Turns& turns,
                         Catalog& catalog) {
   Attempt attempt{&reading};
   Context context(question, *reading.dataset, catalog);
   try {
-    understand(attempt, context, last);
+    understand(attempt, context, turns);
     attempt.outcome = Attempt::Outcome::planned;
   } catch (const AskBack& asked) {
     attempt.outcome = Attempt::Outcome::asks_back;
@@ -197,8 +216,7 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
   }
   std::vector<Attempt> attempts;
   for (const Reading& reading : question.readings) {
-    if (!reading.dataset->report)
-      attempts.push_back(attempt_reading(question, reading, last_answered(turns), catalog));
+    if (!reading.dataset->report) attempts.push_back(attempt_reading(question, reading, turns, catalog));
   }
   return decide(question, attempts, dataset_in_mind(turns, catalog), catalog);
 }
