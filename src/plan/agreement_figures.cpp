@@ -34,7 +34,7 @@ class FigureAgreement {
         if (!sides_.is_in_request(span) || !sides_.all_read_alike(span)) continue;
         if (span.kind == Span::Kind::number) check_number(span);
         if (span.kind == Span::Kind::period && span.period) check_period(span, *span.period, reading);
-        if (span.kind == Span::Kind::word) check_negation(span);
+        if (span.kind == Span::Kind::word) check_negation(span, reading);
       }
     }
     check_own_numbers();
@@ -132,9 +132,23 @@ class FigureAgreement {
            (contains(usage_.numbers, std::to_string(year_of(day))) || reading.dataset->day_starts_at != 0);
   }
 
-  void check_negation(const Span& span) const {
+  // "Last week, not including this week" is honoured by taking only the other period.
+  [[nodiscard]] bool leaves_out_period_after(const Span& negation, const Reading& reading) const {
+    const auto next = std::ranges::find_if(
+        reading.spans, [&](const Span& span) { return span.begin >= negation.end && !span.ignorable(); });
+    if (next == reading.spans.end() || !next->period || usage_.periods.empty()) return false;
+    const Date now = sides_.exchange.catalog.now(*reading.dataset);
+    const DateRange unwanted = next->period->dates(now);
+    return std::ranges::all_of(usage_.periods, [&](const Period& period) {
+      const DateRange taken = period.dates(now);
+      return (taken.last && taken.last < unwanted.first) || (unwanted.last && unwanted.last < taken.first);
+    });
+  }
+
+  void check_negation(const Span& span, const Reading& reading) const {
     const bool negates = (span.is(Word::negation) || span.is(Word::without)) && !span.is(Word::count);
     if (!negates || usage_.negates || contains(usage_.numbers, "0") || sides_.is_glossed(span.text)) return;
+    if (leaves_out_period_after(span, reading)) return;
     // The opposite may be stored or defined: "not closed" is open, and "not active" is false.
     const auto is_condition = [&](const std::string& name) {
       return std::ranges::any_of(usage_.datasets,

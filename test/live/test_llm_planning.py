@@ -69,6 +69,7 @@ REJECTED = [
         "'Sequoia 11'",
     ),
     ("How many trades?", plan("holdings", select=["count()"]), "does not read trades"),
+    ("total amount excluding 2024", total("during(placed, '2024')"), "excludes nothing"),
     ("total amount in 2024", total(), "does not keep to that period"),
     ("total amount in February 2024", total("during(placed, '2024-03')"), "another period"),
     ("total amount of orders over 15", total("amount > 20"), "does not use that number"),
@@ -172,6 +173,12 @@ def test_sql_that_fits_is_answered(shop, llm, question, sql, figure, warning):
     assert answer.plan["sql"] == answer.sql == sql
     assert set(answer.provenance["tables"]) == set(re.findall("holdings|trades|orders|parcels", sql))
     assert [warning in text for text in answer.provenance["warnings"]] == ([True] if warning else [])
+
+
+def test_a_period_is_left_out_by_taking_another(shop, llm):
+    llm.will_say(total("during(placed, '2023')"))
+    answer = ask(shop, "total amount in 2023, not including 2024")
+    assert (answer.value, answer.trace["llm_calls"]) == (10, 1)
 
 
 def test_a_follow_up_sees_the_last_query(shop, llm):
