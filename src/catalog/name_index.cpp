@@ -35,7 +35,7 @@ NameIndex::NameIndex(std::vector<std::string> values) : values_(std::move(values
     add_whole(whole.glued, value);
     if (wholes_.count(whole.any_number) < max_numbered_alike) add_whole(whole.any_number, value);
     for (const std::string& word : words) add_word(word, value);
-    // "Hold Co" may be typed as "holdco".
+    // "Birch Wood" may be typed as "birchwood".
     if (words.size() > 1 && words.size() <= 3 && !has_digit(values_[value])) add_word(join(words, ""), value);
   }
 }

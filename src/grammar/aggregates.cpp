@@ -4,7 +4,7 @@
 namespace fundqa::grammar {
 namespace {
 
-// What may stand between an operator and its noun: "how many open Garfield positions".
+// What may stand between an operator and its noun: "how many open Alder positions".
 bool is_adjective(const Phrase& phrase) {
   return phrase.is(Kind::name) || phrase.is(Kind::test) || phrase.is(Kind::period) ||
          phrase.is_any({Word::distinct, Word::without, Word::total}) ||

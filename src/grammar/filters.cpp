@@ -97,7 +97,7 @@ void place_name(Assembly& assembly, std::size_t at) {
 
   const bool by_and = name.after(Word::conjunction);
   assembly.joined_by_and = assembly.joined_by_and || by_and;
-  // "the biggest in Garfield and in Heather"
+  // "the biggest in Alder and in Juniper"
   if (by_and && name.after(Word::preposition) && request.ranking.on) add_once(request.splits, name.key());
   if (draft.compares) return;
   if (name.after(Word::alternative) && !request.ranking.on) request.combined = true;
@@ -169,7 +169,7 @@ void settle_selections(Assembly& assembly) {
       selection.mode = Mode::alone;
     }
     if (selection.mode != Mode::any || selection.choices.size() < 2) continue;
-    // "Days when both NQ and ES fell" needs the tests to hold of each at once.
+    // "Days when both ZEN and QUO fell" needs the tests to hold of each at once.
     if (assembly.every && !request.tests.empty()) assembly.context.unsure();
     if (!of_others) continue;
     const bool only_picks = request.figures.empty() && !request.ranking.on && request.splits.empty();

@@ -6,7 +6,7 @@ namespace {
 
 using Mode = Selection::Mode;
 
-// "names containing Bain"
+// "names containing Pharma"
 void join_searches(Phrases& phrases, const Context& context) {
   for (std::size_t at = 1; at < phrases.size(); ++at) {
     const Phrase& word = phrases[at];
@@ -208,7 +208,7 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
     target.figures = {target.expr};
     target.expr = binary("=", binary("coalesce", target.expr, Expr::number("0")), Expr::number("0"));
   } else if (next == phrases.size() && phrases[at - 1].is(Kind::name) && mode == Mode::absent) {
-    phrases[at - 1].mode = mode;  // "...that Heather does not"
+    phrases[at - 1].mode = mode;  // "...that Juniper does not"
   } else {
     context.unread(word.span.text);
   }

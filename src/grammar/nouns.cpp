@@ -13,7 +13,7 @@ void take_each(Assembly& assembly, std::size_t at) {
   std::size_t target = noun_after(phrases, at - 1);
   if (target == phrases.size() && phrases[at].is(Kind::name)) target = at;
   if (at == phrases.size() && word.is(Word::each)) {
-    // "Garfield and Heather, one each"; "funds, and how many each"
+    // "Alder and Juniper, one each"; "funds, and how many each"
     const auto is_second_name = [](const Phrase& phrase) { return phrase.is(Kind::name) && phrase.listed(); };
     target = phrases.find_if(is_second_name);
     if (target == phrases.size() && !phrases.has(Kind::key))

@@ -28,7 +28,7 @@ Places without_subject(const Places& places, const Phrases& phrases, const Conte
   return others.empty() && !context.is_series() ? places : others;
 }
 
-// "Garfield's share of...", "...that are short", "chance of a green day": which filters mark the part.
+// "Alder's share of...", "...that are short", "chance of a green day": which filters mark the part.
 Places part_of_share(const Phrases& phrases, std::size_t word, const Context& context) {
   const std::size_t key = phrases.find_if([](const Phrase& phrase) { return phrase.is(Kind::key); });
   const std::size_t verb = phrases.find_if(
@@ -85,10 +85,10 @@ std::optional<std::pair<std::size_t, std::size_t>> two_names(const Phrases& phra
   return std::nullopt;
 }
 
-// "NQ closed up while ES closed down": each test is of the name before it.
+// "ZEN closed up while QUO closed down": each test is of the name before it.
 void give_tests_to_names(Phrases& phrases) {
   auto names = two_names(phrases);
-  // "both NQ and ES fell"
+  // "both ZEN and QUO fell"
   if (names && names->second == names->first + 1 && phrases[names->first - 1].is(Word::both) &&
       phrases[names->second + 1].is(Kind::test) && !phrases.has(Kind::test, names->second + 2)) {
     phrases.insert(names->second, phrases[names->second + 1]);

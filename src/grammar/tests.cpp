@@ -88,7 +88,7 @@ class TestJoiner {
  private:
   bool take_subject_before() {
     if (subject_) return true;
-    // "days when the RSI of NQ was above 70": the figure moves up to its test.
+    // "days when the RSI of ZEN was above 70": the figure moves up to its test.
     std::size_t far = first_ - 1;
     while (phrases_[far].is(Kind::name) || phrases_[far].is(Kind::period)) --far;
     const auto heads = [](const Phrase& phrase) { return phrase.is_noun() || is_count(phrase.expr); };

@@ -59,7 +59,7 @@ std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog)
     spans.push_back(&span);
     std::ranges::move(words_of(span.text), std::back_inserter(words));
   }
-  // A whole name answers only its own part of a choice such as "NQ 2024".
+  // A whole name answers only its own part of a choice such as "ZEN 2024".
   const bool whole_name = spans.size() == 1 && spans[0]->kind == Span::Kind::name &&
                           spans[0]->names[0].way <= NameMatch::Way::alias;
   const Choice* choice = whole_name ? nullptr : choice_by_name(words_of(reply), choices);
