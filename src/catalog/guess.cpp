@@ -114,7 +114,8 @@ Words short_forms(const Guess& guess) {
     if (!paired_with("unit", head).empty()) forms.push_back(but_last);
     if (is_listed("duration", head) && words.size() > 1)
       forms.insert(forms.end(), {but_last + " time", head});
-    if (is_listed("gauge", head)) forms.push_back(but_last);
+    const bool ends_in_minutes = head == "min" && guess.name.has("burden");
+    if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;

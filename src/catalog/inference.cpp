@@ -163,7 +163,10 @@ class Inference {
   void add_size() {
     const Guess* size = first_of("size", [](const Guess& guess) { return guess.adds; });
     set("size_measure", size);
-    if (size == nullptr) return;
+    if (size == nullptr) {
+      if (!is_taken("volume")) json_["synonyms"].push_back(head_ + " volume");
+      return;
+    }
     for (const std::string& word : paired_with("size word", head_)) {
       // "Average order value" must stay three words where an order has several lines.
       if (grouping_key() != nullptr && word.starts_with(head_ + " ")) continue;

@@ -19,7 +19,10 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   const Phrase& next = phrases[at + 1];
   std::size_t noun = noun_after(phrases, at);
   // "How many shares" asks for their sum.
-  const bool amount_follows = next.is(Kind::measure) && next.direction == 0 && next.attached();
+  const bool is_compared = phrases[at + 2].is_any(
+      {Word::more, Word::less, Word::at_least, Word::at_most, Word::between});  // "how many earn over 150k"
+  const bool amount_follows =
+      next.is(Kind::measure) && next.direction == 0 && next.attached() && !is_compared;
   if (noun == phrases.size() && amount_follows && next.field != nullptr && !rolls_up(*next.field) &&
       next.field->unit.empty())
     context.unsure();

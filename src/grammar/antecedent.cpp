@@ -30,10 +30,10 @@ void narrow_to_results(Request& request, const Turn& turn, const Draft& draft, c
   narrowed.dataset = request.dataset;
   narrowed.time = request.time;
   narrowed.figures = request.figures;
-  // "How much did it cost" is about the thing itself; "and its cost" stays within the same bounds.
+  narrowed.periods = request.periods;
+  // "How many holdings does it have" is about the thing itself; "and its P&L" keeps the same filters.
   if (draft.fragment || !one || request.rows || key.is_time()) {
     narrowed.selections = request.selections;
-    narrowed.periods = request.periods;
     std::erase_if(narrowed.selections, [&](const Selection& old) {
       return old.key == key.expr || old.mode > Selection::Mode::without;
     });

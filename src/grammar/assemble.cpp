@@ -33,6 +33,12 @@ void take_flags(Assembly& assembly) {
     if (size == nullptr) assembly.context.unread(last.span.text);
     last = measure_phrase(*size, last);
   }
+  // "What do the ten biggest add up to?" is not answered by listing them.
+  const std::size_t total = phrases.find(Word::total);
+  const bool qualifies_figure = phrases[total + 1].is(Kind::measure) && phrases[total + 1].attached();
+  if (total < phrases.size() && !qualifies_figure && assembly.request.ranking.limit > 1 &&
+      !assembly.request.combined && !phrases[total].after(Word::by))
+    assembly.context.unsure();
   if (phrases.consume(Word::total)) assembly.draft.totals = true;
   phrases.consume(Word::data);
   if (phrases.consume(Word::split)) {
@@ -59,6 +65,9 @@ void place_figure(Assembly& assembly, std::size_t at) {
   Expr figure = measure.expr;
   const bool plain = figure.kind == Expr::Kind::name && measure.field != nullptr;
   if (assembly.draft.totals && plain && !rolls_up(*measure.field)) figure = Expr::call("sum", {figure});
+  // A size such as "move" keeps its sign where nothing is compared by it.
+  if (plain && measure.field->formula && measure.field->formula->is_call("abs") && !request.ranking.on)
+    figure = measure.field->formula->args[0];
   if (assembly.running) {
     figure = Expr::call("running_total", {figure});
     draft.trends = true;
@@ -94,12 +103,18 @@ bool is_spare_verb(const Phrases& phrases, std::size_t at, const Dataset& datase
     return phrase.field != nullptr && phrase.field->role == Role::measure;
   };
   const bool has_object = (next.is(Kind::name) && next.attached()) || (at > 0 && is_count(next.expr));
-  return light || has_object || phrases.any(is_amount) || phrases.any(&Phrase::names_kind);
+  // "How many mugs did we sell" may count units, and not rows.
+  const auto names_event = [](const Phrase& phrase) {
+    return phrase.names_kind && phrase.field->priority >= telling_priority;
+  };
+  return light || has_object || phrases.any(is_amount) || phrases.any(names_event);
 }
 
 void place_word(Assembly& assembly, std::size_t at) {
   const Phrase& word = assembly.phrases[at];
-  if (word.is(Word::preposition) && assembly.phrases[at + 1].is(Kind::name)) return;  // "under"
+  const Phrase& next = assembly.phrases[at + 1];
+  if (word.is(Word::preposition) && (next.is(Kind::name) || next.after(Word::all_time)))
+    return;  // "under", "over"
   if (!word.is(Word::verb) || !is_spare_verb(assembly.phrases, at, assembly.context.dataset))
     assembly.context.unread(word.span.text);
   // "interest earned"
@@ -138,8 +153,8 @@ void settle_distinct(Assembly& assembly) {
   if (request.asked.empty() && request.unit.empty()) assembly.context.unsure();
   const Phrase& key = assembly.phrases[assembly.asked];
   if (assembly.draft.fragment && request.figures.empty() && key.field != nullptr &&
-      key.field->role == Role::identifier) {
-    request.figures = {Expr::call("count_distinct", {key.expr})};
+      (key.field->role == Role::identifier || (assembly.draft.lone_phrase && !key.identity.empty()))) {
+    request.figures = {count_of(key, assembly.context).expr};
     request.asked.clear();
   }
 }
@@ -147,8 +162,11 @@ void settle_distinct(Assembly& assembly) {
 // "Orders by region" and "green days per month" ask how many, and not which.
 void count_split_units(Assembly& assembly) {
   Request& request = assembly.request;
-  if (request.asked.size() != 1 || request.splits.empty() || !request.figures.empty() || request.ranking.on ||
-      request.rows || request.streak.on)
+  // "Trading days in March" too.
+  const bool counts_sessions = assembly.phrases[assembly.asked].span.is(Word::session) &&
+                               assembly.draft.fragment && request.tests.empty();
+  if (request.asked.size() != 1 || (request.splits.empty() && !counts_sessions) || !request.figures.empty() ||
+      request.ranking.on || request.rows || request.streak.on)
     return;
   const Phrase& key = assembly.phrases[assembly.asked];
   const bool is_unit = key.field != nullptr ? key.field->role == Role::identifier
@@ -193,8 +211,8 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
       [](const Phrase& phrase) { return phrase.after(Word::which) && phrase.after(Word::singular); });
   const bool counts_among = first.is(Word::count) && phrases[1].is_filter() &&
                             phrases[1].after_any({Word::be, Word::have});  // "how many are loans?"
-  draft.continues =
-      counts_among || (first.after(Word::preposition) && first.after(Word::which) && phrases.size() == 1);
+  draft.continues = counts_among || (first.after(Word::preposition) &&
+                                     first.after_any({Word::which, Word::what}) && phrases.size() == 1);
   draft.lists = draft.lists || first.is(Word::list);
   return draft;
 }
@@ -217,7 +235,7 @@ Draft assemble(const Reading& reading, Context& context) {
   join_periods(phrases, context);
   join_measures(phrases, context);
   join_indicators(phrases, context);
-  draft.lone_phrase = phrases.size() == 1 && draft.fragment;
+  draft.lone_phrase = phrases.size() == (phrases[0].is(Word::distinct) ? 2 : 1) && draft.fragment;
   join_aggregates(phrases, context);
   join_compared_arithmetic(phrases);
   join_tests(phrases, context);

@@ -126,13 +126,17 @@ void default_figure(Draft& draft, Context& context) {
     draft.guesses_rows = !of_rows;
     if (operates && !request.ranking.on) request.rows = false;
   } else if (draft.performs || draft.basis == Draft::Basis::performance) {
+    if (dataset.default_measure.empty() && (draft.performs || draft.ranks_pair))
+      throw Unread(Reason::not_in_data, context.lexicon.say("no_performance", {dataset.name}));
     use_measure(dataset.default_measure, request, context);
   } else if (ranks || request.operation == Request::Operation::share || draft.basis == Draft::Basis::size) {
     use_measure(dataset.size_measure, request, context);
   } else if (draft.names_rows && (splits || draft.totals) && (context.is_series() || draft.performs)) {
     request.figures = {Expr::call("count")};
     request.rows = false;
-  } else if ((of_rows && (splits || draft.totals)) ||
+  } else if ((of_rows && (splits || draft.totals ||
+                          (draft.fragment && draft.names_kind && request.tests.empty() &&
+                           !dataset.size_measure.empty() && dataset.default_measure.empty()))) ||
              (draft.breaks_down && !request.splits.empty() && !operates && dataset.default_measure.empty())) {
     use_count_and_size(draft, context);
   } else if (context.is_series() && !request.tests.empty()) {
@@ -220,6 +224,8 @@ void default_ranking(Draft& draft, Context& context) {
   }
   if (!request.asked.empty() || request.rows) return;
   if (draft.ranks_pair && !has_sides(request)) context.unsure();
+  if (draft.names_nothing && request.selections.empty() && request.splits.empty() && request.periods.empty())
+    ask_for_more(context.lexicon.say("which_context"), {}, context);  // "top 5"
   // "Where does Alder rank?"
   if (!draft.states_direction && request.splits.empty() && !has_sides(request) &&
       !request.selections.empty()) {
@@ -256,6 +262,11 @@ void default_ranking(Draft& draft, Context& context) {
 void refuse_echo(const Request& request, const Context& context) {
   const bool says_more = (!request.figures.empty() && !request.ranking.on) || !request.tests.empty();
   if (request.asked.size() != 1 || request.rows || says_more) return;
+  const auto is_its_period = [&](const Period& period) {
+    return period.from && period.is_single() && grain_name(period.from->grain) == request.asked[0].expr.text;
+  };
+  if (request.asked[0].is_time() && request.periods.size() == 1 && is_its_period(request.periods[0]))
+    context.unsure();
   for (const Selection& selection : request.selections) {
     const bool one_value = selection.mode == Selection::Mode::any && selection.choices.size() == 1 &&
                            selection.choices[0].values.size() == 1;
@@ -304,6 +315,7 @@ void complete(Draft& draft, Context& context) {
       request.asked.empty() && request.figures.size() < 2 && request.operation == Request::Operation::none) {
     ask_for_more(context.lexicon.say("which_other"), {}, context);
   }
+  draft.names_nothing = !request.has_head();
   default_figure(draft, context);
   refuse_echo(request, context);
   using enum Request::Operation;

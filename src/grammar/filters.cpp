@@ -93,6 +93,8 @@ void place_name(Assembly& assembly, std::size_t at) {
       name.mode == Mode::any && !name.after(Word::each) && before.expr != name.expr) {
     assembly.context.unsure();  // two values of one field, and nothing to say how they belong together
   }
+  if (name.after(Word::same) && !name.listed())
+    assembly.context.unsure();  // "...for Alder, what about Juniper"
   selection->choices.push_back(name.choice);
 
   const bool by_and = name.after(Word::conjunction);

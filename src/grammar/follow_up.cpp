@@ -237,8 +237,10 @@ void edit_ranking(Request& request, Draft& draft) {
   if (fresh.on) {
     const bool keeps_limit = ranking.on && !draft.states_limit && draft.fragment;
     const std::size_t limit = keeps_limit ? ranking.limit : fresh.limit;
-    ranking = fresh;
-    ranking.limit = limit;
+    const bool only_reranks = ranking.on && !draft.states_direction && !draft.request.figures.empty();
+    if (!only_reranks) ranking = fresh;
+    ranking.limit = only_reranks ? ranking.limit : limit;
+    draft.states_direction = draft.states_direction || only_reranks;
     draft.states_limit = draft.states_limit || keeps_limit;
   } else {
     draft.states_limit = true;
@@ -272,7 +274,11 @@ void edit_operation(Request& request, const Draft& draft, const Context& context
 
 bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, const Context& context) {
   const Request& request = draft.request;
-  if (draft.continues || (draft.ranks_unnamed && !has_filters(request) && !context.is_series())) return true;
+  const bool only_reranks = request.ranking.on && !draft.states_direction && request.asked.empty() &&
+                            !request.rows && !has_filters(request);  // "rank by revenue"
+  if (only_reranks || draft.continues ||
+      (draft.ranks_unnamed && !has_filters(request) && !context.is_series()))
+    return true;
   // "Who is the borrower?"; and after a count of days, "show me the days".
   const bool only_a_key = !request.asked.empty() && request.figures.empty() && !has_filters(request) &&
                           !request.ranking.on && request.memberships.empty();

@@ -35,7 +35,7 @@ void join_searches(Phrases& phrases, const Context& context) {
 }
 
 // "with 'bank' in the name"
-void join_quotations(Phrases& phrases) {
+void join_quotations(Phrases& phrases, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     const Phrase& key = phrases[at + 1];
     const Span& span = phrases[at].span;
@@ -45,9 +45,13 @@ void join_quotations(Phrases& phrases) {
       continue;
     const bool quoted =
         text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
-    const bool is_part = span.kind == Span::Kind::name && span.names[0].way == NameMatch::Way::part &&
-                         span.names[0].field == key.field && key.after(Word::definite) && !key.span.plural;
-    if (!quoted && !is_part) continue;
+    const bool is_part = span.kind == Span::Kind::name && key.after(Word::definite) && !key.span.plural &&
+                         key.field->name != context.dataset.subject &&
+                         contains(context.dataset.item, key.field->name);
+    const bool is_own_part = span.kind == Span::Kind::name && span.names[0].way == NameMatch::Way::part &&
+                             span.names[0].field == key.field && key.after(Word::definite) &&
+                             !key.span.plural;
+    if (!quoted && !is_part && !is_own_part) continue;
     Phrase test;
     test.kind = Kind::test;
     test.on_rows = true;
@@ -219,7 +223,7 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
 
 void join_names(Phrases& phrases, Context& context) {
   join_searches(phrases, context);
-  join_quotations(phrases);
+  join_quotations(phrases, context);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     if (phrases[at].is(Kind::name) && phrases[at].choice.values.empty()) {
       const std::size_t before = phrases.size();

@@ -28,7 +28,7 @@ void settle_variants(Phrases& phrases, const Context& context) {
   const auto has_variants = [](const Phrase& phrase) {
     return phrase.is(Kind::measure) && !phrase.field->variants.empty();
   };
-  const bool wanted = phrases.any(has_variants);
+  const bool wanted = phrases.any(has_variants) || phrases.has(Word::up) || phrases.has(Word::down);
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     Phrase& variant = phrases[at];
     if (!variant.is(Kind::variant)) continue;
@@ -153,6 +153,14 @@ void join_shifts(Phrases& phrases) {
   }
 }
 
+// "the same quarter the year before"
+void drop_same_grains(Phrases& phrases) {
+  for (std::size_t at = phrases.size(); at-- > 0;) {
+    if (phrases[at].is_grain() && phrases[at].after(Word::same) && phrases[at + 1].shift != 0)
+      phrases.drop(at);
+  }
+}
+
 // "opened in 2023", "by month of order date": a date that is named is the one that periods and grains mean.
 void attach_dates(Phrases& phrases, const Context& context) {
   const std::size_t at = phrases.find_if(&Phrase::is_date);
@@ -257,6 +265,7 @@ void join_periods(Phrases& phrases, Context& context) {
   join_open_ends(phrases, context);
   use_year_column(phrases, context);
   join_shifts(phrases);
+  drop_same_grains(phrases);
   attach_dates(phrases, context);
   repeat_each_year(phrases, context);
 }

@@ -238,7 +238,10 @@ Phrases::Phrases(const Reading& reading, Context& context) {
                           reading.spans[at + 1].number == "1" &&
                           reading.spans[at + 2].kind != Span::Kind::word;
     if (only_one) span.words = {Word::equal};
-    const bool compares = span.is(Word::equal) && !items_.empty();
+    const bool bounds = span.is(Word::at_most) && !items_.empty() && items_.back().is(Kind::measure) &&
+                        at + 1 < reading.spans.size() &&
+                        reading.spans[at + 1].kind == Span::Kind::number;  // "within"
+    const bool compares = bounds || (span.is(Word::equal) && !items_.empty());
     if (span.ignorable() && !searches && !compares) {
       for (const Word word : span.words) {
         if (word != Word::whether || at == 0) add_once(lead, word);

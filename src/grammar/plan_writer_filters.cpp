@@ -46,6 +46,11 @@ void PlanWriter::apply_filters() {
       step_.where.push_back(selection.test());
     }
   }
+  // Rows without a symbol are no symbol that "never paid".
+  const Field* thing =
+      has_absence && request_.asked.size() == 1 ? context_.field_of(request_.asked[0].expr) : nullptr;
+  if (thing != nullptr && thing->priority < telling_priority && !dataset_.snapshots)
+    step_.where.push_back(Expr::call("not", {Expr::call("is_null", {request_.asked[0].expr})}));
   if (!wanted.empty()) having_.insert(having_.begin(), has_rows(joined("and", wanted)));
   if (picks_by_rows() &&
       !std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); }))

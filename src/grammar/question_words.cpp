@@ -19,7 +19,8 @@ void take_who(Assembly& assembly, bool has_key) {
   if (who == phrases.size()) return;
   const Phrase& rows = phrases[phrases.find(Kind::rows)];
   const bool names_rows = rows.is(Kind::rows) && (rows.asked || phrases[who + 1].after(Word::be));
-  const bool is_relative = phrases[who - 1].is_noun() || is_count(phrases[who - 1].expr);  // "staff who..."
+  const bool is_relative = (phrases[who - 1].is_noun() || is_count(phrases[who - 1].expr)) &&
+                           !phrases.is_split(who - 1) && !phrases[who].after(Word::comma);  // "staff who..."
   if (has_key || names_rows || is_relative) return phrases.drop(who);
   const Field* subject = assembly.context.dataset.field(assembly.context.dataset.subject);
   if (subject == nullptr) return;
@@ -65,7 +66,7 @@ void take_now(Assembly& assembly) {
   const bool is_state = context.dataset.snapshots ||
                         (figure.field != nullptr && figure.field == context.level()) ||
                         context.looks_back(figure.expr);
-  if (phrases.has(Word::at_end) && !is_state) context.unsure();
+  if (phrases.has(Word::at_end) && !(is_state && phrases.has(Kind::period))) context.unsure();
   phrases.consume(Word::at_end);
   if (!phrases.consume(Word::now) || is_state || phrases.has(Kind::period)) return;
   if (assembly.draft.pointer != Draft::Pointer::none || context.dataset.time.empty()) return;

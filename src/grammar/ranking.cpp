@@ -227,6 +227,8 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
 
   const Phrase head = phrases[word];
   const std::size_t measure = ranked_measure(phrases, word);
+  // "When is the low most often made?" ranks by a count that nothing names.
+  if (head.is(Word::adverb) && measure < phrases.size() && !is_count(phrases[measure].expr)) context.unsure();
   if (superlative) {
     orient(ranking, head, phrases[measure], context);
     draft.basis = basis_of(head);

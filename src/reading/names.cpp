@@ -182,6 +182,15 @@ std::optional<Match> NameFinder::part_around(std::size_t index, const Candidate&
     return std::nullopt;
   }
   if (before + after == 1 && word(index).size() < 2) return std::nullopt;
+  // "Yield" alone may name the fund High Yield; "yield" does not.
+  const std::size_t token = positions_[index];
+  const bool looks_common = before + after == 1 && sentence_.typed(token, 1) == word(index);
+  if (!leading && looks_common && candidate.field->name == candidate.dataset->subject &&
+      candidate.field->priority >= telling_priority &&
+      !contains(candidate.field->wording.synonyms, sentence_[token + 1].text) &&
+      sentence_[token + 1].text != candidate.field->wording.label) {
+    return std::nullopt;
+  }
   // "Stocks" is no part of "London Stock Exchange".
   const bool is_last = stored_index + after == stored.size();
   if (!leading && !is_last && word(index) != stored[stored_index] && same) return std::nullopt;
@@ -216,6 +225,8 @@ std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
   const Lexicon& lexicon = sentence_.lexicon();
   const std::string root = lexicon.root(sentence_[token].text);
   const Dataset& dataset = *datasets_.front();
+  const std::size_t begin = sentence_[token].begin;
+  if (begin > 0 && sentence_.text()[begin - 1] == '-') return std::nullopt;  // "currency-hedged"
   Span span;
   span.kind = Span::Kind::name;
   for (const Field& field : dataset.fields) {

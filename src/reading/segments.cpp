@@ -58,7 +58,12 @@ class Segmenter {
 
   std::vector<Span> run(const std::vector<Match>& general, const std::vector<const Dataset*>& others,
                         Guess guess) {
-    for (const Match& match : general) offer(match, general_claim(match));
+    for (const Match& match : general) {
+      // "US holdings" are not holdings for us.
+      const bool is_code = match.count == 1 && match.span.words == std::vector{Word::filler} &&
+                           stands_out(match) && sentence_[match.first].text.size() <= 3;
+      if (!is_code) offer(match, general_claim(match));
+    }
     const auto today = [&] { return dataset_ != nullptr ? catalog_.now(*dataset_) : Date{}; };
     for (const Match& match : match_periods(sentence_, today))
       offer(match, has_time() ? Claim::period : Claim::stem);

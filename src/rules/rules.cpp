@@ -42,6 +42,13 @@ bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& 
       return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
     return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
   };
+  const auto is_operator = [](const Span& span) {
+    return span.kind == Span::Kind::word && !span.is(Word::greeting) && !span.is(Word::thanks);
+  };
+  const bool was_failed_edit =
+      std::ranges::all_of(spans, is_operator) &&
+      std::ranges::any_of(spans, [](const Span& span) { return span.is(Word::same); });
+  if (was_failed_edit) return true;
   return std::ranges::count(spans, Span::Kind::unknown, &Span::kind) > 0 &&
          std::ranges::any_of(spans, is_left_open);
 }
@@ -56,7 +63,7 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
     follow_up(draft, std::move(*previous), *last, context);
     attempt.proposal.follows_up = true;
   }
-  if (draft.has_partner && draft.request.figures.empty()) context.unsure();
+  if (draft.has_partner && draft.request.figures.empty() && !draft.totals) context.unsure();
   complete(draft, context);
   attempt.guesses_rows = draft.guesses_rows;
   attempt.proposal.content = plan_of(draft.request, context);
@@ -200,14 +207,19 @@ std::variant<Proposal, Pass> decide(const Question& question, const std::vector<
               ask_which_dataset(question, best, catalog)};
 }
 
-// After a question about a table, "over 40m?" and "and the highest?" are no arithmetic on its answer.
+// After a question about a table, "over 40m?", "and the highest?" and "its ROI?" are no arithmetic on its
+// answer.
 bool edits_last_question(const Reading& reading) {
   const auto first = std::ranges::find_if_not(reading.spans, &Span::ignorable);
   if (first == reading.spans.end()) return false;
   const bool alone = std::all_of(first + 1, reading.spans.end(), std::mem_fn(&Span::ignorable));
   const bool widens =
       std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::all_time); });
-  return widens || first->is(Word::more) || (alone && (first->is(Word::highest) || first->is(Word::lowest)));
+  const auto is_no_operator = [](const Span& span) {
+    return span.ignorable() || span.is(Word::it) || (span.kind == Span::Kind::field && span.words.empty());
+  };
+  return widens || std::ranges::all_of(reading.spans, is_no_operator) || first->is(Word::more) ||
+         (alone && (first->is(Word::highest) || first->is(Word::lowest)));
 }
 
 std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
