@@ -7,7 +7,7 @@ namespace {
 // What may stand between an operator and its noun: "how many open Alder positions".
 bool is_adjective(const Phrase& phrase) {
   return phrase.is(Kind::name) || phrase.is(Kind::test) || phrase.is(Kind::period) ||
-         phrase.is_any({Word::distinct, Word::without, Word::total}) ||
+         phrase.is_any({Word::distinct, Word::without, Word::total, Word::them}) ||
          (phrase.is(Kind::measure) && phrase.direction != 0);
 }
 

@@ -153,7 +153,8 @@ void settle_distinct(Assembly& assembly) {
   if (request.asked.empty() && request.unit.empty()) assembly.context.unsure();
   const Phrase& key = assembly.phrases[assembly.asked];
   if (assembly.draft.fragment && request.figures.empty() && key.field != nullptr &&
-      (key.field->role == Role::identifier || (assembly.draft.lone_phrase && !key.identity.empty()))) {
+      (key.field->role == Role::identifier ||
+       (assembly.draft.lone_phrase && assembly.context.has_many_values(key.expr)))) {
     request.figures = {count_of(key, assembly.context).expr};
     request.asked.clear();
   }

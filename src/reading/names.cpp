@@ -20,8 +20,9 @@ bool is_filler(const std::string& word, const Lexicon& lexicon) {
 // Short words and codes are too like each other, and people rarely mistype a first letter.
 bool is_typo_of(const std::string& typed, const std::string& stored) {
   constexpr std::size_t shortest = 5;
-  // "Rated" is a word of its own, and no slip for "rates".
-  const bool other_ending = typed.size() == stored.size() && stem_by_script(typed) == stem_by_script(stored);
+  // "Rated" is a word of its own, and no slip for "rate" or "rates".
+  const bool other_ending = typed.size() >= stored.size() && typed.back() != stored.back() &&
+                            stem_by_script(typed) == stem_by_script(stored);
   return code_points(stored).size() >= shortest && !has_digit(stored) && !other_ending &&
          code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
 }
@@ -185,11 +186,11 @@ std::optional<Match> NameFinder::part_around(std::size_t index, const Candidate&
   // "Yield" alone may name the fund High Yield; "yield" does not.
   const std::size_t token = positions_[index];
   const bool looks_common = before + after == 1 && sentence_.typed(token, 1) == word(index);
-  if (!leading && looks_common && candidate.field->name == candidate.dataset->subject &&
-      candidate.field->priority >= telling_priority &&
-      !contains(candidate.field->wording.synonyms, sentence_[token + 1].text) &&
-      sentence_[token + 1].text != candidate.field->wording.label) {
-    return std::nullopt;
+  const Field* subject = candidate.dataset->field(candidate.dataset->subject);
+  if (!leading && looks_common && subject != nullptr && subject->priority >= telling_priority &&
+      (candidate.field == subject || candidate.field->names == subject->name)) {
+    const std::string& next = sentence_[token + 1].text;
+    if (next != subject->wording.label && !contains(subject->wording.synonyms, next)) return std::nullopt;
   }
   // "Stocks" is no part of "London Stock Exchange".
   const bool is_last = stored_index + after == stored.size();
