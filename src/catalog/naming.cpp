@@ -88,6 +88,15 @@ std::string spaced_at_capitals(const std::string& name) {
   return replace_all(spaced, "%", " percent ");
 }
 
+// "Mkt Val (Market Value)" says the same twice.
+void drop_echo(Words& words) {
+  for (auto length = std::ssize(words) / 2; length > 0; --length) {
+    if (!std::equal(words.begin(), words.begin() + length, words.begin() + length)) continue;
+    words.erase(words.begin(), words.begin() + length);
+    return;
+  }
+}
+
 Name read_name(const std::string& text) {
   Name name;
   for (const std::string& part : words_of(spaced_at_capitals(text))) {
@@ -99,6 +108,7 @@ Name read_name(const std::string& text) {
     const Words meant = found == vocabulary().abbreviations.end() ? Words{word} : split(found->second, ' ');
     name.words.insert(name.words.end(), meant.begin(), meant.end());
   }
+  drop_echo(name.words);
   return name;
 }
 

@@ -60,6 +60,7 @@ std::map<std::string, const TableColumn*> columns_by_spelling(const Table& table
   const std::vector<Name> names = column_names(table);
   for (std::size_t at = 0; at < names.size(); ++at) {
     spellings.emplace(join(names[at].written, ""), &table.columns[at]);
+    spellings.emplace(join(names[at].words, ""), &table.columns[at]);
   }
   return spellings;
 }
