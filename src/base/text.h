@@ -18,7 +18,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 bool is_digits(std::string_view text);
 bool has_digit(std::string_view text);
 
-// The folded runs of letters and of digits: "HoldCo 1", "holdco-1" and "HOLDCO1" all give holdco, 1.
+// The folded runs of letters and of digits: "Sequoia 1", "sequoia-1" and "SEQUOIA1" all give sequoia, 1.
 std::vector<std::string> words_of(std::string_view text);
 
 // Snowball's stem of a folded word. `language` is an ISO 639-1 code; an unknown one stems nothing.

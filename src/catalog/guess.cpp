@@ -9,7 +9,7 @@ namespace fundqa {
 namespace {
 
 std::string phrase(const Words& words, std::size_t skip_first, std::size_t skip_last) {
-  if (skip_first + skip_last >= words.size()) return {};
+  if (skip_first >= words.size() || skip_last >= words.size() - skip_first) return {};
   const auto kept = std::span(words).subspan(skip_first, words.size() - skip_first - skip_last);
   return join(Words(kept.begin(), kept.end()), " ");
 }
@@ -112,8 +112,10 @@ Words short_forms(const Guess& guess) {
     if (!rest.empty() && rest != words) forms.push_back(event + " date");
   } else if (guess.role == Role::measure) {
     if (!paired_with("unit", head).empty()) forms.push_back(but_last);
-    if (is_listed("duration", head) && words.size() > 1)
-      forms.insert(forms.end(), {but_last + " time", head});
+    if (is_listed("duration", head) && words.size() > 1) forms.push_back(but_last + " time");
+    if (const Words units = paired_with("unit", head);
+        words.size() > 1 && !units.empty() && head.size() > 2 && units.front() != "%")
+      forms.push_back(head);
     const bool ends_in_minutes = head == "min" && guess.name.has("burden");
     if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
@@ -142,7 +144,8 @@ void add_gain_words(Guess& guess) {
   for (const std::string& word : word_list("gain word")) {
     guess.synonyms.push_back(word);
     for (const std::string& kind : word_list("gain kind")) {
-      if (contains(guess.name.words, kind)) guess.synonyms.push_back(kind + " " + word);
+      if (contains(guess.name.words, replace_all(kind, "ised", "ized")))
+        guess.synonyms.push_back(kind + " " + word);
     }
   }
 }

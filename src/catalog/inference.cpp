@@ -122,9 +122,8 @@ class Inference {
   // The order id, where an order has several rows.
   [[nodiscard]] const Guess* grouping_key() const {
     return first([&](const Guess& guess) {
-      return is_listed("has lines", head_) && guess.name.words.size() == 2 && guess.name.words[0] == head_ &&
-             guess.name.ends_in("own key") && has_trait(guess, "recurs") && time_ != nullptr &&
-             !json_.contains("snapshots");
+      return is_listed("has lines", head_) && is_called_after_rows(guess) && has_trait(guess, "recurs") &&
+             time_ != nullptr && !json_.contains("snapshots");
     });
   }
 
@@ -228,10 +227,16 @@ class Inference {
     return guess.column->type == FieldType::text && !has_trait(guess, "prose");
   }
 
+  // "invoice number" among invoices
+  [[nodiscard]] bool is_called_after_rows(const Guess& guess) const {
+    return guess.name.words.size() == 2 && guess.name.words[0] == head_ && guess.name.ends_in("own key");
+  }
+
   // The key of a loaded table is only a row's number in its file.
   [[nodiscard]] const Guess* own_key() const {
-    const Guess* named =
-        first([&](const Guess& guess) { return guess.unique && is_own_key(guess.name, noun_); });
+    const Guess* named = first([&](const Guess& guess) {
+      return guess.unique && (is_own_key(guess.name, noun_) || is_called_after_rows(guess));
+    });
     if (named != nullptr || table_.loaded) return named;
     return first([](const Guess& guess) { return guess.column->primary; });
   }

@@ -8,8 +8,8 @@ namespace fundqa {
 
 // Some neighbouring words, as the keys under which a whole name is filed.
 struct Spelling {
-  std::string glued;       // "holdco1"
-  std::string any_number;  // "holdco#"; empty unless they start with a word and hold a number
+  std::string glued;       // "sequoia1"
+  std::string any_number;  // "sequoia#"; empty unless they start with a word and hold a number
 
   Spelling() = default;
   explicit Spelling(std::span<const std::string> words);

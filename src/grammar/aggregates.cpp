@@ -258,7 +258,9 @@ std::size_t noun_after(const Phrases& phrases, std::size_t at) {
   for (std::size_t next = at + 1; next < phrases.size(); ++next) {
     const Phrase& phrase = phrases[next];
     const bool in_list = phrase.is(Kind::name) && phrase.listed() && phrases[next - 1].is(Kind::name);
-    if (!phrase.attached() && !in_list && !(next == at + 1 && phrase.after(Word::of))) break;
+    if (!phrase.attached() && !in_list &&
+        !(next == at + 1 && (phrase.after(Word::of) || (phrase.after(Word::be) && phrase.is(Kind::test)))))
+      break;
     if (is_countable(phrase)) return next;
     if (!is_adjective(phrase)) break;
   }

@@ -62,6 +62,13 @@ void place_figure(Assembly& assembly, std::size_t at) {
   if (before.is(Kind::measure) && before.expr != measure.expr && !set_apart)
     assembly.context.unread(before.span.text + " " + measure.span.text);
 
+  // "the average price by number of bedrooms"
+  if (measure.after(Word::by) && !request.ranking.on && !request.figures.empty() &&
+      !contains(request.figures, measure.expr)) {
+    if (measure.field == nullptr || measure.field->type != FieldType::integer) assembly.context.unsure();
+    return add_once(request.splits, Key{measure.expr, {}});
+  }
+
   Expr figure = measure.expr;
   const bool plain = figure.kind == Expr::Kind::name && measure.field != nullptr;
   if (assembly.draft.totals && plain && !rolls_up(*measure.field)) figure = Expr::call("sum", {figure});

@@ -47,7 +47,10 @@ void drop_qualifying_nouns(Phrases& phrases) {
                              phrases[at].expr == phrases[at + 1].expr && phrases[at + 1].attached();
     const bool repeats_rows = phrases[at + 1].is(Kind::rows) && phrases[at + 1].span.is(Word::rows) &&
                               phrases[at + 1].attached() && phrases[at].is(Kind::rows);  // "order lines"
-    if (repeats_key || repeats_rows || is_mere_scope(phrases, at) ||
+    const bool repeats_grain = phrases[at].is_grain() && phrases[at].attached() &&
+                               phrases[at - 1].is(Kind::name) &&
+                               phrases[at - 1].expr == phrases[at].expr;  // "the 9am hour"
+    if (repeats_key || repeats_grain || repeats_rows || is_mere_scope(phrases, at) ||
         (is_related_noun(phrases[at]) && only_qualifies(phrases, at)))
       phrases.drop(at);
   }
@@ -91,8 +94,8 @@ bool is_duration(const Field* field) {
 void drop_units(Phrases& phrases, const Context& context) {
   for (std::size_t at = phrases.size(); at-- > 1;) {
     const Phrase& unit = phrases[at];
-    if (!unit.is(Kind::measure) || !is_duration(unit.field) ||
-        stem_by_script(fold(unit.span.text)) != stem_by_script(unit.field->unit))
+    if (!unit.is(Kind::measure) || unit.field->unit.empty() ||
+        stem_by_script(fold(unit.span.text)) != stem_by_script(fold(unit.field->unit)))
       continue;
     std::size_t measure = at - 1;
     while (measure < at && !phrases[measure].is(Kind::measure)) --measure;

@@ -4,17 +4,11 @@
 
 namespace fundqa::grammar {
 
-static std::string debug_place(const char* f, int l) {
-  return getenv("FUNDQA_DEBUG") ? std::string(" @") + (f + 10) + ":" + std::to_string(l) : "";
+void Context::unread(const std::string& words) const {
+  throw Unread(Reason::not_understood, lexicon.say("unread", {words}));
 }
 
-void Context::unread(const std::string& words, const char* f, int l) const {
-  throw Unread(Reason::not_understood, lexicon.say("unread", {words}) + debug_place(f, l));
-}
-
-void Context::unsure(const char* f, int l) const {
-  throw Unread(Reason::not_understood, lexicon.say("unsure") + debug_place(f, l));
-}
+void Context::unsure() const { throw Unread(Reason::not_understood, lexicon.say("unsure")); }
 
 void Context::no_dates(const std::string& words) const {
   throw Unread(Reason::not_in_data, lexicon.say("no_dates", {dataset.name, words}));
@@ -49,6 +43,16 @@ const Field* Context::field_of(const Expr& name) const {
 
 Key Context::time_key(const std::string& grain) const {
   return {Expr::call(grain, {Expr::name(dataset.time)}), {}};
+}
+
+std::optional<std::string> Context::with_number(const Field& field, const std::string& example,
+                                                const std::string& number) const {
+  const std::size_t digits = example.find_last_not_of("0123456789") + 1;
+  if (digits == example.size() || !is_digits(number)) return std::nullopt;
+  const std::string value = example.substr(0, digits) + number;
+  if (!catalog.is_stored(dataset, field, value))
+    throw Refusal(Reason::unknown_name, lexicon.say("unknown_name", {value, dataset.name}));
+  return value;
 }
 
 bool Context::has_many_values(const Expr& key) const {

@@ -33,9 +33,8 @@ class Context {
   Context(const Question& question, const Dataset& dataset, Catalog& catalog)
       : question(question), dataset(dataset), catalog(catalog), lexicon(Lexicon::of(question.language)) {}
 
-  [[noreturn]] void unread(const std::string& words, const char* f = __builtin_FILE(),
-                           int l = __builtin_LINE()) const;
-  [[noreturn]] void unsure(const char* f = __builtin_FILE(), int l = __builtin_LINE()) const;
+  [[noreturn]] void unread(const std::string& words) const;
+  [[noreturn]] void unsure() const;
 
   [[noreturn]] void no_dates(const std::string& words) const;
 
@@ -52,6 +51,11 @@ class Context {
   [[nodiscard]] const Field* field_of(const Expr& name) const;
   [[nodiscard]] Key time_key(const std::string& grain) const;
   [[nodiscard]] Date now() const { return catalog.now(dataset); }
+
+  // The value that is `example` with another number at its end, if it ends in one. Throws if that is not
+  // stored.
+  [[nodiscard]] std::optional<std::string> with_number(const Field& field, const std::string& example,
+                                                       const std::string& number) const;
 
   // Whether a key tells things apart, such as customers, and not a handful of kinds.
   [[nodiscard]] bool has_many_values(const Expr& key) const;

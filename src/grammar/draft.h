@@ -25,6 +25,7 @@ struct Draft {
   bool wants_one = false;         // "which has"
   bool names_kind = false;        // see Phrase
   bool ends_with_that = false;    // "what was the high then?"
+  bool asks_for_all = false;      // "all channels"
   bool names_nothing = false;     // neither a figure nor a thing, before the defaults
   bool follows_up = false;        // the last request has been merged in
   bool breaks_down = false;       // "sector breakdown"

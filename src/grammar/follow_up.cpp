@@ -13,6 +13,19 @@ bool is_date(const Expr& expr, const Context& context) {
   return field != nullptr && field->is_temporal();
 }
 
+// "Product 7", then "and 8?"
+void renumber_name(Selection& selection, const Span& number, const Context& context) {
+  const Field* field = context.dataset.field(selection.key.text);
+  const bool names_one = selection.choices.size() == 1 && selection.choices[0].values.size() == 1 &&
+                         selection.key.qualifier.empty();
+  const std::optional<std::string> value =
+      names_one && field != nullptr && field->type == FieldType::text
+          ? context.with_number(*field, selection.choices[0].values[0].text, number.text)
+          : std::nullopt;
+  if (!value) context.unread(number.text);
+  selection.choices = {{*value, {Expr::string(*value)}}};
+}
+
 // A bare number takes the place of the one number that the request has.
 void renumber(Request& request, const Span& number, const Context& context) {
   std::vector<Expr*> places;
@@ -27,6 +40,8 @@ void renumber(Request& request, const Span& number, const Context& context) {
   }
   const bool limits =
       request.ranking.on && is_digits(number.number) && number.number.size() < 7 && !number.percent;
+  if (places.empty() && !limits && request.selections.size() == 1)
+    return renumber_name(request.selections[0], number, context);
   if (places.size() + (limits ? 1 : 0) != 1) context.unread(number.text);
   if (limits) {
     request.ranking.limit = std::stoul(number.number);
@@ -36,7 +51,14 @@ void renumber(Request& request, const Span& number, const Context& context) {
   }
 }
 
-void lift_filters(Request& request, const Draft& draft) {
+void lift_filters(Request& request, Draft& draft) {
+  // After "YouTube revenue", "all channels" widens the question, and asks for no list.
+  std::vector<Key>& asked = draft.request.asked;
+  if (draft.asks_for_all && asked.size() == 1 &&
+      std::ranges::count(request.selections, asked[0].expr, &Selection::key) > 0) {
+    draft.lifts.push_back(asked[0].expr);
+    asked.clear();
+  }
   for (const Expr& key : draft.lifts) {
     if (key.kind == Expr::Kind::call) request.periods.clear();
     std::erase_if(request.selections, [&](const Selection& selection) { return selection.key == key; });

@@ -95,6 +95,13 @@ void join_neighbours(Phrases& phrases) {
 }  // namespace
 
 void join_indicators(Phrases& phrases, Context& context) {
+  // "the 200 day average"
+  for (std::size_t at = 2; at < phrases.size() && context.is_series(); ++at) {
+    const bool has_length =
+        phrases[at - 1].is_grain() && !phrases[at - 1].span.plural && is_length(phrases[at - 2]);
+    if (phrases[at].is(Word::average) && has_length && !phrases[at + 1].is(Kind::measure))
+      phrases[at].span.words = {Word::sma};
+  }
   for (std::size_t at = phrases.find_if(is_indicator); at < phrases.size();
        at = phrases.find_if(is_indicator)) {
     join_indicator(phrases, at, context);

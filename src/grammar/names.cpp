@@ -77,16 +77,13 @@ void join_numbered_names(Phrases& phrases, const Context& context) {
     const std::vector<std::string> examples =
         starts_list ? context.catalog.first_values(context.dataset, *before.field, 1)
                     : std::vector{before.choice.label};
-    if (examples.empty() || !has_digit(examples[0].substr(examples[0].size() - 1))) continue;
-    const std::string value =
-        examples[0].substr(0, examples[0].find_last_not_of("0123456789") + 1) + number.span.text;
-    if (!context.catalog.is_stored(context.dataset, *before.field, value)) {
-      throw Refusal(Reason::unknown_name, context.lexicon.say("unknown_name", {value, context.dataset.name}));
-    }
+    const auto value =
+        examples.empty() ? std::nullopt : context.with_number(*before.field, examples[0], number.span.text);
+    if (!value) continue;
     number.kind = Kind::name;
     number.field = before.field;
     number.expr = before.expr;
-    number.choice = {value, {Expr::string(value)}};
+    number.choice = {*value, {Expr::string(*value)}};
     if (starts_list) phrases.drop(--at);
   }
 }

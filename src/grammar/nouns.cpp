@@ -117,6 +117,7 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
   add_once(request.asked, key.key());
   if (at != assembly.asked) return;
   set_limit_by_number(assembly, key);
+  assembly.draft.asks_for_all = key.after(Word::all);
   assembly.draft.asks_for_the_one = key.after(Word::definite) && !key.span.plural;
 }
 

@@ -229,6 +229,8 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t measure = ranked_measure(phrases, word);
   // "When is the low most often made?" ranks by a count that nothing names.
   if (head.is(Word::adverb) && measure < phrases.size() && !is_count(phrases[measure].expr)) context.unsure();
+  if (head.is(Word::how_much) && measure == phrases.size())
+    context.unsure();  // "the most money": spent, or earned?
   if (superlative) {
     orient(ranking, head, phrases[measure], context);
     draft.basis = basis_of(head);

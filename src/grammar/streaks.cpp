@@ -6,6 +6,11 @@ namespace fundqa::grammar {
 void take_streak(Phrases& phrases, Draft& draft, const Context& context) {
   if (!phrases.consume(Word::streak)) return;
   if (!context.is_series() || !phrases.has(Kind::test)) context.unsure();
+  // A figure of the days in or after a streak needs a further step.
+  const auto asks_more = [](const Phrase& phrase) {
+    return phrase.after(Word::after) || is_statistic(phrase.expr);
+  };
+  if (phrases.any(asks_more)) context.unsure();
   Request& request = draft.request;
   request.streak.on = true;
   const std::size_t length = phrases.find(Kind::number);

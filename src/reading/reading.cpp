@@ -43,6 +43,9 @@ void settle_names(std::vector<Span>& spans) {
                              (span.kind == Kind::word || (at > 0 && spans[at - 1].is(Word::preposition)));
     const bool calendar = span.kind == Kind::period || span.kind == Kind::number || span.kind == Kind::rows;
     if ((before_noun || proper_noun) && !function_word && !calendar) span.kind = Kind::name;
+    if (span.kind == Kind::word && span.is(Word::tables) && !spans[0].is(Word::what) &&
+        !spans[0].is(Word::list))
+      span.kind = Kind::name;
     // Nobody excludes all the rows.
     if (span.kind == Kind::rows && at > 0 && spans[at - 1].is(Word::without)) span.kind = Kind::name;
   }

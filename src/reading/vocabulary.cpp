@@ -165,7 +165,13 @@ std::optional<std::string> intended_word(const std::string& typed, const Lexicon
       if (is_slip_for(typed, word)) add_once(found, word);
     }
   }
-  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+  if (found.size() == 1) return found[0];
+  // "secotrs"
+  const std::vector<std::string> singulars =
+      found.empty() ? lexicon.singulars(typed) : std::vector<std::string>{};
+  if (singulars.empty() || !typed.starts_with(singulars.back())) return std::nullopt;
+  const std::optional<std::string> singular = intended_word(singulars.back(), lexicon, dataset, catalog);
+  return singular ? std::optional(*singular + typed.substr(singulars.back().size())) : std::nullopt;
 }
 
 std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog) {

@@ -158,7 +158,8 @@ std::optional<Chat> route_chat(const Question& question, const Turns& turns, Cat
   if (says_only(reading, Word::help, {Word::data, Word::perform}))
     return Chat{"meta", lexicon.say("help", {listed_datasets(catalog), example()})};
   if (says_only(reading, Word::columns, {Word::data})) return Chat{"meta", listed_columns(question, lexicon)};
-  if (says_only(reading, Word::tables))
+  if (says_only(reading, Word::tables) &&
+      std::ranges::all_of(reading.spans, [](const Span& span) { return span.kind != Span::Kind::name; }))
     return Chat{"meta", lexicon.say("tables", {listed_datasets(catalog)})};
   for (const Reading& other : question.readings) {
     if (auto chat = explain_terms(question, other)) return chat;

@@ -46,6 +46,17 @@ bool stands_alone(const Question& reply, Catalog& catalog) {
   }
 }
 
+// After "give me the average", the reply "daily range in 2023" says of what.
+bool completes_operator(const Question& reply, const Turn& turn, Catalog& catalog) {
+  const std::vector<Span> asked = read_question(turn.question, catalog, nullptr).readings.front().spans;
+  const auto averages = [](const Span& span) { return span.is(Word::average) || span.is(Word::median); };
+  const auto is_word = [](const Span& span) { return span.kind == Span::Kind::word; };
+  return std::ranges::all_of(asked, is_word) && std::ranges::any_of(asked, averages) &&
+         std::ranges::none_of(reply.readings.front().spans, [&](const Span& span) {
+           return is_word(span) && !span.is(Word::preposition) && !span.is(Word::article);
+         });
+}
+
 }  // namespace
 
 std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog) {
@@ -69,9 +80,16 @@ std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog)
   if (choice == nullptr) choice = choice_by_place(spans, choices);
   if (choice != nullptr) return choice->question;
   const bool has_gap = turn.notes.find(AskBack::gap) != std::string::npos;
-  if (stands_alone(question, catalog)) return reply;
-  return has_gap ? std::string(trim(replace_all(turn.notes, AskBack::gap, reply)))
-                 : turn.question + " " + reply;
+  if (stands_alone(question, catalog) && !completes_operator(question, turn, catalog)) return reply;
+  // A reply that names nothing cannot stand in for a name.
+  const bool gap_is_at_end = turn.notes.starts_with(trim(turn.question));
+  const auto could_name = [](const Span* span) {
+    return span->kind != Span::Kind::word && span->kind != Span::Kind::grain &&
+           span->kind != Span::Kind::field;
+  };
+  return has_gap && (gap_is_at_end || choices.empty() || std::ranges::any_of(spans, could_name))
+             ? std::string(trim(replace_all(turn.notes, AskBack::gap, reply)))
+             : turn.question + " " + reply;
 }
 
 }  // namespace fundqa

@@ -43,11 +43,13 @@ bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& 
     return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
   };
   const auto is_operator = [](const Span& span) {
-    return span.kind == Span::Kind::word && !span.is(Word::greeting) && !span.is(Word::thanks);
+    return (span.kind == Span::Kind::word || span.kind == Span::Kind::number) && !span.is(Word::greeting) &&
+           !span.is(Word::thanks);
   };
   const bool was_failed_edit =
-      std::ranges::all_of(spans, is_operator) &&
-      std::ranges::any_of(spans, [](const Span& span) { return span.is(Word::same); });
+      std::ranges::all_of(spans, is_operator) && std::ranges::any_of(spans, [](const Span& span) {
+        return span.is(Word::same) || span.kind == Span::Kind::number;
+      });
   if (was_failed_edit) return true;
   return std::ranges::count(spans, Span::Kind::unknown, &Span::kind) > 0 &&
          std::ranges::any_of(spans, is_left_open);
@@ -89,13 +91,6 @@ Attempt attempt_reading(const Question& question, const Reading& reading, const 
     attempt.proposal.notes = asked.draft;
   } catch (const Unread& unread) {
     attempt.refusal = unread;
-    if (getenv("FUNDQA_DEBUG")) {  // DEBUG
-      std::string dump = std::string(unread.what()) + " <" + reading.dataset->name + ">";
-      for (const Span& s : reading.spans)
-        if (!s.ignorable())
-          dump += " " + s.text + "/" + "?wRFCVNA#PGDHQ"[int(s.kind)] + (s.field ? ":" + s.field->name : "");
-      attempt.refusal = Refusal(unread.code, dump);
-    }
   } catch (const Refusal& refusal) {
     attempt.outcome = Attempt::Outcome::refused;
     attempt.refusal = refusal;

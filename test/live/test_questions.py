@@ -5,6 +5,7 @@ In questions/*.txt a line is `question => expected`, where a leading `>` continu
 """
 
 import random
+import re
 from decimal import Decimal
 from itertools import product
 
@@ -115,3 +116,15 @@ def test_corrections_and_defaults_are_stated(demo):
 def test_a_russian_question_is_answered_in_russian_and_refused_in_the_usual_words(demo):
     assert "январ" in ask(demo, "Как ZEN вел себя в январе 2024?").answer
     assert ask(demo, "Какая погода в Москве?").answer == SORRY
+
+
+def test_any_word_that_inference_knows_may_be_a_whole_column_name(db):
+    text = re.sub(r"^#.*", "", (ROOT / "data/naming/en.txt").read_text(), flags=re.MULTILINE)
+    words = sorted(set(re.findall(r"[a-z]+", text)))
+    for kind, cell in (("numeric", "2.5"), ("text", "'x'")):
+        for at in range(0, len(words), 200):
+            table = f"t_{kind}_{at}"
+            columns = ", ".join(f'{cell}::{kind} AS "{word}"' for word in words[at : at + 200])
+            db.execute(f"CREATE TABLE {table} AS SELECT {columns}")
+            db.execute("SELECT fundqa.register(%s)", [table])
+            assert ask_in(db, f"how many {table}", None, datasets=table).value == 1, table
