@@ -110,7 +110,8 @@ class Inquiry {
   std::optional<Refusal> try_rules() {
     auto decision = progress_.stage("rules", [&] { return plan_with_rules(question_, turns_, *catalog_); });
     auto* pass = std::get_if<Pass>(&decision);
-    if (pass != nullptr && (may_ask_llm() || !pass->question_back)) return std::move(pass->refusal);
+    const bool llm_may_choose = may_ask_llm() && backend_.settings.llm_trust != Trust::low;
+    if (pass != nullptr && (llm_may_choose || !pass->question_back)) return std::move(pass->refusal);
     const Proposal& proposal = pass != nullptr ? pass->question_back.value() : std::get<Proposal>(decision);
     // That a name is ambiguous is known, whoever is to plan.
     const auto* asked = std::get_if<Clarification>(&proposal.content);
@@ -151,6 +152,13 @@ class Inquiry {
         attempt(proposal);
       }
     } catch (Refusal& refusal) {
+      // At trust low, most questions end before any call; the rules then have the better reason.
+      const bool was_not_asked = progress_.usage.calls == 0 && refusal.code == Reason::not_understood;
+      if (was_not_asked && backend_.settings.llm_trust == Trust::low &&
+          backend_.settings.planner != PlannerChoice::llm) {
+        progress_.planner = "rules";
+        throw Refusal(passed);
+      }
       if (refusal.suggestions.empty()) refusal.suggestions = passed.suggestions;
       throw;
     }

@@ -79,6 +79,7 @@ Checkup check_llm(Database& database, Http& http, const Settings& settings) {
     if (passed) continue;
     trust = std::min(trust, wants_sql ? Trust::plans : Trust::low);
     if (first_miss.empty()) first_miss.append(" It missed \"").append(question).append("\"").append(why);
+    if (trust == Trust::low) break;  // a small model takes minutes for each probe
   }
   checkup.advised_trust = trust;
   checkup.advice = std::string("The set-up works. ") +

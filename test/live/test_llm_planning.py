@@ -278,6 +278,10 @@ def test_trust_low_ties_every_word_to_the_plan(shop, llm, question, filling, row
 def test_trust_low_makes_no_call_for_a_word_that_code_does_not_know(shop, llm):
     configure(shop, llm_trust="low")
     assert "doubloons" in ask(shop, "total amount in doubloons").reason
+    configure(shop, planner="auto")
+    answer = ask_in(shop, "total amount in doubloons", None)
+    assert answer.reason == ask_in(shop, "total amount in doubloons", None, planner="rules").reason
+    assert answer.trace["planner"] == "rules"
     assert not llm.requests
 
 

@@ -384,18 +384,14 @@ PROBE_REPLIES = [
     [
         (PROBE_REPLIES, 5, "sql", "suits this model"),
         ([*PROBE_REPLIES[:4], {"kind": "sql", "sql": "SELECT 3"}], 4, "plans", "Lower fundqa.llm_trust"),
-        ([REPLY], 0, "low", "Lower fundqa.llm_trust"),
+        ([PROBE_REPLIES[0], REPLY], 1, "low", "Lower fundqa.llm_trust"),
     ],
 )
 def test_check_llm_advises_a_level(shop, llm, replies, passed, trust, advice):
     llm.will_say(READY, *replies)
     checkup = check_llm(shop)
-    assert (checkup.ok, checkup.probes_passed, checkup.probes, checkup.advised_trust) == (
-        True,
-        passed,
-        5,
-        trust,
-    )
+    assert (checkup.ok, checkup.probes_passed, checkup.advised_trust) == (True, passed, trust)
+    assert checkup.probes == min(passed + 1, 5)
     assert advice in checkup.advice
     assert not any("Sequoia" in request.prompt for request in llm.requests)
 
