@@ -12,10 +12,12 @@ COMMENT ON TABLE fundqa.definitions IS 'Internal: the registered relations. Use 
 
 ALTER TABLE fundqa.definitions ENABLE ROW LEVEL SECURITY;
 CREATE POLICY readers ON fundqa.definitions FOR SELECT
-    USING (has_any_column_privilege(relation, 'SELECT'));
+    USING (has_any_column_privilege(relation, 'SELECT')
+        AND has_schema_privilege((SELECT relnamespace FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 CREATE POLICY owners ON fundqa.definitions
     USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
-GRANT SELECT, INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
+-- Only the library reads definition and traits: see src/catalog/private_columns.h
+GRANT SELECT (relation, name, loaded, columns), INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
 
 -- The row of a temporary table outlasts it, and could not be restored.
 SELECT pg_catalog.pg_extension_config_dump('fundqa.definitions',

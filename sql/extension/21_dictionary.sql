@@ -16,7 +16,8 @@ CREATE POLICY readers ON fundqa.dictionary FOR SELECT
     USING (NOT row_security_active(relation) AND (
         has_table_privilege(relation, 'SELECT') OR
         (SELECT has_column_privilege(attrelid, attnum, 'SELECT')
-         FROM pg_catalog.pg_attribute WHERE attrelid = relation AND attname = column_name)));
+         FROM pg_catalog.pg_attribute WHERE attrelid = relation AND attname = column_name))
+        AND has_schema_privilege((SELECT relnamespace FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 CREATE POLICY owners_add ON fundqa.dictionary FOR INSERT
     WITH CHECK (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 CREATE POLICY owners_remove ON fundqa.dictionary FOR DELETE
@@ -98,8 +99,14 @@ BEGIN
     END LOOP;
     DELETE FROM fundqa.dictionary WHERE relation = ANY (ARRAY(
         SELECT objid::regclass FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table'));
+    FOR dropped IN
+        SELECT DISTINCT objid FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table column'
+    LOOP
+        DELETE FROM fundqa.dictionary WHERE relation = dropped
+            AND column_name NOT IN (SELECT attname FROM pg_attribute WHERE attrelid = dropped);
+    END LOOP;
 END
 $$;
-COMMENT ON FUNCTION fundqa._forget_dropped IS 'Internal: removes the definitions and names of dropped tables';
+COMMENT ON FUNCTION fundqa._forget_dropped IS 'Internal: removes the definitions and names of dropped tables and columns';
 CREATE EVENT TRIGGER fundqa_forget_dropped ON sql_drop EXECUTE FUNCTION fundqa._forget_dropped();
 

@@ -79,11 +79,13 @@ Answer answer_from_sql(const std::string& sql, const Execution& execution) {
   if (one_row && numbers.size() == 1 && is_figure(rows, numbers[0])) answer.value = rows.cells[0][numbers[0]];
   answer.intent = one_row && !numbers.empty() ? "aggregate" : "list";
   answer.sql = rows.truncated ? first_rows_of(sql, rows.cells.size()) : sql;
-  answer.plan = {{"version", 1}, {"sql", sql}};
+  answer.plan = plan_of_sql(sql);
   answer.provenance = sql_provenance(rows, tables, execution);
   answer.rows = std::move(result.rows);
   return answer;
 }
+
+Json plan_of_sql(const std::string& sql) { return {{"version", 1}, {"sql", sql}}; }
 
 std::string describe_plan(const CheckedPlan& checked, Catalog& catalog, const std::string& language) {
   return plan_summary(Describer(checked, catalog, Phrasebook::of(language), nullptr));

@@ -25,6 +25,9 @@ Answer answer_from_plan(const CompiledPlan& compiled, const Execution& execution
 // The same for SQL that a person or an LLM wrote.
 Answer answer_from_sql(const std::string& sql, const Execution& execution);
 
+// What fundqa.answer.plan holds for written SQL.
+Json plan_of_sql(const std::string& sql);
+
 // What the plan computes, in words, without running it.
 std::string describe_plan(const CheckedPlan& checked, Catalog& catalog, const std::string& language);
 

@@ -40,10 +40,11 @@ DatasetPtr with_relationships(const Dataset& alone, std::vector<Relationship> re
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 
-bool is_named(const Table& table, const std::vector<std::string>& names) {
-  return names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
-           return fold(name) == fold(table.dataset) || name == table.schema + "." + table.name;
-         });
+bool is_offered(const Table& table, const std::vector<std::string>& names) {
+  if (names.empty()) return !table.untrusted;
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return fold(name) == fold(table.dataset) || name == table.schema + "." + table.name;
+  });
 }
 
 SelectionPtr link_together(const std::vector<TablePtr>& tables) {
@@ -82,7 +83,7 @@ class Shelf {
     if (const auto found = selections_.find(names); found != selections_.end()) return found->second;
     std::vector<TablePtr> chosen;
     for (const auto& [text, shelved] : tables_) {
-      if (!is_named(shelved->table, names)) continue;
+      if (!is_offered(shelved->table, names)) continue;
       database.check_for_interrupts();
       build_once(*shelved);
       if (shelved->alone) chosen.push_back(shelved);

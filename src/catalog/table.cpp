@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/definition.h"
+#include "catalog/private_columns.h"
 
 namespace fundqa {
 namespace {
@@ -52,6 +53,9 @@ SELECT json_strip_nulls(json_build_object(
   'rows', to_char(family.tuples, '9.9EEEE')::float8, 'loaded', d.loaded,
   'owned', pg_has_role(c.relowner, 'USAGE'),
   'cacheable', family.is_stored AND NOT row_security_active(c.oid),
+  'untrusted', NOT family.is_stored
+               AND (pg_has_role('pg_execute_server_program', 'MEMBER') OR pg_has_role('pg_write_server_files', 'MEMBER'))
+               AND (SELECT NOT rolsuper AND rolname <> current_user FROM pg_roles WHERE oid = c.relowner),
   'shard_key', (SELECT json_agg(attname) FROM pg_partitioned_table JOIN pg_attribute
                   ON attrelid = partrelid AND attnum = ANY (partattrs)
                 WHERE partrelid = c.oid AND NOT family.is_stored AND has_table_privilege(c.oid, 'SELECT')),
@@ -60,8 +64,8 @@ SELECT json_strip_nulls(json_build_object(
                    AND (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('O', 'A')
                           AND tgfoid = 'fundqa._keep_dictionary'::regproc) = 3),
   'plain', c.relkind = 'r' AND NOT c.relhassubclass AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
-  'traits', d.traits, 'definition', d.definition::text, 'known_columns', d.columns,
-  'columns', ({columns})))::text
+  'known_columns', d.columns, 'columns', ({columns})))::text,
+  d.relation::oid::int8
 FROM {relations}
 JOIN pg_namespace n ON n.oid = c.relnamespace
 CROSS JOIN LATERAL (
@@ -82,6 +86,26 @@ std::string registered_query(const std::string& condition) {
   return tables_query(
       "fundqa.definitions d CROSS JOIN LATERAL (SELECT * FROM pg_class WHERE oid = d.relation OFFSET 0) c",
       condition + " AND has_any_column_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')");
+}
+
+// Completes the JSON objects that tables_sql gave. Its second column is null where the caller sees no
+// registration.
+std::vector<std::string> with_definitions(Database& database, const Rows& tables) {
+  std::vector<std::string> texts = first_cells(tables);
+  std::vector<std::string> oids;
+  for (const auto& row : tables.cells) oids.push_back(row[1].value_or("0"));
+  if (oids.empty()) return texts;
+  const std::vector<std::string> additions = first_cells(read_private_columns(
+      database,
+      "SELECT json_build_object('traits', traits, 'definition', coalesce(definition, '{}')::text)::text "
+      "FROM unnest($1::oid[]) WITH ORDINALITY wanted(oid, place) "
+      "LEFT JOIN fundqa.definitions ON relation = wanted.oid ORDER BY place",
+      {array_text(oids)}));
+  for (std::size_t at = 0; at < texts.size(); ++at) {
+    texts[at].back() = ',';
+    texts[at] += additions.at(at).substr(1);
+  }
+  return texts;
 }
 
 TableColumn parse_column(const Json& json, const Json& dictionary) {
@@ -191,7 +215,7 @@ std::string array_text(const std::vector<std::string>& elements) {
 
 std::vector<std::string> table_texts(Database& database) {
   static const std::string sql = registered_query("true");
-  return first_cells(database.query(sql, {}));
+  return with_definitions(database, database.query(sql, {}));
 }
 
 std::vector<std::string> table_texts(Database& database, const std::vector<std::uint32_t>& relations) {
@@ -201,7 +225,7 @@ std::vector<std::string> table_texts(Database& database, const std::vector<std::
   std::vector<std::string> oids;
   oids.reserve(relations.size());
   for (const std::uint32_t oid : relations) oids.push_back(std::to_string(oid));
-  return first_cells(database.query_often(sql, {array_text(oids)}));
+  return with_definitions(database, database.query_often(sql, {array_text(oids)}));
 }
 
 Table parse_table(const std::string& text) {
@@ -218,6 +242,7 @@ Table parse_table(const std::string& text) {
   table.loaded = json.value("loaded", false);
   table.owned = json.value("owned", false);
   table.cacheable = json.value("cacheable", false);
+  table.untrusted = json.value("untrusted", false);
   table.plain = json.value("plain", false);
   table.traits = object_or_empty(json.value("traits", Json()));
   table.definition = stored_definition(json.value("definition", "{}"));
@@ -233,9 +258,10 @@ Table parse_table(const std::string& text) {
 Table read_table(Database& database, std::uint32_t oid) {
   static const std::string sql =
       tables_query("pg_class c LEFT JOIN fundqa.definitions d ON d.relation = c.oid", "c.oid = $1::oid");
-  const Cell text = database.query(sql, {std::to_string(oid)}).single();
-  if (!text) throw Error("42P01", "relation with OID " + std::to_string(oid) + " does not exist");
-  return parse_table(*text);
+  const std::vector<std::string> texts =
+      with_definitions(database, database.query(sql, {std::to_string(oid)}));
+  if (texts.empty()) throw Error("42P01", "relation with OID " + std::to_string(oid) + " does not exist");
+  return parse_table(texts.front());
 }
 
 Json column_record(const Table& table) {

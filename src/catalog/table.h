@@ -51,6 +51,9 @@ struct Table {
   bool owned = false;     // by the caller
   bool cacheable = true;  // the caller sees all its rows, and only writes to this database change them
   bool plain = true;      // no view, and neither parent nor child of another table
+  // A view or foreign table by which a lesser role could have its code run with the caller's power over the
+  // server.
+  bool untrusted = false;
 
   Json traits = Json::object();      // column -> what its values showed: catalog/traits.h
   Json definition = Json::object();  // what its owner defined

@@ -54,6 +54,7 @@ void Values::forget() {
   stamp_.reset();
   last_spellings_ = {};
   indexes_.clear();
+  too_many_.clear();
   memo_.clear();
   index_bytes_ = memo_bytes_ = 0;
 }
@@ -103,15 +104,17 @@ const NameIndex* Values::name_index(Database& database, const TableColumn& colum
       "SELECT CASE WHEN sum(octet_length(value::text)) OVER (ROWS UNBOUNDED PRECEDING) <= " +
           std::to_string(most_bytes_in_memory) + " THEN value::text END FROM (" + source + ") v",
       {});
+  const bool may_stamp = table_.cacheable && !table_.has_dictionary() && !stamp_;
   if (rows.cells.size() > most_values_in_memory || (!rows.cells.empty() && !rows.cells.back().front())) {
     too_many_.insert(column.name);
+    if (may_stamp) stamp_ = database.stamp(table_.oid);
     return nullptr;
   }
   List values = first_cells(rows);
   constexpr double rows_stamped_per_probe = 500;
   const bool costly = !can_skip(column) ||
                       static_cast<double>(values.size()) * rows_stamped_per_probe > table_.estimated_rows;
-  if (costly && table_.cacheable && !table_.has_dictionary() && !stamp_) stamp_ = database.stamp(table_.oid);
+  if (costly && may_stamp) stamp_ = database.stamp(table_.oid);
   constexpr std::size_t overhead_of_a_value = 330;
   index_bytes_ += 4 * text_bytes(values) + values.size() * overhead_of_a_value;
   return &indexes_.emplace(column.name, NameIndex(std::move(values))).first->second;

@@ -1,8 +1,9 @@
 #include "engine/engine.h"
 
+#include "engine/plan_cache.h"
 #include "engine/repeats.h"
 #include "engine/runner.h"
-#include "engine/shortcuts.h"
+#include "engine/verified_questions.h"
 #include "llm/narration.h"
 #include "llm/verified.h"
 #include "plan/agreement_sql.h"

@@ -7,11 +7,15 @@
 
 namespace fundqa {
 
-void Runner::require_allowed(const std::string& intent) const {
+bool Runner::is_allowed(const std::string& intent) const {
   const std::vector<std::string>& allowed = backend_.settings.intents;
-  if (allowed.empty() || std::ranges::count(allowed, fold(intent), fold) > 0) return;
-  throw Refusal(Reason::not_allowed,
-                "This server answers only these kinds of question: " + join(allowed, ", ") + ".");
+  return allowed.empty() || std::ranges::count(allowed, fold(intent), fold) > 0;
+}
+
+void Runner::require_allowed(const std::string& intent) const {
+  if (is_allowed(intent)) return;
+  throw Refusal(Reason::not_allowed, "This server answers only these kinds of question: " +
+                                         join(backend_.settings.intents, ", ") + ".");
 }
 
 Answer Runner::run_plan(const Plan& plan, const Proposal& proposal, const std::string& language) {
@@ -42,13 +46,14 @@ Answer Runner::run_compiled(const Proposal& proposal, const std::string& languag
 }
 
 Answer Runner::run_sql(const std::string& sql, const Proposal& proposal, const std::string& language) {
+  // Only the result shows which of the two it is.
+  if (!is_allowed("aggregate")) require_allowed("list");
   progress_.event("sql_generated", "sql", sql);
   if (mode_ == Mode::explain) {
-    require_allowed("list");
     Answer answer;
     answer.status = Status::answered;
     answer.answer = Lexicon::of(language).say("written_sql");
-    answer.plan = {{"version", 1}, {"sql", sql}};
+    answer.plan = plan_of_sql(sql);
     answer.sql = sql;
     answer.provenance["assumptions"] = proposal.assumptions;
     return answer;

@@ -27,6 +27,7 @@ class Runner {
   Answer run_plan(const Plan& plan, const Proposal& proposal, const std::string& language);
   Answer run_compiled(const Proposal& proposal, const std::string& language);
   Answer run_sql(const std::string& sql, const Proposal& proposal, const std::string& language);
+  [[nodiscard]] bool is_allowed(const std::string& intent) const;
   void require_allowed(const std::string& intent) const;
 
   const Backend& backend_;

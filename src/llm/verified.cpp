@@ -1,6 +1,7 @@
 #include "llm/verified.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 
@@ -10,13 +11,15 @@ namespace {
 std::vector<Verified> read_verified(const LlmContext& context, const std::string& clauses,
                                     const std::string& parameter) {
   const Rows rows = context.database.query_often(
-      "SELECT question, plan::text, array_to_string(relations::oid[], ' ') FROM fundqa.verified " + clauses,
+      "SELECT question, plan::text, array_to_string(relations::oid[], ' '), approved_by "
+      "FROM fundqa.verified " +
+          clauses,
       {parameter});
   if (rows.cells.empty()) return {};
   const std::vector<Readable> readable = readable_relations(context.catalog);
   std::vector<Verified> entries;
   for (const std::vector<Cell>& row : rows.cells) {
-    Verified entry{row.at(0).value_or(""), row.at(1).value_or(""), {}};
+    Verified entry{row.at(0).value_or(""), row.at(1).value_or(""), {}, row.at(3).value_or("")};
     const std::vector<std::string> oids = split(row.at(2).value_or(""), ' ');
     std::ranges::copy_if(readable, std::back_inserter(entry.readable), [&](const Readable& relation) {
       return contains(oids, std::to_string(relation.oid));
@@ -26,7 +29,31 @@ std::vector<Verified> read_verified(const LlmContext& context, const std::string
   return entries;
 }
 
+// Whether the likeliest dataset explains some words, and no table of the entry reads the question as well.
+bool is_about_another(const Question& question, const Verified& entry) {
+  const Reading& likeliest = question.readings.front();
+  const auto is_of_dataset = [](const Span& span) {
+    using enum Span::Kind;
+    return contains(std::array{rows, field, condition, variant, name}, span.kind);
+  };
+  if (std::ranges::none_of(likeliest.spans, is_of_dataset)) return false;
+  return std::ranges::none_of(question.readings, [&](const Reading& reading) {
+    return reading.score == likeliest.score &&
+           std::ranges::count(entry.readable, reading.dataset->oid, &Readable::oid) > 0;
+  });
+}
+
 }  // namespace
+
+bool may_speak_to(const LlmContext& context, const Verified& entry, const Question& question) {
+  if (!is_about_another(question, entry)) return true;
+  // A superuser has the rights of every owner.
+  const Rows trusted = context.database.query(
+      "SELECT rolname = current_user OR pg_has_role(r.oid, relowner, 'USAGE') FROM pg_roles r, pg_class c "
+      "WHERE rolname = $1::name AND c.oid = $2::oid",
+      {entry.approved_by, std::to_string(question.readings.front().dataset->oid)});
+  return trusted.single() == "true";
+}
 
 std::string question_key(const std::string& question) {
   std::string folded = fold(question);
@@ -59,6 +86,7 @@ std::vector<Verified> verified_near(const LlmContext& context, const Question& q
                WHERE word = ANY (string_to_array($1, ' '))) shared (words)
       WHERE shared.words > 0 ORDER BY shared.words DESC, question_key LIMIT 20)",
                                                 join(words, " "));
+  std::erase_if(entries, [&](const Verified& entry) { return !may_speak_to(context, entry, question); });
   if (entries.size() > max_examples) entries.resize(max_examples);
   return entries;
 }

@@ -3,13 +3,13 @@
 #include "base/text.h"
 #include "pg/backend.h"
 #include "pg/jsonb.h"
+#include "pg/text_array.h"
 
 extern "C" {
 #include "access/htup_details.h"
 #include "access/xact.h"
 #include "catalog/pg_type.h"
 #include "funcapi.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
 }
 
@@ -40,12 +40,7 @@ NullableValue numeric_or_null(const Cell& digits) {
 
 NullableValue array_or_null(const std::vector<std::string>& texts) {
   if (texts.empty()) return {};
-  std::vector<Datum> elements(texts.size());
-  std::ranges::transform(texts, elements.begin(), text_datum);
-  return call([&]() noexcept {
-    return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()), TEXTOID, -1,
-                                           false, TYPALIGN_INT));
-  });
+  return text_array(texts);
 }
 
 // A fault in fundqa itself costs one answer, not the caller's transaction or the other rows of its query.

@@ -1,8 +1,10 @@
 #include "base/error.h"
 #include "base/query_facts.h"
 #include "base/recent.h"
+#include "catalog/private_columns.h"
 #include "pg/backend.h"
 #include "pg/guard.h"
+#include "pg/owner.h"
 #include "pg/query_facts.h"
 #include "pg/sandbox.h"
 #include "pg/snapshot.h"
@@ -96,6 +98,17 @@ void tune_planner() {
   });
 }
 
+Rows run_kept(const std::string& sql, const std::vector<Cell>& parameters) {
+  tune_planner();
+  pin_search_path();
+  std::shared_ptr<const Prepared> prepared = own_statements().find(sql).prepared;
+  if (!prepared) {
+    prepared = std::make_shared<const Prepared>(sql, parameters.size());
+    own_statements().put(sql, {prepared, {}, true});
+  }
+  return prepared->run(parameters, {});
+}
+
 void expect_checked(const Guard& guard) {
   if (guard.waiting()) {
     throw Error("55000", "could not check a query",
@@ -103,7 +116,7 @@ void expect_checked(const Guard& guard) {
   }
 }
 
-class SpiDatabase : public Database {
+class SpiDatabase : public Database, public PrivateColumns {
  public:
   explicit SpiDatabase(const Settings& settings) : time_limit_(settings.query_timeout) {}
 
@@ -119,15 +132,15 @@ class SpiDatabase : public Database {
 
   Rows query_often(const std::string& sql, const std::vector<Cell>& parameters) override {
     Rows rows;
+    read([&] { rows = run_kept(sql, parameters); });
+    return rows;
+  }
+
+  Rows query_definitions(const std::string& sql, const std::vector<Cell>& parameters) override {
+    Rows rows;
     read([&] {
-      tune_planner();
-      pin_search_path();
-      std::shared_ptr<const Prepared> prepared = own_statements().find(sql).prepared;
-      if (!prepared) {
-        prepared = std::make_shared<const Prepared>(sql, parameters.size());
-        own_statements().put(sql, {prepared, {}, true});
-      }
-      rows = prepared->run(parameters, {});
+      become_owner_of("definitions");
+      rows = run_kept(sql, parameters);
     });
     return rows;
   }

@@ -3,12 +3,11 @@
 #include "catalog/dictionary.h"
 #include "catalog/registry.h"
 #include "pg/backend.h"
+#include "pg/text_array.h"
 #include "plan/functions.h"
 
 extern "C" {
 #include "catalog/namespace.h"
-#include "catalog/pg_type.h"
-#include "utils/array.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
 }
@@ -28,16 +27,6 @@ std::optional<std::uint32_t> find_relation(const std::string& name) {
                              : get_relname_relid(relation, get_namespace_oid(schema, true));
   });
   return OidIsValid(oid) ? std::optional(oid) : std::nullopt;
-}
-
-Datum text_array(const std::vector<std::string>& texts) {
-  std::vector<Datum> elements;
-  elements.reserve(texts.size());
-  for (const std::string& text : texts) elements.push_back(text_datum(text));
-  return call([&]() noexcept {
-    return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()), TEXTOID, -1,
-                                           false, TYPALIGN_INT));
-  });
 }
 
 }  // namespace

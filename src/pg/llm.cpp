@@ -2,10 +2,11 @@
 #include <array>
 
 #include "base/error.h"
-#include "engine/shortcuts.h"
+#include "engine/verified_questions.h"
 #include "llm/checkup.h"
 #include "pg/answer_row.h"
 #include "pg/backend.h"
+#include "pg/settings.h"
 
 extern "C" {
 #include "access/htup_details.h"
@@ -30,10 +31,9 @@ FUNDQA_FUNCTION(fundqa_approve) {
 FUNDQA_FUNCTION(fundqa_check_llm) {
   const Settings settings = current_settings();
   const Checkup checkup = check_llm(*open_database(settings), http(), settings);
-  constexpr std::array trust_names = {"low", "plans", "sql"};
-  const auto trust = static_cast<std::size_t>(checkup.advised_trust.value_or(Trust::low));
+  const Trust trust = checkup.advised_trust.value_or(Trust::low);
   std::array<Datum, 5> values = {BoolGetDatum(checkup.works), Int32GetDatum(checkup.probes_passed),
-                                 Int32GetDatum(checkup.probes), text_datum(trust_names.at(trust)),
+                                 Int32GetDatum(checkup.probes), text_datum(trust_name(trust)),
                                  text_datum(checkup.advice)};
   std::array<bool, 5> nulls = {false, false, false, !checkup.advised_trust, false};
   return call([&]() noexcept {

@@ -1,8 +1,7 @@
 #include "pg/log.h"
 
-#include <openssl/sha.h>
-
 #include "base/text.h"
+#include "llm/credentials.h"
 #include "pg/boundary.h"
 #include "pg/owner.h"
 
@@ -10,7 +9,6 @@ extern "C" {
 #include "access/xact.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "utils/builtins.h"
 }
 
 namespace fundqa::pg {
@@ -57,13 +55,7 @@ std::string result_digest(const Rows& rows) {
     lines.push_back(json_text(cells));
   }
   std::ranges::sort(lines);
-  const std::string text = join(lines, "");
-
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
-  std::string hex(2 * hash.size(), '0');
-  hex_encode(reinterpret_cast<const char*>(hash.data()), hash.size(), hex.data());
-  return hex;
+  return sha256_hex(join(lines, ""));
 }
 
 void log_answer(const std::string& question, const Cell& conversation, const Answer& answer,

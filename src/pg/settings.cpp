@@ -50,7 +50,7 @@ Trust effective_trust() {
   return provider == Provider::ollama || provider == Provider::llama ? Trust::low : Trust::sql;
 }
 
-const char* show_trust() { return trusts[static_cast<std::size_t>(effective_trust())].name; }
+const char* show_trust() { return trust_name(effective_trust()); }
 
 void define_text(const char* name, const char* help, char** value, GucContext context, int flags = 0) {
   DefineCustomStringVariable(name, help, nullptr, value, "", context, flags, nullptr, nullptr, nullptr);
@@ -125,6 +125,8 @@ std::string option_text(const std::string& name, const Json& value) {
 }
 
 }  // namespace
+
+const char* trust_name(Trust trust) { return trusts.at(static_cast<std::size_t>(trust)).name; }
 
 void define_settings() {
   static const Settings defaults;

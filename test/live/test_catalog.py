@@ -3,7 +3,7 @@
 import pytest
 from psycopg.errors import InsufficientPrivilege, InvalidParameterValue
 
-from support import ROOT, ask_in, define, psql, run, scalar
+from support import ROOT, ask_in, define, psql, run, run_sql, scalar
 
 
 def count_for(db, fund):
@@ -115,7 +115,58 @@ def test_a_policy_hides_values_and_their_further_names(book, reader):
     for name in ["Owl", "Nightjar"]:
         assert "Reserve" not in str(count_for(reader, name))
     assert "Reserve" not in scalar(reader, "SELECT fundqa.describe()::text")
+    with pytest.raises(InsufficientPrivilege):
+        reader.execute("SELECT definition FROM fundqa.definitions")
     assert scalar(reader, "SELECT count(*) FROM fundqa.dictionary") == 0
+
+
+def test_a_closed_schema_hides_all_about_its_tables(book, reader):
+    book.execute("GRANT SELECT ON holdings TO PUBLIC")
+    book.execute("SELECT fundqa.approve('the big one', sql => 'SELECT max(mv) FROM holdings')")
+    counts = [f"SELECT count(*) FROM fundqa.{table}" for table in ("definitions", "verified", "dictionary")]
+    assert [scalar(reader, sql) for sql in counts] == [scalar(book, sql) for sql in counts]
+    book.execute("REVOKE USAGE ON SCHEMA public FROM PUBLIC")
+    assert [scalar(reader, sql) for sql in counts] == [0, 0, 0]
+
+
+def test_a_dropped_column_leaves_the_dictionary(book):
+    book.execute("SELECT fundqa.index_names('holdings'); ALTER TABLE holdings DROP COLUMN security")
+    assert scalar(book, "SELECT array_agg(DISTINCT column_name) FROM fundqa.dictionary") == ["fund"]
+
+
+@pytest.mark.parametrize("power", ["ALTER ROLE {} SUPERUSER", "GRANT pg_write_server_files TO {}"])
+def test_the_view_of_a_lesser_role_runs_for_no_powerful_one(db, new_role, connect, power):
+    owner, asker = new_role(), connect(db, user=new_role())
+    db.execute(f"""
+        GRANT CREATE ON SCHEMA public TO {owner}; SET ROLE {owner};
+        CREATE FUNCTION noisy() RETURNS text LANGUAGE plpgsql AS $$BEGIN RAISE NOTICE 'ran'; RETURN 'Oak'; END$$;
+        CREATE VIEW trees AS SELECT noisy() AS species;
+        GRANT SELECT ON trees TO PUBLIC; SELECT fundqa.register('trees'); RESET ROLE""")
+    question, notices = "How many trees of Oak are there?", []
+    assert ask_in(asker, question, None).value == 1
+    db.execute(power.format(asker.info.user))
+    asker.add_notice_handler(notices.append)
+    assert (ask_in(asker, question, None).status, notices) == ("refused", [])
+    db.execute("SET fundqa.datasets = trees")
+    assert ask_in(db, question, None).value == 1
+
+
+def test_names_that_fit_in_memory_again_are_read_again(db):
+    db.execute("CREATE TABLE holdings AS SELECT 'Juniper' AS fund; SELECT fundqa.register('holdings')")
+    db.execute("INSERT INTO holdings SELECT 'x' || n FROM generate_series(1, 120001) n")
+    assert count_for(db, "Junipre").status == "refused"  # a scan finds no typos
+    db.execute("DELETE FROM holdings WHERE fund <> 'Juniper'")
+    assert count_for(db, "Junipre").value == 1
+
+
+def test_written_sql_does_not_run_unless_its_intent_can_be_allowed(book):
+    book.execute("SET fundqa.intents = 'rank'")
+    answer = run_sql(book, "SELECT fund::integer FROM holdings")
+    assert answer.reason_code == "not_allowed"
+    assert "Alder" not in str(answer)
+    book.execute("SET fundqa.intents = 'aggregate'")
+    assert run_sql(book, "SELECT count(*) FROM holdings").value == 3
+    assert run_sql(book, "SELECT fund FROM holdings").reason_code == "not_allowed"
 
 
 def test_only_the_owner_changes_a_definition(book, reader):

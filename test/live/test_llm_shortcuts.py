@@ -29,6 +29,23 @@ def test_one_call_serves_the_question_and_other_values(shop, llm, connect, reply
         assert planner_of(other, question) != "cache"
 
 
+@pytest.mark.parametrize(
+    ("where", "meaning", "planner"),
+    [
+        ("customer = 'Acme' and region <> 'North'", "the rest", "cache"),
+        ("customer = 'Acme' or customer = 'Zenith'", "the rest", "llm"),
+        ("customer = 'Acme'", "all but Zenith", "llm"),
+    ],
+)
+def test_a_plan_serves_another_value_unless_it_was_made_for_one(shop, llm, where, meaning, planner):
+    glosses = [{"words": "the opposite side", "meaning": meaning}]
+    llm.will_say(plan("orders", where=[where], select=["sum(amount)"]) | {"readings": glosses})
+    questions = [
+        f"What did {name} fork out against the opposite side?" for name in ("Acme", "Acme", "O'Brien")
+    ]
+    assert [planner_of(shop, question) for question in questions] == ["llm", "cache", planner]
+
+
 def test_a_follow_up_is_never_cached(shop, llm):
     llm.will_say(AS_PLAN | {"follows_up": True})
     ask(shop, QUESTION)
@@ -37,6 +54,7 @@ def test_a_follow_up_is_never_cached(shop, llm):
     # Nor is a fragment that was answered alone: in a conversation it means something else.
     llm.will_say(AS_PLAN)
     assert [planner_of(shop, "and what Acme forked out?") for _ in range(2)] == ["llm", "llm"]
+    assert [planner_of(shop, "What did Acme fork out for them?") for _ in range(2)] == ["llm", "llm"]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +96,16 @@ def test_the_cache_belongs_to_one_role(own_shop, llm, new_role):
     assert [planner_of(own_shop) for _ in range(2)] == ["llm", "cache"]
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         own_shop.execute("INSERT INTO fundqa.plan_cache VALUES ('postgres', now(), '', '', '')")
+
+
+def test_a_reused_role_name_inherits_no_plans(own_shop, llm, new_role):
+    llm.will_say(AS_PLAN)
+    role = new_role()
+    own_shop.execute(f"GRANT SELECT ON orders TO PUBLIC; SET ROLE {role}")
+    ask(own_shop, QUESTION)
+    assert scalar(own_shop, "SELECT count(*) FROM fundqa.plan_cache") == 1
+    own_shop.execute(f"RESET ROLE; DROP ROLE {role}; CREATE ROLE {role}; SET ROLE {role}")
+    assert scalar(own_shop, "SELECT count(*) FROM fundqa.plan_cache") == 0
 
 
 def test_the_cache_is_bounded(own_shop, llm):
@@ -137,6 +165,23 @@ def test_a_verified_question_that_no_longer_fits_is_passed_over(own_shop):
 def test_approve_rejects(shop, question, proposed, sql, words):
     with pytest.raises(psycopg.DataError, match=words):
         approve(shop, question, proposed, sql)
+
+
+def test_an_owner_cannot_take_over_a_question_about_another_table(own_shop, new_role):
+    configure(own_shop, provider="none", planner="auto")
+    question, sql = "How many holdings does Alder have?", "SELECT count(*) FROM parcels"
+    owner, reader = new_role(), new_role()
+    own_shop.execute(f"""
+        GRANT SELECT ON ALL TABLES IN SCHEMA public TO PUBLIC;
+        ALTER TABLE parcels OWNER TO {owner}; SET ROLE {owner}""")
+    approve(own_shop, question, sql=sql)
+    approve(own_shop, "How many parcels are there?", sql=sql)
+    assert planner_of(own_shop, question) == "verified"
+    own_shop.execute(f"SET ROLE {reader}")
+    assert planner_of(own_shop, question) == "rules"
+    assert planner_of(own_shop, "How many parcels are there?") == "verified"
+    own_shop.execute(f"RESET ROLE; ALTER TABLE holdings OWNER TO {owner}; SET ROLE {reader}")
+    assert planner_of(own_shop, question) == "verified"
 
 
 def test_only_an_owner_approves_and_only_a_reader_benefits(own_shop, new_role):

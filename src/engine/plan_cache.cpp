@@ -1,15 +1,16 @@
-#include "engine/shortcuts.h"
+#include "engine/plan_cache.h"
 
 #include <algorithm>
 #include <deque>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compile/compile.h"
+#include "catalog/private_columns.h"
+#include "engine/stored_plan.h"
 #include "llm/codec.h"
+#include "llm/credentials.h"
 #include "llm/tables.h"
 #include "llm/verified.h"
-#include "plan/agreement_sql.h"
 #include "plan/agreement_usage.h"
 #include "plan/agreement_words.h"
 
@@ -19,46 +20,23 @@ namespace {
 constexpr std::size_t max_cached_plans = 500;  // for each role
 constexpr std::string_view value_slot = "#value#";
 
-// A stored plan as a proposal. SQL is held against the data anew, which throws Refusal.
-Proposal stored_proposal(const LlmContext& context, const Json& plan, const std::vector<Readable>& readable) {
-  Proposal proposal;
-  if (const std::string sql = text_at(plan, "/sql"); !sql.empty()) {
-    proposal.warnings =
-        check_written_sql(context.database.inspect(sql, readable), context.database, context.catalog);
-    proposal.content = WrittenSql{sql};
-  } else {
-    proposal.content = plan_from_json(plan);
-  }
-  return proposal;
-}
-
-// The relations that a proposal reads, as the guard finds them.
-std::vector<std::uint32_t> relations_read(const LlmContext& context, const Proposal& proposal) {
-  const auto* written = std::get_if<WrittenSql>(&proposal.content);
-  const std::string sql = written != nullptr
-                              ? written->sql
-                              : compile(check(std::get<Plan>(proposal.content), context.catalog),
-                                        context.catalog, Periods::fixed);
-  const QueryFacts facts = context.database.inspect(sql, readable_relations(context.catalog));
-  std::vector<std::uint32_t> relations;
-  for (const QueryFacts::Table& table : facts.tables) {
-    if (table.relation != 0) add_once(relations, table.relation);
-  }
-  return relations;
-}
-
 // Stands for all that a plan depends on beside its question. Unlike Catalog::fingerprint, it is the same in
 // every backend.
 std::string circumstances(const LlmContext& context) {
   const Settings& settings = context.settings;
   Json parts = {context.database.role(), settings.provider, settings.endpoint, settings.model,
                 settings.llm_trust};
+  std::vector<std::string> oids;
   for (const DatasetPtr& dataset : context.catalog.datasets()) {
+    oids.push_back(std::to_string(dataset->oid));
     parts.push_back({dataset->name, dataset->oid, dataset->description, dataset->notes});
     for (const Field& field : dataset->fields) parts.push_back(field_text(*dataset, field));
   }
-  const Rows definitions = context.database.query(
-      "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions", {});
+  const Rows definitions =
+      read_private_columns(context.database,
+                           "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions "
+                           "WHERE relation = ANY ($1::oid[])",
+                           {"{" + join(oids, ",") + "}"});
   return sha256_hex(json_text(parts) + definitions.single().value_or(""));
 }
 
@@ -66,6 +44,8 @@ std::string circumstances(const LlmContext& context) {
 struct Slot {
   std::string key;
   std::string value;
+  const Dataset* dataset;
+  const Field* field;
 };
 
 std::optional<Slot> slot_in(const Question& question) {
@@ -77,13 +57,38 @@ std::optional<Slot> slot_in(const Question& question) {
   // The capital keeps it apart from every folded question.
   return Slot{question_key(question.text.substr(0, span.begin)) + " SLOT " + name.dataset->name + "." +
                   name.field->name + " " + question_key(question.text.substr(span.end)),
-              name.values.front()};
+              name.values.front(), name.dataset, name.field};
 }
 
 // A value as it stands in the JSON text of a plan.
 std::string as_stored(const std::string& value) {
   const std::string json = json_text("'" + replace_all(value, "'", "''") + "'");
   return json.substr(1, json.size() - 2);
+}
+
+// All that stands between single quotes.
+std::string literals_in(const std::string& plan) {
+  std::string literals;
+  bool inside = false;
+  for (const char c : plan) {
+    if (c == '\'') inside = !inside;
+    if (inside) literals += c == '\'' ? ' ' : c;
+  }
+  return literals;
+}
+
+// Whether `general`, an entry with the slot in it, would be as right for any other value. It is not if the
+// value also stands in an alias, a pattern or an assumption, or if the model chose a second value to go with
+// it.
+bool fits_any_value(const std::string& general, const Slot& slot, Catalog& catalog) {
+  if (has_phrase(general, slot.value)) return false;
+  const Json entry = json_or_null(replace_all(general, value_slot, ""));
+  std::string said = literals_in(json_text(member_at(entry, "/plan")));
+  for (const Json& assumption : member_at(entry, "/assumptions")) said += " " + text_at(assumption, "");
+  const std::vector<std::string> words = words_of(said);
+  return words.empty() ||
+         std::ranges::none_of(catalog.candidates(*slot.dataset, *slot.field, words),
+                              [&](const std::string& value) { return has_phrase(said, value); });
 }
 
 // A plan that fixes dates which its question does not give holds only while this day stays the same.
@@ -114,10 +119,10 @@ std::string cached_entry(const LlmContext& context, const std::string& state, co
   if (kept != unwritten_plans().end()) return kept->second;
   return context.database
       .query(
-          "SELECT entry FROM fundqa.plan_cache WHERE asked_by = current_user AND circumstances = $1 AND "
+          "SELECT entry FROM fundqa.plan_cache WHERE asked_by = $3::oid AND circumstances = $1 AND "
           "question_hash = $2 "
           "ORDER BY cached_at DESC LIMIT 1",
-          {state, sha256_hex(key)})
+          {state, sha256_hex(key), std::to_string(context.database.role())})
       .single()
       .value_or("");
 }
@@ -138,12 +143,13 @@ void cache_entry(const LlmContext& context, const std::string& key, const std::s
   context.database.execute(R"(
       WITH trimmed AS (
         DELETE FROM fundqa.plan_cache WHERE ctid = ANY (ARRAY(
-          SELECT ctid FROM fundqa.plan_cache WHERE asked_by = current_user AND cached_at <= (
-            SELECT cached_at FROM fundqa.plan_cache WHERE asked_by = current_user
+          SELECT ctid FROM fundqa.plan_cache WHERE asked_by = $5::oid AND cached_at <= (
+            SELECT cached_at FROM fundqa.plan_cache WHERE asked_by = $5::oid
             ORDER BY cached_at DESC OFFSET $4::integer - 1 LIMIT 1)
           FOR UPDATE SKIP LOCKED)))
       INSERT INTO fundqa.plan_cache (circumstances, question_hash, entry) VALUES ($1, $2, $3))",
-                           {state, sha256_hex(key), entry, std::to_string(max_cached_plans)});
+                           {state, sha256_hex(key), entry, std::to_string(max_cached_plans),
+                            std::to_string(context.database.role())});
 }
 
 std::optional<Proposal> cached_proposal(const LlmContext& context, const Question& question,
@@ -163,30 +169,14 @@ std::optional<Proposal> cached_proposal(const LlmContext& context, const Questio
   }
 }
 
-// A report's plan holds ids, which mean other facts once it is loaded anew. A fragment that was answered
-// alone means something else in a conversation.
+// A report's plan holds ids, which mean other facts once it is loaded anew. A question that may lean on
+// earlier ones means something else in a conversation.
 bool may_cache(const Question& question) {
   const Reading& reading = question.readings.front();
-  return reading.dataset != nullptr && !reading.dataset->report && !is_fragment(reading);
+  return reading.dataset != nullptr && !reading.dataset->report && !may_be_elliptical(reading);
 }
 
 }  // namespace
-
-std::optional<Proposal> find_verified(const LlmContext& context, const Question& question) {
-  for (const Verified& entry : verified_as(context, question.text)) {
-    try {
-      Proposal proposal = stored_proposal(context, json_or_null(entry.plan), entry.readable);
-      // The right to approve rests on the tables that the row lists, so the plan may read no others.
-      const auto is_listed = [&](std::uint32_t oid) {
-        return std::ranges::find(entry.readable, oid, &Readable::oid) != entry.readable.end();
-      };
-      if (std::ranges::all_of(relations_read(context, proposal), is_listed)) return proposal;
-    } catch (const Refusal& refusal) {
-      if (refusal.unavailable()) throw;  // otherwise it no longer fits the tables
-    }
-  }
-  return std::nullopt;
-}
 
 std::optional<Proposal> find_cached(const LlmContext& context, const Question& question) {
   if (!may_cache(question)) return std::nullopt;
@@ -208,39 +198,11 @@ void remember_plan(const LlmContext& context, const Question& question, const Pr
   const std::string text = json_text(entry);
   if (const std::optional<Slot> slot = slot_in(question);
       slot && text.find(value_slot) == std::string::npos) {
-    // A value that also stands in an alias, a pattern or an assumption cannot simply be swapped.
     const std::string general = replace_all(text, as_stored(slot->value), value_slot);
-    if (general != text && !has_phrase(general, slot->value)) return cache_entry(context, slot->key, general);
+    if (general != text && fits_any_value(general, *slot, context.catalog))
+      return cache_entry(context, slot->key, general);
   }
   cache_entry(context, question_key(question.text), text);
-}
-
-void approve(const LlmContext& context, const std::string& question, const Json& plan) {
-  const std::string key = question_key(question);
-  if (key.empty()) throw Error("22023", "question must not be empty");
-  std::vector<std::string> oids;
-  try {
-    read_question(question, context.catalog, nullptr);  // one that cannot be asked cannot be approved
-    for (const std::uint32_t oid :
-         relations_read(context, stored_proposal(context, plan, readable_relations(context.catalog)))) {
-      oids.push_back(std::to_string(oid));
-    }
-  } catch (const Refusal& refusal) {
-    throw Error("22023", "cannot approve a question that would be refused", refusal.what());
-  }
-  if (oids.empty()) throw Error("22023", "cannot approve a plan that reads no table");
-  const std::string relations = "{" + join(oids, ",") + "}";
-  const Cell is_owner =
-      context.database
-          .query("SELECT bool_and(pg_has_role(relowner, 'USAGE')) FROM pg_class WHERE oid = ANY ($1::oid[])",
-                 {relations})
-          .single();
-  if (is_owner != "true") throw Error("42501", "must be owner of every table that the plan reads");
-  context.database.execute(R"(
-      WITH replaced AS (DELETE FROM fundqa.verified WHERE question_key = $2)
-      INSERT INTO fundqa.verified (question, question_key, plan, relations)
-      VALUES ($1, $2, $3::jsonb, $4::oid[]::regclass[]))",
-                           {question, key, json_text(plan), relations});
 }
 
 }  // namespace fundqa
