@@ -32,17 +32,15 @@ def test_one_call_serves_the_question_and_other_values(shop, llm, connect, reply
 @pytest.mark.parametrize(
     ("where", "meaning", "planner"),
     [
-        ("customer = 'Acme' and region <> 'North'", "the rest", "cache"),
+        ("customer = 'Acme' and region <> 'South'", "the rest", "cache"),
         ("customer = 'Acme' or customer = 'Zenith'", "the rest", "llm"),
         ("customer = 'Acme'", "all but Zenith", "llm"),
     ],
 )
 def test_a_plan_serves_another_value_unless_it_was_made_for_one(shop, llm, where, meaning, planner):
-    glosses = [{"words": "the opposite side", "meaning": meaning}]
+    glosses = [{"words": "the rival", "meaning": meaning}]
     llm.will_say(plan("orders", where=[where], select=["sum(amount)"]) | {"readings": glosses})
-    questions = [
-        f"What did {name} fork out against the opposite side?" for name in ("Acme", "Acme", "O'Brien")
-    ]
+    questions = [f"What did {name} fork out against the rival?" for name in ("Acme", "Acme", "O'Brien")]
     assert [planner_of(shop, question) for question in questions] == ["llm", "cache", planner]
 
 
