@@ -260,6 +260,11 @@ class SchemaDecider {
     if (cells.second_date) {
       schema_.warnings.push_back(about(column, cells.second_date) + " holds two dates; the first was taken");
     }
+    if (cells.last_century) {
+      schema_.warnings.push_back(about(column, cells.last_century) +
+                                 " has a two-digit year, which was read as before 2000; the option " +
+                                 type_option(column, "text") + " keeps it as written");
+    }
     if (!cells.day_first && !cells.month_first && !cells.either_order && !options_.date_order) return;
     column.order = order_of(column);
     schema_.date_order = column.order;

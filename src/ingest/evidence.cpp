@@ -36,6 +36,7 @@ void add_moment(Evidence& column, const Value& value, const Moment& moment, std:
   column.moments.add(line, value.text);
   (moment.zone ? column.zoned : column.unzoned).add(line, value.text);
   if (moment.second_date) column.second_date.add(line, value.text);
+  if (moment.has_short_year_before_2000()) column.last_century.add(line, value.text);
   column.has_time = column.has_time || moment.has_time();
   if (moment.order) return;
 

@@ -70,6 +70,7 @@ struct Evidence {
   Sighting zoned;
   Sighting unzoned;
   Sighting second_date;
+  Sighting last_century;  // 8/1/75
   ShortYears short_years;
   bool dotted = false;
   bool has_time = false;

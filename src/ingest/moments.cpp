@@ -213,6 +213,11 @@ std::optional<Date> Moment::date(DateOrder assumed) const {
                                  : make_date(full_year(third), first, second);
 }
 
+bool Moment::has_short_year_before_2000() const {
+  // No day or month is large enough to be mistaken for such a year.
+  return std::ranges::any_of(parts, [](int part) { return part < 100 && full_year(part) < 2000; });
+}
+
 void Moment::append_time_to(std::string& text) const {
   append_two_digits(text, ' ', seconds / 3600);
   append_two_digits(text, ':', seconds / 60 % 60);

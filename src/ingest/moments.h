@@ -33,6 +33,8 @@ struct Moment {
     return seconds != 0 || fraction.find_first_not_of('0') != std::string_view::npos;
   }
 
+  [[nodiscard]] bool has_short_year_before_2000() const;
+
   // Appends the time and zone as they follow an ISO date.
   void append_time_to(std::string& text) const;
 };

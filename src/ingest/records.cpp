@@ -24,8 +24,10 @@ Error open_quote(const std::string& place) {
 }  // namespace
 
 bool Record::is_blank() const {
-  return std::ranges::all_of(
-      cells, [](std::string_view cell) { return cell.find_first_not_of("-=_+ ") == std::string_view::npos; });
+  return std::ranges::all_of(cells, [](std::string_view cell) {
+    // One or two asterisks are a footnote's mark.
+    return cell.find_first_not_of(cell.size() > 2 ? "-=_+* " : "-=_+ ") == std::string_view::npos;
+  });
 }
 
 RecordReader::RecordReader(Source& source, const std::string& encoding, char delimiter)

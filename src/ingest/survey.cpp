@@ -1,6 +1,8 @@
 #include "ingest/survey.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -35,6 +37,19 @@ struct KeptRecord {
   [[nodiscard]] Record view() const { return {line, text, {cells.begin(), cells.end()}}; }
 };
 
+// The last label in a leading column, and the rows since that leave it blank, as a pivot table does.
+struct Group {
+  std::string label;
+  Sighting blanks;
+
+  // "Alder Total", "Total for Alder".
+  [[nodiscard]] bool is_named_in(const Record& total) const {
+    return std::ranges::any_of(total.cells, [&](std::string_view cell) {
+      return cell.starts_with(label + " ") || cell.ends_with(" " + label);
+    });
+  }
+};
+
 class Surveyor {
  public:
   Surveyor(Layout layout, const Options& options) : options_(options) {
@@ -59,6 +74,10 @@ class Surveyor {
     }
     check_first_row();
     warn(rows_above_, "was left out as a title, though it may be a row of another table");
+    warn(upper_header_,
+         "was left out, though it may be the header's upper row; the option \"names\" renames columns");
+    warn(unlabelled_rows_,
+         "was loaded with its first column null, though a subtotal groups it with the row above");
     warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
     warn(likely_totals_, "was left out as a total");
     warn(likely_notes_, "was left out as a note");
@@ -81,19 +100,66 @@ class Surveyor {
   // Null for a row of data, whose cells are then in row_.
   const char* reason_to_skip(const Record& record) {
     if (record.is_blank()) return "blank";
-    if (options_.skip_lines.has(record.line)) return "skip_lines";
+    if (options_.skip_lines.has(record.line)) {
+      groups_ = {};
+      return "skip_lines";
+    }
     row_.read(record, survey_.columns, options_);
     if (record.line < layout_.header_line) {
       if (row_.figures > 2 && !options_.header_line) rows_above_.add(record.line, record.text);
+      if (is_upper_header(record)) upper_header_.add(record.line, record.text);
       return "above the header";
     }
     if (options_.keep_lines.has(record.line)) return nullptr;
     if (repeats_header(record)) return "repeated header";
-    if (is_total(record)) return "total";
+    if (is_total(record)) {
+      close_groups(record);
+      return "total";
+    }
     if (is_note(record)) return "note";
     check_is_same_table(record);
     check_cell_count(record);
     return nullptr;
+  }
+
+  // A title starts in the first column. Headings over groups of columns do not, or the names below repeat.
+  [[nodiscard]] bool is_upper_header(const Record& record) const {
+    if (record.line + 1 != layout_.header_line) return false;
+    const bool is_indented = record.cells.front().empty();
+    if (is_indented && row_.filled > 1) return true;
+    std::set<std::string_view> names;
+    const bool names_repeat = std::ranges::any_of(layout_.headers, [&](const std::string& header) {
+      return !header.empty() && !names.insert(header).second;
+    });
+    return names_repeat && (is_indented || row_.filled > 1);
+  }
+
+  void follow_groups(const Record& record) {
+    if (subtotalled_blanks_) unlabelled_rows_.add(std::exchange(subtotalled_blanks_, {}));
+    for (std::size_t at = 0; at < std::min(groups_.size(), row_.values.size()); ++at) {
+      Group& group = groups_.at(at);
+      if (!row_.values[at].text.empty()) {
+        group.label = row_.values[at].text;
+        group.blanks.count = 0;
+      } else if (!group.label.empty()) {
+        group.blanks.add(record.line, record.text);
+      }
+    }
+  }
+
+  // With its subtotal left out and its label on one row only, a group would add up to too little.
+  void close_groups(const Record& total) {
+    for (const Group& group : groups_) {
+      if (!group.blanks || !group.is_named_in(total)) continue;
+      throw Error("22P04",
+                  on_line(group.blanks.line) + " has a blank label, but the subtotal on " +
+                      on_line(total.line) + " counts it under " + excerpt(group.label),
+                  "It reads " + excerpt(group.blanks.text) + ".",
+                  "Write the label on every row (in a pivot table, \"Repeat All Item Labels\"). To load the "
+                  "blanks as null, leave the subtotals out with the option \"skip_lines\".");
+    }
+    if (groups_.front().blanks) subtotalled_blanks_ = groups_.front().blanks;
+    groups_ = {};
   }
 
   [[nodiscard]] bool repeats_header(const Record& record) const {
@@ -187,6 +253,7 @@ class Surveyor {
     if (footer_) likely_notes_.add(std::exchange(footer_, {}));
     if (nameless_last_row_) nameless_last_row_ = {};
     if (std::exchange(nameless_, false)) nameless_last_row_.add(record.line, record.text);
+    follow_groups(record);
     if (survey_.rows++ == 0) first_row_.keep(record);
     for (std::size_t at = 0; at < row_.values.size(); ++at)
       survey_.columns[at].add(row_.values[at], record.line);
@@ -246,6 +313,10 @@ class Surveyor {
   KeptRecord first_row_;
   KeptRecord leading_total_;
   Sighting footer_;  // the notes since the last row of data
+  std::array<Group, 3> groups_;
+  Sighting subtotalled_blanks_;  // above the last total, which is a subtotal if more rows follow
+  Sighting unlabelled_rows_;
+  Sighting upper_header_;
   Sighting rows_above_;
   Sighting doubtful_total_;
   Sighting likely_totals_;

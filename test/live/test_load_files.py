@@ -35,7 +35,27 @@ FUNDS_TABLE = (
 HEADER, ALDER_1, ALDER_2, BIRCH = FUNDS.splitlines(keepends=True)
 LEGAL = "Holdings are subject to change, may be rounded, and are not a recommendation to buy, hold or sell."
 
+PIVOT = "Fund,Sector,MV\nAlder,Energy,120\n,Tech,300\nAlder Total,,420\nBirch,Energy,80\n"
+PIVOT_TABLE = "fund text|sector text|mv bigint; Alder|Energy|120; |Tech|300; Birch|Energy|80"
+
 EXPORTS = {
+    "blank labels above a nameless subtotal": Loads(
+        PIVOT.replace("Alder Total", "Subtotal"), PIVOT_TABLE, ("line 3 .*first column null",)
+    ),
+    "blank labels with the subtotal skipped": Loads(PIVOT, PIVOT_TABLE, options={"skip_lines": [4]}),
+    "header of two rows": Loads(
+        ",Net,,Index,\nFund,Low,High,Low,High\nAlder,1,2,3,4\n",
+        "fund text|low bigint|high bigint|low_2 bigint|high_2 bigint; Alder|1|2|3|4",
+        ("line 1 .*upper row.*names",),
+    ),
+    "lines ruled with asterisks": Loads(
+        f"{HEADER}***,***,***,***\n{ALDER_1}{ALDER_2}{BIRCH}***,***,***,***\n", FUNDS_TABLE
+    ),
+    "two-digit year before 2000": Loads(
+        "Bond,Due\nA,2/15/54\nB,8/1/75\n",
+        "bond text|due date; A|2054-02-15; B|1975-08-01",
+        ('line 3, column "due".*before 2000.*types',),
+    ),
     "sponsor with facts above and a legal text below": Loads(
         '\ufeffAlder Core ETF\nFund Holdings as of,"Jun 04, 2024"\nInception Date,"May 15, 2000"\n'
         'Shares Outstanding,"885,200,000.00"\nStock,"-"\n\u00a0\nTicker,Name,Market Value,Weight (%),Accrual Date\n'
@@ -278,6 +298,7 @@ OPTIONS = {
 }
 
 REFUSALS = {
+    "pivot table with blank labels": Refused(PIVOT, "22P04", "line 3 has a blank label.*line 4.*Alder"),
     "day or month": Refused("Fund,Date\nA,04/06/2024\n", "22007", 'line 2, column "date".*date_order'),
     "day and month": Refused(
         "D,N\n25/01/2024,1\n01/25/2024,2\n", "22007", 'line 3, column "d".*line 2.*types'
