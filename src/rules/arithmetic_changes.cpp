@@ -39,6 +39,24 @@ Term Grammar::change(Cue cue, const Phrase& phrase, const Scope& scope) {
   return change_over_implied_years(cue, phrase, scope);
 }
 
+// "How much lower is A than B?" The words give the order, whatever the dates.
+Term Grammar::comparison(const Phrase& phrase, std::size_t at, const Scope& scope) {
+  const Cue cue = phrase[at].cue;
+  Phrase rest = before(phrase, at) + after(phrase, at);
+  if (!has(rest, {Cue::versus})) {
+    if (cue != Cue::excess) words_.fail("incomplete");
+    rest = phrase;
+    rest[at].cue = Cue::difference;
+    return term(rest, scope);
+  }
+  return of_two(rest, {Cue::versus}, scope, [&](const Terms& terms, bool /*from_first*/) {
+    const Cue operation = cue == Cue::multiple ? Cue::over
+                          : cue == Cue::excess ? Cue::minus
+                                               : Cue::taken_from;
+    return apply(operation, terms[0], terms[1]);
+  });
+}
+
 // "What is the change?": of the last two figures, or the one already made of them.
 Term Grammar::change_in_mind(Cue cue, const Phrase& phrase) {
   const Term& newest = memory_.newest();

@@ -92,7 +92,22 @@ Term Grammar::function(const Phrase& phrase, std::size_t at, const Scope& scope)
     return Term::call(cue == Cue::negative ? "neg" : "abs", {term(rest, scope)});
   if (const std::size_t by = position(rest, {Cue::by}); cue == Cue::product && by < rest.size())
     return combined(Cue::times, before(rest, by), after(rest, by), scope);
-  return fold(cue, list(rest, scope, cue));
+  Term result = fold(cue, list(rest, scope, cue));
+  // Said once, "average" may name the column "Average" or ask for a mean, but not both.
+  const bool is_said_again =
+      std::ranges::any_of(rest, [&](const Item& item) { return item.stems == phrase[at].stems; });
+  if (cue != Cue::sum && !operands_.is_bare(rest) && !is_said_again && labels_have(result, phrase[at]))
+    words_.fail("unsure");
+  return result;
+}
+
+// Whether each cell of the term has the item's word in its row's label or its column's.
+bool Grammar::labels_have(const Term& term, const Item& item) const {
+  const Facts facts = term.facts();
+  return !facts.empty() && std::ranges::all_of(facts, [&](const Fact* fact) {
+    return std::ranges::any_of(words_.tokens(fact->row_label + " " + fact->column_label),
+                               [&](const Token& token) { return contains(item.stems, words_.stem(token)); });
+  });
 }
 
 // "The total" is a row of the table, an earlier sum, or a sum to be made.

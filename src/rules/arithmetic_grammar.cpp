@@ -127,6 +127,12 @@ Program Grammar::read(const std::string& question) {
 Term Grammar::whole_question(Phrase phrase, std::string& output) {
   if (phrase.size() > max_items) words_.fail("unsure");
   phrase = operands_.settled(std::move(phrase));
+  // "What about leases?" takes its year from the last turn, which cannot lend one if it gave no figure.
+  const bool is_elliptical =
+      has(phrase, {Cue::also}) ||
+      (!phrase.empty() && phrase.front().cue == Cue::conjunction && !has(phrase, {Cue::ask, Cue::be}));
+  if (is_elliptical && years_in(phrase).empty() && memory_.results().empty() && memory_.is_off_the_table())
+    words_.fail("no_earlier");
 
   const Cues units = {Cue::in_percent,   Cue::in_decimal,  Cue::in_units,
                       Cue::in_thousands, Cue::in_millions, Cue::in_billions};
@@ -196,6 +202,9 @@ Term Grammar::term(const Phrase& whole, const Scope& scope) {
   const std::size_t verb = position(phrase, {Cue::add, Cue::subtract, Cue::multiply, Cue::divide});
   if (verb < phrase.size() && without(before(phrase, verb), {Cue::ask, Cue::be}).empty())
     return command(phrase, verb, scope);
+  if (const std::size_t at = position(phrase, {Cue::excess, Cue::shortfall, Cue::multiple});
+      at < phrase.size())
+    return comparison(phrase, at, scope);
   // An operator or a function may turn out to be a word of a label.
   if (const std::size_t at = loosest_operator(phrase); at < phrase.size())
     return first_of(
@@ -227,6 +236,11 @@ Term Grammar::command(const Phrase& phrase, std::size_t verb, const Scope& scope
   if (at < rest.size()) return combined(operation, before(rest, at), after(rest, at), scope);
   if (operation == Cue::plus && has(rest, {Cue::those, Cue::several, Cue::conjunction}))
     return fold(Cue::sum, list(rest, scope, Cue::sum));
+  // "The two" are earlier results, not a number. Their order is too unsure to subtract or divide them.
+  if (has(rest, {Cue::those, Cue::several}) && operands_.is_bare(rest)) {
+    if (operation != Cue::times) words_.fail("unsure");
+    return fold(Cue::product, pair_in_mind(rest));
+  }
   if (has_only(rest, {})) words_.fail("incomplete");
   return combined(operation == Cue::taken_from ? Cue::minus : operation, {}, rest, scope);
 }

@@ -56,6 +56,7 @@ class Grammar {
   static std::size_t first_function(const Phrase& phrase);
   Term function_or_label(const Phrase& phrase, std::size_t at, const Scope& scope);
   Term function(const Phrase& phrase, std::size_t at, const Scope& scope);
+  [[nodiscard]] bool labels_have(const Term& term, const Item& item) const;
   Term total(const Phrase& phrase, const Scope& scope);
   Term including(const Phrase& left, const Phrase& right, const Scope& scope);
   Term ratio(const Phrase& phrase, const Scope& scope);
@@ -73,6 +74,7 @@ class Grammar {
 
   // arithmetic_changes.cpp
   Term change(Cue cue, const Phrase& phrase, const Scope& scope);
+  Term comparison(const Phrase& phrase, std::size_t at, const Scope& scope);
   Term change_in_mind(Cue cue, const Phrase& phrase);
   Term change_over_implied_years(Cue cue, const Phrase& phrase, const Scope& scope);
   Term change_within_year(Cue cue, const Phrase& phrase, const Scope& scope);

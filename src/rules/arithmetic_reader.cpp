@@ -88,11 +88,14 @@ class PhraseReader {
     }
   }
 
-  // "Net change" and "percent change" stay arithmetic, though a label has them.
+  // "Net change" and "percent change" stay arithmetic, though a label has them. "Average balance" is a name.
   [[nodiscard]] bool is_all_arithmetic(std::size_t first, std::size_t last) const {
+    const bool qualifies =
+        contains(std::array{Cue::average, Cue::maximum, Cue::minimum}, words_.cue_of(tokens_[first]));
     for (std::size_t at = first; at <= last;) {
       const auto [cue, length] = words_.cue_at(std::span(tokens_).subspan(at));
-      if (cue == Cue::word && !words_.is(WordClass::hint, words_.stem(tokens_[at]))) return false;
+      if (cue == Cue::word && (qualifies || !words_.is(WordClass::hint, words_.stem(tokens_[at]))))
+        return false;
       at += length;
     }
     return true;
@@ -101,7 +104,7 @@ class PhraseReader {
   // Gives the count of its tokens.
   std::size_t read_item(std::size_t at, Item& item) const {
     const Token& token = tokens_[at];
-    if (quoted_[at]) {
+    if (quoted_[at] && !is_percentage_of_at(at)) {
       const Cue cue = words_.cue_of(token);
       item.cue = words_.is_small(token)                    ? Cue::filler
                  : cue == Cue::total || cue == Cue::figure ? cue
@@ -123,6 +126,14 @@ class PhraseReader {
     const auto [cue, length] = words_.cue_at(std::span(tokens_).subspan(at, end - at));
     item.cue = cue;
     return length;
+  }
+
+  // "4.1% of that" is arithmetic, though a label has "4.1% notes".
+  [[nodiscard]] bool is_percentage_of_at(std::size_t at) const {
+    Item number;
+    const std::size_t next = at + read_number_at(at, number);
+    return number.percent && next < tokens_.size() && !quoted_[next] &&
+           words_.cue_of(tokens_[next]) == Cue::of;
   }
 
   [[nodiscard]] bool is_glued_digits(std::size_t at) const {

@@ -28,6 +28,7 @@ namespace fundqa::arithmetic {
   X(plus, "plus") X(including, "including") X(minus, "minus") X(taken_from, "taken_from") X(times, "times") \
   X(over, "over") X(percent_of, "percent_of") X(power, "power") X(squared, "squared") X(greater, "greater") \
   X(smaller, "smaller") X(add, "add") X(subtract, "subtract") X(multiply, "multiply") X(divide, "divide") \
+  X(excess, "excess") X(shortfall, "shortfall") X(multiple, "multiple") \
   /* Functions. */ \
   X(change, "change") X(decrease, "decrease") X(difference, "difference") X(growth, "growth") \
   X(shrinkage, "shrinkage") X(yield, "yield") X(rate_of_return, "rate_of_return") X(sum, "sum") \

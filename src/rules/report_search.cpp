@@ -204,6 +204,9 @@ class Cells::Search {
       // Between rows that the words fit alike, one that came up a while ago is no more than a guess.
       const bool picks_row = wanted_.points_back || fact == wanted_.anchors.front() || !names_several_rows();
       if (picks_row) prefer([&](const Cell& cell) { return cell.fact->row == fact->row; });
+      // "And diluted?" stays in the section of the last figure.
+      if (fact == wanted_.anchors.front() && wanted_.words.size() == 1 && anchor->section != nullptr)
+        prefer([&](const Cell& cell) { return cell.section == anchor->section; });
       prefer([&](const Cell& cell) { return cell.fact->column == fact->column; });
       if (picks_row) prefer([&](const Cell& cell) { return cell.row->subject() == anchor->row->subject(); });
       prefer([&](const Cell& cell) { return cell.column->subject() == anchor->column->subject(); });

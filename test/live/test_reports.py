@@ -450,3 +450,63 @@ def test_programs_on_ordinary_datasets(demo):
     assert difference.provenance["program"]["steps"].startswith("subtract(")
     assert "Birchwood" in difference.provenance["program"]["operands"][1]["source"]
     assert_proof(demo, difference)
+
+
+def test_the_two_are_results_and_growth_is_a_percentage(db):
+    load_report(db, "income", INCOME)
+    both = [("What was interest income in 2009?", 12), ("And in 2008?", 10)]
+    converse(
+        db,
+        [*both, ("Multiply the two.", 120)],
+        [*both, ("Divide the two.", REFUSED)],
+        [*both, ("What is the year-over-year growth?", 20)],
+    )
+
+
+def test_comparisons_keep_the_order_of_their_words(db):
+    load_report(db, "income", INCOME)
+    converse(
+        db,
+        [("What were net sales in 2007?", 800), ("How much lower is that than in 2008?", 200)],
+        [("How much higher were net sales in 2007 than in 2008?", -200)],
+        [("How many times larger were net sales in 2008 than in 2007?", 1.25)],
+    )
+
+
+def test_a_word_of_a_heading_is_no_operation(db):
+    years = ["", "2023", "", "2022", ""]
+    figures = ["Loans", "500", "30", "300", "10"]
+    load_report(db, "bank", [years, ["", *["Average Balance", "Interest"] * 2], figures])
+    converse(
+        db,
+        [("What was the average balance of loans in 2023 and 2022 combined?", 800)],
+        [("What was the average of loans in 2023 and 2022?", CLARIFY)],
+        [("What was the average interest on loans in 2023 and 2022?", 20)],
+    )
+
+
+def test_a_follow_up_does_not_build_on_a_refusal(db):
+    load_report(db, "leases", LEASES, LEASES_TEXT)
+    converse(db, [("What were operating leases in 2031?", REFUSED), ("What about capital leases?", REFUSED)])
+
+
+def test_shares_of_the_last_figure(db):
+    load_report(
+        db, "debt", [["", "2022"], ["4.10% Notes", "750"], ["Term loan", "250"], ["Total debt", "1,000"]]
+    )
+    loan = ("What was the term loan in 2022?", 250)
+    converse(
+        db, [loan, ("What is 4.10% of that?", 10.25)], [loan, ("What share of total debt is that?", 0.25)]
+    )
+
+
+def test_a_follow_up_stays_in_its_section(db):
+    shares = [["Shares outstanding:", ""], ["Basic", "140"], ["Diluted", "145"]]
+    earnings = [["Earnings per share:", ""], ["Basic", "$2.50"], ["Diluted", "$2.46"]]
+    load_report(db, "results", [["", "2018"], *shares, *earnings])
+    converse(db, [("What was basic EPS in 2018?", 2.5), ("and diluted?", 2.46)])
+
+
+def test_average_is_not_both_a_heading_and_a_mean(db):
+    load_report(db, "bank", [["", "2023 Average", "2022 Average"], ["Loans", "500", "300"]])
+    converse(db, [("What were average loans in 2023 and 2022 combined?", REFUSED)])
