@@ -65,7 +65,14 @@ class Database {
     return query(sql, parameters);
   }
 
-  // The same for a statement that writes. A failure is an ordinary error.
+  // The same, with the rights of the owner of fundqa.definitions; it must read no other table. No user can
+  // select its columns `definition` and `traits`, which tell of rows and columns that they may not see, so
+  // the caller of this must leave that out of what a user gets.
+  virtual Rows query_definitions(const std::string& sql, const std::vector<Cell>& parameters) {
+    return query(sql, parameters);
+  }
+
+  // As query(), for a statement that writes. A failure is an ordinary error.
   virtual Rows execute(const std::string& sql, const std::vector<Cell>& parameters) = 0;
 
   // Runs any SELECT behind the guard, read-only and under the time limit. Throws Refusal.

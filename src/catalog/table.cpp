@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/definition.h"
-#include "catalog/private_columns.h"
 
 namespace fundqa {
 namespace {
@@ -95,8 +94,7 @@ std::vector<std::string> with_definitions(Database& database, const Rows& tables
   std::vector<std::string> oids;
   for (const auto& row : tables.cells) oids.push_back(row[1].value_or("0"));
   if (oids.empty()) return texts;
-  const std::vector<std::string> additions = first_cells(read_private_columns(
-      database,
+  const std::vector<std::string> additions = first_cells(database.query_definitions(
       "SELECT json_build_object('traits', traits, 'definition', coalesce(definition, '{}')::text)::text "
       "FROM unnest($1::oid[]) WITH ORDINALITY wanted(oid, place) "
       "LEFT JOIN fundqa.definitions ON relation = wanted.oid ORDER BY place",

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/private_columns.h"
 #include "engine/stored_plan.h"
 #include "llm/codec.h"
 #include "llm/credentials.h"
@@ -32,11 +31,10 @@ std::string circumstances(const LlmContext& context) {
     parts.push_back({dataset->name, dataset->oid, dataset->description, dataset->notes});
     for (const Field& field : dataset->fields) parts.push_back(field_text(*dataset, field));
   }
-  const Rows definitions =
-      read_private_columns(context.database,
-                           "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions "
-                           "WHERE relation = ANY ($1::oid[])",
-                           {"{" + join(oids, ",") + "}"});
+  const Rows definitions = context.database.query_definitions(
+      "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions "
+      "WHERE relation = ANY ($1::oid[])",
+      {"{" + join(oids, ",") + "}"});
   return sha256_hex(json_text(parts) + definitions.single().value_or(""));
 }
 

@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "base/query_facts.h"
 #include "base/recent.h"
-#include "catalog/private_columns.h"
 #include "pg/backend.h"
 #include "pg/guard.h"
 #include "pg/owner.h"
@@ -116,7 +115,7 @@ void expect_checked(const Guard& guard) {
   }
 }
 
-class SpiDatabase : public Database, public PrivateColumns {
+class SpiDatabase : public Database {
  public:
   explicit SpiDatabase(const Settings& settings) : time_limit_(settings.query_timeout) {}
 
