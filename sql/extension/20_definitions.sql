@@ -16,7 +16,7 @@ CREATE POLICY readers ON fundqa.definitions FOR SELECT
         AND has_schema_privilege((SELECT relnamespace FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 CREATE POLICY owners ON fundqa.definitions
     USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
--- Only the library reads definition and traits: see src/catalog/private_columns.h
+-- Only the library reads definition and traits: see query_definitions in src/base/database.h
 GRANT SELECT (relation, name, loaded, columns), INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
 
 -- The row of a temporary table outlasts it, and could not be restored.

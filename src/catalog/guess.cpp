@@ -59,7 +59,8 @@ bool is_numeric_name(const Table& table, const Guess& guess) {
   if (name.words.size() > 1 && (name.words.front() == "number" || (counts && name.words.back() == "number")))
     return false;
   const bool years = table.has_trait(guess.column->name, "years");
-  if (name.ends_in("calendar")) return name.words.size() <= 2 || years;
+  if (name.ends_in("calendar"))
+    return name.words.size() <= 2 || years || is_listed("calendar", name.words.front());
   return name.ends_in("code") || is_listed("flag", name.words.front()) ||
          (is_listed("calendar", name.words.front()) && (years || contains(name.words, "of")));
 }

@@ -161,7 +161,9 @@ void settle_distinct(Assembly& assembly) {
   const Phrase& key = assembly.phrases[assembly.asked];
   if (assembly.draft.fragment && request.figures.empty() && key.field != nullptr &&
       (key.field->role == Role::identifier ||
-       (assembly.draft.lone_phrase && assembly.context.has_many_values(key.expr)))) {
+       (!request.ranking.on && request.tests.empty() &&
+        (assembly.draft.lone_phrase || !key.identity.empty() || !request.splits.empty()) &&
+        assembly.context.has_many_values(key.expr)))) {
     request.figures = {count_of(key, assembly.context).expr};
     request.asked.clear();
   }
@@ -212,6 +214,7 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
                                   first.after_any({Word::what, Word::which}) && !first.after(Word::be);
   draft.lists = phrases.mentions(Word::list) || (first.after(Word::what) && first.after(Word::preposition)) ||
                 asks_which_of_kind;
+  draft.asks_when = first.is(Word::when);
   draft.asks_amount = phrases.mentions(Word::how_much);
   draft.fragment = !phrases.has(Word::count) && !phrases.has(Word::who) && !phrases.mentions(Word::what) &&
                    !phrases.mentions(Word::which) && !draft.asks_amount && !draft.lists;

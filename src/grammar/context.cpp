@@ -49,7 +49,7 @@ std::optional<std::string> Context::with_number(const Field& field, const std::s
                                                 const std::string& number) const {
   const std::size_t digits = example.find_last_not_of("0123456789") + 1;
   if (digits == example.size() || !is_digits(number)) return std::nullopt;
-  const std::string value = example.substr(0, digits) + number;
+  std::string value = example.substr(0, digits) + number;
   if (!catalog.is_stored(dataset, field, value))
     throw Refusal(Reason::unknown_name, lexicon.say("unknown_name", {value, dataset.name}));
   return value;

@@ -79,6 +79,8 @@ void use_count_and_size(Draft& draft, Context& context) {
   const bool counts_only =
       size == nullptr || !rolls_up(*size) || (draft.names_rows && !context.dataset.intents.empty());
   const bool one_figure = request.operation != Request::Operation::none || request.ranking.on;
+  if (draft.totals && counts_only && !request.tests.empty())
+    context.unsure();  // "the sum of the losing lots"
   request.rows = false;
   if (counts_only || (one_figure && draft.names_rows)) {
     request.figures = {Expr::call("count")};
@@ -245,6 +247,8 @@ void default_ranking(Draft& draft, Context& context) {
   } else if (has_sides(request) && request.operation == Request::Operation::none) {
     return;
   } else if (context.is_series()) {
+    if (draft.ranks_unnamed && draft.names_nothing)
+      context.unsure();  // "the lowest it got": the price, or the change?
     request.asked = {context.time_key("day")};
   } else if (ranks_rows_within ||
              (!context.dataset.item.empty() &&

@@ -65,7 +65,11 @@ bool says_only(const Assembly& assembly) {
   const bool only_picks = !request.ranking.on && std::ranges::all_of(request.figures, [](const Expr& figure) {
     return figure.is_call("count_distinct");
   });
-  return only_picks && assembly.phrases.mentions(Word::only) && !assembly.phrases[0].after(Word::only);
+  const Phrases& phrases = assembly.phrases;
+  const bool says_it = phrases[phrases.size()].after(Word::only) || phrases.any([](const Phrase& phrase) {
+    return phrase.after(Word::only) && !phrase.is(Kind::key);
+  });
+  return only_picks && says_it && !assembly.phrases[0].after(Word::only);
 }
 
 }  // namespace

@@ -199,10 +199,31 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
   return draft.counts_unnamed;
 }
 
+// After a high or a low, "when was that?" wants the day that had it.
+bool ask_when_it_was(Request& request, const Draft& draft, const Context& context) {
+  if (!draft.asks_when || !draft.request.figures.empty() || !request.tests.empty() ||
+      request.figures.empty() || request.ranking.on)
+    return false;
+  const Field* field = request.figures.size() == 1 ? context.field_of(request.figures[0]) : nullptr;
+  if (field == nullptr || (field->rollup != Rollup::max && field->rollup != Rollup::min)) context.unsure();
+  request.asked = draft.request.asked;
+  request.ranking = {.on = true, .descending = field->rollup == Rollup::max, .limit = 1, .by = {}};
+  return true;
+}
+
 void edit_head(Request& request, const Draft& draft, const Context& context) {
   const Request& fresh = draft.request;
   if (draft.counts_unnamed && fresh.figures.size() > 1) context.unsure();
-  if (turn_count(request, draft, context)) return;
+  if (turn_count(request, draft, context) || ask_when_it_was(request, draft, context)) return;
+  // "How many products?", then "and campaigns?"
+  if (draft.lone_phrase && fresh.asked.size() == 1 && request.asked.empty() && request.tests.empty() &&
+      request.figures.size() == 1 && request.figures[0].is_call("count_distinct")) {
+    const Key& key = fresh.asked[0];
+    request.figures = {Expr::call("count_distinct", {key.identity.empty() ? key.expr : key.identity[0]})};
+    request.unit = fresh.asked;
+    return;
+  }
+  if (draft.asks_when && !fresh.figures.empty()) request.splits.clear();
   const bool only_switches_dataset =
       fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
   if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset) {

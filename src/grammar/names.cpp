@@ -244,6 +244,9 @@ void join_negations(Phrases& phrases, Context& context) {
     test.on_rows = true;
     phrases.merge(std::min(at, column), std::max(at, column), test);
   }
+  if (phrases[0].is(Word::lift) && !phrases[0].is(Word::negation) && phrases[1].is(Kind::name) &&
+      phrases.size() == 2)
+    phrases[0].span.words = {Word::without};  // "drop Alder"
   for (std::size_t at = phrases.size(); at-- > 0;) {
     if (phrases[at].is_any({Word::negation, Word::without})) negate(phrases, at, context);
   }

@@ -106,6 +106,8 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
     const bool is_id = key.field != nullptr && key.field->role == Role::identifier;
     const bool adds_up = assembly.draft.totals || request.combined || is_id ||
                          (is_count(phrases[figure].expr) && key.after(Word::definite));
+    if (!questioned && !key.span.plural && key.after(Word::preposition) && at > figure)
+      assembly.context.unsure();  // "holdings in a fund"
     if (!questioned && adds_up && key.span.plural && key.after(Word::preposition)) return;
     if (questioned && key.is_grain() && !key.span.plural && !key.after(Word::list)) pick_by_extreme(assembly);
   }
@@ -129,7 +131,7 @@ void mark_splits(Assembly& assembly) {
     while (phrases[at].is_any({Word::each, Word::per})) take_each(assembly, at);
     Phrase& phrase = phrases[at];
     const bool continues_list = phrase.is(Kind::key) && phrase.listed() && is_split_key(phrases[at - 1]) &&
-                                !phrase.after_any({Word::which, Word::what});
+                                !phrase.after_any({Word::which, Word::what, Word::definite});
     if (phrase.is_adverb() || continues_list) phrase.lead.push_back(Word::by);
   }
 }
@@ -173,6 +175,8 @@ void place_key(Assembly& assembly, std::size_t at) {
   const Phrase& key = phrases[at];
   const bool picked = key.asked || request.ranking.on || phrases.has(Kind::test, at);
   const bool is_day = key.is_grain() && key.expr.text == "day";
+  if (key.after(Word::whole) && !key.span.plural && !phrases.has(Kind::period) && !phrases.has(Kind::measure))
+    assembly.context.unsure();  // "the whole year"
   if (key.after(Word::by)) {
     // "Securities held by all funds" are not those of each.
     if (!phrases.has(Kind::measure) &&

@@ -216,6 +216,11 @@ Phrases::Phrases(const Reading& reading, Context& context) {
     if (!span.corrected.empty())
       context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
     if (is_spare_pronoun(reading.spans, at)) continue;
+    if (at == 0 && span.is(Word::list) && reading.spans.size() > 1 &&
+        reading.spans[1].is(Word::article)) {  // "Return the..."
+      lead.push_back(Word::list);
+      continue;
+    }
     if (span.ignorable() && span.is(Word::greeting) && !items_.empty() && !contains(lead, Word::comma))
       context.unread(span.text);  // "this morning"
     if (span.ordinal && at + 1 < reading.spans.size() && reading.spans[at + 1].number == "1" &&

@@ -141,7 +141,10 @@ std::size_t ranked_measure(const Phrases& phrases, std::size_t word) {
   const std::size_t by =
       phrases.find_if([&](const Phrase& phrase) { return is_measure(phrase) && phrase.after(Word::by); });
   const std::size_t next = phrases.find_if(is_measure, word);
-  return by < phrases.size() ? by : next < phrases.size() ? next : phrases.find_if(is_measure);
+  if (by < phrases.size() || next < phrases.size()) return by < phrases.size() ? by : next;
+  // "the campaign that we spent the most on"
+  while (word > 0 && !is_measure(phrases[word - 1])) --word;
+  return word > 0 ? word - 1 : phrases.size();
 }
 
 void take_limit(Phrases& phrases, std::size_t word, Draft& draft) {

@@ -114,6 +114,7 @@ class TestJoiner {
     const Field* field = named < phrases_.size() ? phrases_[named].field
                                                  : context_.dataset.field(context_.dataset.size_measure);
     if (field == nullptr) context_.unread(phrases_[last_].span.text);
+    if (phrases_[named].direction != 0) context_.unsure();  // its direction would be lost
     subject_ = measure_phrase(*field, {});
     subject_->implicit = named == phrases_.size();
     if (subject_->implicit && phrases_.any(&Phrase::names_kind) && context_.may_be_signed(subject_->expr))
@@ -206,6 +207,19 @@ class TestJoiner {
   std::size_t last_ = 0;
 };
 
+// An id names a thing, as a name does. On a large table the query itself is left to find none.
+void refuse_unknown_id(const Phrase& key, const Span& number, const Context& context) {
+  constexpr double most_rows = 1e6;
+  const bool is_own_id = key.field->role == Role::identifier && key.field->type == FieldType::integer &&
+                         key.expr.qualifier.empty();
+  if (!is_own_id || context.dataset.estimated_rows > most_rows ||
+      context.catalog.is_stored(context.dataset, *key.field, number.number))
+    return;
+  throw Refusal(Reason::unknown_name,
+                context.lexicon.say("unknown_name",
+                                    {context.label(*key.field) + " " + number.text, context.dataset.name}));
+}
+
 // "trade id 17", "trade 17", "zero cost", "a rating of 5"
 void join_equalities(Phrases& phrases, const Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
@@ -233,6 +247,7 @@ void join_equalities(Phrases& phrases, const Context& context) {
     }
     Phrase test = test_of(subject, binary("=", subject.expr, Expr::number(number.span.number)));
     if (subject.is(Kind::key)) {
+      refuse_unknown_id(subject, number.span, context);
       test.kind = Kind::name;
       test.expr = subject.expr;
       test.choice = {number.span.text, {Expr::number(number.span.number)}};

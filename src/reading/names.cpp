@@ -20,9 +20,9 @@ bool is_filler(const std::string& word, const Lexicon& lexicon) {
 // Short words and codes are too like each other, and people rarely mistype a first letter.
 bool is_typo_of(const std::string& typed, const std::string& stored) {
   constexpr std::size_t shortest = 5;
-  // "Rated" is a word of its own, and no slip for "rate" or "rates".
+  // "Rated" is a word of its own, and no slip for "rate"; nor is "ClassB" one for "ClassA".
   const bool other_ending = typed.size() >= stored.size() && typed.back() != stored.back() &&
-                            stem_by_script(typed) == stem_by_script(stored);
+                            typed.starts_with(stored.substr(0, stored.size() - 1));
   return code_points(stored).size() >= shortest && !has_digit(stored) && !other_ending &&
          code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
 }

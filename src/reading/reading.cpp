@@ -87,7 +87,15 @@ void mark_absent(Reading& reading, const Reading& other) {
              (span.kind == Kind::name && span.names[0].way >= NameMatch::Way::part &&
               span.names[0].way > name.names[0].way && span.names[0].values != name.names[0].values);
     };
-    if (std::none_of(first, last, less_sure)) continue;
+    // Here "Account A" falls into two words, and a fund's name may be that of a strategy too.
+    const bool falls_apart =
+        std::distance(first, last) > 1 &&
+        std::none_of(first, last, [](const Span& span) { return span.kind == Kind::name; });
+    const bool is_namesake = std::distance(first, last) == 1 && first->kind == Kind::name &&
+                             first->names[0].field->name != reading.dataset->subject &&
+                             name.names[0].way == NameMatch::Way::exact &&
+                             std::ranges::count(reading.spans, first->names[0].field, &Span::field) == 0;
+    if (!falls_apart && !is_namesake && std::none_of(first, last, less_sure)) continue;
     Span absent = name;
     absent.kind = Kind::absent;
     reading.spans.insert(reading.spans.erase(first, last), std::move(absent));
@@ -164,6 +172,18 @@ bool is_complete(const Reading& reading) {
   return std::ranges::find(reading.spans, Kind::unknown, &Span::kind) == reading.spans.end();
 }
 
+// Whether some words might be the subject of a sister table: a lone capital, or a value of a minor field.
+bool may_name_another(const Reading& reading) {
+  constexpr int minor_priority = 2;
+  return std::ranges::any_of(reading.spans, [&](const Span& span) {
+    const bool is_letter =
+        span.is(Word::article) && span.begin > 0 && span.text.size() == 1 && fold(span.text) != span.text;
+    const Field* field = span.kind == Kind::name ? span.names[0].field : nullptr;
+    return is_letter || (field != nullptr && field->name != reading.dataset->subject &&
+                         field->priority <= minor_priority && reading.dataset->snapshots);
+  });
+}
+
 // Looking for names is what costs, above all in a view or a large table. So each round is left out once the
 // best reading explains every word, and more than a bare name.
 std::vector<Reading> read_each(const Sentence& sentence, const std::vector<const Dataset*>& datasets,
@@ -176,7 +196,8 @@ std::vector<Reading> read_each(const Sentence& sentence, const std::vector<const
   std::vector<Reading> readings;
   const auto suffices = [&] {
     const auto best = std::ranges::max_element(readings, {}, &Reading::score);
-    return best != readings.end() && best->score >= score_of_own_noun && is_complete(*best);
+    return best != readings.end() && best->score >= score_of_own_noun && is_complete(*best) &&
+           !may_name_another(*best);
   };
 
   // First the datasets whose words are used, by whole names alone; then with parts of names, and slips.

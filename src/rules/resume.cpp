@@ -49,11 +49,17 @@ bool stands_alone(const Question& reply, Catalog& catalog) {
 // After "give me the average", the reply "daily range in 2023" says of what.
 bool completes_operator(const Question& reply, const Turn& turn, Catalog& catalog) {
   const std::vector<Span> asked = read_question(turn.question, catalog, nullptr).readings.front().spans;
-  const auto averages = [](const Span& span) { return span.is(Word::average) || span.is(Word::median); };
-  const auto is_word = [](const Span& span) { return span.kind == Span::Kind::word; };
-  return std::ranges::all_of(asked, is_word) && std::ranges::any_of(asked, averages) &&
+  const auto aggregates = [](const Span& span) {
+    return span.is(Word::average) || span.is(Word::median) || span.is(Word::count);
+  };
+  const auto is_word = [](const Span& span) {
+    return span.kind == Span::Kind::word || span.kind == Span::Kind::grain || span.is(Word::occasions);
+  };
+  return std::ranges::all_of(asked, is_word) && std::ranges::any_of(asked, aggregates) &&
          std::ranges::none_of(reply.readings.front().spans, [&](const Span& span) {
-           return is_word(span) && !span.is(Word::preposition) && !span.is(Word::article);
+           return is_word(span) && (aggregates(span) || span.is(Word::what) || span.is(Word::which) ||
+                                    span.is(Word::list) || span.is(Word::how_much) || span.is(Word::total) ||
+                                    span.is(Word::top) || span.is(Word::who) || span.is(Word::perform));
          });
 }
 

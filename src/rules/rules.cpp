@@ -30,29 +30,23 @@ const Turn* last_answered(const Turns& turns) {
 
 // Whether a question since the last answer changed the subject in words that could not all be read.
 bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& context) {
+  using Is = Span::Kind;
   const Turn& turn = turns.back();
   if (turn.answered() || turn.clarification) return false;
   const Question earlier = read_question(turn.question, context.catalog, &context.dataset);
+  if (route_chat(earlier, {}, context.catalog)) return false;
   const std::vector<Span> spans = read_against(earlier, context.dataset, context.catalog).spans;
+  const auto has = [&](Is kind) { return std::ranges::count(spans, kind, &Span::kind) > 0; };
   const auto field_of = [](const Span& span) {
-    return span.kind == Span::Kind::name ? span.names[0].field : span.field;
+    return span.kind == Is::name ? span.names[0].field : span.field;
   };
   const auto is_left_open = [&](const Span& span) {
-    if (span.kind == Span::Kind::period)
-      return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
+    if (span.kind == Is::period) return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
     return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
   };
-  const auto is_operator = [](const Span& span) {
-    return (span.kind == Span::Kind::word || span.kind == Span::Kind::number) && !span.is(Word::greeting) &&
-           !span.is(Word::thanks);
-  };
-  const bool was_failed_edit =
-      std::ranges::all_of(spans, is_operator) && std::ranges::any_of(spans, [](const Span& span) {
-        return span.is(Word::same) || span.kind == Span::Kind::number;
-      });
-  if (was_failed_edit) return true;
-  return std::ranges::count(spans, Span::Kind::unknown, &Span::kind) > 0 &&
-         std::ranges::any_of(spans, is_left_open);
+  if (has(Is::unknown)) return std::ranges::any_of(spans, is_left_open);
+  // A name or a period that the data lacks changes nothing; an edit that could not be followed might have.
+  return !has(Is::absent) && !has(Is::period) && !has(Is::rows) && !has(Is::name);
 }
 
 void understand(Attempt& attempt, Context& context, const Turns& turns) {
@@ -231,7 +225,10 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
 // Whether the question, or a clause after a semicolon, opens with a word such as "delete". To answer only
 // the rest would let the asker think that the order was carried out.
 bool gives_an_order(const Question& question) {
-  bool opens_clause = true;
+  const auto lifts_filter = [](const Span& span) {
+    return span.is(Word::filter);
+  };  // "remove the product filter"
+  bool opens_clause = std::ranges::none_of(question.readings.front().spans, lifts_filter);
   for (const Span& span : question.readings.front().spans) {
     opens_clause = opens_clause || trim(std::string_view(question.text).substr(0, span.begin)).ends_with(';');
     if (opens_clause && span.kind == Span::Kind::word && span.is(Word::command)) return true;

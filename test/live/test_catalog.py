@@ -142,7 +142,8 @@ def test_the_view_of_a_lesser_role_runs_for_no_powerful_one(db, new_role, connec
         CREATE FUNCTION noisy() RETURNS text LANGUAGE plpgsql AS $$BEGIN RAISE NOTICE 'ran'; RETURN 'Oak'; END$$;
         CREATE VIEW trees AS SELECT noisy() AS species;
         GRANT SELECT ON trees TO PUBLIC; SELECT fundqa.register('trees'); RESET ROLE""")
-    question, notices = "How many trees of Oak are there?", []
+    question = "How many trees of Oak are there?"
+    notices: list[str] = []
     assert ask_in(asker, question, None).value == 1
     db.execute(power.format(asker.info.user))
     asker.add_notice_handler(notices.append)

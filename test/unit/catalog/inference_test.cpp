@@ -8,6 +8,7 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::IsSupersetOf;
 using testing::Not;
 
 Dataset with_traits(const std::string& name, const Columns& columns, const std::string& traits) {
@@ -28,7 +29,7 @@ TEST(Inference, NumbersThatNameSomethingAreNoMeasures) {
 }
 
 TEST(Inference, PricesAndRatesDoNotAdd) {
-  for (const char* name : {"price", "UnitPrice", "unit_cost", "fx_rate", "age", "rating", "weight_pct",
+  for (const char* name : {"price", "UnitPrice", "unit_cost", "fx_rate", "age", "rating", "margin_pct",
                            "avg_amount", "cost_per_click", "latitude"}) {
     EXPECT_EQ(lone_field(name, "numeric").role, Role::measure) << name;
     EXPECT_EQ(lone_field(name, "numeric").rollup, Rollup::none) << name;
@@ -112,7 +113,7 @@ TEST(Inference, FlagGivesCondition) {
 
 TEST(Inference, CountryNamesFindCodes) {
   const Dataset dataset = with_traits("visits", {{"country", "text"}}, R"({"country": ["countries"]})");
-  EXPECT_THAT(dataset.names.at("country").at("Denmark"), ElementsAre("DK", "DNK"));
+  EXPECT_THAT(dataset.names.at("country").at("Denmark"), IsSupersetOf({"DK", "DNK", "Denmark"}));
 }
 
 TEST(Naming, SingularAndPluralAgree) {

@@ -33,8 +33,8 @@ TEST(NameIndex, WholeNameSurvivesCommonWords) {
 
 TEST(Dictionary, KeysCoverWordsPairsAndSlips) {
   EXPECT_THAT(dictionary_keys("Ёлка AB-1"),
-              ElementsAre("елкаab1", "елка", "~ека елка", "~ела елка", "~елк елка", "~елка елка", "~лка елка",
-                          "ab", "елкаab", "1", "ab1"));
+              ElementsAre("=елкаab1", "=елкаab#", "елка", "~ека елка", "~ела елка", "~елк елка", "~елка елка",
+                          "~лка елка", "ab", "елкаab", "1", "ab1"));
   EXPECT_THAT(dictionary_keys("--"), ElementsAre());
 }
 
