@@ -91,6 +91,10 @@ Setting::Limits& Setting::limits_for(const Noun& noun, bool on_results) {
 }
 
 void Setting::add(const Expr& condition, std::size_t at, bool on_results) {
+  // That the winner of a ranking has a name goes without saying.
+  if (view_.step(step_).limit && condition.is_call("not") && condition.args[0].is_call("is_null") &&
+      is_own_key(condition.args[0].args[0], at))
+    return;
   if (describer_.has_said_too_much() || add_time(condition, at) || add_membership(condition, at)) return;
   Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
                               on_results && at == step_);

@@ -115,11 +115,14 @@ Words short_forms(const Guess& guess) {
     if (!paired_with("unit", head).empty()) forms.push_back(but_last);
     if (is_listed("duration", head) && words.size() > 1) forms.push_back(but_last + " time");
     if (const Words units = paired_with("unit", head);
-        words.size() > 1 && !units.empty() && head.size() > 2 && units.front() != "%")
-      forms.push_back(head);
+        words.size() > 1 && !units.empty() && units.front() != "%") {
+      if (head.size() > 2 || is_listed("short unit", head)) forms.push_back(head);
+      for (const std::string& spoken : paired_with("spoken unit", head)) forms.push_back(spoken);
+    }
     const bool ends_in_minutes = head == "min" && guess.name.has("burden");
     if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
+    if (head == "cost" && is_listed("cost of", but_last)) forms.push_back(but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
     if (words.size() > (has_unit ? 2 : 1) && !is_listed("vague", core) && !guess.name.has("qualifier"))
@@ -157,6 +160,12 @@ void add_words(Guess& guess, const std::string& noun) {
   guess.synonyms = short_forms(guess);
   guess.synonyms.push_back(join(guess.name.written, " "));
   guess.synonyms.push_back(guess.own.text());
+  // "cause of loss", "amount paid"
+  if (const Words& words = guess.name.words; words.size() == 2 && !guess.flag) {
+    if (is_listed("kind", words[1]) || guess.role == Role::time || words[1] == "cost")
+      guess.synonyms.push_back(words[1] + " of " + words[0]);
+    if (words[1] == "amount" && !is_listed("extensive", words[0])) guess.synonyms.push_back("amount " + words[0]);
+  }
   if (guess.holds_countries) guess.synonyms.emplace_back("country");
   if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;

@@ -199,6 +199,8 @@ class Inference {
     const Expr yes = guess.column->type == FieldType::boolean ? Expr::call("true") : Expr::number("1");
     const Expr formula = Expr::call("=", {Expr::name(guess.column->name), yes});
     json_["conditions"][name] = {{"formula", expr_text(formula)}, {"label", join(words, " ")}};
+    if (const Words others = paired_with("alike", join(words, " ")); !others.empty())
+      json_["conditions"][name]["synonyms"] = others;
     field(guess)["label"] = join(words, " ") + " flag";
   }
 
@@ -209,6 +211,7 @@ class Inference {
         [&](const Guess& guess) { return stem(guess.name.words.front(), "en") == stem(noun_, "en"); },
         [](const Guess& guess) { return !guess.name.has("record time") && !guess.name.has("later time"); },
         [](const Guess& guess) { return !guess.name.has("later time"); },
+        [](const Guess&) { return true; },
     };
     for (const Test& preferred : preferences) {
       time_ = first([&](const Guess& guess) {

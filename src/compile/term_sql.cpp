@@ -205,6 +205,7 @@ TermWriter::Piece TermWriter::arithmetic(const Term& term) const {
 TermWriter::Piece TermWriter::negation(const Term& test) const {
   if (test.is_scalar("is_null"))
     return {operand(test.args[0], Binding::sum) + " IS NOT NULL", Binding::comparison};
+  if (test.is_scalar("not") && test.args[0].is_scalar("is_null")) return write(test.args[0]);
   const auto is_column = [](const Term& value) {
     return (value.is_scalar("as_text") ? value.args[0] : value).kind == Term::Kind::column;
   };

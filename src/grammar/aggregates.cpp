@@ -1,4 +1,5 @@
 // Counts and statistics: "how many funds", "trade count", "average weekly spend".
+#include "catalog/naming.h"
 #include "grammar/ranking.h"
 
 namespace fundqa::grammar {
@@ -15,6 +16,16 @@ bool is_countable(const Phrase& phrase) {
   return (phrase.is_noun() && !phrase.is_adverb() && !phrase.after(Word::by)) || phrase.is(Word::occasions);
 }
 
+// "How many late fees" asks for no sum, as "how many shares" does.
+bool is_money(const Phrase& measure) {
+  const auto ends_in_money = [](const std::string& text) {
+    const Words words = words_of(text);
+    return !words.empty() && is_listed("money", singular(words.back()));
+  };
+  return measure.field != nullptr && measure.span.plural &&
+         (ends_in_money(measure.span.text) || ends_in_money(measure.field->wording.label));
+}
+
 void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   const Phrase& next = phrases[at + 1];
   std::size_t noun = noun_after(phrases, at);
@@ -26,6 +37,7 @@ void join_count(Phrases& phrases, std::size_t at, const Context& context) {
   if (noun == phrases.size() && amount_follows && next.field != nullptr && !rolls_up(*next.field) &&
       next.field->unit.empty())
     context.unsure();
+  if (noun == phrases.size() && amount_follows && is_money(next)) context.unsure();
   // "How many of them are in stock?"
   const Phrase& last = phrases[phrases.size() - 1];
   const bool ends_in_amount = !phrases.any(&Phrase::is_noun) && last.is(Kind::measure) &&

@@ -11,7 +11,7 @@ bool is_related_noun(const Phrase& phrase) {
 // The noun of a related dataset that only says whose field or value stands beside it.
 bool only_qualifies(const Phrases& phrases, std::size_t at) {
   const Phrase& noun = phrases[at];
-  const Phrase& next = phrases[at + 1];
+  const Phrase& next = phrases[at + (phrases[at + 1].is_any({Word::negation, Word::without}) ? 2 : 1)];
   const auto belongs = [&](const Phrase& other) {
     return other.field != nullptr && other.expr.qualifier == noun.span.dataset->name &&
            other.field != noun.field;
@@ -88,6 +88,30 @@ bool is_duration(const Field* field) {
   return field != nullptr &&
          contains(std::array{"ms", "seconds", "minutes", "hours", "days", "weeks", "months", "years"},
                   field->unit);
+}
+
+// "days from order to delivery", "days between opened and closed"
+void join_days_between(Phrases& phrases) {
+  const std::size_t days = phrases.find_if(
+      [](const Phrase& phrase) { return phrase.is_grain() && phrase.expr.text == "day" && phrase.span.plural; });
+  const std::size_t start = phrases.find_if(&Phrase::is_date, days);
+  const Phrase& end = phrases[start + 1];
+  const std::size_t second = end.is(Word::to) ? start + 2 : start + 1;
+  const bool between = phrases[start - 1].is(Word::between) && end.after(Word::conjunction);
+  if (!phrases[second].is_date() || !(between || end.is(Word::to) || end.after(Word::to))) return;
+  for (std::size_t at = days + 1; at < start; ++at) {
+    if (!phrases[at].is(Kind::rows) && !phrases[at].is_any({Word::between, Word::it, Word::light})) return;
+  }
+  // Such days do not add up, so only a statistic of them is read.
+  if (!phrases.has(Word::average) && !phrases.has(Word::median)) return;
+  static const Field elapsed = [] {
+    Field field;
+    field.role = Role::measure;
+    return field;
+  }();
+  Phrase span = measure_phrase(elapsed, {});
+  span.expr = binary("-", Expr::call("day", {phrases[second].expr}), Expr::call("day", {phrases[start].expr}));
+  phrases.merge(phrases[days - 1].is(Word::count) ? days - 1 : days, second, span);
 }
 
 // "a delay of 90 minutes": the unit names its field again, or else one that the question is not about.
@@ -192,6 +216,7 @@ void join_events(Phrases& phrases, const Context& context) {
 
 void join_compounds(Phrases& phrases, Context& context) {
   drop_qualifying_nouns(phrases);
+  join_days_between(phrases);
   join_durations(phrases, context);
   drop_units(phrases, context);
   orient_durations(phrases, context);

@@ -103,8 +103,10 @@ void default_figure(Draft& draft, Context& context) {
       request.operation != Request::Operation::none && request.operation != Request::Operation::whether;
   if (!request.figures.empty() || request.operation == Request::Operation::whether) return;
   if (lists && !ranks && !operates && !draft.performs && !draft.compares && !draft.trends &&
-      !draft.asks_amount)
+      !draft.asks_amount) {
+    if (draft.totals && draft.names_rows && !request.rows) context.unsure();  // no list is a total
     return;
+  }
   const bool has_one_amount = draft.asks_amount && dataset.default_measure.empty();
   const bool of_rows =
       (draft.names_rows || draft.names_kind || has_one_amount) && !context.is_series() && !draft.performs;

@@ -56,7 +56,9 @@ bool picks_others(const Assembly& assembly, const Selection& selection) {
   const bool counts_things =
       !request.unit.empty() && !request.unit[0].is_time() && std::ranges::any_of(request.figures, is_count);
   const std::vector<Key>& things = counts_things && request.asked.empty() ? request.unit : request.asked;
-  return !things.empty() && things[0].expr != selection.key;
+  // A customer has one city, so "customers not in Oslo" asks nothing of their orders.
+  return !things.empty() && things[0].expr != selection.key &&
+         (selection.key.qualifier.empty() || selection.key.qualifier != things[0].expr.qualifier);
 }
 
 // "Funds that hold only bonds" hold nothing else; "P&L by fund, bonds only" merely filters.

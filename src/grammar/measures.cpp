@@ -253,6 +253,23 @@ void combine(Phrases& phrases, std::size_t first, std::size_t last, Expr expr) {
   phrases.merge(first, last, result);
 }
 
+// "total paid as a share of total claimed": a figure that adds up is its total anyway.
+void drop_spare_totals(Phrases& phrases) {
+  const auto is_sum = [](const Phrase& phrase) {
+    return phrase.is(Kind::measure) && phrase.expr.kind == Expr::Kind::name && phrase.field != nullptr &&
+           phrase.field->rollup == Rollup::sum;
+  };
+  const std::size_t first = phrases.find_if(is_sum);
+  const std::size_t second = phrases.find_if(is_sum, first + 1);
+  const bool operates = phrases.any([](const Phrase& phrase) {
+    return phrase.is_any({Word::share, Word::ratio, Word::divided, Word::minus, Word::difference});
+  });
+  if (!operates || second == phrases.size()) return;
+  for (const std::size_t measure : {second, first}) {
+    if (phrases[measure - 1].is(Word::total)) phrases.drop(measure - 1);
+  }
+}
+
 // Precedence is never guessed: one operator at a time.
 bool join_operation(Phrases& phrases, std::size_t at) {
   const Expr left = phrases[at].expr;
@@ -317,6 +334,7 @@ void join_compared_arithmetic(Phrases& phrases) {
 }
 
 void join_arithmetic(Phrases& phrases, Context& context) {
+  drop_spare_totals(phrases);
   int operations = 0;
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     if (!phrases[at].is(Kind::measure) || !join_operation(phrases, at)) continue;

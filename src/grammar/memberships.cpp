@@ -121,6 +121,8 @@ void take_other_rows(Assembly& assembly) {
       other.span.words.empty())
     context.unsure();  // "business category"
   if (phrases[at + 1].is(Kind::rows) && phrases[at + 1].attached()) context.unsure();
+  if (assembly.request.ranking.on && assembly.request.figures.empty() && !phrases.has(Kind::measure))
+    context.unsure();  // "the most leases" are counted there
   // A filter could be meant for either dataset.
   const auto narrows = [](const Phrase& phrase) { return phrase.is_filter() || phrase.is(Kind::period); };
   if (phrases.any(narrows, other.negated ? at : 0)) context.unsure();

@@ -40,6 +40,13 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
       !said.empty()) {
     return said;
   }
+  // "Of the losing lots: what share are short?"; "which office has the highest share of women?"
+  const Places later = without_subject(filters_between(phrases, word, phrases.size()), phrases, context);
+  const bool opens_clause = phrases[word].after(Word::comma) && phrases[word].after(Word::what);
+  const bool of_kind = key < word && later == Places{word + 1} && phrases[word + 1].after(Word::of) &&
+                       !is_subject_name(phrases[word + 1], context) &&
+                       !phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && !is_count(phrase.expr); });
+  if ((opens_clause && later.size() == 1) || of_kind) return later;
   const auto limits_whole = [&](std::size_t at) {
     const bool owns_all = is_subject_name(phrases[at], context) && !phrases[word + 1].after(Word::of);
     return at < word ? phrases[at].after(Word::preposition) && !phrases[word].attached()
@@ -154,6 +161,23 @@ void take_rival(Phrases& phrases, const Context& context) {
   phrases.merge(is_measured_before ? at : word, name, test);
 }
 
+// "products with less revenue in 2022 than in 2021": those that changed that way.
+void take_period_contest(Phrases& phrases, const Context& context) {
+  const std::size_t word = phrases.find(Word::comparative);
+  const std::size_t than = phrases.find(Word::than, word);
+  const Phrase& first = phrases[than - 1];
+  const Phrase& second = phrases[than + 1];
+  const std::size_t measure = phrases.find(Kind::measure);
+  if (!first.span.period || !second.span.period || !second.is(Kind::period) || phrases.find(Kind::key) > word ||
+      measure > than || phrases[measure].direction != 0 || !phrases[word].is_any({Word::more, Word::less}) ||
+      context.is_series())
+    return;
+  const bool later_first =
+      first.span.period->dates(context.now()).first > second.span.period->dates(context.now()).first;
+  phrases[word].span.words = {Word::change, phrases[word].is(Word::more) == later_first ? Word::up : Word::down};
+  phrases.take(than);
+}
+
 // "A has more than B", "A beat B"
 void take_contest(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t word = phrases.find_if([](const Phrase& phrase) {
@@ -242,6 +266,7 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
 void take_comparison(Phrases& phrases, Draft& draft, const Context& context) {
   if (context.is_series()) give_tests_to_names(phrases);
   take_contest(phrases, draft, context);
+  take_period_contest(phrases, context);
   take_rival(phrases, context);
   Request& request = draft.request;
   const auto between_names = [&](Word word) {

@@ -161,6 +161,28 @@ void drop_same_grains(Phrases& phrases) {
   }
 }
 
+// "Resigned in 2024" is a termination reason, so the year is that of the termination date.
+void add_date_of_event(Phrases& phrases, const Context& context) {
+  if (phrases.any(&Phrase::is_date) || !(phrases.has(Kind::period) || phrases.any(&Phrase::is_grain))) return;
+  const auto root_of = [&](const std::string& text) { return context.lexicon.root(words_of(text).at(0)); };
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    const Phrase& name = phrases[at];
+    if (!name.is(Kind::name) || name.field == nullptr || !name.expr.qualifier.empty()) continue;
+    const std::vector<std::string> typed = words_of(name.span.text);
+    if (typed.size() != 1 || root_of(typed[0]) == typed[0]) continue;
+    const auto date = std::ranges::find_if(context.dataset.fields, [&](const Field& field) {
+      return field.is_temporal() && words_of(field.wording.label).size() > 1 &&
+             root_of(field.wording.label) == root_of(name.field->wording.label);
+    });
+    if (date == context.dataset.fields.end()) continue;
+    Phrase key;
+    key.kind = Kind::key;
+    key.field = &*date;
+    key.expr = Expr::name(date->name);
+    return phrases.insert(phrases.size(), key);
+  }
+}
+
 // "opened in 2023", "by month of order date": a date that is named is the one that periods and grains mean.
 void attach_dates(Phrases& phrases, const Context& context) {
   const std::size_t at = phrases.find_if(&Phrase::is_date);
@@ -258,7 +280,13 @@ void join_periods(Phrases& phrases, Context& context) {
         phrases[at].span.kind == Span::Kind::weekday && next && is_one_day(*next) &&
         !phrases[at + 1].after(Word::conjunction) &&
         weekday_name(next->dates(context.now()).first.value()) == phrases[at].span.text_value;
-    if (phrases[at + 1].is(Kind::period) && (phrases[at].is(Word::more) || names_grain || names_its_weekday))
+    // "2023 год", "the 2023 calendar year"
+    const std::optional<Period>& before = phrases[at - 1].span.period;
+    const bool repeats_grain = phrases[at].is_grain() && phrases[at].attached() && !phrases[at].is_adverb() &&
+                               !phrases[at].span.plural && phrases[at].expr.text == "year" && before &&
+                               before->is_single() && before->from.value().grain == Grain::year;
+    if (repeats_grain ||
+        (phrases[at + 1].is(Kind::period) && (phrases[at].is(Word::more) || names_grain || names_its_weekday)))
       phrases.drop(at);
   }
   join_ranges(phrases, context);
@@ -266,6 +294,7 @@ void join_periods(Phrases& phrases, Context& context) {
   use_year_column(phrases, context);
   join_shifts(phrases);
   drop_same_grains(phrases);
+  add_date_of_event(phrases, context);
   attach_dates(phrases, context);
   repeat_each_year(phrases, context);
 }

@@ -85,21 +85,32 @@ void as_field(Phrase& phrase, const Context& context) {
   }
 }
 
+// The fields that refer to one row of `other`: this dataset's own, or else those of the datasets that it refers to.
+std::vector<Expr> ways_to(const Dataset& other, const Context& context) {
+  std::vector<Expr> own;
+  std::vector<Expr> further;
+  for (const Relationship& link : context.dataset.relationships) {
+    const Dataset* next = link.to_one ? context.catalog.find(link.dataset) : nullptr;
+    if (next == nullptr) continue;
+    if (next == &other) own.push_back(Expr::name(link.field));
+    for (const Relationship& onward : next->relationships) {
+      if (onward.to_one && onward.dataset == other.name) further.push_back(Expr::name(onward.field, next->name));
+    }
+  }
+  return own.empty() ? further : own;
+}
+
 // The rows of a dataset that this one refers to are a key here: "by customer".
 void as_related_rows(Phrase& phrase, const Context& context) {
   const Dataset& other = *phrase.span.dataset;
   phrase.kind = Kind::other_rows;
-  const auto leads_there = [&](const Relationship& link) {
-    return link.to_one && link.dataset == other.name;
-  };
-  const auto& links = context.dataset.relationships;
-  if (std::ranges::count_if(links, leads_there) != 1) return;
-  const Relationship& link = *std::ranges::find_if(links, leads_there);
+  const std::vector<Expr> ids = ways_to(other, context);
+  if (ids.size() != 1) return;
   const Field* name = other.field(other.item.empty() ? other.subject : other.item.back());
   phrase.kind = Kind::key;
-  phrase.field = name != nullptr ? name : context.dataset.field(link.field);
-  phrase.expr = name != nullptr ? context.reference(other, *name) : Expr::name(link.field);
-  if (name != nullptr) phrase.identity = {Expr::name(link.field)};
+  phrase.field = name != nullptr ? name : context.field_of(ids[0]);
+  phrase.expr = name != nullptr ? context.reference(other, *name) : ids[0];
+  if (name != nullptr) phrase.identity = ids;
 }
 
 void as_calendar(Phrase& phrase, const Context& context) {
@@ -189,6 +200,17 @@ bool is_spare_pronoun(const std::vector<Span>& spans, std::size_t at) {
   return before.is(Word::more) || before.is(Word::less) || before.is(Word::than) || of_share;
 }
 
+// "There" is a place in "the sales there" and "orders there were late", but not in "how many orders there are".
+bool is_place(const std::vector<Span>& spans, std::size_t at) {
+  if (!spans[at].is(Word::there) || at == 0) return false;
+  const auto is_auxiliary = [&](std::size_t place) {
+    return place < spans.size() && (spans[place].is(Word::be) || spans[place].is(Word::have));
+  };
+  const bool says_more = at + 2 < spans.size() && !spans[at + 2].ignorable();
+  if (is_auxiliary(at + 1)) return spans[at - 1].kind != Span::Kind::word && says_more;
+  return !is_auxiliary(at - 1) && !spans[at - 1].is(Word::greeting);
+}
+
 // A word that several fields share names them all if it is their initials: "OHLC".
 std::vector<const Field*> spelt_out(const Span& span) {
   if (span.kind != Span::Kind::field || span.rivals.size() + 1 != span.text.size()) return {};
@@ -216,6 +238,7 @@ Phrases::Phrases(const Reading& reading, Context& context) {
     if (!span.corrected.empty())
       context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
     if (is_spare_pronoun(reading.spans, at)) continue;
+    if (is_place(reading.spans, at)) span.words = {Word::it, Word::there};
     if (at == 0 && span.is(Word::list) && reading.spans.size() > 1 &&
         reading.spans[1].is(Word::article)) {  // "Return the..."
       lead.push_back(Word::list);

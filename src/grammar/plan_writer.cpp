@@ -118,6 +118,18 @@ void PlanWriter::settle_levels() {
   std::erase(figures_, Expr{});
 }
 
+// The tickets that have no agent are no answer to "which agent has the most". They do count in a share's whole.
+void PlanWriter::leave_out_nameless() {
+  if (!request_.ranking.on || request_.ranking.limit == 0 || request_.asked.size() != 1 || request_.rows) return;
+  const Expr& key = request_.asked[0].expr;
+  const Field* field = context_.field_of(key);
+  const bool always_named = field == nullptr || field->role != Role::dimension || field->name == dataset_.series ||
+                            (field->name == dataset_.subject && !dataset_.intents.empty());
+  if (always_named) return;
+  (request_.operation == Operation::share ? having_ : step_.where)
+      .push_back(Expr::call("not", {Expr::call("is_null", {key})}));
+}
+
 void PlanWriter::group() {
   if (request_.rows) {
     for (const std::string& name : dataset_.item) add_once(keys_, Key{Expr::name(name), {}});
@@ -143,6 +155,7 @@ void PlanWriter::group() {
     });
     if (of_group && (field == nullptr || rolls_up(*field))) add_once(figures_, figure);
   }
+  leave_out_nameless();
   if (!request_.unit.empty()) roll_up_to_unit();
 
   for (const Key& key : keys_) {

@@ -29,6 +29,7 @@ class PlanWriter {
   void list_rows();
   [[nodiscard]] bool names_few() const;
   void settle_levels();
+  void leave_out_nameless();
   void group();
   void rank(const std::vector<Key>& within);
 

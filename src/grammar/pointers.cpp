@@ -8,6 +8,7 @@ using Pointer = Draft::Pointer;
 
 // In "funds and their MV" the pronoun is of the question's own noun.
 bool has_antecedent(const Phrases& phrases, std::size_t pronoun) {
+  if (phrases[pronoun].is(Word::there)) return phrases.find(Kind::name) < pronoun;
   const bool governed = phrases[pronoun].after_any({Word::have, Word::preposition});
   const auto is_antecedent = [&](const Phrase& phrase) {
     const bool is_thing = phrase.is_noun() && !phrase.after_any({Word::which, Word::what}) && !governed;

@@ -51,6 +51,23 @@ void settle_names(std::vector<Span>& spans) {
   }
 }
 
+// In "for auto policies" the noun is a word of the column's name, policy type. To count policies is another matter.
+void drop_column_words(std::vector<Span>& spans) {
+  for (std::size_t at = 2; at < spans.size(); ++at) {
+    const Span& name = spans[at - 1];
+    if (spans[at].kind != Kind::unknown || name.kind != Kind::name) continue;
+    const Span& before = spans[at > 2 && spans[at - 2].is(Word::article) ? at - 3 : at - 2];
+    const bool limits = before.is(Word::preposition) || before.is(Word::only) || before.is(Word::same) ||
+                        before.is(Word::without);
+    const auto is_typed = [&](const std::string& word) {
+      return stem_by_script(word) == stem_by_script(fold(spans[at].text));
+    };
+    if (!limits || std::ranges::none_of(words_of(name.names[0].field->wording.label), is_typed)) continue;
+    spans[at].kind = Kind::word;
+    spans[at].words = {Word::filler};
+  }
+}
+
 // "January and February 2024": a period without a year takes that of its neighbour.
 void share_years(std::vector<Span>& spans) {
   const auto fixed_start = [](const Span& span) {
@@ -163,6 +180,7 @@ Reading read_sentence(const Sentence& sentence, const std::vector<Match>& genera
   Reading reading{dataset, segment(sentence, general, dataset, others, catalog, guess), 0};
   if (dataset != nullptr && guess == Guess::yes) correct_slips(reading, sentence, others, catalog);
   settle_names(reading.spans);
+  drop_column_words(reading.spans);
   share_years(reading.spans);
   reading.score = score_of(reading);
   return reading;

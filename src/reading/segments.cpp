@@ -119,6 +119,9 @@ class Segmenter {
     const bool is_verb =
         match.count == 1 && span.kind == Kind::word && span.is(Word::verb) && !span.is(Word::light);
     std::optional<Match> found = unknown || like_a_code ? names.near_name(match.first) : std::nullopt;
+    // "Market" is a word of "market value" before it is one of a custodian's name.
+    const std::string typed = sentence_.typed(match.first, 1);
+    if (found && found->count == 1 && uses_word(*dataset_, typed, catalog_)) found.reset();
     if (found && like_a_code && found->span.names[0].field != next) found.reset();
     if ((unknown || is_verb) && (!found || found->span.names[0].way == NameMatch::Way::typo)) {
       if (auto form = names.inflected_name(match.first)) found = std::move(form);

@@ -155,6 +155,10 @@ bool is_slip_for(const std::string& typed, const std::string& word) {
 
 }  // namespace
 
+bool uses_word(const Dataset& dataset, const std::string& word, const Catalog& catalog) {
+  return vocabulary_of(dataset, catalog).words().contains(word);
+}
+
 std::optional<std::string> intended_word(const std::string& typed, const Lexicon& lexicon,
                                          const Dataset& dataset, const Catalog& catalog) {
   const auto& own_words = vocabulary_of(dataset, catalog).words();

@@ -17,6 +17,9 @@ struct TermMatch {
 // Where a sentence uses a dataset's words: for its rows, fields, conditions and further names.
 std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog);
 
+// Whether the word, as it is spelt, is part of some name of the dataset's rows, fields or conditions.
+bool uses_word(const Dataset& dataset, const std::string& word, const Catalog& catalog);
+
 // The word of the dataset or the lexicon that this one is a slip for, if there is just one.
 std::optional<std::string> intended_word(const std::string& typed, const Lexicon& lexicon,
                                          const Dataset& dataset, const Catalog& catalog);

@@ -71,11 +71,27 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
     context.unsure();
 }
 
+// "Amount" says nothing of a table that has none, unless a dataset that fits as well has it as a measure.
+bool ignores_a_figure(const Reading& reading, const Question& question) {
+  const auto is_ignored = [&](const Span& span) {
+    return span.kind == Span::Kind::field && span.field->role == Role::measure &&
+           std::ranges::any_of(reading.spans, [&](const Span& own) {
+             return own.ignorable() && own.begin == span.begin && own.end == span.end;
+           });
+  };
+  const auto has_measure = [](const Span& span) { return span.field != nullptr && span.field->role == Role::measure; };
+  return std::ranges::none_of(reading.spans, has_measure) &&
+         std::ranges::any_of(question.readings, [&](const Reading& other) {
+           return other.score >= reading.score && std::ranges::any_of(other.spans, is_ignored);
+         });
+}
+
 Attempt attempt_reading(const Question& question, const Reading& reading, const Turns& turns,
                         Catalog& catalog) {
   Attempt attempt{&reading};
   Context context(question, *reading.dataset, catalog);
   try {
+    if (ignores_a_figure(reading, question)) context.unsure();
     understand(attempt, context, turns);
     attempt.outcome = Attempt::Outcome::planned;
   } catch (const AskBack& asked) {
