@@ -97,6 +97,15 @@ bool adds_up(const Guess& guess) {
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
 }
 
+// An attending physician is a physician. "Created by" and "address 2" have no such noun.
+bool names_by_head(const Guess& guess) {
+  constexpr std::size_t shortest_noun = 6;
+  const Words& words = guess.name.words;
+  return guess.role == Role::dimension && guess.column->type == FieldType::text && words.size() == 2 &&
+         words[1].size() >= shortest_noun && !words[1].ends_with("ed") && !guess.name.ends_in("code") &&
+         !guess.name.ends_in("vague") && !guess.name.ends_in("calendar") && !guess.name.has("qualifier");
+}
+
 // Shorter ways to say the name, the one to show first.
 Words short_forms(const Guess& guess) {
   const Words& words = guess.name.words;
@@ -125,7 +134,10 @@ Words short_forms(const Guess& guess) {
     if (head == "cost" && is_listed("cost of", but_last)) forms.push_back(but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
-    if (words.size() > (has_unit ? 2 : 1) && !is_listed("vague", core) && !guess.name.has("qualifier"))
+    const bool is_mean_level = words.front() == "average" && is_listed("intensive", core);
+    if (head == "quantity" && is_listed("in store", but_last)) forms.push_back(but_last);
+    if (words.size() > (has_unit ? 2 : 1) && !is_listed("vague", core) &&
+        (!guess.name.has("qualifier") || is_mean_level))
       forms.push_back(core);
     if (contains(Words{"unit", "total", "number"}, words.front()) && words.size() > 1) {
       forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
@@ -134,10 +146,10 @@ Words short_forms(const Guess& guess) {
     if (!guess.name.is("name part") && but_last != "row") forms.push_back(but_last);
     if (words.size() > 2 && is_listed("thing", words[words.size() - 2]))
       forms.push_back(words[words.size() - 2]);
-  } else if (!guess.flag && (is_listed("kind", head) || is_listed("thing", head))) {
-    forms.push_back(head);
   } else if (head == "primary") {
     forms.push_back(but_last);
+  } else if (!guess.flag && (is_listed("kind", head) || is_listed("thing", head) || names_by_head(guess))) {
+    forms.push_back(head);
   }
   return forms;
 }
@@ -164,8 +176,12 @@ void add_words(Guess& guess, const std::string& noun) {
   if (const Words& words = guess.name.words; words.size() == 2 && !guess.flag) {
     if (is_listed("kind", words[1]) || guess.role == Role::time || words[1] == "cost")
       guess.synonyms.push_back(words[1] + " of " + words[0]);
-    if (words[1] == "amount" && !is_listed("extensive", words[0])) guess.synonyms.push_back("amount " + words[0]);
+    if (words[1] == "amount" && !is_listed("extensive", words[0]))
+      guess.synonyms.push_back("amount " + words[0]);
   }
+  // "LOS" for length of stay
+  if (const Words& words = guess.name.words; words.size() == 3 && (words[1] == "of" || words[1] == "per"))
+    guess.synonyms.push_back({words[0][0], words[1][0], words[2][0]});
   if (guess.holds_countries) guess.synonyms.emplace_back("country");
   if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;
@@ -177,8 +193,11 @@ void add_words(Guess& guess, const std::string& noun) {
   add_gain_words(guess);
   Words kept;
   for (const std::string& synonym : guess.synonyms) {
+    // Among meter readings, though, a meter is no reading.
+    const Words nouns = split(noun, ' ');
+    const bool names_owner = guess.role == Role::identifier && !guess.unique && synonym != nouns.back();
     const bool means_rows =
-        contains(split(noun, ' '), singular(synonym)) || contains(split(noun, ' '), plural(synonym));
+        !names_owner && (contains(nouns, singular(synonym)) || contains(nouns, plural(synonym)));
     if (synonym.size() > 1 && synonym != full && singular(synonym) != noun && !means_rows)
       add_once(kept, synonym);
   }

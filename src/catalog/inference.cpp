@@ -90,6 +90,8 @@ class Inference {
     if (!guess.column->comment.empty()) json["description"] = guess.column->comment;
     if (!guess.unit.empty()) json["unit"] = guess.unit;
     if (guess.role == Role::measure) json["rollup"] = guess.adds ? "sum" : "none";
+    if (guess.role == Role::measure && guess.name.words.front() == "average" && !guess.name.has("money"))
+      json["rollup"] = "avg";
     if (guess.holds_countries) json["codes"] = "country";
     if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
     if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
@@ -99,6 +101,7 @@ class Inference {
     if (guess.role == Role::measure && (guess.name.has("burden") || guess.name.has("duration")))
       field(guess)["least_words"].push_back("least " + guess.label);
     if (guess.flag) add_condition(guess);
+    if (guess.adds && guess.name.has("in store") && !guess.name.has("money")) add_out_of_stock(guess);
     if (guess.column->type == FieldType::text) add_value_names(guess);
   }
 
@@ -173,7 +176,7 @@ class Inference {
     }
   }
 
-  // "Cheapest" is left alone where two columns could be meant.
+  // "Cheapest" is left alone where two columns could be meant, but is of the price before the cost.
   void add_superlatives(const Guess& guess) {
     for (const std::string list : {"most", "least"}) {
       const auto words_for = [&](const Guess& measure) {
@@ -181,11 +184,19 @@ class Inference {
       };
       for (const std::string& word : words_for(guess)) {
         const Guess* rival = first([&](const Guess& other) {
-          return &other != &guess && other.role == Role::measure && contains(words_for(other), word);
+          const bool yields = guess.name.words.back() == "price" && other.name.words.back() == "cost";
+          return &other != &guess && other.role == Role::measure && contains(words_for(other), word) &&
+                 !yields;
         });
         if (rival == nullptr) field(guess)[list + "_words"].push_back(word);
       }
     }
+  }
+
+  void add_out_of_stock(const Guess& stock) {
+    if (table_.column("out_of_stock") != nullptr) return;
+    const Expr formula = Expr::call("<=", {Expr::name(stock.column->name), Expr::number("0")});
+    json_["conditions"]["out_of_stock"] = {{"formula", expr_text(formula)}, {"label", "out of stock"}};
   }
 
   // is_active gives "active".
@@ -199,8 +210,10 @@ class Inference {
     const Expr yes = guess.column->type == FieldType::boolean ? Expr::call("true") : Expr::number("1");
     const Expr formula = Expr::call("=", {Expr::name(guess.column->name), yes});
     json_["conditions"][name] = {{"formula", expr_text(formula)}, {"label", join(words, " ")}};
-    if (const Words others = paired_with("alike", join(words, " ")); !others.empty())
-      json_["conditions"][name]["synonyms"] = others;
+    const bool has_tail = is_listed("flag tail", join({words.begin() + 1, words.end()}, " "));
+    Words others = paired_with("alike", has_tail ? words.front() : join(words, " "));
+    if (has_tail && !is_taken(words.front())) others.push_back(words.front());
+    if (!others.empty()) json_["conditions"][name]["synonyms"] = others;
     field(guess)["label"] = join(words, " ") + " flag";
   }
 
@@ -263,7 +276,13 @@ class Inference {
       subject =
           first([&](const Guess& guess) { return tells_apart(guess) && guess.name.words.back() == "name"; });
     set("subject", subject);
-    if (subject != nullptr) field(*subject)["priority"] = 1;
+    if (subject != nullptr) {
+      field(*subject)["priority"] = 1;
+      for (const std::string& word : paired_with("subject word", head_)) {
+        if (!is_taken(word) && subject->name.words.back() == "name")
+          field(*subject)["synonyms"].push_back(word);
+      }
+    }
 
     // Two customers may have one name, but a name on most of several rows is a kind of thing.
     const bool names_a_kind = name != nullptr && has_trait(*name, "repeats") && name != called("last name");

@@ -95,6 +95,14 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
       return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr);
     }) == noun;
     if (is_first_noun && !word.is(Word::comparative)) continue;
+    // "a stay above 5 days" and "over 2,000 a month" count no dates.
+    const std::size_t comparison = at - (phrases[at - 1].is(Word::than) || bounded ? 2 : 1);
+    const bool has_subject = phrases[comparison - 1].is(Kind::measure) &&
+                             !is_count(phrases[comparison - 1].expr) &&
+                             !phrases[comparison].after(Word::preposition);
+    if (!superlative && phrases[noun].is_grain() && !context.is_series() &&
+        (has_subject || phrases[noun].after(Word::article)))
+      context.unsure();
     const Phrase count = count_of(phrases.take(noun), context);
     phrases.insert(at + 1, count);
   }

@@ -1,3 +1,4 @@
+#include "catalog/naming.h"
 #include "grammar/assembly.h"
 
 namespace fundqa::grammar {
@@ -109,6 +110,10 @@ bool is_spare_verb(const Phrases& phrases, std::size_t at, const Dataset& datase
   const auto is_amount = [](const Phrase& phrase) {
     return phrase.field != nullptr && phrase.field->role == Role::measure;
   };
+  const auto is_in_store = [&](const Phrase& phrase) {
+    return is_amount(phrase) && Name{{}, words_of(phrase.field->wording.label)}.has("in store");
+  };
+  if (!light && phrases.any(is_in_store)) return false;  // "units sold" are not those in stock
   const bool has_object = (next.is(Kind::name) && next.attached()) || (at > 0 && is_count(next.expr));
   // "How many mugs did we sell" may count units, and not rows.
   const auto names_event = [](const Phrase& phrase) {
@@ -158,6 +163,8 @@ void settle_distinct(Assembly& assembly) {
   Request& request = assembly.request;
   if (!assembly.distinct) return;
   if (request.asked.empty() && request.unit.empty()) assembly.context.unsure();
+  // In "distinct symbols with daily prices" nothing is split by day.
+  if (request.figures.empty() && assembly.phrases.any(&Phrase::is_adverb)) assembly.context.unsure();
   const Phrase& key = assembly.phrases[assembly.asked];
   if (assembly.draft.fragment && request.figures.empty() && key.field != nullptr &&
       (key.field->role == Role::identifier ||

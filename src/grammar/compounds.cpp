@@ -92,8 +92,9 @@ bool is_duration(const Field* field) {
 
 // "days from order to delivery", "days between opened and closed"
 void join_days_between(Phrases& phrases) {
-  const std::size_t days = phrases.find_if(
-      [](const Phrase& phrase) { return phrase.is_grain() && phrase.expr.text == "day" && phrase.span.plural; });
+  const std::size_t days = phrases.find_if([](const Phrase& phrase) {
+    return phrase.is_grain() && phrase.expr.text == "day" && phrase.span.plural;
+  });
   const std::size_t start = phrases.find_if(&Phrase::is_date, days);
   const Phrase& end = phrases[start + 1];
   const std::size_t second = end.is(Word::to) ? start + 2 : start + 1;
@@ -110,7 +111,8 @@ void join_days_between(Phrases& phrases) {
     return field;
   }();
   Phrase span = measure_phrase(elapsed, {});
-  span.expr = binary("-", Expr::call("day", {phrases[second].expr}), Expr::call("day", {phrases[start].expr}));
+  span.expr =
+      binary("-", Expr::call("day", {phrases[second].expr}), Expr::call("day", {phrases[start].expr}));
   phrases.merge(phrases[days - 1].is(Word::count) ? days - 1 : days, second, span);
 }
 
@@ -118,7 +120,7 @@ void join_days_between(Phrases& phrases) {
 void drop_units(Phrases& phrases, const Context& context) {
   for (std::size_t at = phrases.size(); at-- > 1;) {
     const Phrase& unit = phrases[at];
-    if (!unit.is(Kind::measure) || unit.field->unit.empty() ||
+    if (!unit.is(Kind::measure) || unit.field->unit.empty() || phrases[at - 1].is(Word::per) ||
         stem_by_script(fold(unit.span.text)) != stem_by_script(fold(unit.field->unit)))
       continue;
     std::size_t measure = at - 1;

@@ -116,7 +116,14 @@ void place_test(Assembly& assembly, std::size_t at) {
   const Phrase& phrase = assembly.phrases[at];
   const Context& context = assembly.context;
   Test test{phrase.expr, phrase.figures, tests_rows(assembly, at), phrase.part};
-  if (phrase.negated && test.on_rows && assembly.asks_for(Kind::key)) {
+  const bool denies_rows = assembly.phrases[at + 1].is(Kind::rows) ||
+                           phrase.expr.any([](const Expr& part) { return part.is_call("during"); });
+  const bool counts_things =
+      denies_rows && !context.is_series() && assembly.phrases.find_if([](const Phrase& other) {
+        return other.is(Kind::measure) && other.expr.is_call("count_distinct") && !other.unit.empty() &&
+               !other.unit[0].is_time();
+      }) < at;
+  if (phrase.negated && test.on_rows && (assembly.asks_for(Kind::key) || counts_things)) {
     // "funds with no closed lots"
     test = {binary("=", rows_that(phrase.expr.args.at(0)), Expr::number("0")), {}, false, phrase.part};
   }

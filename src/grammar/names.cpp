@@ -198,6 +198,8 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
   } else if (target.is(Kind::test)) {
     target.expr = Expr::call("not", {target.expr});
     target.negated = mode == Mode::absent || next > at + 1;
+    // "never above 50" is of each row, and not of their total.
+    if (word.is(Word::any) && !context.is_series()) target.on_rows = true;
   } else if (target.is(Kind::key) && !target.is_grain() && next == at + 1 && word.is(Word::negation)) {
     target.kind = Kind::test;
     target.expr = Expr::call("is_null", {target.identity.empty() ? target.expr : target.identity[0]});

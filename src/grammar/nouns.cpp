@@ -111,6 +111,10 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
     if (!questioned && adds_up && key.span.plural && key.after(Word::preposition)) return;
     if (questioned && key.is_grain() && !key.span.plural && !key.after(Word::list)) pick_by_extreme(assembly);
   }
+  // "What share of visits were patients over 65?" wants no figure for each patient.
+  if (request.operation == Request::Operation::share && !request.ranking.on && !questioned && at > figure &&
+      key.after_any({Word::be, Word::preposition}) && phrases.any(&Phrase::part, at))
+    assembly.context.unsure();
   const bool wants_one_total =
       (assembly.draft.totals || assembly.draft.asks_amount) && !questioned && !request.ranking.on;
   if (at == assembly.asked && picked && wants_one_total && figure < at && key.span.plural &&

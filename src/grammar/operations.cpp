@@ -43,9 +43,10 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
   // "Of the losing lots: what share are short?"; "which office has the highest share of women?"
   const Places later = without_subject(filters_between(phrases, word, phrases.size()), phrases, context);
   const bool opens_clause = phrases[word].after(Word::comma) && phrases[word].after(Word::what);
-  const bool of_kind = key < word && later == Places{word + 1} && phrases[word + 1].after(Word::of) &&
-                       !is_subject_name(phrases[word + 1], context) &&
-                       !phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && !is_count(phrase.expr); });
+  const bool of_kind =
+      key < word && later == Places{word + 1} && phrases[word + 1].after(Word::of) &&
+      !is_subject_name(phrases[word + 1], context) &&
+      !phrases.any([](const Phrase& phrase) { return phrase.is(Kind::measure) && !is_count(phrase.expr); });
   if ((opens_clause && later.size() == 1) || of_kind) return later;
   const auto limits_whole = [&](std::size_t at) {
     const bool owns_all = is_subject_name(phrases[at], context) && !phrases[word + 1].after(Word::of);
@@ -168,13 +169,14 @@ void take_period_contest(Phrases& phrases, const Context& context) {
   const Phrase& first = phrases[than - 1];
   const Phrase& second = phrases[than + 1];
   const std::size_t measure = phrases.find(Kind::measure);
-  if (!first.span.period || !second.span.period || !second.is(Kind::period) || phrases.find(Kind::key) > word ||
-      measure > than || phrases[measure].direction != 0 || !phrases[word].is_any({Word::more, Word::less}) ||
-      context.is_series())
+  if (!first.span.period || !second.span.period || !second.is(Kind::period) ||
+      phrases.find(Kind::key) > word || measure > than || phrases[measure].direction != 0 ||
+      !phrases[word].is_any({Word::more, Word::less}) || context.is_series())
     return;
   const bool later_first =
       first.span.period->dates(context.now()).first > second.span.period->dates(context.now()).first;
-  phrases[word].span.words = {Word::change, phrases[word].is(Word::more) == later_first ? Word::up : Word::down};
+  phrases[word].span.words = {Word::change,
+                              phrases[word].is(Word::more) == later_first ? Word::up : Word::down};
   phrases.take(than);
 }
 

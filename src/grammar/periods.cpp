@@ -285,8 +285,8 @@ void join_periods(Phrases& phrases, Context& context) {
     const bool repeats_grain = phrases[at].is_grain() && phrases[at].attached() && !phrases[at].is_adverb() &&
                                !phrases[at].span.plural && phrases[at].expr.text == "year" && before &&
                                before->is_single() && before->from.value().grain == Grain::year;
-    if (repeats_grain ||
-        (phrases[at + 1].is(Kind::period) && (phrases[at].is(Word::more) || names_grain || names_its_weekday)))
+    if (repeats_grain || (phrases[at + 1].is(Kind::period) &&
+                          (phrases[at].is(Word::more) || names_grain || names_its_weekday)))
       phrases.drop(at);
   }
   join_ranges(phrases, context);

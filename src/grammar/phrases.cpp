@@ -85,7 +85,8 @@ void as_field(Phrase& phrase, const Context& context) {
   }
 }
 
-// The fields that refer to one row of `other`: this dataset's own, or else those of the datasets that it refers to.
+// The fields that refer to one row of `other`: this dataset's own, or else those of the datasets that it
+// refers to.
 std::vector<Expr> ways_to(const Dataset& other, const Context& context) {
   std::vector<Expr> own;
   std::vector<Expr> further;
@@ -94,7 +95,8 @@ std::vector<Expr> ways_to(const Dataset& other, const Context& context) {
     if (next == nullptr) continue;
     if (next == &other) own.push_back(Expr::name(link.field));
     for (const Relationship& onward : next->relationships) {
-      if (onward.to_one && onward.dataset == other.name) further.push_back(Expr::name(onward.field, next->name));
+      if (onward.to_one && onward.dataset == other.name)
+        further.push_back(Expr::name(onward.field, next->name));
     }
   }
   return own.empty() ? further : own;
@@ -195,12 +197,13 @@ bool is_spare_pronoun(const std::vector<Span>& spans, std::size_t at) {
       !(spans[at].is(Word::it) || spans[at].is(Word::them)))
     return false;
   const Span& before = spans[at - 1];
-  const bool of_share =
-      before.is(Word::of) && spans[at - 2].is(Word::share) && at > 3 && spans[at + 1].field != nullptr;
+  const bool of_share = before.is(Word::of) && spans[at - 2].is(Word::share) && at > 3 &&
+                        (spans[at + 1].field != nullptr || spans[at + 1].kind == Span::Kind::rows);
   return before.is(Word::more) || before.is(Word::less) || before.is(Word::than) || of_share;
 }
 
-// "There" is a place in "the sales there" and "orders there were late", but not in "how many orders there are".
+// "There" is a place in "the sales there" and "orders there were late", but not in "how many orders there
+// are".
 bool is_place(const std::vector<Span>& spans, std::size_t at) {
   if (!spans[at].is(Word::there) || at == 0) return false;
   const auto is_auxiliary = [&](std::size_t place) {
@@ -209,6 +212,19 @@ bool is_place(const std::vector<Span>& spans, std::size_t at) {
   const bool says_more = at + 2 < spans.size() && !spans[at + 2].ignorable();
   if (is_auxiliary(at + 1)) return spans[at - 1].kind != Span::Kind::word && says_more;
   return !is_auxiliary(at - 1) && !spans[at - 1].is(Word::greeting);
+}
+
+// "Break revenue down by product": the verb goes, and its particle says what it says.
+std::vector<Span> with_verbs_rejoined(std::vector<Span> spans, const Context& context) {
+  const auto verb = std::ranges::find(spans, std::vector{Word::split}, &Span::words);
+  if (verb == spans.end() || verb->kind != Span::Kind::word) return spans;
+  const auto particle = std::adjacent_find(verb, spans.end(), [](const Span& span, const Span& next) {
+    return span.kind == Span::Kind::word && span.is(Word::down) && next.is(Word::by);
+  });
+  if (particle == spans.end()) context.unread(verb->text);
+  verb->words = {Word::filler};
+  particle->words = {Word::by, Word::split};
+  return spans;
 }
 
 // A word that several fields share names them all if it is their initials: "OHLC".
@@ -231,23 +247,24 @@ std::vector<const Field*> spelt_out(const Span& span) {
 Phrases::Phrases(const Reading& reading, Context& context) {
   refuse_unknown(reading, context);
   refuse_shapeless(reading, context);
+  const std::vector<Span> spans = with_verbs_rejoined(reading.spans, context);
   std::vector<Word> lead;
-  for (std::size_t at = 0; at < reading.spans.size(); ++at) {
-    Span span = reading.spans[at];
-    if (reads_as_word(reading.spans, at)) span.kind = Span::Kind::word;
+  for (std::size_t at = 0; at < spans.size(); ++at) {
+    Span span = spans[at];
+    if (reads_as_word(spans, at)) span.kind = Span::Kind::word;
     if (!span.corrected.empty())
       context.assumptions.push_back(context.lexicon.say("corrected", {span.text, span.corrected}));
-    if (is_spare_pronoun(reading.spans, at)) continue;
-    if (is_place(reading.spans, at)) span.words = {Word::it, Word::there};
-    if (at == 0 && span.is(Word::list) && reading.spans.size() > 1 &&
-        reading.spans[1].is(Word::article)) {  // "Return the..."
+    if (is_spare_pronoun(spans, at)) continue;
+    if (is_place(spans, at)) span.words = {Word::it, Word::there};
+    if (at == 0 && span.is(Word::list) && spans.size() > 1 &&
+        spans[1].is(Word::article)) {  // "Return the..."
       lead.push_back(Word::list);
       continue;
     }
     if (span.ignorable() && span.is(Word::greeting) && !items_.empty() && !contains(lead, Word::comma))
       context.unread(span.text);  // "this morning"
-    if (span.ordinal && at + 1 < reading.spans.size() && reading.spans[at + 1].number == "1" &&
-        reading.spans[at + 1].is(Word::filler)) {
+    if (span.ordinal && at + 1 < spans.size() && spans[at + 1].number == "1" &&
+        spans[at + 1].is(Word::filler)) {
       span.kind = Span::Kind::word;  // "the second one"
       span.words = {Word::it};
       ++at;
@@ -262,13 +279,11 @@ Phrases::Phrases(const Reading& reading, Context& context) {
     }
     const bool searches = span.is(Word::containing) && !items_.empty() && items_.back().is(Kind::key) &&
                           !items_.back().after(Word::which);
-    const bool only_one = span.is(Word::only) && at + 2 < reading.spans.size() &&
-                          reading.spans[at + 1].number == "1" &&
-                          reading.spans[at + 2].kind != Span::Kind::word;
+    const bool only_one = span.is(Word::only) && at + 2 < spans.size() && spans[at + 1].number == "1" &&
+                          spans[at + 2].kind != Span::Kind::word;
     if (only_one) span.words = {Word::equal};
     const bool bounds = span.is(Word::at_most) && !items_.empty() && items_.back().is(Kind::measure) &&
-                        at + 1 < reading.spans.size() &&
-                        reading.spans[at + 1].kind == Span::Kind::number;  // "within"
+                        at + 1 < spans.size() && spans[at + 1].kind == Span::Kind::number;  // "within"
     const bool compares = bounds || (span.is(Word::equal) && !items_.empty());
     if (span.ignorable() && !searches && !compares) {
       for (const Word word : span.words) {

@@ -52,8 +52,12 @@ bool PlanWriter::groups_items() const {
   const Field* figure = figures_.empty() ? nullptr : context_.field_of(figures_[0]);
   const bool spread = !dataset_.field(dataset_.item.back())->counted_by.empty() ||
                       (figure != nullptr && !figure->repeated_per.empty());
+  const auto is_level = [&](const Expr& part) {
+    const Field* field = context_.field_of(part);
+    return field != nullptr && !rolls_up(*field);
+  };
   return request_.ranking.on && !request_.single_rows && spread && !figures_.empty() &&
-         !figures_[0].any(is_aggregate);
+         !figures_[0].any(is_aggregate) && (figure != nullptr || !figures_[0].any(is_level));
 }
 
 void PlanWriter::list_rows() {
@@ -118,12 +122,15 @@ void PlanWriter::settle_levels() {
   std::erase(figures_, Expr{});
 }
 
-// The tickets that have no agent are no answer to "which agent has the most". They do count in a share's whole.
+// The tickets that have no agent are no answer to "which agent has the most". They do count in a share's
+// whole.
 void PlanWriter::leave_out_nameless() {
-  if (!request_.ranking.on || request_.ranking.limit == 0 || request_.asked.size() != 1 || request_.rows) return;
+  if (!request_.ranking.on || request_.ranking.limit == 0 || request_.asked.size() != 1 || request_.rows)
+    return;
   const Expr& key = request_.asked[0].expr;
   const Field* field = context_.field_of(key);
-  const bool always_named = field == nullptr || field->role != Role::dimension || field->name == dataset_.series ||
+  const bool always_named = field == nullptr || field->role != Role::dimension ||
+                            field->name == dataset_.series ||
                             (field->name == dataset_.subject && !dataset_.intents.empty());
   if (always_named) return;
   (request_.operation == Operation::share ? having_ : step_.where)

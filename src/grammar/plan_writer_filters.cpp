@@ -52,9 +52,9 @@ void PlanWriter::apply_filters() {
   if (thing != nullptr && thing->priority < telling_priority && !dataset_.snapshots)
     step_.where.push_back(Expr::call("not", {Expr::call("is_null", {request_.asked[0].expr})}));
   if (!wanted.empty()) having_.insert(having_.begin(), has_rows(joined("and", wanted)));
-  if (picks_by_rows() &&
-      !std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); }))
-    context_.unsure();
+  const bool only_picks =
+      std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); });
+  if (picks_by_rows() && !only_picks) context_.unsure();
   std::vector<Expr> periods;
   for (const Period& period : request_.periods) periods.push_back(during(period));
   // "channels used in 2021 but not in 2023"
@@ -63,7 +63,7 @@ void PlanWriter::apply_filters() {
            !test.part;
   });
   if (!periods.empty() && lacks_period) {
-    if (!figures_.empty()) context_.unsure();
+    if (!only_picks) context_.unsure();
     having_.push_back(has_rows(joined("or", periods)));
   } else if (!periods.empty()) {
     step_.where.push_back(joined("or", periods));

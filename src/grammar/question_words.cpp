@@ -70,9 +70,12 @@ void take_now(Assembly& assembly) {
   phrases.consume(Word::at_end);
   if (!phrases.consume(Word::now) || is_state || phrases.has(Kind::period)) return;
   if (assembly.draft.pointer != Draft::Pointer::none || context.dataset.time.empty()) return;
+  const auto names_event = [](const Phrase& phrase) {
+    return phrase.names_kind && phrase.field->priority >= telling_priority;
+  };
   if (context.is_series()) {
     assembly.request.periods = {Period::relative(Grain::day, 0)};
-  } else if (!phrases.any(&Phrase::is_filter)) {
+  } else if (!phrases.any(&Phrase::is_filter) || phrases.any(names_event)) {
     context.unsure();  // "currently overdue" is as good as "overdue", but "current staff" are not all staff
   }
 }

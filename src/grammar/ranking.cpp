@@ -232,17 +232,24 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
   const std::size_t measure = ranked_measure(phrases, word);
   // "When is the low most often made?" ranks by a count that nothing names.
   if (head.is(Word::adverb) && measure < phrases.size() && !is_count(phrases[measure].expr)) context.unsure();
-  if (head.is(Word::how_much) && measure == phrases.size())
-    context.unsure();  // "the most money": spent, or earned?
+  // "the most in dividends", "deposited the most money"; else is it money spent, or earned?
+  const bool of_amount = measure == phrases.size() && phrases.any(&Phrase::names_kind) &&
+                         (head.is(Word::how_much) ||
+                          (phrases[word + 1].names_kind && phrases[word + 1].after(Word::preposition)));
+  if (head.is(Word::how_much) && measure == phrases.size() && !of_amount) context.unsure();
   if (superlative) {
     orient(ranking, head, phrases[measure], context);
-    draft.basis = basis_of(head);
+    draft.basis = of_amount ? Draft::Basis::size : basis_of(head);
     draft.states_direction = true;
     const bool names_several = measure > word && phrases[measure].span.plural &&
                                !is_count(phrases[measure].expr);  // "the biggest losses"
     draft.ranks_pair = head.is(Word::comparative);
     draft.ranks_unnamed = measure == phrases.size() && head.is_any({Word::highest, Word::lowest});
     ranking.limit = phrases.has(Word::rank) || names_several ? 0 : 1;
+    // "the shortest, in ascending order" are all of them.
+    draft.states_limit = !phrases.has(Kind::number) && !head.is_any({Word::top, Word::bottom}) &&
+                         phrases.has(Word::rank) &&
+                         (phrases.has(Word::ascending) || phrases.has(Word::descending));
     if (head.is(Word::percent)) phrases.insert(phrases.size(), word_phrase(Word::percent));
   } else if (!ranking.on) {
     draft.basis = Draft::Basis::performance;

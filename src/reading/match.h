@@ -58,7 +58,8 @@ class Sentence {
 std::vector<Match> match_lexicon(const Sentence& sentence);
 std::vector<Match> match_numbers(const Sentence& sentence);
 
-// `now` is asked for only where a period lacks its year.
-std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now);
+// A period that lacks its year is the last such one up to `newest`. Each date is asked for only if needed.
+std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
+                                 const std::function<Date()>& newest);
 
 }  // namespace fundqa

@@ -6,7 +6,9 @@ namespace {
 // Finds every way in which a period may start at each token.
 class PeriodMatcher {
  public:
-  PeriodMatcher(const Sentence& sentence, const std::function<Date()>& now) : words_(sentence), now_(now) {}
+  PeriodMatcher(const Sentence& sentence, const std::function<Date()>& now,
+                const std::function<Date()>& newest)
+      : words_(sentence), now_(now), newest_(newest) {}
 
   std::vector<Match> all() {
     for (first_ = 0; first_ < words_.size(); ++first_) {
@@ -74,8 +76,9 @@ class PeriodMatcher {
 
   // Reads the year that may follow a part of one.
   void with_year(std::size_t at, const Part& part) {
-    const std::optional<Date> this_year = make_date(year_of(now_()), part.month, part.day);
-    add(at, part, year_of(now_()) - (this_year && *this_year <= now_() ? 0 : 1), true);
+    const Date newest = newest_();
+    const std::optional<Date> that_year = make_date(year_of(newest), part.month, part.day);
+    add(at, part, year_of(newest) - (that_year && *that_year <= newest ? 0 : 1), true);
     if (words_[at].text == "'" && short_year(at + 1) > 0) return add(at + 2, part, short_year(at + 1));
     if (part.grain == Grain::quarter && short_year(at) > 0) return add(at + 1, part, short_year(at));
     if (words_.is(at, Word::of) || contains(std::array{",", "/", "-"}, words_[at].text)) ++at;
@@ -205,14 +208,16 @@ class PeriodMatcher {
 
   const Sentence& words_;
   const std::function<Date()>& now_;
+  const std::function<Date()>& newest_;
   std::size_t first_ = 0;
   std::vector<Match> matches_;
 };
 
 }  // namespace
 
-std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now) {
-  return PeriodMatcher(sentence, now).all();
+std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
+                                 const std::function<Date()>& newest) {
+  return PeriodMatcher(sentence, now, newest).all();
 }
 
 }  // namespace fundqa

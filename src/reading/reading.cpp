@@ -51,7 +51,8 @@ void settle_names(std::vector<Span>& spans) {
   }
 }
 
-// In "for auto policies" the noun is a word of the column's name, policy type. To count policies is another matter.
+// In "for auto policies" the noun is a word of the column's name, policy type. To count policies is another
+// matter.
 void drop_column_words(std::vector<Span>& spans) {
   for (std::size_t at = 2; at < spans.size(); ++at) {
     const Span& name = spans[at - 1];

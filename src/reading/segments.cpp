@@ -65,7 +65,13 @@ class Segmenter {
       if (!is_code) offer(match, general_claim(match));
     }
     const auto today = [&] { return dataset_ != nullptr ? catalog_.now(*dataset_) : Date{}; };
-    for (const Match& match : match_periods(sentence_, today))
+    const auto newest = [&] {
+      const Field* time = has_time() ? dataset_->field(dataset_->time) : nullptr;
+      return time == nullptr
+                 ? today()
+                 : std::min(today(), catalog_.date_range(*dataset_, *time).last.value_or(today()));
+    };
+    for (const Match& match : match_periods(sentence_, today, newest))
       offer(match, has_time() ? Claim::period : Claim::stem);
     if (dataset_ == nullptr) return finished(best_cover());
 

@@ -28,11 +28,10 @@ const Turn* last_answered(const Turns& turns) {
   return found == turns.rend() ? nullptr : &*found;
 }
 
-// Whether a question since the last answer changed the subject in words that could not all be read.
-bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& context) {
+// Whether a refused question changed the subject in words that could not all be read.
+bool changed_the_subject(const Turn& turn, const Reading& reading, const Context& context) {
   using Is = Span::Kind;
-  const Turn& turn = turns.back();
-  if (turn.answered() || turn.clarification) return false;
+  if (turn.clarification) return false;
   const Question earlier = read_question(turn.question, context.catalog, &context.dataset);
   if (route_chat(earlier, {}, context.catalog)) return false;
   const std::vector<Span> spans = read_against(earlier, context.dataset, context.catalog).spans;
@@ -44,9 +43,18 @@ bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& 
     if (span.kind == Is::period) return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
     return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
   };
+  // After "how many of them were X?", "those" are the ones that were X.
+  const auto says_them = [](const Span& span) { return span.is(Word::them); };
+  if (std::ranges::any_of(spans, says_them) && std::ranges::any_of(reading.spans, says_them)) return true;
   if (has(Is::unknown)) return std::ranges::any_of(spans, is_left_open);
   // A name or a period that the data lacks changes nothing; an edit that could not be followed might have.
   return !has(Is::absent) && !has(Is::period) && !has(Is::rows) && !has(Is::name);
+}
+
+bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& context) {
+  const auto answer = std::find_if(turns.rbegin(), turns.rend(), std::mem_fn(&Turn::answered));
+  return std::any_of(turns.rbegin(), answer,
+                     [&](const Turn& turn) { return changed_the_subject(turn, reading, context); });
 }
 
 void understand(Attempt& attempt, Context& context, const Turns& turns) {
@@ -79,7 +87,9 @@ bool ignores_a_figure(const Reading& reading, const Question& question) {
              return own.ignorable() && own.begin == span.begin && own.end == span.end;
            });
   };
-  const auto has_measure = [](const Span& span) { return span.field != nullptr && span.field->role == Role::measure; };
+  const auto has_measure = [](const Span& span) {
+    return span.field != nullptr && span.field->role == Role::measure;
+  };
   return std::ranges::none_of(reading.spans, has_measure) &&
          std::ranges::any_of(question.readings, [&](const Reading& other) {
            return other.score >= reading.score && std::ranges::any_of(other.spans, is_ignored);
@@ -241,6 +251,13 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
 // Whether the question, or a clause after a semicolon, opens with a word such as "delete". To answer only
 // the rest would let the asker think that the order was carried out.
 bool gives_an_order(const Question& question) {
+  // "Sell all my shares", "Buy 100 ZEN": the first word is a kind of row, but here a verb.
+  if (const std::vector<Span>& spans = question.readings.front().spans;
+      spans.size() > 2 && spans[0].kind == Span::Kind::name && !spans[0].plural &&
+      spans[0].names[0].field->priority >= telling_priority &&
+      spans[0].names[0].field->name != spans[0].names[0].dataset->subject && !spans[0].names[0].inflected &&
+      (spans[1].is(Word::all) || spans[1].is(Word::definite) || spans[1].kind == Span::Kind::number))
+    return true;
   const auto lifts_filter = [](const Span& span) {
     return span.is(Word::filter);
   };  // "remove the product filter"

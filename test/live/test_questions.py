@@ -19,6 +19,7 @@ DATASETS = {
     "marketing": "marketing",
     "bars": "bars",
     "untemplated": "employees, customers, orders, transactions",
+    "subscriptions": "subscriptions",
 }
 QUALIFIERS = [
     "in yen",

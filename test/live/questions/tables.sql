@@ -38,4 +38,13 @@ SELECT date '2023-01-01' + 5 * n, (ARRAY['Buy', 'Sell', 'Dividend'])[1 + n % 3],
        (ARRAY['AAA', 'BBB'])[1 + n % 2], 1 + n % 9, 50 + n % 31, 20 + n * 389 % 700
 FROM generate_series(1, 120) n;
 
+CREATE TABLE subscriptions (subscription_id int PRIMARY KEY, company_name text, plan_type text, start_date date,
+                            cancel_date date, cancel_reason text, monthly_fee numeric, late_fee numeric,
+                            storage_kg numeric);
+INSERT INTO subscriptions
+SELECT n, 'Club ' || chr(65 + n % 26) || 'ia', (ARRAY['Basic', 'Premium'])[1 + n % 2], date '2022-01-01' + 9 * n,
+       CASE WHEN n % 4 = 0 THEN date '2023-06-01' + 7 * n END,
+       CASE WHEN n % 12 = 0 THEN 'Switched' WHEN n % 4 = 0 THEN 'Expired' END, 10 + n * 37 % 90, n % 3, 1 + n % 11
+FROM generate_series(1, 80) n;
+
 SELECT fundqa.register_schema('plain');
