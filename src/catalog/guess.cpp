@@ -97,6 +97,16 @@ bool adds_up(const Guess& guess) {
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
 }
 
+// Small fractions under a name that says nothing, such as "dscr" or "ph", are more often levels than amounts.
+bool may_be_a_level(const Table& table, const Guess& guess) {
+  constexpr std::size_t longest_initials = 4;
+  const Words& words = guess.name.words;
+  const std::string& column = guess.column->name;
+  return words.size() == 1 && words[0].size() <= longest_initials && !is_known(words[0]) &&
+         guess.unit.empty() && guess.column->type == FieldType::decimal &&
+         table.has_trait(column, "up to a hundred") && !table.has_trait(column, "whole");
+}
+
 // An attending physician is a physician. "Created by" and "address 2" have no such noun.
 bool names_by_head(const Guess& guess) {
   constexpr std::size_t shortest_noun = 6;
@@ -131,6 +141,7 @@ Words short_forms(const Guess& guess) {
     const bool ends_in_minutes = head == "min" && guess.name.has("burden");
     if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
+    if (head == "rate" && is_listed("in percent", but_last)) forms.push_back(but_last);
     if (head == "cost" && is_listed("cost of", but_last)) forms.push_back(but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
@@ -276,7 +287,7 @@ std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
       if (const std::string written = table.written_unit(guess.column->name); !written.empty())
         guess.unit = written;
       if (guess.unit.empty() && is_in_percent(table, guess)) guess.unit = "%";
-      guess.adds = adds_up(guess);
+      guess.adds = adds_up(guess) && !may_be_a_level(table, guess);
     }
     guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");
     add_words(guess, noun);

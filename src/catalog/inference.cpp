@@ -7,13 +7,25 @@
 namespace fundqa {
 namespace {
 
+// "Transaction" for broker_transactions; "trade" for trade_confirmations, and "order" for order_lines.
+std::string what_rows_are(const Table& table, const Name& name) {
+  const std::string thing = recorded_thing(name);
+  const auto is_a_column = [&](const Name& column) {
+    return column.text() == thing || column.text() == thing + " name";
+  };
+  const bool is_known_row =
+      is_listed("has lines", thing) || is_listed("asset", thing) || !paired_with("verb", thing).empty();
+  return is_known_row && std::ranges::none_of(column_names(table), is_a_column) ? thing
+                                                                                : singular(head_noun(name));
+}
+
 class Inference {
  public:
   explicit Inference(const Table& table)
       : table_(table),
         name_(table_name(table, table.dataset)),
         noun_(singular(name_.text())),
-        head_(singular(head_noun(name_))),
+        head_(what_rows_are(table, name_)),
         guesses_(guess_columns(table, noun_)) {}
 
   Json definition() && {
@@ -25,6 +37,7 @@ class Inference {
     add_levels();
     add_size();
     add_gains();
+    add_gross_profit();
     name_lines();
     set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
     return std::move(json_);
@@ -64,7 +77,8 @@ class Inference {
     const bool plural_first = singular(name_.words.front()) != name_.words.front();
     const std::string label = plural_first ? name_.text() : plural(name_.text());
     const std::string head = head_noun(name_);
-    Words synonyms = {plural(table_name(table_, table_.name).text()), head};
+    Words synonyms = {plural(table_name(table_, table_.name).text()), head, plural(head_)};
+    if (name_.words.size() > 1 && !plural_first) synonyms.push_back(noun_);
     for (const std::string& other : paired_with("alike", head_)) synonyms.push_back(plural(other));
     json_["label"] = label;
     for (const std::string& synonym : synonyms) {
@@ -74,7 +88,7 @@ class Inference {
         json_["synonyms"].push_back(synonym);
       }
     }
-    for (const std::string& verb : paired_with("verb", singular(head))) json_["verbs"].push_back(verb);
+    for (const std::string& verb : paired_with("verb", head_)) json_["verbs"].push_back(verb);
     for (const std::string& whole : paired_with("whole", head_)) {
       if (!is_taken(split(whole, ' ').back())) json_["verbs"].push_back(whole);
     }
@@ -101,6 +115,7 @@ class Inference {
     if (guess.role == Role::measure && (guess.name.has("burden") || guess.name.has("duration")))
       field(guess)["least_words"].push_back("least " + guess.label);
     if (guess.flag) add_condition(guess);
+    add_lack(guess);
     if (guess.adds && guess.name.has("in store") && !guess.name.has("money")) add_out_of_stock(guess);
     if (guess.column->type == FieldType::text) add_value_names(guess);
   }
@@ -135,10 +150,10 @@ class Inference {
     const Guess* key = grouping_key();
     if (key == nullptr) return;
     field(*key)["role"] = "identifier";
-    for (const std::string& word : {head_, plural(head_), table_.dataset})
-      field(*key)["synonyms"].push_back(word);
+    for (const std::string& word : {head_, plural(head_)}) field(*key)["synonyms"].push_back(word);
+    if (recorded_thing(name_).empty()) field(*key)["synonyms"].push_back(table_.dataset);
     json_["label"] = head_ + " lines";
-    json_["synonyms"] = {"line items"};
+    json_["synonyms"] = {"line items", head_ + " items"};
   }
 
   void add_gains() {
@@ -160,6 +175,20 @@ class Inference {
                          Expr::name(income->column->name)});
     json_["fields"]["margin"] = {
         {"formula", expr_text(formula)}, {"unit", "%"}, {"synonyms", {"profit margin"}}};
+  }
+
+  void add_gross_profit() {
+    const Guess* cost =
+        first([](const Guess& guess) { return guess.adds && guess.name.is("cost of sales"); });
+    if (cost == nullptr || !json_.contains("size_measure") || is_taken("profit") || is_taken("margin"))
+      return;
+    const Expr income = Expr::name(json_["size_measure"]);
+    const Expr profit = Expr::call("-", {income, Expr::name(cost->column->name)});
+    const Expr margin = Expr::call("/", {Expr::call("*", {Expr::number("100"), profit}), income});
+    if (table_.column("gross_profit") != nullptr || table_.column("gross_margin") != nullptr) return;
+    json_["fields"]["gross_profit"] = {{"formula", expr_text(profit)}, {"synonyms", Words{"profit"}}};
+    json_["fields"]["gross_margin"] = {
+        {"formula", expr_text(margin)}, {"unit", "%"}, {"synonyms", Words{"margin"}}};
   }
 
   void add_size() {
@@ -193,6 +222,16 @@ class Inference {
     }
   }
 
+  // "Unassigned" rows have no agent.
+  void add_lack(const Guess& guess) {
+    if (guess.column->type != FieldType::text) return;
+    for (const std::string& word : paired_with("lacking", guess.name.words.back())) {
+      if (table_.column(word) != nullptr || !table_.has_trait(guess.column->name, "gaps")) continue;
+      const Expr formula = Expr::call("is_null", {Expr::name(guess.column->name)});
+      json_["conditions"][word] = {{"formula", expr_text(formula)}, {"label", word}};
+    }
+  }
+
   void add_out_of_stock(const Guess& stock) {
     if (table_.column("out_of_stock") != nullptr) return;
     const Expr formula = Expr::call("<=", {Expr::name(stock.column->name), Expr::number("0")});
@@ -213,7 +252,17 @@ class Inference {
     const bool has_tail = is_listed("flag tail", join({words.begin() + 1, words.end()}, " "));
     Words others = paired_with("alike", has_tail ? words.front() : join(words, " "));
     if (has_tail && !is_taken(words.front())) others.push_back(words.front());
+    if (words.size() == 2 && words[1].ends_with("ed")) {  // "breached SLA"
+      others.push_back(words[1] + " " + words[0]);
+      others.push_back(words[1] + " the " + words[0]);
+    }
     if (!others.empty()) json_["conditions"][name]["synonyms"] = others;
+    // "unsolicited"
+    if (const std::string opposite = "un" + words.front();
+        words.size() == 1 && opposite.ends_with("ed") && table_.column(opposite) == nullptr) {
+      json_["conditions"][opposite] = {{"formula", expr_text(Expr::call("not", {formula}))},
+                                       {"label", opposite}};
+    }
     field(guess)["label"] = join(words, " ") + " flag";
   }
 
@@ -335,7 +384,7 @@ class Inference {
   const Table& table_;
   Name name_;
   std::string noun_;
-  std::string head_;  // "transaction" for broker_transactions
+  std::string head_;
   std::vector<Guess> guesses_;
   Json json_ = Json::object();
   const Guess* time_ = nullptr;

@@ -44,12 +44,6 @@ const Vocabulary& vocabulary() {
   return read;
 }
 
-bool is_known(const std::string& word) {
-  const auto& known = vocabulary().known;
-  if (word.size() < 2) return false;
-  return known.contains(word) || (word.size() > 3 && word.ends_with('s') && known.contains(singular(word)));
-}
-
 // The fewest known words that make up `glued`. Two letters fit into too many words to count just anywhere.
 std::optional<Words> unglued(const std::string& glued) {
   std::vector<std::optional<Words>> best(glued.size() + 1);
@@ -136,6 +130,12 @@ std::size_t last_word_at(const std::string& phrase) { return phrase.rfind(' ') +
 
 }  // namespace
 
+bool is_known(const std::string& word) {
+  const auto& known = vocabulary().known;
+  if (word.size() < 2) return false;
+  return known.contains(word) || (word.size() > 3 && word.ends_with('s') && known.contains(singular(word)));
+}
+
 std::string Name::text() const { return join(words, " "); }
 
 bool Name::is(const std::string& list) const { return is_listed(list, text()); }
@@ -178,6 +178,12 @@ std::string head_noun(const Name& table_name) {
   const auto many = std::find_if(words.rbegin(), words.rend(),
                                  [](const std::string& word) { return singular(word) != word; });
   return many != words.rend() ? *many : plural(is_known(words.back()) ? words.back() : table_name.text());
+}
+
+std::string recorded_thing(const Name& table_name) {
+  const Words& words = table_name.words;
+  return words.size() > 1 && is_listed("record", singular(words.back())) ? singular(words[words.size() - 2])
+                                                                         : "";
 }
 
 bool is_own_key(const Name& column_name, const std::string& noun) {

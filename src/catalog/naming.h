@@ -31,9 +31,13 @@ Name table_name(const Table& table, const std::string& name);
 // The word that says what the rows are, in the plural: "transactions" for broker_transactions_2024.
 std::string head_noun(const Name& table_name);
 
+// "Order" for order_lines and "trade" for trade_history; empty for other names.
+std::string recorded_thing(const Name& table_name);
+
 // Whether a column is called as the table's own key would be: in authors, id, author_id or aid.
 bool is_own_key(const Name& column_name, const std::string& noun);
 
+bool is_known(const std::string& word);  // on any list
 bool is_listed(const std::string& list, const std::string& phrase);
 const Words& word_list(const std::string& list);
 

@@ -131,13 +131,14 @@ void respect_column_names(Json& layer, const Json& inferred) {
 }
 
 // The template has words of its own for the columns that it knows: of the guesses, only their names stay.
-void withdraw_guesses(Json& inferred, const Json& layer) {
+void withdraw_guesses(Json& inferred, const Json& layer, const Words& own_nouns) {
   const auto keep_name = [](Json& lower, const Json& upper) {
     const Json label = lower.at("label");
     const bool is_known = label == member(upper, "label") || contains(member(upper, "synonyms"), label);
     if (upper.contains("label") && !is_known) lower["synonyms"].push_back(label);
   };
-  if (inferred.contains("synonyms")) inferred["synonyms"] = Json::array({inferred["synonyms"].front()});
+  inferred["synonyms"] = own_nouns;
+  if (own_nouns.empty()) inferred.erase("synonyms");
   keep_name(inferred, layer);
   for (const char* key : {"subject", "verbs", "names"}) inferred.erase(key);
   if (layer.contains("conditions")) inferred.erase("conditions");
@@ -168,6 +169,14 @@ std::string guess_series(const Table& table, const Json& definition) {
   return {};
 }
 
+// The date on which each lot was bought is no as-of date: balances must not be taken from the newest alone.
+bool dates_single_rows(const Table& table, const Json& inferred) {
+  const std::string time = inferred.value("time", "");
+  if (time.empty() || inferred.contains("snapshots") || table.has_trait(time, "panel")) return false;
+  const Name name{{}, words_of(inferred.at("fields").at(time).at("label").get<std::string>())};
+  return table.has_trait(time, "scattered") || name.has("event time");
+}
+
 }  // namespace
 
 void apply_template(const Table& table, Json& definition) {
@@ -183,8 +192,16 @@ void apply_template(const Table& table, Json& definition) {
   if (chosen == nullptr) return;
 
   Json layer = instantiate(*chosen, best, table);
+  if (chosen->definition.contains("snapshots") && !layer.contains("time") &&
+      dates_single_rows(table, definition))
+    definition.erase("time");
   respect_column_names(layer, definition);
-  withdraw_guesses(definition, layer);
+  Words own_nouns;
+  if (definition.contains("synonyms")) own_nouns.push_back(definition["synonyms"].front());
+  // Among bond positions, "bonds" are the rows; among fund holdings, "funds" are not.
+  const std::string thing = recorded_thing(table_name(table, table.dataset));
+  if (is_listed("asset", thing) && !best.filled.contains("security_type")) own_nouns.push_back(plural(thing));
+  withdraw_guesses(definition, layer, own_nouns);
   overlay(definition, layer);
   if (chosen->definition.contains("series") && !layer.contains("series")) {
     if (const std::string series = guess_series(table, definition); !series.empty())

@@ -103,8 +103,10 @@ std::vector<std::string> traits_of(const Sampled& sampled, const std::vector<Sam
   } else if (typed.is_temporal()) {
     add_if(std::ranges::any_of(sample, [&](const Sampled& thing) { return is_panel(sampled, thing); }),
            "panel");
+    add_if(sampled.distinct.size() > 20 && 4 * sampled.distinct.size() > sampled.filled, "scattered");
   } else if (typed.type == FieldType::text) {
     add_if(is_prose(sampled), "prose");
+    add_if(sampled.filled < sampled.values.size(), "gaps");
     add_if(holds_codes(sampled, "country"), "countries");
     add_if(holds_codes(sampled, "us_state"), "us_states");
     add_if(3 * sampled.distinct.size() < 2 * sampled.filled, "repeats");

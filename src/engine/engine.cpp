@@ -122,7 +122,9 @@ class Inquiry {
     try {
       run("rules", proposal);
     } catch (const Refusal& refusal) {
-      if (refusal.code == Reason::invalid_plan) return refusal;
+      // The check words its reasons for whoever wrote the plan, which the asker did not.
+      if (refusal.code == Reason::invalid_plan)
+        return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("unsure"));
       throw;
     }
     return std::nullopt;

@@ -185,6 +185,13 @@ bool join_statistic(Phrases& phrases, std::size_t at, const Context& context) {
     phrases[noun] = count_of(phrases[noun], context);  // "average trades per fund"
     operand = noun;
   }
+  const Field* size = context.dataset.field(context.dataset.size_measure);
+  if (const std::size_t noun = noun_after(phrases, at);
+      operand == phrases.size() && size != nullptr && phrases[noun].is(Kind::rows) &&
+      !phrases[noun].span.plural && !context.is_series() && !context.dataset.snapshots) {
+    phrases[noun] = measure_phrase(*size, phrases[noun]);  // "the average hotel expense"
+    operand = noun;
+  }
   if (operand == phrases.size()) return false;
   const bool counts = is_count(phrases[operand].expr);
   const bool of_days = counts && context.is_series();

@@ -225,6 +225,9 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
   draft.asks_amount = phrases.mentions(Word::how_much);
   draft.fragment = !phrases.has(Word::count) && !phrases.has(Word::who) && !phrases.mentions(Word::what) &&
                    !phrases.mentions(Word::which) && !draft.asks_amount && !draft.lists;
+  draft.only_narrows =
+      draft.fragment && (first.after_any({Word::only, Word::preposition}) || first.is(Word::without) ||
+                         phrases[phrases.size()].after(Word::only));
   draft.wants_one = phrases.any(
       [](const Phrase& phrase) { return phrase.after(Word::which) && phrase.after(Word::singular); });
   const bool counts_among = first.is(Word::count) && phrases[1].is_filter() &&

@@ -38,7 +38,11 @@ bool is_mere_scope(const Phrases& phrases, std::size_t at) {
                             name.is(Kind::name) && name.field != noun.field;
   const bool picks = phrases.any(is_superlative) || phrases.has(Kind::number) || phrases.has(Word::count) ||
                      phrases.has(Word::average);
-  return is_qualified && name.after(Word::preposition) && phrases.find(Kind::measure) < at && !picks;
+  // "tickets from Corporate customers", "how many tickets do Corporate customers have"
+  const bool limits_rows = phrases.find(Kind::rows) < at && !phrases.any(is_superlative) &&
+                           !phrases.has(Kind::number) && name.after_any({Word::preposition, Word::have});
+  return is_qualified &&
+         (limits_rows || (name.after(Word::preposition) && phrases.find(Kind::measure) < at && !picks));
 }
 
 void drop_qualifying_nouns(Phrases& phrases) {

@@ -38,7 +38,7 @@ constexpr std::size_t most_suggestions = 8;
     if (field.role == Role::measure && rolls_up(field) && labels.size() < most_suggestions)
       add_once(labels, context.label(field));
   }
-  if (labels.empty()) throw Unread(Reason::not_understood, context.lexicon.say("incomplete"));
+  if (labels.size() < 2) throw Unread(Reason::not_understood, context.lexicon.say("incomplete"));
   ask_for_more(context.lexicon.say("which_measure", {context.either(labels)}), labels, context);
 }
 

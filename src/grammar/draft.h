@@ -19,6 +19,7 @@ struct Draft {
 
   bool fragment = false;  // it has no question word
   bool lone_phrase = false;
+  bool only_narrows = false;      // "only on urgent tickets"
   bool continues = false;         // "for which funds?"
   bool asks_for_the_one = false;  // "who is the borrower?"
   bool asks_amount = false;       // "how much"

@@ -226,7 +226,9 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
   if (draft.asks_when && !fresh.figures.empty()) request.splits.clear();
   const bool only_switches_dataset =
       fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
-  if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset) {
+  const bool only_names_scope = !draft.continues && draft.only_narrows && fresh.figures.empty() &&
+                                !fresh.ranking.on && has_filters(fresh);
+  if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset && !only_names_scope) {
     const bool swaps_key = draft.fragment && !request.asked.empty() && draft.pointer < Draft::Pointer::it;
     const bool same_groups = swaps_key || fresh.asked == request.unit || fresh.asked == request.asked;
     if (!same_groups && std::ranges::any_of(request.tests, [](const Test& test) { return !test.on_rows; }))
@@ -330,6 +332,7 @@ bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, c
   if (only_a_key && (draft.asks_for_the_one || was_counted)) return true;
   if (draft.pointer >= Draft::Pointer::same || draft.lone_phrase || draft.number || draft.vague) return true;
   if (draft.counts_unnamed && !has_filters(request)) return true;
+  if (draft.only_narrows && request.rows && request.figures.empty() && !request.ranking.on) return true;
   const bool names_things = !request.asked.empty() || request.rows;
   if (draft.pointer == Draft::Pointer::weak) {
     const bool whole_ranking = names_things && !request.figures.empty();

@@ -201,6 +201,10 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
     // "never above 50" is of each row, and not of their total.
     if (word.is(Word::any) && !context.is_series()) target.on_rows = true;
   } else if (target.is(Kind::key) && !target.is_grain() && next == at + 1 && word.is(Word::negation)) {
+    // "Customers that did not order" have no rows, and not rows without an order number.
+    if (target.field != nullptr && target.field->role == Role::identifier &&
+        words_of(target.span.text).size() < words_of(target.field->wording.label).size())
+      context.unsure();
     target.kind = Kind::test;
     target.expr = Expr::call("is_null", {target.identity.empty() ? target.expr : target.identity[0]});
     target.on_rows = true;
@@ -237,10 +241,16 @@ void join_names(Phrases& phrases, Context& context) {
 void join_negations(Phrases& phrases, Context& context) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     if (!phrases[at].is(Word::missing)) continue;
+    if (phrases[at + 1].is(Kind::test) &&
+        phrases[at + 1].attached()) {  // "missing a receipt", where that is a flag
+      phrases[at].span.words = {Word::without};
+      continue;
+    }
     const std::size_t column =
         phrases[at + 1].field != nullptr && !phrases[at + 1].is(Kind::name) ? at + 1 : at - 1;
     Phrase test = phrases[column];
-    if (!test.is(Kind::key) && !test.is(Kind::measure)) context.unread(phrases[at].span.text);
+    if ((!test.is(Kind::key) && !test.is(Kind::measure)) || is_count(test.expr))
+      context.unread(phrases[at].span.text);
     test.kind = Kind::test;
     test.expr = Expr::call("is_null", {test.expr});
     test.on_rows = true;

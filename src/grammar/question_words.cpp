@@ -1,4 +1,5 @@
 // "Who", "when" and "now".
+#include "catalog/naming.h"
 #include "grammar/assembly.h"
 
 namespace fundqa::grammar {
@@ -13,6 +14,35 @@ bool has_free_key(const Phrases& phrases) {
   return false;
 }
 
+// Of a ticket, "who" may be its customer or its agent.
+void ask_which_person(const Phrases& phrases, std::size_t who, const Field& subject, const Context& context) {
+  const Dataset& dataset = context.dataset;
+  if (contains(dataset.item, subject.name) || subject.priority >= telling_priority) return;
+  std::vector<std::string> people = {context.label(subject)};
+  const auto offer = [&](const std::string& label) {
+    const Words words = words_of(label);
+    if (!words.empty() && is_listed("person", words.back())) add_once(people, label);
+  };
+  for (const Field& field : dataset.fields) {
+    const bool is_named = phrases.any([&](const Phrase& phrase) { return phrase.field == &field; });
+    if (field.type == FieldType::text && !is_named) offer(field.wording.label);
+  }
+  for (const Relationship& link : dataset.relationships) {
+    const Dataset* other = link.to_one ? context.catalog.find(link.dataset) : nullptr;
+    if (other != nullptr) offer(singular(other->wording.label));
+  }
+  if (people.size() < 2 || context.question.language != "en") return;
+  const Span& word = phrases[who].span;
+  const std::string text = context.lexicon.say("which_name", {word.text, context.either(people)});
+  for (std::string& person : people) person = context.lexicon.say("which_one", {person});
+  try {
+    context.ask_back(text, word.begin, word.end, people);
+  } catch (AskBack& asked) {
+    asked.draft.clear();  // no reply but one of these could stand in for the word
+    throw;
+  }
+}
+
 void take_who(Assembly& assembly, bool has_key) {
   Phrases& phrases = assembly.phrases;
   const std::size_t who = phrases.find(Word::who);
@@ -24,6 +54,7 @@ void take_who(Assembly& assembly, bool has_key) {
   if (has_key || names_rows || is_relative) return phrases.drop(who);
   const Field* subject = assembly.context.dataset.field(assembly.context.dataset.subject);
   if (subject == nullptr) return;
+  ask_which_person(phrases, who, *subject, assembly.context);
   phrases[who].kind = Kind::key;
   phrases[who].field = subject;
   phrases[who].expr = Expr::name(subject->name);

@@ -241,6 +241,8 @@ std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
       std::vector<std::string> words = words_of(value);
       if (words.size() > 1 && lexicon.root(words.back()) == root)
         std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
+      if (words.size() == 2 && lexicon.root(words[1]) != stem_by_script(words[1]))
+        words.erase(words.begin());  // an irregular form is a verb: "Closed Won"
       if (words.size() != 1 || lexicon.root(words[0]) != root) continue;
       if (!lexicon.singulars(words[0]).empty() &&
           !contains(lexicon.singulars(words[0]), sentence_[token].text))

@@ -72,7 +72,7 @@ class Segmenter {
                  : std::min(today(), catalog_.date_range(*dataset_, *time).last.value_or(today()));
     };
     for (const Match& match : match_periods(sentence_, today, newest))
-      offer(match, has_time() ? Claim::period : Claim::stem);
+      offer(match, has_dates() ? Claim::period : Claim::stem);
     if (dataset_ == nullptr) return finished(best_cover());
 
     const std::vector<const Dataset*> reach = joinable(*dataset_, catalog_);
@@ -101,6 +101,10 @@ class Segmenter {
   };
 
   [[nodiscard]] bool has_time() const { return dataset_ != nullptr && !dataset_->time.empty(); }
+
+  [[nodiscard]] bool has_dates() const {
+    return dataset_ != nullptr && std::ranges::any_of(dataset_->fields, &Field::is_temporal);
+  }
 
   [[nodiscard]] Claim general_claim(const Match& match) const {
     const Span& span = match.span;

@@ -57,6 +57,12 @@ bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& 
                      [&](const Turn& turn) { return changed_the_subject(turn, reading, context); });
 }
 
+bool was_refused(const Turns& turns, const Context& context) {
+  return !turns.empty() && !turns.back().clarification &&
+         !route_chat(read_question(turns.back().question, context.catalog, &context.dataset), {},
+                     context.catalog);
+}
+
 void understand(Attempt& attempt, Context& context, const Turns& turns) {
   const Turn* last = last_answered(turns);
   Draft draft = assemble(*attempt.reading, context);
@@ -67,6 +73,10 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
     follow_up(draft, std::move(*previous), *last, context);
     attempt.proposal.follows_up = true;
   }
+  // What edits a refused question must not be answered as if it stood alone.
+  const bool leans = draft.pointer != Draft::Pointer::none || draft.only_narrows;
+  if (last == nullptr && leans && is_elliptical(draft, std::nullopt, context) && was_refused(turns, context))
+    context.unsure();
   if (draft.has_partner && draft.request.figures.empty() && !draft.totals) context.unsure();
   complete(draft, context);
   attempt.guesses_rows = draft.guesses_rows;
@@ -248,16 +258,22 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
   return decide(question, attempts, dataset_in_mind(turns, catalog), catalog);
 }
 
+// In "sell all my shares" and "approve the claims", a word that the table has for an event is a verb.
+bool opens_with_a_verb(const std::vector<Span>& spans) {
+  if (spans.size() < 3 || spans[0].plural || fold(spans[0].text).ends_with("ed")) return false;
+  const Span& first = spans[0];
+  const NameMatch* name = first.kind == Span::Kind::name ? &first.names.front() : nullptr;
+  const bool is_event = name != nullptr ? name->inflected || (name->field->priority >= telling_priority &&
+                                                              name->field->name != name->dataset->subject)
+                                        : first.kind == Span::Kind::field && first.field->is_temporal();
+  return is_event &&
+         (spans[1].is(Word::all) || spans[1].is(Word::definite) || spans[1].kind == Span::Kind::number);
+}
+
 // Whether the question, or a clause after a semicolon, opens with a word such as "delete". To answer only
 // the rest would let the asker think that the order was carried out.
 bool gives_an_order(const Question& question) {
-  // "Sell all my shares", "Buy 100 ZEN": the first word is a kind of row, but here a verb.
-  if (const std::vector<Span>& spans = question.readings.front().spans;
-      spans.size() > 2 && spans[0].kind == Span::Kind::name && !spans[0].plural &&
-      spans[0].names[0].field->priority >= telling_priority &&
-      spans[0].names[0].field->name != spans[0].names[0].dataset->subject && !spans[0].names[0].inflected &&
-      (spans[1].is(Word::all) || spans[1].is(Word::definite) || spans[1].kind == Span::Kind::number))
-    return true;
+  if (opens_with_a_verb(question.readings.front().spans)) return true;
   const auto lifts_filter = [](const Span& span) {
     return span.is(Word::filter);
   };  // "remove the product filter"
