@@ -91,9 +91,9 @@ Setting::Limits& Setting::limits_for(const Noun& noun, bool on_results) {
 }
 
 void Setting::add(const Expr& condition, std::size_t at, bool on_results) {
-  // That the winner of a ranking has a name goes without saying.
-  if (view_.step(step_).limit && condition.is_call("not") && condition.args[0].is_call("is_null") &&
-      is_own_key(condition.args[0].args[0], at))
+  // That what a ranking or a test picks has a name goes without saying.
+  if ((view_.step(step_).limit || !view_.step(step_).having.empty()) && condition.is_call("not") &&
+      condition.args[0].is_call("is_null") && is_own_key(condition.args[0].args[0], at))
     return;
   if (describer_.has_said_too_much() || add_time(condition, at) || add_membership(condition, at)) return;
   Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
@@ -257,7 +257,9 @@ void Setting::add_time_default(std::size_t table_step) {
   const bool has_period = mentions([](const Expr& part, std::size_t) { return part.is_call("during"); });
   const std::vector<const Term*> figures = own.aggregates();
   const auto is_over_dates = [](const Term* figure) { return figure->is_numeric() && !is_a_count(figure); };
-  if (has_period || shows_time || names_one_row_ || table.dataset->snapshots ||
+  const auto is_flow = [](const Term* figure) { return figure->text == "sum" && !figure->balance; };
+  if (has_period || shows_time || names_one_row_ ||
+      (table.dataset->snapshots && std::ranges::none_of(figures, is_flow)) ||
       std::ranges::none_of(figures, is_over_dates))
     return;
   const bool is_newest =

@@ -20,7 +20,7 @@ namespace fundqa {
 // clang-format off
 #define FUNDQA_WORDS(X) \
   X(filler) X(verb) X(light) X(singular) X(article) X(definite) X(preposition) X(have) X(be) X(all) X(any) X(only) X(whole) \
-  X(what) X(which) X(who) X(when) X(whether) X(how_much) X(list) X(rows) X(data) \
+  X(what) X(which) X(who) X(when) X(whether) X(how_much) X(worth) X(list) X(rows) X(data) \
   X(count) X(total) X(average) X(median) X(deviation) X(weighted) X(correlation) X(distinct) X(absolute) \
   X(highest) X(lowest) X(best) X(worst) X(biggest) X(smallest) X(most) X(fewest) X(top) X(bottom) \
   X(rank) X(ascending) X(descending) X(earliest) X(latest) X(longest) X(perform) X(comparative) \

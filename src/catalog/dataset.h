@@ -61,6 +61,7 @@ struct Field {
   std::string description;
 
   bool balance = false;      // a level or to-date figure, which never adds across snapshots
+  bool flow = false;         // in a table of snapshots, a figure of each one's own period, which does add
   std::string repeated_per;  // the figure is repeated on every row that shares this field
   std::string adds_as;       // the field that holds each row's own part of a repeated figure
   std::string codes;         // the standard that its values follow, "country" or "us_state": adds their names

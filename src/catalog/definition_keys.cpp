@@ -201,6 +201,7 @@ const std::vector<Key<Field>>& field_keys() {
       key_of("description", &Field::description),
       {"hidden", check_hidden},
       key_of("balance", &Field::balance),
+      key_of("flow", &Field::flow),
       key_of("repeated_per", &Field::repeated_per, Refers::field),
       key_of("adds_as", &Field::adds_as, Refers::field),
       {"codes", read_codes},

@@ -93,6 +93,7 @@ bool adds_up(const Guess& guess) {
   if (is_part && (guess.unit == "%" || guess.name.has("relative")) && !contains(guess.name.words, "average"))
     return true;
   if (guess.name.has("relative") || guess.unit == "%") return false;
+  if (guess.name.has("elapsed") && !guess.name.has("extensive") && !guess.name.has("money")) return false;
   const bool duration = !guess.unit.empty() && contains(guess.name.words, "time");
   return guess.name.has("extensive") || duration || !guess.name.has("intensive");
 }
@@ -153,7 +154,15 @@ Words short_forms(const Guess& guess) {
     if (contains(Words{"unit", "total", "number"}, words.front()) && words.size() > 1) {
       forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
     }
-  } else if (contains(Words{"name", "code", "id"}, head)) {
+    if (head.ends_with("ed") && words.size() == 2 && is_listed("money", singular(words[0])))
+      forms.push_back(words[0]);
+    if (words.size() > 1 && words.front() == "quantity") forms.push_back("units " + phrase(words, 1, 0));
+  } else if (words.size() == 3 && words[1] == "of" && is_listed("kind", words[0])) {
+    forms.push_back(words[0]);
+  } else if (contains(Words{"name", "code", "id"}, head) ||
+             (contains(Words{"number", "reference"}, head) && guess.role == Role::identifier &&
+              !guess.unique) ||
+             (head == "number" && guess.column->type == FieldType::text && is_listed("standing", but_last))) {
     if (!guess.name.is("name part") && but_last != "row") forms.push_back(but_last);
     if (words.size() > 2 && is_listed("thing", words[words.size() - 2]))
       forms.push_back(words[words.size() - 2]);
@@ -177,7 +186,7 @@ void add_gain_words(Guess& guess) {
   }
 }
 
-void add_words(Guess& guess, const std::string& noun) {
+void add_words(Guess& guess, const std::string& noun, const std::string& head) {
   const std::string full = guess.name.text();
   guess.label = full;
   guess.synonyms = short_forms(guess);
@@ -193,6 +202,9 @@ void add_words(Guess& guess, const std::string& noun) {
   // "LOS" for length of stay
   if (const Words& words = guess.name.words; words.size() == 3 && (words[1] == "of" || words[1] == "per"))
     guess.synonyms.push_back({words[0][0], words[1][0], words[2][0]});
+  if (full.find("ized") != std::string::npos) guess.synonyms.push_back(replace_all(full, "ized", "ised"));
+  if (full.size() == 3 && full.back() == 'u')
+    guess.synonyms.push_back(full + "s");  // "SKUs" is not like "status"
   if (guess.holds_countries) guess.synonyms.emplace_back("country");
   if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;
@@ -204,11 +216,12 @@ void add_words(Guess& guess, const std::string& noun) {
   add_gain_words(guess);
   Words kept;
   for (const std::string& synonym : guess.synonyms) {
-    // Among meter readings, though, a meter is no reading.
+    // Among meter readings a meter is no row; but in a table of stores it is a store that a store id stands
+    // for.
     const Words nouns = split(noun, ' ');
-    const bool names_owner = guess.role == Role::identifier && !guess.unique && synonym != nouns.back();
+    const bool is_in_noun = contains(nouns, singular(synonym)) || contains(nouns, plural(synonym));
     const bool means_rows =
-        !names_owner && (contains(nouns, singular(synonym)) || contains(nouns, plural(synonym)));
+        singular(synonym) == head || (is_in_noun && (guess.unique || guess.role == Role::measure));
     if (synonym.size() > 1 && synonym != full && singular(synonym) != noun && !means_rows)
       add_once(kept, synonym);
   }
@@ -270,7 +283,7 @@ Words paired_with(const std::string& list, const std::string& left) {
   return rights;
 }
 
-std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
+std::vector<Guess> guess_columns(const Table& table, const std::string& noun, const std::string& head) {
   const std::vector<Name> names = column_names(table);
   std::vector<Guess> guesses(names.size());
   for (std::size_t at = 0; at < names.size(); ++at) {
@@ -290,7 +303,7 @@ std::vector<Guess> guess_columns(const Table& table, const std::string& noun) {
       guess.adds = adds_up(guess) && !may_be_a_level(table, guess);
     }
     guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");
-    add_words(guess, noun);
+    add_words(guess, noun, head);
   }
   add_words_for_shares(guesses);
   drop_shared_synonyms(guesses);

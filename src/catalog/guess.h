@@ -23,8 +23,9 @@ struct Guess {
   std::string unit;
 };
 
-// `noun` is what one row is called. No label or synonym is given to two columns.
-std::vector<Guess> guess_columns(const Table& table, const std::string& noun);
+// `noun` is what one row is called, and `head` the word of it that says what a row is. No label or synonym is
+// given to two columns.
+std::vector<Guess> guess_columns(const Table& table, const std::string& noun, const std::string& head);
 
 // The right sides of a list's `left=right` entries.
 Words paired_with(const std::string& list, const std::string& left);

@@ -26,7 +26,7 @@ class Inference {
         name_(table_name(table, table.dataset)),
         noun_(singular(name_.text())),
         head_(what_rows_are(table, name_)),
-        guesses_(guess_columns(table, noun_)) {}
+        guesses_(guess_columns(table, noun_, head_)) {}
 
   Json definition() && {
     add_wording();
@@ -198,7 +198,15 @@ class Inference {
       if (!is_taken("volume")) json_["synonyms"].push_back(head_ + " volume");
       return;
     }
-    for (const std::string& word : paired_with("size word", head_)) {
+    Words words = paired_with("size word", head_);
+    if (size->name.ends_in("money")) {
+      Words nouns = paired_with("alike", head_);
+      nouns.push_back(head_);
+      for (const std::string& noun : nouns) {
+        for (const char* word : {" size", " value", " amount"}) add_once(words, noun + word);
+      }
+    }
+    for (const std::string& word : words) {
       // "Average order value" must stay three words where an order has several lines.
       if (grouping_key() != nullptr && word.starts_with(head_ + " ")) continue;
       if (!is_taken(word) && singular(word) != head_) field(*size)["synonyms"].push_back(word);
@@ -277,7 +285,8 @@ class Inference {
     };
     for (const Test& preferred : preferences) {
       time_ = first([&](const Guess& guess) {
-        return guess.role == Role::time && !guess.name.has("side time") && preferred(guess);
+        const bool is_aside = guess.name.has("side time") && !guess.name.has("end of period");
+        return guess.role == Role::time && !is_aside && preferred(guess);
       });
       if (time_ != nullptr) break;
     }
@@ -374,7 +383,7 @@ class Inference {
     if (snapshots) json_["snapshots"] = true;
     for (const Guess& guess : guesses_) {
       if (snapshots && guess.adds) {
-        field(guess)["balance"] = true;
+        field(guess)[guess.name.has("flow") && !is_level(guess) ? "flow" : "balance"] = true;
       } else if (is_level(guess) && !one_row_each_ && !has_trait(*time_, "constant")) {
         field(guess)["rollup"] = "none";
       }

@@ -62,7 +62,9 @@ std::optional<Words> unglued(const std::string& glued) {
 
 // A long word may also follow a maker's initials, as in "ibcommission".
 Words split_glued(const std::string& glued) {
-  if (const auto words = unglued(glued)) return *words;
+  // Many short pieces are more likely chance, in a word that no list has.
+  if (const auto words = unglued(glued))
+    return words->size() < 4 || 3 * words->size() <= glued.size() ? *words : Words{glued};
   constexpr std::size_t initials = 2;
   constexpr std::size_t long_word = 6;
   std::optional<Words> rest = unglued(glued.substr(std::min(initials, glued.size())));

@@ -72,7 +72,10 @@ void place_figure(Assembly& assembly, std::size_t at) {
 
   Expr figure = measure.expr;
   const bool plain = figure.kind == Expr::Kind::name && measure.field != nullptr;
-  if (assembly.draft.totals && plain && !rolls_up(*measure.field)) figure = Expr::call("sum", {figure});
+  if (assembly.draft.totals && plain && !rolls_up(*measure.field)) {
+    if (measure.field->unit == "%") assembly.context.unsure();  // "total discount" is no sum of percentages
+    figure = Expr::call("sum", {figure});
+  }
   // A size such as "move" keeps its sign where nothing is compared by it.
   if (plain && measure.field->formula && measure.field->formula->is_call("abs") && !request.ranking.on)
     figure = measure.field->formula->args[0];
@@ -228,6 +231,8 @@ Draft begin_draft(const Phrases& phrases, const Context& context) {
   draft.only_narrows =
       draft.fragment && (first.after_any({Word::only, Word::preposition}) || first.is(Word::without) ||
                          phrases[phrases.size()].after(Word::only));
+  // "What were those worth?"
+  draft.asks_amount = draft.asks_amount || phrases[phrases.size()].after(Word::worth);
   draft.wants_one = phrases.any(
       [](const Phrase& phrase) { return phrase.after(Word::which) && phrase.after(Word::singular); });
   const bool counts_among = first.is(Word::count) && phrases[1].is_filter() &&
@@ -252,6 +257,7 @@ Draft assemble(const Reading& reading, Context& context) {
 
   join_names(phrases, context);
   take_retractions(phrases, draft, context);
+  draft.names_date = phrases.any(&Phrase::is_date);
   join_compounds(phrases, context);
   join_periods(phrases, context);
   join_measures(phrases, context);

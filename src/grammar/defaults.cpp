@@ -1,4 +1,5 @@
 // What a question leaves unsaid: a default that is stated in the answer, or a question back.
+#include "catalog/naming.h"
 #include "grammar/draft.h"
 
 namespace fundqa::grammar {
@@ -280,6 +281,16 @@ void refuse_echo(const Request& request, const Context& context) {
   }
 }
 
+// Where each row is a person or a product, "salaries in 2023" are not those of the people hired then.
+void refuse_unnamed_date(const Draft& draft, const Context& context) {
+  const Dataset& dataset = context.dataset;
+  const Field* time = dataset.field(dataset.time);
+  const bool uses_time = !draft.request.periods.empty() || time_key_of(draft.request) != nullptr;
+  if (uses_time && !draft.names_date && !draft.follows_up && !dataset.snapshots && time != nullptr &&
+      contains(dataset.item, dataset.subject) && Name{{}, words_of(time->wording.label)}.has("joining"))
+    context.unsure();
+}
+
 }  // namespace
 
 void complete(Draft& draft, Context& context) {
@@ -324,6 +335,7 @@ void complete(Draft& draft, Context& context) {
   draft.names_nothing = !request.has_head();
   default_figure(draft, context);
   refuse_echo(request, context);
+  refuse_unnamed_date(draft, context);
   using enum Request::Operation;
   if (draft.trends && time_key_of(request) == nullptr)
     add_time_split(request, trend_grain(request, context), context);

@@ -41,6 +41,7 @@ struct Draft {
   bool trends = false;
   bool lists = false;
   bool totals = false;
+  bool names_date = false;        // it says which date its periods are of
   bool names_rows = false;        // the dataset's own noun is in it
   bool counts_unnamed = false;    // "how many?"
   bool tests_unnamed = false;     // "over 40m?"

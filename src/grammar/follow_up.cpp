@@ -184,6 +184,9 @@ bool turn_count(Request& request, const Draft& draft, const Context& context) {
     if (request.asked.empty()) request.splits.clear();
     request.asked.clear();
     request.rows = false;
+  } else if (counted && !draft.request.has_head() && draft.asks_amount) {
+    if (!request.unit.empty()) context.unsure();
+    request.figures.clear();
   } else if (counted && !draft.request.has_head() && draft.pointer == Draft::Pointer::them &&
              (draft.lists || !draft.fragment)) {
     request.rows = request.unit.empty();
@@ -228,6 +231,9 @@ void edit_head(Request& request, const Draft& draft, const Context& context) {
       fresh.rows && draft.fragment && !fresh.ranking.on && std::ranges::any_of(request.figures, is_count);
   const bool only_names_scope = !draft.continues && draft.only_narrows && fresh.figures.empty() &&
                                 !fresh.ranking.on && has_filters(fresh);
+  if (only_names_scope && !fresh.asked.empty() && !std::ranges::all_of(fresh.tests, &Test::on_rows) &&
+      fresh.asked != request.asked)
+    context.unsure();
   if ((!fresh.asked.empty() || fresh.rows) && !only_switches_dataset && !only_names_scope) {
     const bool swaps_key = draft.fragment && !request.asked.empty() && draft.pointer < Draft::Pointer::it;
     const bool same_groups = swaps_key || fresh.asked == request.unit || fresh.asked == request.asked;
@@ -332,7 +338,9 @@ bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, c
   if (only_a_key && (draft.asks_for_the_one || was_counted)) return true;
   if (draft.pointer >= Draft::Pointer::same || draft.lone_phrase || draft.number || draft.vague) return true;
   if (draft.counts_unnamed && !has_filters(request)) return true;
-  if (draft.only_narrows && request.rows && request.figures.empty() && !request.ranking.on) return true;
+  if (draft.only_narrows && has_filters(request) && request.figures.empty() && !request.ranking.on &&
+      request.has_head())
+    return true;
   const bool names_things = !request.asked.empty() || request.rows;
   if (draft.pointer == Draft::Pointer::weak) {
     const bool whole_ranking = names_things && !request.figures.empty();

@@ -253,8 +253,8 @@ void combine(Phrases& phrases, std::size_t first, std::size_t last, Expr expr) {
   phrases.merge(first, last, result);
 }
 
-// "total paid as a share of total claimed": a figure that adds up is its total anyway.
-void drop_spare_totals(Phrases& phrases) {
+// "total paid as a share of total claimed": the word moves out of the operator's way.
+void move_totals(Phrases& phrases) {
   const auto is_sum = [](const Phrase& phrase) {
     return phrase.is(Kind::measure) && phrase.expr.kind == Expr::Kind::name && phrase.field != nullptr &&
            phrase.field->rollup == Rollup::sum;
@@ -266,7 +266,9 @@ void drop_spare_totals(Phrases& phrases) {
   });
   if (!operates || second == phrases.size()) return;
   for (const std::size_t measure : {second, first}) {
-    if (phrases[measure - 1].is(Word::total)) phrases.drop(measure - 1);
+    if (!phrases[measure - 1].is(Word::total)) continue;
+    phrases.drop(measure - 1);
+    phrases.insert(phrases.size(), word_phrase(Word::total));
   }
 }
 
@@ -334,7 +336,7 @@ void join_compared_arithmetic(Phrases& phrases) {
 }
 
 void join_arithmetic(Phrases& phrases, Context& context) {
-  drop_spare_totals(phrases);
+  move_totals(phrases);
   int operations = 0;
   for (std::size_t at = 0; at < phrases.size(); ++at) {
     if (!phrases[at].is(Kind::measure) || !join_operation(phrases, at)) continue;

@@ -135,7 +135,7 @@ void mark_splits(Assembly& assembly) {
     while (phrases[at].is_any({Word::each, Word::per})) take_each(assembly, at);
     Phrase& phrase = phrases[at];
     const bool continues_list = phrase.is(Kind::key) && phrase.listed() && is_split_key(phrases[at - 1]) &&
-                                !phrase.after_any({Word::which, Word::what, Word::definite});
+                                !phrase.after_any({Word::which, Word::what, Word::definite, Word::all});
     if (phrase.is_adverb() || continues_list) phrase.lead.push_back(Word::by);
   }
 }
@@ -186,6 +186,10 @@ void place_key(Assembly& assembly, std::size_t at) {
     if (!phrases.has(Kind::measure) &&
         (key.after(Word::all) ||
          (key.after(Word::each) && phrases[at - 1].is(Kind::rows) && assembly.asks_for(Kind::key))))
+      assembly.context.unsure();
+    // "Revenue per order by channel" is an average, and no list of orders.
+    if (key.after(Word::per) && key.field != nullptr && key.field->role == Role::identifier &&
+        !request.ranking.on && phrases.any(is_split_key, at + 1))
       assembly.context.unsure();
     add_once(request.splits, key.key());
     assembly.draft.ranks_within = assembly.draft.ranks_within || key.after_any({Word::each, Word::per});

@@ -197,6 +197,11 @@ void take_contest(Phrases& phrases, Draft& draft, const Context& context) {
                                                                       : Draft::Basis::size;
   if (const std::size_t measure = phrases.find(Kind::measure); phrases[measure].direction < 0)
     context.unsure();
+  // "Bought more than they sold": more often, or more in amount?
+  const Phrase& side = phrases[names->first];
+  if (side.names_kind && !side.span.plural && names->first < word && !phrases.has(Kind::measure) &&
+      !phrases.has(Kind::rows))
+    context.unsure();
   phrases.drop(word);
   phrases.consume(Word::than);
   phrases.consume(Word::count);

@@ -170,9 +170,12 @@ void add_date_of_event(Phrases& phrases, const Context& context) {
     if (!name.is(Kind::name) || name.field == nullptr || !name.expr.qualifier.empty()) continue;
     const std::vector<std::string> typed = words_of(name.span.text);
     if (typed.size() != 1 || root_of(typed[0]) == typed[0]) continue;
+    // "Cancelled orders in March" were placed then.
+    if (phrases[at + 1].is(Kind::rows) && phrases[at + 1].attached()) continue;
     const auto date = std::ranges::find_if(context.dataset.fields, [&](const Field& field) {
       return field.is_temporal() && words_of(field.wording.label).size() > 1 &&
-             root_of(field.wording.label) == root_of(name.field->wording.label);
+             contains(std::array{root_of(name.field->wording.label), root_of(typed[0])},
+                      root_of(field.wording.label));
     });
     if (date == context.dataset.fields.end()) continue;
     Phrase key;

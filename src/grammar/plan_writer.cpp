@@ -125,16 +125,16 @@ void PlanWriter::settle_levels() {
 // The tickets that have no agent are no answer to "which agent has the most". They do count in a share's
 // whole.
 void PlanWriter::leave_out_nameless() {
-  if (!request_.ranking.on || request_.ranking.limit == 0 || request_.asked.size() != 1 || request_.rows)
-    return;
+  const bool picks = (request_.ranking.on && request_.ranking.limit > 0) || !having_.empty();
+  if (!picks || request_.asked.size() != 1 || request_.rows) return;
   const Expr& key = request_.asked[0].expr;
   const Field* field = context_.field_of(key);
-  const bool always_named = field == nullptr || field->role != Role::dimension ||
-                            field->name == dataset_.series ||
+  const bool always_named = field == nullptr || field->role == Role::measure || field->role == Role::time ||
+                            contains(dataset_.item, field->name) || field->name == dataset_.series ||
                             (field->name == dataset_.subject && !dataset_.intents.empty());
   if (always_named) return;
-  (request_.operation == Operation::share ? having_ : step_.where)
-      .push_back(Expr::call("not", {Expr::call("is_null", {key})}));
+  add_once(request_.operation == Operation::share ? having_ : step_.where,
+           Expr::call("not", {Expr::call("is_null", {key})}));
 }
 
 void PlanWriter::group() {

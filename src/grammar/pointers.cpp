@@ -40,6 +40,13 @@ void take_retractions(Phrases& phrases, Draft& draft, const Context& context) {
     draft.point(Pointer::same, {});
     for (std::size_t taken = 0; taken <= at; ++taken) phrases.take(0);
   }
+  // "Accounts that were ever overdrawn" are not those of the newest snapshot.
+  if (phrases.mentions(Word::all_time) && context.dataset.snapshots && !phrases.has(Word::trend) &&
+      !phrases.any(&Phrase::is_grain)) {
+    const DateRange held =
+        context.catalog.date_range(context.dataset, *context.dataset.field(context.dataset.time));
+    if (held.first != held.last) context.unsure();
+  }
   if (phrases.mentions(Word::all_time)) draft.lifts.push_back(context.time_key("year").expr);
   if (phrases.mentions(Word::whole)) draft.lifts.push_back(Expr::name(context.dataset.subject));
 }

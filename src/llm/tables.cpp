@@ -38,7 +38,10 @@ std::string rollup_text(const Field& field) {
                                                       {Rollup::min, "min"},     {Rollup::max, "max"},
                                                       {Rollup::first, "first"}, {Rollup::last, "last"}};
   if (field.formula || !names.contains(field.rollup)) return "";
-  return " [" + names.at(field.rollup) + (field.balance ? ", balance]" : "]");
+  return " [" + names.at(field.rollup) +
+         (field.balance ? ", balance]"
+          : field.flow  ? ", adds across snapshots]"
+                        : "]");
 }
 
 // All values where they are few and short, and otherwise one, to show their form.

@@ -360,7 +360,10 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
   Term aggregate = typed_call(call, std::move(args));
   aggregate.filter = std::move(filter);
   if (call.text == "count") aggregate.unit = counted_unit(aggregate, scope_);
-  if (scope_.dataset() != nullptr && scope_.dataset()->snapshots &&
+  const bool adds_flow = call.text == "sum" && aggregate.args[0].any([](const Term& part) {
+    return part.kind == Term::Kind::column && part.field != nullptr && part.field->flow;
+  });
+  if (scope_.dataset() != nullptr && scope_.dataset()->snapshots && !adds_flow &&
       (call.text == "count" || call.text == "sum")) {
     aggregate.balance = true;
   }

@@ -75,7 +75,7 @@ void choose_snapshots(Query& query, const Scope& scope) {
   const Term time = column_term(*query.dataset, *field);
   const auto needs_one_date = [&](const Term& term) {
     if (term.kind != Term::Kind::aggregate) return false;
-    if (!query.dataset->snapshots) return term.text == "sum" && term.balance;
+    if (!query.dataset->snapshots || term.text == "sum") return term.text == "sum" && term.balance;
     return term.args.empty() || term.text == "count" || !is_only_about(term.args[0], time);
   };
   const auto tells_time = [&](const QueryColumn& column) { return is_only_about(column.term, time); };

@@ -69,6 +69,25 @@ void drop_column_words(std::vector<Span>& spans) {
   }
 }
 
+// "By product" is by product type, where no column says more of products. "How many products" is not of
+// types.
+void supply_kinds(std::vector<Span>& spans, const Dataset& dataset) {
+  for (std::size_t at = 1; at < spans.size(); ++at) {
+    Span& span = spans[at];
+    const Span& before = spans[at - 1];
+    if (span.kind != Kind::unknown || !(before.is(Word::by) || before.is(Word::each))) continue;
+    const auto is_its_kind = [&](const Field& field) {
+      return field.wording.label == fold(span.text) + " type";
+    };
+    const auto field = std::ranges::find_if(dataset.fields, is_its_kind);
+    if (field == dataset.fields.end()) continue;
+    span.kind = Kind::field;
+    span.field = &*field;
+    span.dataset = &dataset;
+    span.corrected = field->wording.label;
+  }
+}
+
 // "January and February 2024": a period without a year takes that of its neighbour.
 void share_years(std::vector<Span>& spans) {
   const auto fixed_start = [](const Span& span) {
@@ -182,6 +201,7 @@ Reading read_sentence(const Sentence& sentence, const std::vector<Match>& genera
   if (dataset != nullptr && guess == Guess::yes) correct_slips(reading, sentence, others, catalog);
   settle_names(reading.spans);
   drop_column_words(reading.spans);
+  if (dataset != nullptr) supply_kinds(reading.spans, *dataset);
   share_years(reading.spans);
   reading.score = score_of(reading);
   return reading;

@@ -165,6 +165,10 @@ class Segmenter {
       case Kind::word:
         return Claim::filler;
       case Kind::rows:
+        // "Claimed" may be a word for a figure of claims.
+        if (!term.exact && sentence_[term.match.end() - 1].text.ends_with("ed") &&
+            !sentence_.has_entry(term.match.first, term.match.count))
+          return Claim::period;
         if (!term.exact && sentence_.has_entry(term.match.first, term.match.count)) return Claim::stem;
         return own ? Claim::rows : Claim::related_rows;
       default:

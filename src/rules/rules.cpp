@@ -46,7 +46,10 @@ bool changed_the_subject(const Turn& turn, const Reading& reading, const Context
   // After "how many of them were X?", "those" are the ones that were X.
   const auto says_them = [](const Span& span) { return span.is(Word::them); };
   if (std::ranges::any_of(spans, says_them) && std::ranges::any_of(reading.spans, says_them)) return true;
-  if (has(Is::unknown)) return std::ranges::any_of(spans, is_left_open);
+  const auto edits = [](const Span& span) {
+    return span.is(Word::by) || span.is(Word::only) || span.is(Word::without);
+  };
+  if (has(Is::unknown)) return std::ranges::any_of(spans, is_left_open) || std::ranges::any_of(spans, edits);
   // A name or a period that the data lacks changes nothing; an edit that could not be followed might have.
   return !has(Is::absent) && !has(Is::period) && !has(Is::rows) && !has(Is::name);
 }
@@ -74,7 +77,8 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
     attempt.proposal.follows_up = true;
   }
   // What edits a refused question must not be answered as if it stood alone.
-  const bool leans = draft.pointer != Draft::Pointer::none || draft.only_narrows;
+  const bool leans = draft.pointer != Draft::Pointer::none || draft.only_narrows ||
+                     (draft.fragment && !draft.request.has_head() && !draft.compares && !draft.names_kind);
   if (last == nullptr && leans && is_elliptical(draft, std::nullopt, context) && was_refused(turns, context))
     context.unsure();
   if (draft.has_partner && draft.request.figures.empty() && !draft.totals) context.unsure();
@@ -259,15 +263,23 @@ std::variant<Proposal, Pass> plan_on_tables(const Question& question, const Turn
 }
 
 // In "sell all my shares" and "approve the claims", a word that the table has for an event is a verb.
-bool opens_with_a_verb(const std::vector<Span>& spans) {
-  if (spans.size() < 3 || spans[0].plural || fold(spans[0].text).ends_with("ed")) return false;
+bool opens_with_a_verb(const std::vector<Span>& all) {
+  const auto start =
+      std::ranges::find_if(all, [](const Span& span) { return span.words != std::vector{Word::filler}; });
+  const std::span<const Span> spans(start, all.end());
+  if (spans.size() < 3 || start - all.begin() > 1 || spans[0].plural || fold(spans[0].text).ends_with("ed"))
+    return false;
   const Span& first = spans[0];
   const NameMatch* name = first.kind == Span::Kind::name ? &first.names.front() : nullptr;
-  const bool is_event = name != nullptr ? name->inflected || (name->field->priority >= telling_priority &&
-                                                              name->field->name != name->dataset->subject)
-                                        : first.kind == Span::Kind::field && first.field->is_temporal();
-  return is_event &&
-         (spans[1].is(Word::all) || spans[1].is(Word::definite) || spans[1].kind == Span::Kind::number);
+  const bool is_event =
+      name != nullptr ? name->inflected : first.kind == Span::Kind::field && first.field->is_temporal();
+  const bool is_kind = name != nullptr && name->field->priority >= telling_priority &&
+                       name->field->name != name->dataset->subject;
+  const bool has_object =
+      spans[1].is(Word::all) || spans[1].is(Word::definite) || spans[1].kind == Span::Kind::number;
+  const bool names_a_row = spans[1].kind == Span::Kind::rows && !spans[1].plural && spans.size() == 3 &&
+                           (spans[2].kind == Span::Kind::name || spans[2].kind == Span::Kind::number);
+  return ((is_event || is_kind) && has_object) || (is_event && names_a_row);
 }
 
 // Whether the question, or a clause after a semicolon, opens with a word such as "delete". To answer only

@@ -20,6 +20,9 @@ DATASETS = {
     "bars": "bars",
     "untemplated": "employees, customers, orders, transactions",
     "subscriptions": "subscriptions",
+    "bonds": "bond_positions",
+    "balances": "account_balances",
+    "sales": "store_sales",
 }
 QUALIFIERS = [
     "in yen",

@@ -47,4 +47,22 @@ SELECT n, 'Club ' || chr(65 + n % 26) || 'ia', (ARRAY['Basic', 'Premium'])[1 + n
        CASE WHEN n % 12 = 0 THEN 'Switched' WHEN n % 4 = 0 THEN 'Expired' END, 10 + n * 37 % 90, n % 3, 1 + n % 11
 FROM generate_series(1, 80) n;
 
+-- Its only date is that of each purchase, so it is one snapshot and not many.
+CREATE TABLE bond_positions (portfolio text, issuer text, purchase_date date, market_value numeric);
+INSERT INTO bond_positions
+SELECT (ARRAY['Core', 'Credit'])[1 + n % 2], 'Issuer ' || chr(65 + n % 7), date '2021-01-01' + 17 * n, 1000 + n * 311 % 900
+FROM generate_series(1, 50) n;
+
+CREATE TABLE account_balances (month_end date, account_no text, closing_balance numeric, fees_charged numeric);
+INSERT INTO account_balances
+SELECT date '2024-02-01' + make_interval(months => m) - interval '1 day', 'AC' || n, 500 * n - 300 * m, n + m
+FROM generate_series(0, 5) m, generate_series(1, 9) n;
+
+CREATE TABLE store_sales (sale_date date, store_name text, customer_name text, cashier text, product_name text,
+                          qty int, net_sales numeric);
+INSERT INTO store_sales
+SELECT date '2024-01-01' + n, (ARRAY['Harbour', 'Uptown'])[1 + n % 2], 'Guest ' || chr(65 + n % 5) || 'y',
+       (ARRAY['Ann', 'Bo', 'Cy'])[1 + n % 3], (ARRAY['Lamp', 'Rug', 'Vase'])[1 + n % 3], 1 + n % 4, 5 + n * 71 % 200
+FROM generate_series(1, 90) n;
+
 SELECT fundqa.register_schema('plain');
