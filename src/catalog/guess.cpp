@@ -143,6 +143,7 @@ Words short_forms(const Guess& guess) {
     if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
     if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
     if (head == "rate" && is_listed("in percent", but_last)) forms.push_back(but_last);
+    if (is_listed("money", head) && is_listed("money kind", but_last)) forms.push_back(but_last);
     if (head == "cost" && is_listed("cost of", but_last)) forms.push_back(but_last);
     const bool has_unit = !paired_with("unit", head).empty();
     const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
@@ -220,8 +221,8 @@ void add_words(Guess& guess, const std::string& noun, const std::string& head) {
     // for.
     const Words nouns = split(noun, ' ');
     const bool is_in_noun = contains(nouns, singular(synonym)) || contains(nouns, plural(synonym));
-    const bool means_rows =
-        singular(synonym) == head || (is_in_noun && (guess.unique || guess.role == Role::measure));
+    const bool means_rows = singular(synonym) == head ||
+                            (is_in_noun && (guess.unique || (guess.role == Role::measure && guess.adds)));
     if (synonym.size() > 1 && synonym != full && singular(synonym) != noun && !means_rows)
       add_once(kept, synonym);
   }

@@ -79,6 +79,14 @@ class Inference {
     const std::string head = head_noun(name_);
     Words synonyms = {plural(table_name(table_, table_.name).text()), head, plural(head_)};
     if (name_.words.size() > 1 && !plural_first) synonyms.push_back(noun_);
+    if (name_.words.size() == 2 && is_listed("money", name_.words[0]) && is_listed("movement", head_))
+      synonyms.push_back(plural(name_.words[0]));  // dividend payments are dividends
+    // Purchase orders are POs, where a column calls them so.
+    std::string initials;
+    for (const std::string& word : name_.words) initials += word.front();
+    if (initials.size() > 1 &&
+        first([&](const Guess& guess) { return guess.name.written.front() == initials; }) != nullptr)
+      synonyms.insert(synonyms.end(), {initials, initials + "s"});
     for (const std::string& other : paired_with("alike", head_)) synonyms.push_back(plural(other));
     json_["label"] = label;
     for (const std::string& synonym : synonyms) {
@@ -199,6 +207,12 @@ class Inference {
       return;
     }
     Words words = paired_with("size word", head_);
+    for (const Guess& guess : guesses_) {
+      const Words more = size->name.ends_in("money") && guess.role == Role::dimension
+                             ? paired_with("size word beside", guess.label)
+                             : Words{};
+      for (const std::string& word : more) add_once(words, word);
+    }
     if (size->name.ends_in("money")) {
       Words nouns = paired_with("alike", head_);
       nouns.push_back(head_);
@@ -384,6 +398,8 @@ class Inference {
     for (const Guess& guess : guesses_) {
       if (snapshots && guess.adds) {
         field(guess)[guess.name.has("flow") && !is_level(guess) ? "flow" : "balance"] = true;
+      } else if (is_level(guess) && has_trait(*time_, "panel")) {
+        field(guess)["balance"] = true;
       } else if (is_level(guess) && !one_row_each_ && !has_trait(*time_, "constant")) {
         field(guess)["rollup"] = "none";
       }

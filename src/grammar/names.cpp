@@ -210,6 +210,8 @@ void negate(Phrases& phrases, std::size_t at, const Context& context) {
     target.on_rows = true;
   } else if (target.is(Kind::measure) && !phrases[at + 1].is(Kind::rows) && word.is(Word::negation) &&
              target.field != nullptr) {
+    if (phrases[next + 1].is_filter() && phrases[next + 1].attached())
+      context.unsure();  // "never paid a special dividend"
     target.kind = Kind::test;
     target.on_rows = !rolls_up(*target.field);
     target.figures = {target.expr};

@@ -21,7 +21,8 @@ void ask_which_person(const Phrases& phrases, std::size_t who, const Field& subj
   std::vector<std::string> people = {context.label(subject)};
   const auto offer = [&](const std::string& label) {
     const Words words = words_of(label);
-    if (!words.empty() && is_listed("person", words.back())) add_once(people, label);
+    if (!words.empty() && (is_listed("person", words.back()) || words.back().ends_with("holder")))
+      add_once(people, label);
   };
   for (const Field& field : dataset.fields) {
     const bool is_named = phrases.any([&](const Phrase& phrase) { return phrase.field == &field; });
@@ -94,9 +95,10 @@ void take_now(Assembly& assembly) {
   Phrases& phrases = assembly.phrases;
   const Context& context = assembly.context;
   const Phrase figure = phrases[phrases.find(Kind::measure)];
-  const bool is_state = context.dataset.snapshots ||
-                        (figure.field != nullptr && figure.field == context.level()) ||
-                        context.looks_back(figure.expr);
+  const bool is_state =
+      context.dataset.snapshots ||
+      (figure.field != nullptr && (figure.field == context.level() || figure.field->balance)) ||
+      context.looks_back(figure.expr);
   if (phrases.has(Word::at_end) && !(is_state && phrases.has(Kind::period))) context.unsure();
   phrases.consume(Word::at_end);
   if (!phrases.consume(Word::now) || is_state || phrases.has(Kind::period)) return;

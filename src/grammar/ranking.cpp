@@ -105,7 +105,8 @@ void take_recency(Phrases& phrases, Draft& draft, const Context& context) {
     }
     return;
   }
-  if (latest && next.is(Kind::measure) && (context.is_series() || context.dataset.snapshots)) {
+  if (latest && next.is(Kind::measure) &&
+      (context.is_series() || context.dataset.snapshots || (next.field != nullptr && next.field->balance))) {
     phrases[at] = word_phrase(Word::now);
     return;
   }

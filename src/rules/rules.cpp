@@ -47,9 +47,15 @@ bool changed_the_subject(const Turn& turn, const Reading& reading, const Context
   const auto says_them = [](const Span& span) { return span.is(Word::them); };
   if (std::ranges::any_of(spans, says_them) && std::ranges::any_of(reading.spans, says_them)) return true;
   const auto edits = [](const Span& span) {
-    return span.is(Word::by) || span.is(Word::only) || span.is(Word::without);
+    return span.is(Word::by) || span.is(Word::only) || span.is(Word::without) ||
+           (span.is(Word::same) && span.begin > 0);
   };
-  if (has(Is::unknown)) return std::ranges::any_of(spans, is_left_open) || std::ranges::any_of(spans, edits);
+  // A second try at the same edit takes the place of the first.
+  const auto is_dropped_edit = [&](const Span& span) {
+    return edits(span) && std::ranges::count(reading.spans, span.words, &Span::words) == 0;
+  };
+  if (has(Is::unknown))
+    return std::ranges::any_of(spans, is_left_open) || std::ranges::any_of(spans, is_dropped_edit);
   // A name or a period that the data lacks changes nothing; an edit that could not be followed might have.
   return !has(Is::absent) && !has(Is::period) && !has(Is::rows) && !has(Is::name);
 }
@@ -78,7 +84,7 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
   }
   // What edits a refused question must not be answered as if it stood alone.
   const bool leans = draft.pointer != Draft::Pointer::none || draft.only_narrows ||
-                     (draft.fragment && !draft.request.has_head() && !draft.compares && !draft.names_kind);
+                     (!draft.request.has_head() && !draft.compares && !draft.names_kind && !draft.names_rows);
   if (last == nullptr && leans && is_elliptical(draft, std::nullopt, context) && was_refused(turns, context))
     context.unsure();
   if (draft.has_partner && draft.request.figures.empty() && !draft.totals) context.unsure();
