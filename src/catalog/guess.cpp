@@ -275,6 +275,13 @@ void shorten_label(Guess& guess) {
 
 }  // namespace
 
+bool names_a_column(const std::string& word, const std::vector<Guess>& guesses) {
+  return std::ranges::any_of(guesses, [&](const Guess& guess) {
+    return singular(guess.label) == singular(word) || contains(guess.synonyms, singular(word)) ||
+           contains(guess.synonyms, word);
+  });
+}
+
 Words paired_with(const std::string& list, const std::string& left) {
   const std::string start = left + "=";
   Words rights;

@@ -27,6 +27,8 @@ struct Guess {
 // given to two columns.
 std::vector<Guess> guess_columns(const Table& table, const std::string& noun, const std::string& head);
 
+bool names_a_column(const std::string& word, const std::vector<Guess>& guesses);
+
 // The right sides of a list's `left=right` entries.
 Words paired_with(const std::string& list, const std::string& left);
 

@@ -1,6 +1,7 @@
 #include "catalog/inference.h"
 
 #include "base/text.h"
+#include "catalog/conditions.h"
 #include "catalog/definition.h"
 #include "catalog/guess.h"
 
@@ -122,9 +123,7 @@ class Inference {
     // With a word for its low end, "best" is not taken to mean its highest.
     if (guess.role == Role::measure && (guess.name.has("burden") || guess.name.has("duration")))
       field(guess)["least_words"].push_back("least " + guess.label);
-    if (guess.flag) add_condition(guess);
-    add_lack(guess);
-    if (guess.adds && guess.name.has("in store") && !guess.name.has("money")) add_out_of_stock(guess);
+    infer_conditions(table_, guesses_, guess, json_);
     if (guess.column->type == FieldType::text) add_value_names(guess);
   }
 
@@ -138,12 +137,7 @@ class Inference {
     }
   }
 
-  [[nodiscard]] bool is_taken(const std::string& word) const {
-    return first([&](const Guess& guess) {
-             return singular(guess.label) == singular(word) || contains(guess.synonyms, singular(word)) ||
-                    contains(guess.synonyms, word);
-           }) != nullptr;
-  }
+  [[nodiscard]] bool is_taken(const std::string& word) const { return names_a_column(word, guesses_); }
 
   // The order id, where an order has several rows.
   [[nodiscard]] const Guess* grouping_key() const {
@@ -242,50 +236,6 @@ class Inference {
         if (rival == nullptr) field(guess)[list + "_words"].push_back(word);
       }
     }
-  }
-
-  // "Unassigned" rows have no agent.
-  void add_lack(const Guess& guess) {
-    if (guess.column->type != FieldType::text) return;
-    for (const std::string& word : paired_with("lacking", guess.name.words.back())) {
-      if (table_.column(word) != nullptr || !table_.has_trait(guess.column->name, "gaps")) continue;
-      const Expr formula = Expr::call("is_null", {Expr::name(guess.column->name)});
-      json_["conditions"][word] = {{"formula", expr_text(formula)}, {"label", word}};
-    }
-  }
-
-  void add_out_of_stock(const Guess& stock) {
-    if (table_.column("out_of_stock") != nullptr) return;
-    const Expr formula = Expr::call("<=", {Expr::name(stock.column->name), Expr::number("0")});
-    json_["conditions"]["out_of_stock"] = {{"formula", expr_text(formula)}, {"label", "out of stock"}};
-  }
-
-  // is_active gives "active".
-  void add_condition(const Guess& guess) {
-    Words words = guess.name.words;
-    if (words.size() > 1 && is_listed("flag", words.front())) words.erase(words.begin());
-    if (words.size() > 1 && words.back() == "flag") words.pop_back();
-    std::string name = join(words, "_");
-    if (table_.column(name) != nullptr) name = "is_" + name;
-    if (table_.column(name) != nullptr) return;
-    const Expr yes = guess.column->type == FieldType::boolean ? Expr::call("true") : Expr::number("1");
-    const Expr formula = Expr::call("=", {Expr::name(guess.column->name), yes});
-    json_["conditions"][name] = {{"formula", expr_text(formula)}, {"label", join(words, " ")}};
-    const bool has_tail = is_listed("flag tail", join({words.begin() + 1, words.end()}, " "));
-    Words others = paired_with("alike", has_tail ? words.front() : join(words, " "));
-    if (has_tail && !is_taken(words.front())) others.push_back(words.front());
-    if (words.size() == 2 && words[1].ends_with("ed")) {  // "breached SLA"
-      others.push_back(words[1] + " " + words[0]);
-      others.push_back(words[1] + " the " + words[0]);
-    }
-    if (!others.empty()) json_["conditions"][name]["synonyms"] = others;
-    // "unsolicited"
-    if (const std::string opposite = "un" + words.front();
-        words.size() == 1 && opposite.ends_with("ed") && table_.column(opposite) == nullptr) {
-      json_["conditions"][opposite] = {{"formula", expr_text(Expr::call("not", {formula}))},
-                                       {"label", opposite}};
-    }
-    field(guess)["label"] = join(words, " ") + " flag";
   }
 
   void add_time() {

@@ -258,6 +258,7 @@ Draft assemble(const Reading& reading, Context& context) {
   join_names(phrases, context);
   take_retractions(phrases, draft, context);
   draft.names_date = phrases.any(&Phrase::is_date);
+  settle_senses(phrases, context);
   join_compounds(phrases, context);
   join_periods(phrases, context);
   join_measures(phrases, context);

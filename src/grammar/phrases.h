@@ -123,6 +123,7 @@ std::size_t noun_after(const Phrases& phrases, std::size_t at);
 
 // The passes, in the order in which they run.
 void join_names(Phrases& phrases, Context& context);
+void settle_senses(Phrases& phrases, Context& context);
 void join_compounds(Phrases& phrases, Context& context);
 void join_periods(Phrases& phrases, Context& context);
 void join_measures(Phrases& phrases, Context& context);

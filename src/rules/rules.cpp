@@ -4,6 +4,7 @@
 #include "rules/arithmetic.h"
 #include "rules/chat.h"
 #include "rules/report.h"
+#include "rules/thread.h"
 
 namespace fundqa {
 namespace {
@@ -28,50 +29,6 @@ const Turn* last_answered(const Turns& turns) {
   return found == turns.rend() ? nullptr : &*found;
 }
 
-// Whether a refused question changed the subject in words that could not all be read.
-bool changed_the_subject(const Turn& turn, const Reading& reading, const Context& context) {
-  using Is = Span::Kind;
-  if (turn.clarification) return false;
-  const Question earlier = read_question(turn.question, context.catalog, &context.dataset);
-  if (route_chat(earlier, {}, context.catalog)) return false;
-  const std::vector<Span> spans = read_against(earlier, context.dataset, context.catalog).spans;
-  const auto has = [&](Is kind) { return std::ranges::count(spans, kind, &Span::kind) > 0; };
-  const auto field_of = [](const Span& span) {
-    return span.kind == Is::name ? span.names[0].field : span.field;
-  };
-  const auto is_left_open = [&](const Span& span) {
-    if (span.kind == Is::period) return std::ranges::count(reading.spans, span.kind, &Span::kind) == 0;
-    return field_of(span) != nullptr && std::ranges::count(reading.spans, field_of(span), field_of) == 0;
-  };
-  // After "how many of them were X?", "those" are the ones that were X.
-  const auto says_them = [](const Span& span) { return span.is(Word::them); };
-  if (std::ranges::any_of(spans, says_them) && std::ranges::any_of(reading.spans, says_them)) return true;
-  const auto edits = [](const Span& span) {
-    return span.is(Word::by) || span.is(Word::only) || span.is(Word::without) ||
-           (span.is(Word::same) && span.begin > 0);
-  };
-  // A second try at the same edit takes the place of the first.
-  const auto is_dropped_edit = [&](const Span& span) {
-    return edits(span) && std::ranges::count(reading.spans, span.words, &Span::words) == 0;
-  };
-  if (has(Is::unknown))
-    return std::ranges::any_of(spans, is_left_open) || std::ranges::any_of(spans, is_dropped_edit);
-  // A name or a period that the data lacks changes nothing; an edit that could not be followed might have.
-  return !has(Is::absent) && !has(Is::period) && !has(Is::rows) && !has(Is::name);
-}
-
-bool lost_the_thread(const Turns& turns, const Reading& reading, const Context& context) {
-  const auto answer = std::find_if(turns.rbegin(), turns.rend(), std::mem_fn(&Turn::answered));
-  return std::any_of(turns.rbegin(), answer,
-                     [&](const Turn& turn) { return changed_the_subject(turn, reading, context); });
-}
-
-bool was_refused(const Turns& turns, const Context& context) {
-  return !turns.empty() && !turns.back().clarification &&
-         !route_chat(read_question(turns.back().question, context.catalog, &context.dataset), {},
-                     context.catalog);
-}
-
 void understand(Attempt& attempt, Context& context, const Turns& turns) {
   const Turn* last = last_answered(turns);
   Draft draft = assemble(*attempt.reading, context);
@@ -82,11 +39,7 @@ void understand(Attempt& attempt, Context& context, const Turns& turns) {
     follow_up(draft, std::move(*previous), *last, context);
     attempt.proposal.follows_up = true;
   }
-  // What edits a refused question must not be answered as if it stood alone.
-  const bool leans = draft.pointer != Draft::Pointer::none || draft.only_narrows ||
-                     (!draft.request.has_head() && !draft.compares && !draft.names_kind && !draft.names_rows);
-  if (last == nullptr && leans && is_elliptical(draft, std::nullopt, context) && was_refused(turns, context))
-    context.unsure();
+  if (last == nullptr && edits_a_refusal(turns, draft, context)) context.unsure();
   if (draft.has_partner && draft.request.figures.empty() && !draft.totals) context.unsure();
   complete(draft, context);
   attempt.guesses_rows = draft.guesses_rows;
