@@ -41,7 +41,7 @@ Places part_of_share(const Phrases& phrases, std::size_t word, const Context& co
     return said;
   }
   // "Of the losing lots: what share are short?"; "which office has the highest share of women?"
-  const Places later = without_subject(filters_between(phrases, word, phrases.size()), phrases, context);
+  Places later = without_subject(filters_between(phrases, word, phrases.size()), phrases, context);
   const bool opens_clause = phrases[word].after(Word::comma) && phrases[word].after(Word::what);
   const bool of_kind =
       key < word && later == Places{word + 1} && phrases[word + 1].after(Word::of) &&
