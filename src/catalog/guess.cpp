@@ -206,6 +206,8 @@ void add_words(Guess& guess, const std::string& noun, const std::string& head) {
   if (full.find("ized") != std::string::npos) guess.synonyms.push_back(replace_all(full, "ized", "ised"));
   if (full.size() == 3 && full.back() == 'u')
     guess.synonyms.push_back(full + "s");  // "SKUs" is not like "status"
+  if (guess.role == Role::dimension && is_listed("end of way", guess.name.words.front()))
+    guess.synonyms.push_back(guess.name.words.front());
   if (guess.holds_countries) guess.synonyms.emplace_back("country");
   if (contains(Words{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
   Words forms = guess.synonyms;

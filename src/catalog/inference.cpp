@@ -242,7 +242,10 @@ class Inference {
     const std::vector<Test> preferences = {
         [](const Guess& guess) { return guess.name.has("snapshot time"); },
         [](const Guess& guess) { return is_listed("time suffix", guess.own.words.front()); },
-        [&](const Guess& guess) { return stem(guess.name.words.front(), "en") == stem(noun_, "en"); },
+        [&](const Guess& guess) {
+          const std::string& event = guess.name.words.front();
+          return stem(event, "en") == stem(noun_, "en") || head_ == event + "ment";
+        },
         [](const Guess& guess) { return !guess.name.has("record time") && !guess.name.has("later time"); },
         [](const Guess& guess) { return !guess.name.has("later time"); },
         [](const Guess&) { return true; },

@@ -1,4 +1,5 @@
 // An elliptical question edits the request before it.
+#include "catalog/naming.h"
 #include "grammar/antecedent.h"
 
 namespace fundqa::grammar {
@@ -94,7 +95,17 @@ void edit_statistic(Request& request, Draft& draft) {
   }
 }
 
-void edit_selections(Request& request, const Draft& draft) {
+// A ticker and a company's name are two columns for one thing.
+bool name_one_security(const Expr& one, const Expr& other, const Context& context) {
+  const auto is = [&](const Expr& key, const std::string& list) {
+    const Field* field = context.field_of(key);
+    return field != nullptr && is_listed(list, field->wording.label);
+  };
+  return (is(one, "security code") && is(other, "security name")) ||
+         (is(other, "security code") && is(one, "security name"));
+}
+
+void edit_selections(Request& request, const Draft& draft, const Context& context) {
   for (const Selection& fresh : draft.request.selections) {
     const auto old = std::ranges::find_if(request.selections, [&](const Selection& other) {
       return other.key == fresh.key && other.mode == fresh.mode;
@@ -106,7 +117,10 @@ void edit_selections(Request& request, const Draft& draft) {
       old->choices = fresh.choices;
     } else {
       if (fresh.mode == Selection::Mode::any) {
-        std::erase_if(request.selections, [&](const Selection& other) { return other.key == fresh.key; });
+        std::erase_if(request.selections, [&](const Selection& other) {
+          return other.key == fresh.key ||
+                 (!draft.adds && !draft.compares && name_one_security(other.key, fresh.key, context));
+        });
       }
       request.selections.push_back(fresh);
     }
@@ -338,6 +352,11 @@ bool is_elliptical(const Draft& draft, const std::optional<Request>& previous, c
   if (only_a_key && (draft.asks_for_the_one || was_counted)) return true;
   if (draft.pointer >= Draft::Pointer::same || draft.lone_phrase || draft.number || draft.vague) return true;
   if (draft.counts_unnamed && !has_filters(request)) return true;
+  // After one day's close, "what was the volume?" is not that of all symbols and all time.
+  if (context.is_series() && previous && has_filters(*previous) && !has_filters(request) &&
+      request.asked.empty() && request.splits.empty() && !request.ranking.on && !request.rows &&
+      std::ranges::none_of(request.figures, is_count) && draft.lifts.empty())
+    return true;
   if (draft.only_narrows && has_filters(request) && request.figures.empty() && !request.ranking.on &&
       request.has_head())
     return true;
@@ -384,7 +403,7 @@ void follow_up(Draft& draft, Request previous, const Turn& turn, Context& contex
   draft.number.reset();
   lift_filters(previous, draft);
   edit_statistic(previous, draft);
-  edit_selections(previous, draft);
+  edit_selections(previous, draft, context);
   edit_periods(previous, draft, context);
   edit_head(previous, draft, context);
   edit_tests(previous, draft, context);

@@ -145,7 +145,10 @@ void join_variants(Phrases& phrases) {
       continue;
     }
     other = phrases.find_if([&](const Phrase& phrase) { return takes_variant(phrase, variant); });
-    if (alone && other < phrases.size()) {
+    // "MTD and YTD P&L" are two figures.
+    const bool is_second_figure = (other == at + 1 && phrases[other].after(Word::conjunction)) ||
+                                  (other + 1 == at && variant.after(Word::conjunction));
+    if (alone && other < phrases.size() && !is_second_figure) {
       for (; other < phrases.size(); ++other) {
         if (takes_variant(phrases[other], variant)) phrases[other] = measure_phrase(field, phrases[other]);
       }

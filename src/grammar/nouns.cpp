@@ -103,6 +103,10 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
     // "P&L fund" could be anything; "total P&L of funds" is one figure.
     if (!questioned && at > figure && !key.listed() && !key.after(Word::preposition))
       assembly.context.unsure();
+    // "total media cost": for each medium, or in all?
+    if (!questioned && assembly.draft.totals && at + 1 == figure && !key.span.plural &&
+        phrases[figure].attached() && !key.is_grain())
+      assembly.context.unsure();
     const bool is_id = key.field != nullptr && key.field->role == Role::identifier;
     const bool adds_up = assembly.draft.totals || request.combined || is_id ||
                          (is_count(phrases[figure].expr) && key.after(Word::definite));

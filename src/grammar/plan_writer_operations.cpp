@@ -27,6 +27,11 @@ void PlanWriter::apply_sides() {
   for (const Selection& selection : request_.selections) {
     if (selection.mode != Selection::Mode::any || selection.choices.size() < 2 || selection.part) continue;
     const bool over_time = request_.operation == Operation::growth || request_.operation == Operation::change;
+    // Withdrawals may be stored with a minus, which taking them from the deposits would turn round.
+    const Field* kind = context_.field_of(selection.key);
+    if (request_.operation == Operation::difference && kind != nullptr &&
+        kind->priority >= telling_priority && figures_.size() == 1 && context_.may_be_signed(figures_[0]))
+      context_.unsure();
     if (two_sided && sides_.empty() && !over_time) {
       for (const Selection::Choice& choice : selection.choices) sides_.push_back(selection.test(choice));
       if (selection.key == Expr::name(dataset_.series)) series_named_ = true;

@@ -64,6 +64,11 @@ void take_pointers(Phrases& phrases, Draft& draft) {
   if (phrases.mentions(Word::same) || draft.ends_with_that ||
       phrases[phrases.find(Word::versus)].after(Word::that))
     draft.point(Pointer::same, {});
+  // "When was the latest one?"
+  if (const Phrase& end = phrases[phrases.size()];
+      end.after(Word::singular) && !end.after_any({Word::be, Word::have}) && !phrases.any(&Phrase::is_noun) &&
+      !phrases.any(&Phrase::is_filter))
+    draft.point(Pointer::same, {});
   if (phrases.mentions(Word::add)) draft.adds = true;  // "and cost too"
   if (phrases[0].is(Word::add)) {
     draft.adds = true;

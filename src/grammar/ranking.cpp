@@ -238,6 +238,10 @@ void take_ranking(Phrases& phrases, Draft& draft, const Context& context) {
                          (head.is(Word::how_much) ||
                           (phrases[word + 1].names_kind && phrases[word + 1].after(Word::preposition)));
   if (head.is(Word::how_much) && measure == phrases.size() && !of_amount) context.unsure();
+  // Nobody knows whether the worst rate of something is its highest.
+  if (head.is_any({Word::best, Word::worst}) && draft.request.operation == Request::Operation::share &&
+      !draft.request.combined && !context.is_series())
+    context.unsure();
   if (superlative) {
     orient(ranking, head, phrases[measure], context);
     draft.basis = of_amount ? Draft::Basis::size : basis_of(head);
