@@ -380,7 +380,7 @@ Term Binder::over_groups(Term window, const Expr& call) const {
   const bool adds_balances = call.text == "share" && window.args[0].balance;
   for (const Term& key : keys_) {
     if (key.plays(&Dataset::series) && (keys_.size() > 1 || !grouped_)) add_once(window.apart, key);
-    if (!adds_balances || !key.plays(&Dataset::time)) continue;
+    if (!adds_balances || !key.plays(&Dataset::time) || contains(window.apart, key)) continue;
     if (grouped_ && keys_.size() == 1) reject(expr_text(call) + " would add a balance across dates");
     add_once(window.apart, key);
   }

@@ -262,8 +262,11 @@ class StepModel:
         if filters not in self.snapshots:
             time, conditions = self.source.time, [*self.where, *filters]
             named = [condition for condition in conditions if self.pins_subject(condition)]
-            periods = [condition for condition in conditions if self.is_about(condition, time)]
-            rows = [row for row in self.source.rows if self.passes(row, named) and self.is_read(row, periods)]
+            of_time = [condition for condition in conditions if self.is_about(condition, time)]
+            periods = [condition for condition in of_time if function_of(condition) == "during"]
+            weekdays = [condition for condition in of_time if condition not in periods]
+            plain = named if self.looks_around else named + weekdays
+            rows = [row for row in self.source.rows if self.passes(row, plain) and self.is_read(row, periods)]
             apart = [key for key in self.keys.values() if self.is_about(key, time)]
             apart += [parse(self.source.subject)] if named else []
             places = [tuple(self.on_row(key, row) for key in apart) for row in rows]
