@@ -92,7 +92,13 @@ class Inquiry {
 
   void run(const char* planner, const Proposal& proposal) {
     progress_.planner = planner;
-    answer_ = runner_.run(proposal, question_.language);
+    Answer answer = runner_.run(proposal, question_.language);
+    // A model's SQL that finds nothing may as well have looked in the wrong place.
+    const bool is_models_sql = std::holds_alternative<WrittenSql>(proposal.content) &&
+                               progress_.planner != std::string_view("verified");
+    if (runs_ && is_models_sql && answer.rows.cells.empty())
+      throw Refusal(Reason::not_in_data, answer.answer);
+    answer_ = std::move(answer);
     proposal_ = proposal;
   }
 

@@ -87,16 +87,18 @@ void join_implied_counts(Phrases& phrases, const Context& context) {
     const bool compared = word.is(Kind::number) && !word.span.percent &&
                           (phrases[at - 1].is_any({Word::than, Word::more, Word::less, Word::at_least,
                                                    Word::at_most, Word::equal}));
+    const bool ends_range = word.is(Kind::number) && !word.span.percent && phrases[at - 1].is(Kind::number) &&
+                            phrases[at - 2].is(Word::between);
     const bool bounded = word.is_any({Word::or_more, Word::or_less}) && phrases[at - 1].is(Kind::number) &&
                          !phrases[at - 1].span.percent && !phrases.has(Word::streak);
     const std::size_t noun = noun_after(phrases, at);
-    if (!has_owner || !(superlative || compared || bounded) || noun == phrases.size()) continue;
+    if (!has_owner || !(superlative || compared || bounded || ends_range) || noun == phrases.size()) continue;
     const bool is_first_noun = phrases.find_if([](const Phrase& phrase) {
       return phrase.is_noun() || phrase.is(Word::who) || is_count(phrase.expr);
     }) == noun;
     if (is_first_noun && !word.is(Word::comparative)) continue;
     // "a stay above 5 days" and "over 2,000 a month" count no dates.
-    const std::size_t comparison = at - (phrases[at - 1].is(Word::than) || bounded ? 2 : 1);
+    const std::size_t comparison = at - (phrases[at - 1].is(Word::than) || bounded || ends_range ? 2 : 1);
     const bool has_subject = phrases[comparison - 1].is(Kind::measure) &&
                              !is_count(phrases[comparison - 1].expr) &&
                              !phrases[comparison].after(Word::preposition);

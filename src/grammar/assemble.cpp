@@ -270,7 +270,7 @@ Draft assemble(const Reading& reading, Context& context) {
   join_arithmetic(phrases, context);
   join_negations(phrases, context);
 
-  take_pointers(phrases, draft);
+  take_pointers(phrases, draft, context);
   take_streak(phrases, draft, context);
   take_leaders(phrases, draft, context);
   take_share(phrases, draft, context);

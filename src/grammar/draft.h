@@ -70,7 +70,7 @@ Draft assemble(const Reading& reading, Context& context);
 
 // The parts of assembly. Each takes out the phrases that it understands.
 void take_retractions(Phrases& phrases, Draft& draft, const Context& context);
-void take_pointers(Phrases& phrases, Draft& draft);
+void take_pointers(Phrases& phrases, Draft& draft, const Context& context);
 void take_streak(Phrases& phrases, Draft& draft, const Context& context);
 void take_leaders(Phrases& phrases, Draft& draft, const Context& context);
 void take_ranking(Phrases& phrases, Draft& draft, const Context& context);

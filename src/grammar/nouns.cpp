@@ -65,6 +65,13 @@ bool only_names_unit(const Phrases& phrases, std::size_t at) {
   return has_statistic && phrases[at].attached() && (before.is(Kind::test) || before.is(Kind::measure));
 }
 
+// "how many times did it fall 2% in a day"
+bool is_span_of_test(const Phrases& phrases, std::size_t at) {
+  return phrases[at].after(Word::article) && !phrases[at].after(Word::definite) &&
+         phrases[at - 1].is(Kind::test) &&
+         phrases.any([](const Phrase& phrase) { return is_count(phrase.expr); });
+}
+
 // "Which day had the high" wants one day, and the figure says which. "Which fund's P&L" says nothing.
 void pick_by_extreme(Assembly& assembly) {
   const Phrase& figure = assembly.phrases[assembly.phrases.find(Kind::measure)];
@@ -197,7 +204,8 @@ void place_key(Assembly& assembly, std::size_t at) {
       assembly.context.unsure();
     add_once(request.splits, key.key());
     assembly.draft.ranks_within = assembly.draft.ranks_within || key.after_any({Word::each, Word::per});
-  } else if (is_day && assembly.context.is_series() && only_names_unit(phrases, at)) {
+  } else if (is_day && assembly.context.is_series() &&
+             (only_names_unit(phrases, at) || is_span_of_test(phrases, at))) {
     return;
   } else if (key.after(Word::all) && (!picked || (at != assembly.asked && key.after(Word::preposition))) &&
              !assembly.draft.compares && (at != assembly.asked || phrases.has(Kind::measure))) {

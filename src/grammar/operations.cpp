@@ -243,6 +243,15 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
   if (of_things && !phrases.has(Kind::measure) &&
       (phrases[noun].span.plural || context.is_series() || context.dataset.size_measure.empty())) {
     phrases[noun] = count_of(phrases[noun], context);
+  } else if (const std::size_t rows = phrases.find(Kind::rows);
+             rows < word && phrases[rows].span.plural && phrases[word].after(Word::comma) &&
+             !phrases.has(Kind::measure) && !context.is_series()) {
+    phrases[rows] = count_of(phrases[rows], context);  // "of the delivered shipments, what percent were late"
+  } else if (const Phrase& whole = phrases[word + 1];
+             whole.names_kind && whole.span.plural && whole.after(Word::of) &&
+             phrases[word + 2].after(Word::be) && !phrases.has(Kind::measure) && !context.dataset.snapshots &&
+             !context.is_series()) {
+    phrases.insert(word + 2, count_of({}, context));  // "what percent of sells were profitable"
   } else if (context.is_series()) {
     for (std::size_t at = phrases.size(); at-- > word;) {
       const bool names_days =
@@ -263,7 +272,11 @@ void take_share(Phrases& phrases, Draft& draft, const Context& context) {
     part = {period};
   }
   for (const std::size_t at : part) phrases[at].part = true;
-  const std::size_t top = phrases.find(Word::top);
+  // "...comes from the 10 biggest campaigns" is as "from the top 10".
+  const std::size_t limit = phrases.find_if(is_limit, word);
+  const bool of_leaders = is_superlative(phrases[limit + 1]) && phrases[limit].after(Word::definite) &&
+                          phrases.find(Kind::key) > word;
+  const std::size_t top = of_leaders ? limit : phrases.find(Word::top);
   draft.request.combined = top < phrases.size() && (top > word || !phrases.any(&Phrase::is_noun));
   phrases.drop(word);
   phrases.consume(Word::share);

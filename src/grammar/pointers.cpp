@@ -10,6 +10,14 @@ using Pointer = Draft::Pointer;
 bool has_antecedent(const Phrases& phrases, std::size_t pronoun) {
   if (phrases[pronoun].is(Word::there)) return phrases.find(Kind::name) < pronoun;
   const bool governed = phrases[pronoun].after_any({Word::have, Word::preposition});
+  // "Which funds own it": the word for the rows is a verb here, and the pronoun its object.
+  if (pronoun == 2 && phrases[1].is(Kind::rows) && phrases[1].attached() && phrases[0].after(Word::which) &&
+      phrases[pronoun].attached())
+    return false;
+  // "Which channels had their spend cut"
+  if (pronoun == 1 && phrases[0].is(Kind::key) && phrases[0].span.plural && phrases[pronoun].is(Word::them) &&
+      phrases[pronoun].after(Word::have) && phrases[2].is(Kind::measure))
+    return true;
   const auto is_antecedent = [&](const Phrase& phrase) {
     const bool is_thing = phrase.is_noun() && !phrase.after_any({Word::which, Word::what}) && !governed;
     return phrase.is_filter() || is_thing ||
@@ -51,7 +59,7 @@ void take_retractions(Phrases& phrases, Draft& draft, const Context& context) {
   if (phrases.mentions(Word::whole)) draft.lifts.push_back(Expr::name(context.dataset.subject));
 }
 
-void take_pointers(Phrases& phrases, Draft& draft) {
+void take_pointers(Phrases& phrases, Draft& draft, const Context& context) {
   if (phrases[0].after_any({Word::conjunction, Word::only, Word::but}) || phrases.mentions(Word::also))
     draft.point(Pointer::weak, {});
   // "Now by fund" and "by fund now" move on; they do not mean today.
@@ -77,6 +85,11 @@ void take_pointers(Phrases& phrases, Draft& draft) {
   }
   for (std::size_t at = phrases.size(); at-- > 0;) {
     if (!phrases[at].is_any({Word::it, Word::them})) continue;
+    // "Who is her manager?" asks for no row whose level is Manager.
+    if (const Phrase& next = phrases[at + 1]; next.is(Kind::name) && next.attached() && !next.span.plural &&
+                                              at + 2 == phrases.size() && phrases[at].after(Word::be) &&
+                                              phrases.has(Word::who))
+      context.unsure();
     if (!has_antecedent(phrases, at))
       draft.point(phrases[at].is(Word::it) ? Pointer::it : Pointer::them, phrases[at].span);
     phrases[at].lead.push_back(Word::them);

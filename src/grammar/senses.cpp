@@ -116,8 +116,11 @@ void count_goods(Phrases& phrases, const Context& context) {
     return phrase.is_any({Word::count, Word::most, Word::fewest});
   });
   const Phrase& name = phrases[word + 1];
+  const std::size_t rows = phrases.find(Kind::rows);
+  const bool is_verb =
+      rows > word + 1 && !phrases[rows].span.plural && phrases[rows].after_any({Word::be, Word::have});
   if (!name.is(Kind::name) || !name.attached() || name.field == nullptr ||
-      !is_listed("goods", name.field->wording.label) || phrases.has(Kind::rows) ||
+      !is_listed("goods", name.field->wording.label) || (rows < phrases.size() && !is_verb) ||
       phrases.has(Kind::measure) || (phrases[word + 2].is(Kind::key) && phrases[word + 2].attached()))
     return;
   const auto is_quantity = [](const Field& field) {
@@ -127,6 +130,7 @@ void count_goods(Phrases& phrases, const Context& context) {
   const auto quantity = std::ranges::find_if(fields, is_quantity);
   if (quantity == fields.end()) return;
   if (std::ranges::count_if(fields, is_quantity) > 1) context.unsure();
+  if (is_verb) phrases.drop(rows);
   phrases[word + 1].lead.push_back(Word::preposition);
   phrases.insert(word + 1, measure_phrase(*quantity, {}));
 }

@@ -109,8 +109,10 @@ class TestJoiner {
 
   // "Positions over 10m" are compared by the measure that the question is about, or by size.
   void assume_subject() {
-    const std::size_t named = phrases_.find_if(
+    std::size_t named = phrases_.find_if(
         [](const Phrase& phrase) { return phrase.is(Kind::measure) && phrase.field != nullptr; });
+    // In "orders over 2,000 with no discount", the discount has a test of its own.
+    if (phrases_[named - 1].is_any({Word::negation, Word::missing})) named = phrases_.size();
     const Field* field = named < phrases_.size() ? phrases_[named].field
                                                  : context_.dataset.field(context_.dataset.size_measure);
     if (field == nullptr) context_.unread(phrases_[last_].span.text);

@@ -204,7 +204,8 @@ bool edits_last_question(const Reading& reading) {
   const bool widens =
       std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::all_time); });
   const auto is_no_operator = [](const Span& span) {
-    return span.ignorable() || span.is(Word::it) || (span.kind == Span::Kind::field && span.words.empty());
+    return span.ignorable() || span.is(Word::it) || span.is(Word::them) ||
+           (span.kind == Span::Kind::field && span.words.empty());
   };
   return widens || std::ranges::all_of(reading.spans, is_no_operator) || first->is(Word::more) ||
          (alone && (first->is(Word::highest) || first->is(Word::lowest)));

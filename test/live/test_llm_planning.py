@@ -175,6 +175,12 @@ def test_sql_that_fits_is_answered(shop, llm, question, sql, figure, warning):
     assert [warning in text for text in answer.provenance["warnings"]] == ([True] if warning else [])
 
 
+def test_sql_that_finds_no_rows_is_refused(shop, llm):
+    llm.will_say(written("SELECT id FROM orders WHERE amount < 0"))
+    answer = ask(shop, "which orders look odd")
+    assert (answer.status, answer.reason_code, answer.trace["llm_calls"]) == ("refused", "not_in_data", 1)
+
+
 def test_a_period_is_left_out_by_taking_another(shop, llm):
     llm.will_say(total("during(placed, '2023')"))
     answer = ask(shop, "total amount in 2023, not including 2024")
