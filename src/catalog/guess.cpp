@@ -126,6 +126,7 @@ Words short_forms(const Guess& guess) {
   if (guess.role == Role::time) {
     Words rest = words;
     while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
+    if (rest.size() > 1 && rest.front() == "date") rest.erase(rest.begin());  // "date added"
     const std::string event = join(rest, " ");
     // The bare noun will not do: "invoices" are not invoice dates.
     forms = paired_with("happened", event);
@@ -157,6 +158,11 @@ Words short_forms(const Guess& guess) {
     }
     if (head.ends_with("ed") && words.size() == 2 && is_listed("money", singular(words[0])))
       forms.push_back(words[0]);
+    if (words.size() == 2 && head == "quantity" && !is_listed("in store", but_last)) {
+      // "units produced", "scrap"
+      forms.push_back(but_last + " units");
+      if (but_last.ends_with("ed")) forms.insert(forms.end(), {"units " + but_last, "quantity " + but_last});
+    }
     if (words.size() > 1 && words.front() == "quantity") forms.push_back("units " + phrase(words, 1, 0));
   } else if (words.size() == 3 && words[1] == "of" && is_listed("kind", words[0])) {
     forms.push_back(words[0]);

@@ -8,8 +8,20 @@
 namespace fundqa {
 namespace {
 
+// Where loan_no is the primary key, a row is a loan, whatever the table is called.
+std::string thing_of_key(const Table& table) {
+  if (table.loaded || std::ranges::count_if(table.columns, &TableColumn::primary) != 1) return {};
+  const auto key = std::ranges::find_if(table.columns, &TableColumn::primary);
+  const Words words = column_names(table).at(static_cast<std::size_t>(key - table.columns.begin())).words;
+  constexpr std::size_t shortest_noun = 4;
+  const bool names_thing = words.size() == 2 && key->parent == 0 && words[0].size() >= shortest_noun &&
+                           is_listed("own key", words[1]) && !is_listed("record", words[0]);
+  return names_thing ? words[0] : "";
+}
+
 // "Transaction" for broker_transactions; "trade" for trade_confirmations, and "order" for order_lines.
 std::string what_rows_are(const Table& table, const Name& name) {
+  if (const std::string keyed = thing_of_key(table); contains(name.words, keyed)) return keyed;  // loan_book
   const std::string thing = recorded_thing(name);
   const auto is_a_column = [&](const Name& column) {
     return column.text() == thing || column.text() == thing + " name";
@@ -88,7 +100,11 @@ class Inference {
     if (initials.size() > 1 &&
         first([&](const Guess& guess) { return guess.name.written.front() == initials; }) != nullptr)
       synonyms.insert(synonyms.end(), {initials, initials + "s"});
-    for (const std::string& other : paired_with("alike", head_)) synonyms.push_back(plural(other));
+    for (const std::string& other : paired_with("alike", head_)) {
+      if (!is_taken(other) || !is_listed("has lines", other)) synonyms.push_back(plural(other));
+    }
+    if (const std::string keyed = thing_of_key(table_); !keyed.empty() && !is_taken(keyed))
+      synonyms.push_back(plural(keyed));
     json_["label"] = label;
     for (const std::string& synonym : synonyms) {
       const bool is_field =

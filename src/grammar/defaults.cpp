@@ -80,7 +80,10 @@ void use_count_and_size(Draft& draft, Context& context) {
   const bool counts_only =
       size == nullptr || !rolls_up(*size) || (draft.names_rows && !context.dataset.intents.empty());
   const bool one_figure = request.operation != Request::Operation::none || request.ranking.on;
-  if (draft.totals && counts_only && !request.tests.empty())
+  const auto is_of_another_figure = [&](const Test& test) {
+    return counts_only || (!test.figures.empty() && test.figures[0] != Expr::name(size->name));
+  };
+  if (draft.totals && std::ranges::any_of(request.tests, is_of_another_figure))
     context.unsure();  // "the sum of the losing lots"
   request.rows = false;
   if (counts_only || (one_figure && draft.names_rows)) {

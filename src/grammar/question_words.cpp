@@ -72,8 +72,8 @@ void take_when(Assembly& assembly, bool has_key) {
     return phrase.is_noun() || phrase.is(Kind::measure);
   }) < when;
   if (is_conjunction || has_key || !assembly.request.asked.empty()) return phrases.drop(when);
-  if (context.dataset.snapshots && phrases.size() == 2 &&
-      phrases.has(Kind::rows)) {  // "what date are the holdings as of?"
+  if (context.dataset.snapshots && phrases.size() == (phrases.has(Kind::rows) ? 2 : 1) &&
+      assembly.draft.pointer == Draft::Pointer::none) {  // "what date are the holdings as of?"
     phrases[when].kind = Kind::measure;
     phrases[when].expr = Expr::call("max", {Expr::name(context.dataset.time)});
     return;

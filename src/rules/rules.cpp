@@ -232,7 +232,9 @@ bool opens_with_a_verb(const std::vector<Span>& all) {
   const Span& first = spans[0];
   const NameMatch* name = first.kind == Span::Kind::name ? &first.names.front() : nullptr;
   const bool is_event =
-      name != nullptr ? name->inflected : first.kind == Span::Kind::field && first.field->is_temporal();
+      name != nullptr ? name->inflected
+                      : (first.kind == Span::Kind::field && first.field->is_temporal()) ||
+                            (first.condition != nullptr && first.condition->wording.label.ends_with("ed"));
   const bool is_kind = name != nullptr && name->field->priority >= telling_priority &&
                        name->field->name != name->dataset->subject;
   const bool has_object =

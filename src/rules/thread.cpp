@@ -32,9 +32,12 @@ bool changed_the_subject(const Turn& turn, const Reading& reading, const Context
   // After "how many of them were X?", "those" are the ones that were X.
   const auto says_them = [](const Span& span) { return span.is(Word::them); };
   if (std::ranges::any_of(spans, says_them) && std::ranges::any_of(reading.spans, says_them)) return true;
-  const auto edits = [](const Span& span) {
+  // "What about Zanzibar?" may be tried with another name, but "same for scrap" changed the figure.
+  const bool lacks_a_word = std::ranges::any_of(
+      spans, [](const Span& span) { return span.kind == Is::unknown && fold(span.text) == span.text; });
+  const auto edits = [&](const Span& span) {
     return span.is(Word::by) || span.is(Word::only) || span.is(Word::without) ||
-           (span.is(Word::same) && span.begin > 0);
+           (span.is(Word::same) && lacks_a_word);
   };
   // A second try at the same edit takes the place of the first.
   const auto is_dropped_edit = [&](const Span& span) {

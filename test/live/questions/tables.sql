@@ -65,4 +65,8 @@ SELECT date '2024-01-01' + n, (ARRAY['Harbour', 'Uptown'])[1 + n % 2], 'Guest ' 
        (ARRAY['Ann', 'Bo', 'Cy'])[1 + n % 3], (ARRAY['Lamp', 'Rug', 'Vase'])[1 + n % 3], 1 + n % 4, 5 + n * 71 % 200
 FROM generate_series(1, 90) n;
 
+CREATE TABLE loan_book (loan_no int PRIMARY KEY, origination_date date, branch text, outstanding_balance numeric);
+INSERT INTO loan_book
+SELECT n, date '2022-01-01' + 11 * n, (ARRAY['Harbour', 'Uptown'])[1 + n % 2], 100 * n FROM generate_series(1, 40) n;
+
 SELECT fundqa.register_schema('plain');
