@@ -52,6 +52,7 @@ class Inference {
     add_gains();
     add_gross_profit();
     name_lines();
+    name_mass();
     set("default_measure", first_of("merit", [](const Guess& guess) { return guess.role == Role::measure; }));
     return std::move(json_);
   }
@@ -172,6 +173,20 @@ class Inference {
     if (recorded_thing(name_).empty()) field(*key)["synonyms"].push_back(table_.dataset);
     json_["label"] = head_ + " lines";
     json_["synonyms"] = {"line items", head_ + " items"};
+  }
+
+  // In daily_generation, "generation" is the figure generation_mwh, and no row.
+  void name_mass() {
+    const Guess* mass = first([&](const Guess& guess) {
+      const Words& words = guess.name.words;
+      return guess.role == Role::measure && words.front() == head_ && contains(name_.words, head_) &&
+             (words.size() == 1 || (words.size() == 2 && !paired_with("unit", words[1]).empty()));
+    });
+    if (mass == nullptr) return;
+    for (const std::string& word : {head_, table_.dataset}) field(*mass)["synonyms"].push_back(word);
+    json_["label"] = "rows";
+    json_.erase("synonyms");
+    if (mass->adds) set("size_measure", mass);
   }
 
   void add_gains() {

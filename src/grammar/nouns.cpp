@@ -126,6 +126,10 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
   if (request.operation == Request::Operation::share && !request.ranking.on && !questioned && at > figure &&
       key.after_any({Word::be, Word::preposition}) && phrases.any(&Phrase::part, at))
     assembly.context.unsure();
+  // Nor does "what share of orders used a coupon?" for each coupon.
+  if (request.operation == Request::Operation::share && !questioned && at > figure &&
+      key.after(Word::article) && !key.after(Word::definite))
+    assembly.context.unsure();
   const bool wants_one_total =
       (assembly.draft.totals || assembly.draft.asks_amount) && !questioned && !request.ranking.on;
   if (at == assembly.asked && picked && wants_one_total && figure < at && key.span.plural &&
@@ -179,6 +183,11 @@ void place_rows(Assembly& assembly, std::size_t at) {
   const bool bare_figure = next.is(Kind::measure) && next.after(Word::preposition) &&
                            !next.after(Word::them) && !assembly.phrases[at + 2].listed();
   if (bare_figure && !request.ranking.on) assembly.context.unsure();
+  // "Which ETFs have I traded?" asks for the ETFs, and not for the trades.
+  if (const Phrase& kind = assembly.phrases[at - 1]; kind.is(Kind::name) && kind.span.plural &&
+                                                     kind.after(Word::which) && rows.after(Word::have) &&
+                                                     !assembly.context.dataset.snapshots)
+    assembly.context.unsure();
   request.rows = true;
   request.single_rows = request.single_rows || rows.span.is(Word::rows);
   set_limit_by_number(assembly, rows);

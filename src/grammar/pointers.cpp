@@ -10,9 +10,9 @@ using Pointer = Draft::Pointer;
 bool has_antecedent(const Phrases& phrases, std::size_t pronoun) {
   if (phrases[pronoun].is(Word::there)) return phrases.find(Kind::name) < pronoun;
   const bool governed = phrases[pronoun].after_any({Word::have, Word::preposition});
-  // "Which funds own it": the word for the rows is a verb here, and the pronoun its object.
-  if (pronoun == 2 && phrases[1].is(Kind::rows) && phrases[1].attached() && phrases[0].after(Word::which) &&
-      phrases[pronoun].attached())
+  // "Which funds own it", "who operates it": the noun is a verb here, and the pronoun its object.
+  if (pronoun == 2 && phrases[1].is_noun() && phrases[1].attached() &&
+      (phrases[0].after(Word::which) || phrases[0].is(Word::who)) && phrases[pronoun].attached())
     return false;
   // "Which channels had their spend cut"
   if (pronoun == 1 && phrases[0].is(Kind::key) && phrases[0].span.plural && phrases[pronoun].is(Word::them) &&

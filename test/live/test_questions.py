@@ -23,6 +23,7 @@ DATASETS = {
     "bonds": "bond_positions",
     "balances": "account_balances",
     "sales": "store_sales",
+    "power": "daily_generation",
     "loans": "loan_book",
 }
 QUALIFIERS = [

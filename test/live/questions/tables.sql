@@ -69,4 +69,9 @@ CREATE TABLE loan_book (loan_no int PRIMARY KEY, origination_date date, branch t
 INSERT INTO loan_book
 SELECT n, date '2022-01-01' + 11 * n, (ARRAY['Harbour', 'Uptown'])[1 + n % 2], 100 * n FROM generate_series(1, 40) n;
 
+CREATE TABLE daily_generation (reading_date date, plant_name text, operator text, generation_mwh numeric, revenue numeric);
+INSERT INTO daily_generation
+SELECT date '2024-01-01' + n / 2, (ARRAY['Ridge', 'Delta'])[1 + n % 2], (ARRAY['Volta', 'Ohm'])[1 + n % 2], 10 + n, 900 - n
+FROM generate_series(0, 39) n;
+
 SELECT fundqa.register_schema('plain');
