@@ -25,6 +25,7 @@ void PlanWriter::settle_series() {
                            [](const Key& key) { return key.is_time() && !parse_grain(key.expr.text); })) &&
       !has_key(context_.time_key("day").expr);
   if (request_.streak.on) {
+    if (having_.empty()) context_.unsure();
     const Expr length = named(Expr::call("streak", {joined("and", having_)}), "streak");
     having_ = {binary(request_.streak.comparison, length, Expr::number(request_.streak.length))};
     tested_ = {length};
