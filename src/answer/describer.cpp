@@ -17,12 +17,6 @@ int arithmetic_level(const Expr& expr) {
   return expr.is_call("*") || expr.is_call("/") ? 2 : 3;
 }
 
-// That a missing figure counts as zero goes without saying.
-const Expr& without_zero_default(const Expr& expr) {
-  const bool has_one = expr.is_call("coalesce") && expr.args.size() == 2 && expr.args[1] == Expr::number("0");
-  return has_one ? expr.args[0] : expr;
-}
-
 bool is_for_period(const Expr& expr) { return expr.is_call("filter") && expr.args[1].is_call("during"); }
 
 std::string initials_of(const Function& indicator) {
@@ -33,6 +27,11 @@ std::string initials_of(const Function& indicator) {
 }
 
 }  // namespace
+
+const Expr& without_zero_default(const Expr& expr) {
+  const bool has_one = expr.is_call("coalesce") && expr.args.size() == 2 && expr.args[1] == Expr::number("0");
+  return has_one ? expr.args[0] : expr;
+}
 
 std::string Describer::column_words(std::size_t column, std::size_t step) const {
   const Step& own = view_.step(step);

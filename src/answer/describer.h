@@ -88,4 +88,7 @@ std::optional<std::size_t> shortest_streak(const Expr& test);
 // The texts of `x = 'a'` or `x in ('a', 'b')`; empty for any other condition.
 std::vector<std::string> named_values(const Expr& test);
 
+// That a missing figure counts as zero goes without saying.
+const Expr& without_zero_default(const Expr& expr);
+
 }  // namespace fundqa

@@ -56,9 +56,10 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
   }
   if (test.is_call("not")) return test_words(test.args[0], step, voice, !negated);
   // What is 0 or missing is said to be lacking.
-  if (test.is_call("=") && test.args[1] == Expr::number("0") && test.args[0].is_call("coalesce") &&
-      test.args[0].args.back() == test.args[1] && test.args[0].args.size() == 2 && !negated)
-    return test_words(Expr::call("is_null", {test.args[0].args[0]}), step, voice);
+  if (test.is_call("=") && test.args[1] == Expr::number("0") && !negated) {
+    const Expr& figure = without_zero_default(test.args[0]);
+    if (figure != test.args[0]) return test_words(Expr::call("is_null", {figure}), step, voice);
+  }
   if (test.is_call("in") || (test.kind == Expr::Kind::call && opposite_comparisons().contains(test.text))) {
     return comparison_words(test, step, voice, negated);
   }

@@ -16,9 +16,6 @@ void append_all(std::vector<std::string>& to, const std::vector<std::string>& mo
 
 bool is_a_count(const Term* aggregate) { return aggregate->text.starts_with("count"); }
 
-// Each row is one employee or product, so neither "all names" nor "all dates" is a default worth telling.
-bool lists_things(const Dataset& dataset) { return contains(dataset.item, dataset.subject); }
-
 // Whether the value says what it is, as "Product 3" does.
 bool names_its_kind(const std::string& value, const std::string& label) {
   const std::vector<std::string> words = words_of(value);
@@ -212,7 +209,7 @@ void Setting::add_subject_default(std::size_t table_step) {
   const Query& query = view_.query(table_step);
   const Field* subject = query.dataset->field(query.dataset->subject);
   if (subject == nullptr || !query.dataset->series.empty() || !query.grouped || names_one_row_) return;
-  if (lists_things(*query.dataset)) return;
+  if (query.dataset->lists_things()) return;  // "all names" is no default worth telling
   if (mentions([&](const Expr& part, std::size_t) { return part == Expr::name(subject->name); })) return;
   subject_default_ = book_.say("scope.all", {book_.plural(book_.label(*subject))});
 }
@@ -253,7 +250,7 @@ void Setting::add_time_default(std::size_t table_step) {
     }
     return;
   }
-  if (lists_things(*table.dataset)) return;
+  if (table.dataset->lists_things()) return;  // "all dates" is no default worth telling
   const bool has_period = mentions([](const Expr& part, std::size_t) { return part.is_call("during"); });
   const std::vector<const Term*> figures = own.aggregates();
   const auto is_over_dates = [](const Term* figure) { return figure->is_numeric() && !is_a_count(figure); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -169,6 +170,9 @@ struct Dataset {
     }
     return nullptr;
   }
+
+  // Whether each row is one employee or product, and not something that happened to one.
+  [[nodiscard]] bool lists_things() const { return std::ranges::find(item, subject) != item.end(); }
 
   // What to add to a time to land in the calendar day that it belongs to.
   [[nodiscard]] int day_shift_minutes() const {

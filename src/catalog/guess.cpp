@@ -159,7 +159,7 @@ Words short_forms(const Guess& guess) {
     if (head.ends_with("ed") && words.size() == 2 && is_listed("money", singular(words[0])))
       forms.push_back(words[0]);
     if (words.size() == 2 && head == "quantity" && !is_listed("in store", but_last)) {
-      // "units produced", "scrap"
+      // "units produced", "scrap units"
       forms.push_back(but_last + " units");
       if (but_last.ends_with("ed")) forms.insert(forms.end(), {"units " + but_last, "quantity " + but_last});
     }

@@ -232,13 +232,11 @@ class Inference {
       return;
     }
     Words words = paired_with("size word", head_);
-    for (const Guess& guess : guesses_) {
-      const Words more = size->name.ends_in("money") && guess.role == Role::dimension
-                             ? paired_with("size word beside", guess.label)
-                             : Words{};
-      for (const std::string& word : more) add_once(words, word);
-    }
     if (size->name.ends_in("money")) {
+      for (const Guess& guess : guesses_) {
+        if (guess.role != Role::dimension) continue;
+        for (const std::string& word : paired_with("size word beside", guess.label)) add_once(words, word);
+      }
       Words nouns = paired_with("alike", head_);
       nouns.push_back(head_);
       for (const std::string& noun : nouns) {

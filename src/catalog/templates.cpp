@@ -173,8 +173,8 @@ std::string guess_series(const Table& table, const Json& definition) {
 bool dates_single_rows(const Table& table, const Json& inferred) {
   const std::string time = inferred.value("time", "");
   if (time.empty() || inferred.contains("snapshots") || table.has_trait(time, "panel")) return false;
-  const Name name{{}, words_of(inferred.at("fields").at(time).at("label").get<std::string>())};
-  return table.has_trait(time, "scattered") || name.has("event time");
+  return table.has_trait(time, "scattered") ||
+         label_has(inferred.at("fields").at(time).at("label").get<std::string>(), "event time");
 }
 
 }  // namespace

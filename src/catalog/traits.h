@@ -14,8 +14,10 @@ namespace fundqa {
 //   hundred in all          numbers that add up to about 100
 //   up to a hundred         numbers of which the largest lies between 1 and 100
 //   prose                   free text, in which no name is looked for
+//   gaps                    of a text column: some rows have no value
 //   repeats                 a third or more of the texts are repeats
 //   countries, us_states    mostly the codes or names of places
+//   scattered               of a time column: many dates, with fewer than four rows on each on average
 //   panel                   of a time column: nearly the same things come back on each date, once each
 //
 // A relation that cannot be read just now has no traits.

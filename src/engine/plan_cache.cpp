@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/table.h"
 #include "engine/stored_plan.h"
 #include "llm/codec.h"
 #include "llm/credentials.h"
@@ -34,7 +35,7 @@ std::string circumstances(const LlmContext& context) {
   const Rows definitions = context.database.query_definitions(
       "SELECT string_agg(definition::text, '' ORDER BY name) FROM fundqa.definitions "
       "WHERE relation = ANY ($1::oid[])",
-      {"{" + join(oids, ",") + "}"});
+      {array_text(oids)});
   return sha256_hex(json_text(parts) + definitions.single().value_or(""));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/table.h"
 #include "compile/compile.h"
 #include "engine/stored_plan.h"
 #include "llm/codec.h"
@@ -61,7 +62,7 @@ void approve(const LlmContext& context, const std::string& question, const Json&
     throw Error("22023", "cannot approve a question that would be refused", refusal.what());
   }
   if (oids.empty()) throw Error("22023", "cannot approve a plan that reads no table");
-  const std::string relations = "{" + join(oids, ",") + "}";
+  const std::string relations = array_text(oids);
   const Cell is_owner =
       context.database
           .query("SELECT bool_and(pg_has_role(relowner, 'USAGE')) FROM pg_class WHERE oid = ANY ($1::oid[])",

@@ -245,7 +245,7 @@ void join_weighted_average(Phrases& phrases, const Context& context) {
   if (!phrases.consume(Word::average)) context.unsure();
   Phrase& measure = phrases[phrases.find(Kind::measure)];
   if (measure.field == nullptr || measure.field->formula) context.unsure();
-  const Expr known = Expr::call("not", {Expr::call("is_null", {measure.expr})});
+  const Expr known = is_given(measure.expr);
   measure.expr = binary("/", Expr::call("sum", {binary("*", weight.expr, measure.expr)}),
                         binary("filter", weight.expr, known));
   measure.field = nullptr;

@@ -114,15 +114,12 @@ bool is_spare_verb(const Phrases& phrases, std::size_t at, const Dataset& datase
     return phrase.field != nullptr && phrase.field->role == Role::measure;
   };
   const auto is_in_store = [&](const Phrase& phrase) {
-    return is_amount(phrase) && Name{{}, words_of(phrase.field->wording.label)}.has("in store");
+    return is_amount(phrase) && label_has(phrase.field->wording.label, "in store");
   };
   if (!light && phrases.any(is_in_store)) return false;  // "units sold" are not those in stock
   const bool has_object = (next.is(Kind::name) && next.attached()) || (at > 0 && is_count(next.expr));
   // "How many mugs did we sell" may count units, and not rows.
-  const auto names_event = [](const Phrase& phrase) {
-    return phrase.names_kind && phrase.field->priority >= telling_priority;
-  };
-  return light || has_object || phrases.any(is_amount) || phrases.any(names_event);
+  return light || has_object || phrases.any(is_amount) || phrases.any(&Phrase::names_kind_of_event);
 }
 
 void place_word(Assembly& assembly, std::size_t at) {

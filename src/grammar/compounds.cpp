@@ -157,7 +157,7 @@ void join_events(Phrases& phrases, const Context& context) {
   Phrase test;
   test.kind = Kind::test;
   test.on_rows = true;
-  test.expr = Expr::call("not", {Expr::call("is_null", {event.expr})});
+  test.expr = is_given(event.expr);
   if (!dates_matter) test.lead = std::exchange(phrases[at].lead, {});
   phrases.insert(dates_matter ? phrases.size() : at, test);
 }

@@ -104,6 +104,8 @@ Expr binary(const std::string& function, Expr left, Expr right) {
   return Expr::call(function, {std::move(left), std::move(right)});
 }
 
+Expr is_given(Expr value) { return Expr::call("not", {Expr::call("is_null", {std::move(value)})}); }
+
 Expr rows_that(const Expr& test) { return binary("filter", Expr::call("count"), test); }
 
 Expr percentage(Expr part, Expr whole) {

@@ -90,6 +90,7 @@ bool rolls_up(const Field& field);
 
 Expr binary(const std::string& function, Expr left, Expr right);
 Expr percentage(Expr part, Expr whole);
+Expr is_given(Expr value);         // not null
 Expr rows_that(const Expr& test);  // their count
 
 }  // namespace fundqa::grammar

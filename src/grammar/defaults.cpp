@@ -256,12 +256,11 @@ void default_ranking(Draft& draft, Context& context) {
     if (draft.ranks_unnamed && draft.names_nothing)
       context.unsure();  // "the lowest it got": the price, or the change?
     request.asked = {context.time_key("day")};
-  } else if (ranks_rows_within ||
-             (!context.dataset.item.empty() &&
-              (!request.selections.empty() ||
-               (request.ranking.limit > 1 &&
-                (context.dataset.subject.empty() || contains(context.dataset.item, context.dataset.subject) ||
-                 !context.dataset.snapshots))))) {
+  } else if (ranks_rows_within || (!context.dataset.item.empty() &&
+                                   (!request.selections.empty() ||
+                                    (request.ranking.limit > 1 &&
+                                     (context.dataset.subject.empty() || context.dataset.lists_things() ||
+                                      !context.dataset.snapshots))))) {
     request.rows = true;
   } else {
     context.unsure();
@@ -290,7 +289,7 @@ void refuse_unnamed_date(const Draft& draft, const Context& context) {
   const Field* time = dataset.field(dataset.time);
   const bool uses_time = !draft.request.periods.empty() || time_key_of(draft.request) != nullptr;
   if (uses_time && !draft.names_date && !draft.follows_up && !dataset.snapshots && time != nullptr &&
-      contains(dataset.item, dataset.subject) && Name{{}, words_of(time->wording.label)}.has("joining"))
+      dataset.lists_things() && label_has(time->wording.label, "joining"))
     context.unsure();
 }
 

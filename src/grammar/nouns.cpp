@@ -122,14 +122,12 @@ void place_asked_key(Assembly& assembly, std::size_t at, bool picked) {
     if (!questioned && adds_up && key.span.plural && key.after(Word::preposition)) return;
     if (questioned && key.is_grain() && !key.span.plural && !key.after(Word::list)) pick_by_extreme(assembly);
   }
-  // "What share of visits were patients over 65?" wants no figure for each patient.
-  if (request.operation == Request::Operation::share && !request.ranking.on && !questioned && at > figure &&
-      key.after_any({Word::be, Word::preposition}) && phrases.any(&Phrase::part, at))
-    assembly.context.unsure();
-  // Nor does "what share of orders used a coupon?" for each coupon.
-  if (request.operation == Request::Operation::share && !questioned && at > figure &&
-      key.after(Word::article) && !key.after(Word::definite))
-    assembly.context.unsure();
+  // "What share of visits were patients over 65?" and "...of orders used a coupon?" want no figure for each.
+  if (request.operation == Request::Operation::share && !questioned && at > figure) {
+    const bool leads_part =
+        !request.ranking.on && key.after_any({Word::be, Word::preposition}) && phrases.any(&Phrase::part, at);
+    if (leads_part || (key.after(Word::article) && !key.after(Word::definite))) assembly.context.unsure();
+  }
   const bool wants_one_total =
       (assembly.draft.totals || assembly.draft.asks_amount) && !questioned && !request.ranking.on;
   if (at == assembly.asked && picked && wants_one_total && figure < at && key.span.plural &&

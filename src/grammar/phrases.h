@@ -57,6 +57,7 @@ struct Phrase {
   [[nodiscard]] bool is_date() const { return is(Kind::key) && field != nullptr && field->is_temporal(); }
   [[nodiscard]] bool is_grain() const { return is(Kind::key) && expr.kind == Expr::Kind::call; }
   [[nodiscard]] bool is_adverb() const { return is_grain() && span.is(Word::adverb); }
+  [[nodiscard]] bool names_kind_of_event() const { return names_kind && field->priority >= telling_priority; }
   [[nodiscard]] Key key() const { return {expr, identity, span.kind == Span::Kind::rows}; }
 };
 

@@ -133,8 +133,7 @@ void PlanWriter::leave_out_nameless() {
                             contains(dataset_.item, field->name) || field->name == dataset_.series ||
                             (field->name == dataset_.subject && !dataset_.intents.empty());
   if (always_named) return;
-  add_once(request_.operation == Operation::share ? having_ : step_.where,
-           Expr::call("not", {Expr::call("is_null", {key})}));
+  add_once(request_.operation == Operation::share ? having_ : step_.where, is_given(key));
 }
 
 void PlanWriter::group() {

@@ -50,7 +50,7 @@ void PlanWriter::apply_filters() {
   const Field* thing =
       has_absence && request_.asked.size() == 1 ? context_.field_of(request_.asked[0].expr) : nullptr;
   if (thing != nullptr && thing->priority < telling_priority && !dataset_.snapshots)
-    step_.where.push_back(Expr::call("not", {Expr::call("is_null", {request_.asked[0].expr})}));
+    step_.where.push_back(is_given(request_.asked[0].expr));
   if (!wanted.empty()) having_.insert(having_.begin(), has_rows(joined("and", wanted)));
   const bool only_picks =
       std::ranges::all_of(figures_, [](const Expr& figure) { return figure.is_call("count_distinct"); });

@@ -17,7 +17,7 @@ bool has_free_key(const Phrases& phrases) {
 // Of a ticket, "who" may be its customer or its agent.
 void ask_which_person(const Phrases& phrases, std::size_t who, const Field& subject, const Context& context) {
   const Dataset& dataset = context.dataset;
-  if (contains(dataset.item, subject.name) || subject.priority >= telling_priority) return;
+  if (dataset.lists_things() || subject.priority >= telling_priority) return;
   std::vector<std::string> people = {context.label(subject)};
   const auto offer = [&](const std::string& label) {
     const Words words = words_of(label);
@@ -103,12 +103,9 @@ void take_now(Assembly& assembly) {
   phrases.consume(Word::at_end);
   if (!phrases.consume(Word::now) || is_state || phrases.has(Kind::period)) return;
   if (assembly.draft.pointer != Draft::Pointer::none || context.dataset.time.empty()) return;
-  const auto names_event = [](const Phrase& phrase) {
-    return phrase.names_kind && phrase.field->priority >= telling_priority;
-  };
   if (context.is_series()) {
     assembly.request.periods = {Period::relative(Grain::day, 0)};
-  } else if (!phrases.any(&Phrase::is_filter) || phrases.any(names_event)) {
+  } else if (!phrases.any(&Phrase::is_filter) || phrases.any(&Phrase::names_kind_of_event)) {
     context.unsure();  // "currently overdue" is as good as "overdue", but "current staff" are not all staff
   }
 }

@@ -124,7 +124,7 @@ void count_goods(Phrases& phrases, const Context& context) {
       phrases.has(Kind::measure) || (phrases[word + 2].is(Kind::key) && phrases[word + 2].attached()))
     return;
   const auto is_quantity = [](const Field& field) {
-    return field.role == Role::measure && Name{{}, words_of(field.wording.label)}.has("quantity");
+    return field.role == Role::measure && label_has(field.wording.label, "quantity");
   };
   const std::vector<Field>& fields = context.dataset.fields;
   const auto quantity = std::ranges::find_if(fields, is_quantity);

@@ -130,8 +130,8 @@ class Segmenter {
         match.count == 1 && span.kind == Kind::word && span.is(Word::verb) && !span.is(Word::light);
     std::optional<Match> found = unknown || like_a_code ? names.near_name(match.first) : std::nullopt;
     // "Market" is a word of "market value" before it is one of a custodian's name.
-    const std::string typed = sentence_.typed(match.first, 1);
-    if (found && found->count == 1 && uses_word(*dataset_, typed, catalog_)) found.reset();
+    if (found && found->count == 1 && uses_word(*dataset_, sentence_.typed(match.first, 1), catalog_))
+      found.reset();
     if (found && like_a_code && found->span.names[0].field != next) found.reset();
     if ((unknown || is_verb) && (!found || found->span.names[0].way == NameMatch::Way::typo)) {
       if (auto form = names.inflected_name(match.first)) found = std::move(form);
@@ -165,11 +165,9 @@ class Segmenter {
       case Kind::word:
         return Claim::filler;
       case Kind::rows:
-        // "Claimed" may be a word for a figure of claims.
-        if (!term.exact && sentence_[term.match.end() - 1].text.ends_with("ed") &&
-            !sentence_.has_entry(term.match.first, term.match.count))
-          return Claim::period;
         if (!term.exact && sentence_.has_entry(term.match.first, term.match.count)) return Claim::stem;
+        // "Claimed" may be a word for a figure of claims.
+        if (!term.exact && sentence_[term.match.end() - 1].text.ends_with("ed")) return Claim::period;
         return own ? Claim::rows : Claim::related_rows;
       default:
         break;
