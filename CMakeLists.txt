@@ -24,8 +24,7 @@ find_package(OpenSSL REQUIRED)
 function(unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${FUNDQA_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    string(REGEX REPLACE "^(.*/)?(src|test/unit|test)/([^/]+)/.*" "\\3" group ${source})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
@@ -36,7 +35,7 @@ add_custom_command(
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/embed ${PROJECT_SOURCE_DIR}/data > embedded.cpp
   DEPENDS scripts/embed ${data_files})
 
-file(GLOB core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "^src/pg/")
 add_library(core STATIC ${core_sources} embedded.cpp)
 target_include_directories(core PUBLIC src)

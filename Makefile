@@ -23,8 +23,8 @@ ifeq ($(UNITY),1)
 CORE_OBJS := $(CORE_FOLDERS:%=$(BUILD)/unity/%.o)
 PG_OBJS := $(BUILD)/unity/pg$(PG_MAJOR).o
 else
-CORE_OBJS := $(patsubst src/%.cpp,$(BUILD)/core/%.o,$(wildcard $(CORE_FOLDERS:%=src/%/*.cpp)))
-PG_OBJS := $(patsubst src/pg/%.cpp,$(BUILD)/pg$(PG_MAJOR)/%.o,$(wildcard src/pg/*.cpp))
+CORE_OBJS := $(patsubst src/%.cpp,$(BUILD)/core/%.o,$(sort $(shell find $(CORE_FOLDERS:%=src/%) -name '*.cpp')))
+PG_OBJS := $(patsubst src/pg/%.cpp,$(BUILD)/pg$(PG_MAJOR)/%.o,$(wildcard src/pg/*/*.cpp))
 endif
 
 MODULE_big = fundqa
@@ -80,7 +80,7 @@ $(BUILD)/unity/%.o: $(BUILD)/unity/%.cpp $(PRECOMPILED)
 $(BUILD)/unity/pg$(PG_MAJOR).o: $(BUILD)/unity/pg.cpp $(PRECOMPILED)
 	$(COMPILE_CXX) $(PG_INCLUDES)
 
-$(BUILD)/embedded.cpp: scripts/embed $(wildcard data/* data/*/*)
+$(BUILD)/embedded.cpp: scripts/embed $(shell find data)
 	@mkdir -p $(@D)
 	scripts/embed data > $@
 

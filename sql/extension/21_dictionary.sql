@@ -1,4 +1,4 @@
--- The names of large tables, by their words: see src/catalog/dictionary.h
+-- The names of large tables, by their words: see src/catalog/names/dictionary.h
 
 CREATE TABLE fundqa.dictionary (
     relation regclass NOT NULL,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "answer/setting.h"
+#include "answer/row_scope.h"
 
 namespace fundqa {
 namespace {
@@ -46,17 +46,17 @@ void require_figures(const Describer& describer) {
   if (!is_null && !is_absent) return;
 
   const Phrasebook& book = describer.book();
-  const Setting setting(describer, last);
+  const RowScope scope(describer, last);
   if ((no_rows_read || rows.cells.empty()) && !step.from.empty()) {
     throw Refusal(Reason::not_in_data,
-                  book.say("answer.none", {setting.rows_called(describer.source_noun(last).many)}));
+                  book.say("answer.none", {scope.rows_called(describer.source_noun(last).many)}));
   }
   const Term& figure = query.columns[wanted[0]].term;
   std::string form = "refused.missing";
   if (figure.any([](const Term& term) { return term.is_scalar("/"); })) form = "refused.missing_or_zero";
   if (figure.any(std::mem_fn(&Term::is_history_window))) form = "refused.too_little_history";
   throw Refusal(Reason::not_in_data,
-                book.say(form, {describer.column_words(wanted[0], last), setting.of_figure()}));
+                book.say(form, {describer.column_words(wanted[0], last), scope.of_figure()}));
 }
 
 void require_figures(const Rows& rows, const std::vector<std::size_t>& numbers, const Phrasebook& book) {

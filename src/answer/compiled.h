@@ -3,8 +3,8 @@
 #include <string>
 
 #include "base/json.h"
-#include "compile/probes.h"
-#include "plan/check.h"
+#include "check/check.h"
+#include "compile/evidence_columns.h"
 
 namespace fundqa {
 
@@ -13,7 +13,7 @@ struct CompiledPlan {
   CompiledPlan(CheckedPlan plan, Catalog& catalog);
 
   CheckedPlan checked;
-  ProbedSql probed;
+  EvidenceSql with_evidence;
   Json json;
   std::string sql;         // these two are for a result that is not cut
   std::string source_sql;  //

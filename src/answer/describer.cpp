@@ -1,10 +1,10 @@
-// Words for figures and nouns. describer_tests.cpp has those for conditions.
+// Words for figures and nouns. describer_conditions.cpp has those for conditions.
 #include "answer/describer.h"
 
 #include <algorithm>
 #include <array>
 
-#include "answer/setting.h"
+#include "answer/row_scope.h"
 #include "answer/units.h"
 #include "base/text.h"
 #include "plan/functions.h"
@@ -47,7 +47,7 @@ std::string Describer::figure_words(const std::string& step_name, const std::str
   const std::size_t step = view_.find_step(step_name).value();
   if (const std::optional<Fact> fact = fact_read_by(view_.step(step), catalog_)) return fact_words(*fact);
   const Output* output = view_.output(step, column);
-  return spaced({output == nullptr ? column : words(output->expr, step), Setting(*this, step).of_figure()});
+  return spaced({output == nullptr ? column : words(output->expr, step), RowScope(*this, step).of_figure()});
 }
 
 bool Describer::has_said_too_much() const {
@@ -108,8 +108,8 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
 // A figure, or a noun for rows, with the condition of a filter().
 std::string Describer::limited(const std::string& words, const Expr& test, std::size_t step,
                                bool are_rows) const {
-  const Setting setting(*this, step, test);
-  return are_rows ? setting.rows_called(words) : spaced({words, setting.of_figure()});
+  const RowScope scope(*this, step, test);
+  return are_rows ? scope.rows_called(words) : spaced({words, scope.of_figure()});
 }
 
 std::string Describer::arithmetic_words(const Expr& call, std::size_t step) const {

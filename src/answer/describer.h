@@ -7,7 +7,7 @@
 
 #include "answer/evidence.h"
 #include "answer/plan_view.h"
-#include "plan/phrasebook.h"
+#include "check/phrasebook.h"
 
 namespace fundqa {
 
@@ -68,7 +68,7 @@ class Describer {
   [[nodiscard]] Date now_for(const Expr& during, std::size_t step) const;
   [[nodiscard]] Noun key_noun(const Expr& key, std::size_t step) const;
 
-  // In describer_tests.cpp.
+  // In describer_conditions.cpp.
   [[nodiscard]] std::string stated(const std::string& subject, const std::string& predicate, Voice voice,
                                    bool negated) const;
   [[nodiscard]] std::string comparison_words(const Expr& test, std::size_t step, Voice voice,

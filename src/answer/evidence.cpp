@@ -5,7 +5,7 @@
 
 #include "base/decimal.h"
 #include "base/text.h"
-#include "compile/probes.h"
+#include "compile/evidence_columns.h"
 #include "compile/term_sql.h"
 
 namespace fundqa {
@@ -20,68 +20,72 @@ void add_ids(std::vector<Json>& ids, const std::string& cell, Column::Kind kind)
   }
 }
 
-void read_probe(Evidence& evidence, const Probe& probe, const std::string& cell, Column::Kind kind) {
-  StepEvidence& step = evidence.steps[probe.step];
-  switch (probe.kind) {
-    case Probe::Kind::rows:
+void read_probe(Evidence& evidence, const EvidenceColumn& evidence_column, const std::string& cell,
+                Column::Kind kind) {
+  StepEvidence& step = evidence.steps[evidence_column.step];
+  switch (evidence_column.kind) {
+    case EvidenceColumn::Kind::rows:
       step.rows += std::stoull(cell);
       break;
-    case Probe::Kind::first_day:
+    case EvidenceColumn::Kind::first_day:
       if (const std::optional<Date> day = parse_date(cell))
         step.days.first = std::min(*day, step.days.first.value_or(*day));
       break;
-    case Probe::Kind::last_day:
+    case EvidenceColumn::Kind::last_day:
       step.days.last = std::max(step.days.last, parse_date(cell));
       break;
-    case Probe::Kind::ids:
+    case EvidenceColumn::Kind::ids:
       add_ids(step.ids, cell, kind);
       break;
-    case Probe::Kind::largest_share:
+    case EvidenceColumn::Kind::largest_share:
       evidence.largest_share = cell;
       break;
-    case Probe::Kind::blanks:
+    case EvidenceColumn::Kind::blanks:
       evidence.blanks = std::stoull(cell);
       break;
-    case Probe::Kind::tie:
+    case EvidenceColumn::Kind::tie:
       evidence.tie = evidence.tie || cell == "true";
       break;
-    case Probe::Kind::sort_key:
-    case Probe::Kind::operand:
+    case EvidenceColumn::Kind::sort_key:
+    case EvidenceColumn::Kind::operand:
       break;
   }
 }
 
-void read_probes(Evidence& evidence, const Rows& rows, const std::vector<Probe>& probes,
+void read_probes(Evidence& evidence, const Rows& rows, const std::vector<EvidenceColumn>& evidence_columns,
                  const CheckedPlan& checked) {
-  const std::size_t first = rows.columns.size() - probes.size();
+  const std::size_t first = rows.columns.size() - evidence_columns.size();
   evidence.steps.assign(checked.queries().size(), {});
-  for (std::size_t at = 0; at < probes.size(); ++at) {
-    const Probe& probe = probes[at];
+  for (std::size_t at = 0; at < evidence_columns.size(); ++at) {
+    const EvidenceColumn& evidence_column = evidence_columns[at];
     for (const std::vector<Cell>& row : rows.cells) {
       const Cell& cell = row[first + at];
-      if (probe.kind == Probe::Kind::operand)
-        evidence.operands[{checked.queries()[probe.step].name, probe.column}] = cell;
-      if (cell) read_probe(evidence, probe, *cell, rows.columns[first + at].kind);
-      if (!probe.per_row) break;
+      if (evidence_column.kind == EvidenceColumn::Kind::operand)
+        evidence.operands[{checked.queries()[evidence_column.step].name, evidence_column.column}] = cell;
+      if (cell) read_probe(evidence, evidence_column, *cell, rows.columns[first + at].kind);
+      if (!evidence_column.per_row) break;
     }
   }
 }
 
 // Takes off the row beyond the limit, and says whether it ranks as the last within it does.
-bool drop_runner_up(Rows& rows, const std::vector<Probe>& probes, std::size_t limit) {
-  const auto is_sort_key = [](const Probe& probe) { return probe.kind == Probe::Kind::sort_key; };
-  if (rows.cells.size() <= limit || std::ranges::none_of(probes, is_sort_key)) return false;
+bool drop_runner_up(Rows& rows, const std::vector<EvidenceColumn>& evidence_columns, std::size_t limit) {
+  const auto is_sort_key = [](const EvidenceColumn& evidence_column) {
+    return evidence_column.kind == EvidenceColumn::Kind::sort_key;
+  };
+  if (rows.cells.size() <= limit || std::ranges::none_of(evidence_columns, is_sort_key)) return false;
   bool tie = true;
-  for (std::size_t at = 0; at < probes.size(); ++at) {
-    const std::size_t column = rows.columns.size() - probes.size() + at;
+  for (std::size_t at = 0; at < evidence_columns.size(); ++at) {
+    const std::size_t column = rows.columns.size() - evidence_columns.size() + at;
     const auto plain = [&](std::size_t row) { return without_padding(rows.cells[row][column].value_or("")); };
-    tie = tie && (!is_sort_key(probes[at]) || plain(limit - 1) == plain(limit));
+    tie = tie && (!is_sort_key(evidence_columns[at]) || plain(limit - 1) == plain(limit));
   }
   rows.cells.resize(limit);
   return tie;
 }
 
-// Where a whole table was read, or one that holds a single date, its probes leave the dates to the catalog.
+// Where a whole table was read, or one that holds a single date, its evidence columns leave the dates to the
+// catalog.
 void add_dates_of_whole_tables(Evidence& evidence, const CheckedPlan& checked, Catalog& catalog) {
   for (std::size_t at = 0; at < evidence.steps.size(); ++at) {
     const Query& query = checked.queries()[at];
@@ -118,7 +122,7 @@ Evidence gather_evidence(const CompiledPlan& compiled, const Execution& executio
     readable.push_back({dataset->oid, dataset->hidden_columns});
   const Query& last = checked.queries().back();
   const std::size_t max_rows = execution.settings.max_rows;
-  const ProbedSql& probed = compiled.probed;
+  const EvidenceSql& with_evidence = compiled.with_evidence;
 
   Evidence evidence;
   // On a small table planning is half the work; on a large one a plan should follow the data and the
@@ -126,21 +130,25 @@ Evidence gather_evidence(const CompiledPlan& compiled, const Execution& executio
   const bool all_small = std::ranges::all_of(
       datasets_of(checked), [](const Dataset* dataset) { return dataset->cacheable && is_small(*dataset); });
   const auto run = all_small ? &Database::run_guarded_often : &Database::run_guarded;
-  Rows& rows = evidence.rows = (execution.database.*run)(probed.sql, readable, max_rows + 1).rows;
-  evidence.tie =
-      drop_runner_up(rows, probed.probes, last.limit.value_or(std::numeric_limits<std::size_t>::max()));
+  Rows& rows = evidence.rows = (execution.database.*run)(with_evidence.sql, readable, max_rows + 1).rows;
+  evidence.tie = drop_runner_up(rows, with_evidence.evidence_columns,
+                                last.limit.value_or(std::numeric_limits<std::size_t>::max()));
   rows.truncated = rows.cells.size() > max_rows;
   if (rows.truncated) rows.cells.resize(max_rows);
 
-  const bool has_per_row = std::ranges::any_of(
-      probed.probes, [](const Probe& probe) { return probe.per_row && probe.kind == Probe::Kind::rows; });
+  const bool has_per_row =
+      std::ranges::any_of(with_evidence.evidence_columns, [](const EvidenceColumn& evidence_column) {
+        return evidence_column.per_row && evidence_column.kind == EvidenceColumn::Kind::rows;
+      });
   const bool missed_groups = rows.truncated && has_per_row && last.grouped;
-  const bool had_no_carrier = rows.cells.empty() && !std::ranges::all_of(probed.probes, &Probe::per_row);
+  const bool had_no_carrier =
+      rows.cells.empty() && !std::ranges::all_of(with_evidence.evidence_columns, &EvidenceColumn::per_row);
   if (missed_groups || had_no_carrier) {
-    const ProbedSql alone = compile_probes_alone(checked, execution.catalog);
-    read_probes(evidence, execution.database.run_guarded(alone.sql, readable, 1).rows, alone.probes, checked);
+    const EvidenceSql alone = compile_evidence_alone(checked, execution.catalog);
+    read_probes(evidence, execution.database.run_guarded(alone.sql, readable, 1).rows, alone.evidence_columns,
+                checked);
   } else {
-    read_probes(evidence, rows, probed.probes, checked);
+    read_probes(evidence, rows, with_evidence.evidence_columns, checked);
   }
   add_dates_of_whole_tables(evidence, checked, execution.catalog);
   rows.columns.resize(last.columns.size());

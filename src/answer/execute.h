@@ -6,7 +6,7 @@
 #include "answer/answer.h"
 #include "answer/compiled.h"
 #include "base/settings.h"
-#include "plan/check.h"
+#include "check/check.h"
 
 namespace fundqa {
 

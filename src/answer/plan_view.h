@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/check.h"
+#include "check/check.h"
 
 namespace fundqa {
 

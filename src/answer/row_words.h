@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/phrasebook.h"
+#include "check/phrasebook.h"
 
 namespace fundqa {
 
@@ -13,7 +13,7 @@ class RowWords {
  public:
   struct Heading {
     std::string words;
-    Traits traits;
+    ValueType traits;
     bool is_label = false;
     bool is_silent = false;  // the sentence says its one value elsewhere
     std::string form = {};   // of the phrasebook, to put around each value

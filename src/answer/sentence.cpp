@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "answer/row_scope.h"
 #include "answer/row_words.h"
-#include "answer/setting.h"
 #include "answer/units.h"
 #include "base/text.h"
 
@@ -42,11 +42,11 @@ std::string keys_words(const Describer& describer) {
 std::string subject_matter(const Describer& describer) {
   const std::size_t last = describer.view().last();
   const Step& step = describer.view().step(last);
-  const Setting setting(describer, last);
-  if (step.each_row || step.select.empty()) return setting.rows_called(describer.result_noun(last).many);
+  const RowScope scope(describer, last);
+  if (step.each_row || step.select.empty()) return scope.rows_called(describer.result_noun(last).many);
   std::vector<std::string> figures;
   for (const Output& output : step.select) figures.push_back(describer.words(output.expr, last));
-  return spaced({describer.book().list(figures), keys_words(describer), setting.of_figure()});
+  return spaced({describer.book().list(figures), keys_words(describer), scope.of_figure()});
 }
 
 std::string limit_per_words(const Describer& describer) {
@@ -70,12 +70,12 @@ class SentenceWriter {
         step_(view_.step(last_)),
         query_(view_.query(last_)),
         count_(evidence_.rows.cells.size()),
-        setting_(describer, last_),
+        scope_(describer, last_),
         rows_(evidence_.rows, headings(), book_) {}
 
   [[nodiscard]] std::string write() const {
     if (count_ == 0)
-      return book_.say("answer.none", {setting_.rows_called(describer_.result_noun(last_).many)});
+      return book_.say("answer.none", {scope_.rows_called(describer_.result_noun(last_).many)});
     if (const std::optional<std::size_t> test = verdict_column()) return verdict(*test);
     if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
     const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
@@ -89,7 +89,7 @@ class SentenceWriter {
         count_ == 1 && !evidence_.rows.truncated && (!step_.limit || (is_latest && step_.offset == 0));
     if (is_whole && has_figures && (!is_search || rows_.label_columns().empty())) return lone_row();
     if (is_whole && !has_figures && !is_search && !step_.limit && rows_.label_columns().size() == 1) {
-      return figure(rows_.label_columns()[0], setting_.of_figure());
+      return figure(rows_.label_columns()[0], scope_.of_figure());
     }
     if (is_ranked) return count_ == 1 || (step_.limit_per.empty() && !is_latest) ? ranking() : leaders();
     if (is_search || !has_figures) return list();
@@ -144,29 +144,29 @@ class SentenceWriter {
     return column < step_.by.size() ? step_.by[column].expr : step_.select[column - step_.by.size()].expr;
   }
 
-  // The setting with the labels of the result's one row.
-  [[nodiscard]] Setting setting_of_row(std::optional<std::size_t> but = std::nullopt) const {
-    Setting setting = setting_;
+  // The scope with the labels of the result's one row.
+  [[nodiscard]] RowScope scope_of_row(std::optional<std::size_t> but = std::nullopt) const {
+    RowScope scope = scope_;
     for (const std::size_t at : rows_.label_columns()) {
       if (at == but) continue;
-      const Traits& traits = rows_.heading(at).traits;
+      const ValueType& traits = rows_.heading(at).traits;
       const std::string cell = evidence_.rows.cells[0][at].value_or("");
       const std::optional<Date> start = parse_date(traits.grain() == Grain::year ? cell + "-01-01" : cell);
       if (start && traits.is_time() && !traits.has_clock()) {
-        setting.add_label(book_.within(*start, traits.grain().value_or(Grain::day)), true);
+        scope.add_label(book_.within(*start, traits.grain().value_or(Grain::day)), true);
       } else {
         const bool speaks = traits.type == FieldType::text || traits.is_temporal();
-        setting.add_label(spaced({speaks ? "" : rows_.heading(at).words, rows_.value(0, at)}), false);
+        scope.add_label(spaced({speaks ? "" : rows_.heading(at).words, rows_.value(0, at)}), false);
       }
     }
-    return setting;
+    return scope;
   }
 
   [[nodiscard]] std::string verdict(std::size_t test) const {
     const bool holds = evidence_.rows.cells[0][test] == "true";
     const std::string claim = describer_.test_words(expr_of(test), last_, Describer::Voice::clause, !holds);
     std::vector<std::string> parts = {
-        book_.say(holds ? "answer.yes" : "answer.no", {claim, setting_of_row(test).of_figure()})};
+        book_.say(holds ? "answer.yes" : "answer.no", {claim, scope_of_row(test).of_figure()})};
     for (const std::size_t at : rows_.figure_columns()) {
       if (at != test) parts.push_back(figure(at, ""));
     }
@@ -206,7 +206,7 @@ class SentenceWriter {
     return statement(expr_of(column), {words, scope, rows_.value(0, column)});
   }
 
-  // Each of these carries its own setting.
+  // Each of these carries its own scope.
   [[nodiscard]] std::string separate_figures() const {
     std::vector<std::string> parts;
     parts.reserve(query_.columns.size());
@@ -216,13 +216,13 @@ class SentenceWriter {
 
   [[nodiscard]] std::string lone_row() const {
     const std::vector<std::size_t>& columns = rows_.figure_columns();
-    const Setting setting = setting_of_row();
+    const RowScope scope = scope_of_row();
     if (columns.size() == 1) {
       const Expr& expr = expr_of(columns[0]);
       const std::optional<Noun> noun =
           expr.kind == Expr::Kind::call ? describer_.counted_noun(expr, last_) : std::nullopt;
-      if (noun) return there_are(rows_.value(0, columns[0]), *noun, setting, "");
-      return figure(columns[0], setting.of_figure());
+      if (noun) return there_are(rows_.value(0, columns[0]), *noun, scope, "");
+      return figure(columns[0], scope.of_figure());
     }
     std::vector<std::string> parts;
     parts.reserve(columns.size());
@@ -230,20 +230,20 @@ class SentenceWriter {
       parts.push_back(book_.say(is_plural(expr_of(at), last_) ? "answer.plural_part" : "answer.part",
                                 {rows_.heading(at).words, rows_.value(0, at)}));
     }
-    const std::string scope = setting.of_figure();
-    const std::string said = book_.say(scope.empty() ? "answer.parts" : "answer.parts_in_scope",
-                                       {book_.list(parts, "list.last_part"), scope});
+    const std::string where = scope.of_figure();
+    const std::string said = book_.say(where.empty() ? "answer.parts" : "answer.parts_in_scope",
+                                       {book_.list(parts, "list.last_part"), where});
     return capitalized(said.substr(said.find_first_not_of(", ")));
   }
 
   // "Alder has 3 trades in 2022", and the entries if there are any.
-  [[nodiscard]] std::string there_are(const std::string& number, const Noun& noun, Setting setting,
+  [[nodiscard]] std::string there_are(const std::string& number, const Noun& noun, RowScope scope,
                                       const std::string& entries) const {
     const bool one = number == "1";
-    const std::string subject = setting.take_lone_subject();
+    const std::string subject = scope.take_lone_subject();
     const std::string form = !subject.empty() ? "answer.has" : one ? "answer.count_one" : "answer.count";
     const std::string said =
-        book_.say(form, {number, setting.rows_called(one ? noun.one : noun.many), subject});
+        book_.say(form, {number, scope.rows_called(one ? noun.one : noun.many), subject});
     return book_.say(entries.empty() ? "answer.plain" : "answer.list", {said, entries});
   }
 
@@ -268,17 +268,17 @@ class SentenceWriter {
 
   [[nodiscard]] std::string list() const {
     const Noun noun = describer_.result_noun(last_);
-    const std::string rows = setting_.rows_called(noun.many);
+    const std::string rows = scope_.rows_called(noun.many);
     const std::string entries = entries_of(needs_heading(rows));
     if (step_.offset == 0 && step_.limit_per.empty() && step_.limit == count_) {
       return book_.say(
           count_ == 1 ? "answer.first_row" : "answer.first_rows",
-          {setting_.rows_called(count_ == 1 ? noun.one : noun.many), entries, book_.count(count_)});
+          {scope_.rows_called(count_ == 1 ? noun.one : noun.many), entries, book_.count(count_)});
     }
     if (step_.offset > 0 || !step_.limit_per.empty() || evidence_.rows.truncated) {
       return capitalized(book_.say("answer.table", {with_cut(book_.say("answer.rows", {rows})), entries}));
     }
-    return there_are(book_.count(count_), noun, setting_, entries);
+    return there_are(book_.count(count_), noun, scope_, entries);
   }
 
   // Says that the rows are only some of those that there are.
@@ -299,8 +299,8 @@ class SentenceWriter {
     const bool leads_with_it = !columns.empty() && query_.columns[columns[0]].term == query_.order[0].term;
     const std::string figures = leads_with_it ? rows_.first_figure_then_others(0) : rows_.figures(0, true);
     const std::string who = rows_.labels(0);
-    const std::string scope = setting_.of_figure();
-    const Traits& label = rows_.heading(rows_.label_columns()[0]).traits;
+    const std::string scope = scope_.of_figure();
+    const ValueType& label = rows_.heading(rows_.label_columns()[0]).traits;
     // A sentence cannot well start with a date, a number or a name in lower case.
     const bool is_name = rows_.label_columns().size() == 1 && label.type == FieldType::text &&
                          label.calendar.empty() && evidence_.rows.cells[0][rows_.label_columns()[0]] &&
@@ -322,7 +322,7 @@ class SentenceWriter {
   [[nodiscard]] std::string leaders() const {
     const std::string leaders = describer_.leaders_words(last_, step_.limit.value_or(1));
     const std::string heading =
-        book_.say("answer.leaders", {leaders, limit_per_words(describer_), setting_.of_figure()});
+        book_.say("answer.leaders", {leaders, limit_per_words(describer_), scope_.of_figure()});
     return capitalized(book_.say("answer.table", {step_.offset > 0 ? with_cut(heading) : heading,
                                                   entries_of(!shows_ranked_figure())}));
   }
@@ -346,7 +346,7 @@ class SentenceWriter {
   [[nodiscard]] std::string duel() const {
     const std::size_t column = rows_.figure_columns()[0];
     return capitalized(book_.say(step_.order[0].descending ? "answer.higher" : "answer.lower",
-                                 {rows_.labels(0), rows_.heading(column).words, setting_.of_figure(),
+                                 {rows_.labels(0), rows_.heading(column).words, scope_.of_figure(),
                                   rows_.value(0, column), rows_.labels(1), rows_.value(1, column)}));
   }
 
@@ -365,7 +365,7 @@ class SentenceWriter {
   const Step& step_;
   const Query& query_;
   std::size_t count_;
-  Setting setting_;
+  RowScope scope_;
   RowWords rows_;
 };
 

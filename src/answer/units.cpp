@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "check/phrasebook.h"
 #include "plan/fact_step.h"
-#include "plan/phrasebook.h"
 
 namespace fundqa {
 namespace {

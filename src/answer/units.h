@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "catalog/report_facts.h"
-#include "plan/check.h"
+#include "check/check.h"
 
 namespace fundqa {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "answer/evidence.h"
-#include "plan/phrasebook.h"
+#include "check/phrasebook.h"
 
 namespace fundqa {
 

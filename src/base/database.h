@@ -92,9 +92,9 @@ class Database {
   // It does not cover what views, foreign tables and policies depend on.
   virtual std::uint64_t version() = 0;
 
-  // Narrower keys, for when version() has changed. A stamp differs whenever the rows of an ordinary table
+  // Narrower keys, for when version() has changed. A digest differs whenever the rows of an ordinary table
   // read differently; it takes one very quick scan, and not every table has one.
-  virtual std::optional<std::uint64_t> stamp(std::uint32_t relation) = 0;
+  virtual std::optional<std::uint64_t> rows_digest(std::uint32_t relation) = 0;
   virtual SchemaChanges schema_changes(std::uint64_t since_mark) = 0;
 
   virtual std::uint32_t role() = 0;

@@ -45,4 +45,7 @@ struct Refusal : std::runtime_error {
   std::vector<std::string> suggestions;
 };
 
+// Throws the Refusal for a fault that the plan's author could mend.
+[[noreturn]] inline void reject(const std::string& reason) { throw Refusal(Reason::invalid_plan, reason); }
+
 }  // namespace fundqa

@@ -8,6 +8,8 @@
 
 namespace fundqa {
 
+using WordList = std::vector<std::string>;
+
 // Lower case without Latin accents, for comparing what people type with what is stored.
 std::string fold(std::string_view text);
 

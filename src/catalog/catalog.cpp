@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/definition.h"
-#include "catalog/shelf.h"
+#include "catalog/definitions/definition.h"
+#include "catalog/table_cache.h"
 
 namespace fundqa {
 
@@ -22,10 +22,10 @@ using Texts = std::vector<std::string>;
 // Keeps the values that a backend holds within a budget, by forgetting those of the tables used longest ago.
 class ValueBudget {
  public:
-  void note_use(const std::shared_ptr<ShelvedTable>& shelved) {
-    if (!used_.empty() && used_.front().lock() == shelved) return;
-    used_.remove_if([&](const auto& other) { return other.expired() || other.lock() == shelved; });
-    used_.push_front(shelved);
+  void note_use(const std::shared_ptr<CachedTable>& cached) {
+    if (!used_.empty() && used_.front().lock() == cached) return;
+    used_.remove_if([&](const auto& other) { return other.expired() || other.lock() == cached; });
+    used_.push_front(cached);
   }
 
   // The table used last keeps its values, or each question about it would read them again.
@@ -35,17 +35,17 @@ class ValueBudget {
     std::size_t bytes = 0;
     std::size_t tables = 0;
     used_.remove_if([&](const auto& weak) {
-      const std::shared_ptr<ShelvedTable> shelved = weak.lock();
-      if (!shelved) return true;
-      bytes += shelved->values.bytes();
+      const std::shared_ptr<CachedTable> cached = weak.lock();
+      if (!cached) return true;
+      bytes += cached->values.bytes();
       if (++tables == 1 || (bytes <= most_bytes && tables <= most_tables)) return false;
-      shelved->values.forget();
+      cached->values.forget();
       return true;
     });
   }
 
  private:
-  std::list<std::weak_ptr<ShelvedTable>> used_;  // the latest first
+  std::list<std::weak_ptr<CachedTable>> used_;  // the latest first
 };
 
 ValueBudget& value_budget() {
@@ -153,11 +153,11 @@ class DatabaseCatalog : public Catalog {
   }
 
   Values& kept_values(std::uint32_t relation) {
-    const std::shared_ptr<ShelvedTable>& shelved = selection_->tables.at(relation);
-    value_budget().note_use(shelved);
-    shelved->values.revalidate(database_, version_);
-    generations_.emplace(relation, shelved->values.generation());
-    return shelved->values;
+    const std::shared_ptr<CachedTable>& cached = selection_->tables.at(relation);
+    value_budget().note_use(cached);
+    cached->values.revalidate(database_, version_);
+    generations_.emplace(relation, cached->values.generation());
+    return cached->values;
   }
 
   Values& values(const Dataset& dataset) {
@@ -186,11 +186,11 @@ class DatabaseCatalog : public Catalog {
 
   // An owner's further names for values would tell the caller of rows that a policy or a view hides.
   void hide_unseen_names(DatasetPtr& shared) {
-    ShelvedTable& shelved = *selection_->tables.at(shared->oid);
+    CachedTable& cached = *selection_->tables.at(shared->oid);
     auto names = shared->names;
     for (auto& [field, groups] : names) {
-      const Json& defined = member(member(shelved.table.definition, "names"), field);
-      if (defined.empty() || shelved.table.column(field) == nullptr) continue;
+      const Json& defined = member(member(cached.table.definition, "names"), field);
+      if (defined.empty() || cached.table.column(field) == nullptr) continue;
       const Texts seen = seen_among(*shared, field, defined);
       for (auto& [name, stored] : groups) {
         if (defined.contains(name))
@@ -200,14 +200,14 @@ class DatabaseCatalog : public Catalog {
       fingerprint_ = fingerprint_ * 31 + std::hash<std::string>{}(join(seen, "\n"));
     }
     if (names == shared->names) return;
-    const DatasetPtr& last = shelved.with_seen_names;
+    const DatasetPtr& last = cached.with_seen_names;
     if (!last || last->names != names || last->relationships != shared->relationships ||
         last->wording.synonyms != shared->wording.synonyms) {
       Dataset dataset = *shared;
       dataset.names = std::move(names);
-      shelved.with_seen_names = std::make_shared<const Dataset>(std::move(dataset));
+      cached.with_seen_names = std::make_shared<const Dataset>(std::move(dataset));
     }
-    shared = shelved.with_seen_names;
+    shared = cached.with_seen_names;
   }
 
   Database& database_;

@@ -10,8 +10,8 @@
 #include "base/period.h"
 #include "base/settings.h"
 #include "catalog/dataset.h"
+#include "catalog/names/spellings.h"
 #include "catalog/report_facts.h"
-#include "catalog/spellings.h"
 
 namespace fundqa {
 

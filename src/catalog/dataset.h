@@ -18,6 +18,33 @@ enum class Role { dimension, identifier, measure, time };
 // What a measure means for a group of rows when no function is named. With `none`, it means nothing.
 enum class Rollup { none, sum, avg, min, max, first, last };
 
+// How a measure combines across things and across dates.
+enum class MeasureKind {
+  unknown,
+  flow,           // revenue, a fee: adds both ways
+  stock,          // a market value, a balance: adds across things, and takes the last date
+  weight,         // as a stock, but adds only within one subject
+  level,          // a price, a NAV: never adds
+  period_return,  // never adds, and compounds across dates
+  ratio,          // of two other measures, so a ratio of their sums
+};
+
+// What the rows of a table are.
+enum class TableShape {
+  rows,          // things or events: they are counted, and their flows added
+  snapshots,     // the same things recur, once for each date
+  one_snapshot,  // things held at one date
+  series,        // one level or return for each name and time
+  wide_series,   // a series with a column for each name
+  ledger,        // signed events, from which positions and balances follow
+};
+
+// How a fact of a definition is known.
+enum class Basis { guessed, proven, declared };
+
+// By the key of the definition that holds the fact: "kind", "time".
+using Bases = std::map<std::string, Basis>;
+
 // What people call something. A list of synonyms may mix languages.
 struct Wording {
   std::string label;                          // "YTD P&L"; plural for a dataset's rows
@@ -61,6 +88,16 @@ struct Field {
   std::string unit;
   std::string description;
 
+  MeasureKind kind = MeasureKind::unknown;
+  std::string concept_name;    // the entry of data/concepts that it is: "market_value", "price"
+  std::string currency;        // of an amount in one currency: "USD", or "GBX" for pence
+  std::string currency_field;  // of an amount in several: the field that holds each row's
+  std::string weighted_by;     // of a price paid: the quantity by which its average is weighted
+  bool fraction = false;       // a weight or return that is stored as 0.05 for 5%
+  bool outflow = false;        // stored with a minus but spoken of by its size, as a broker's fees
+  int scale = 0;               // the power of ten that it is counted in: 3 for thousands
+  Bases bases;
+
   bool balance = false;      // a level or to-date figure, which never adds across snapshots
   bool flow = false;         // in a table of snapshots, a figure of each one's own period, which does add
   std::string repeated_per;  // the figure is repeated on every row that shares this field
@@ -97,13 +134,16 @@ struct Condition {
   std::string name;
   Expr formula;
   Wording wording;
+  std::string concept_name = {};  // the entry of data/concepts that it is: "buy", "dividend"
 };
 
 struct Relationship {
   std::string field;
   std::string dataset;
   std::string other_field;
-  bool to_one = false;  // a row matches one row there at most, so a join multiplies nothing
+  bool to_one = false;     // a row matches one row there at most, so a join multiplies nothing
+  bool same_time = false;  // the rows must also have the same `time`, as a position and its price do
+  Basis basis = Basis::guessed;
 
   bool operator==(const Relationship&) const = default;
 };
@@ -115,6 +155,12 @@ struct NamedIntent {
   std::string name;
   std::vector<std::string> measures;  // any of these fields; empty for a count of rows
   std::vector<Subjects> subjects;     // any of these
+};
+
+// A column of a wide series, and the name whose figures it holds.
+struct WideColumn {
+  std::string field;
+  std::string name;
 };
 
 // A table or view as the caller may ask about it: its definition, less what the caller cannot SELECT.
@@ -153,6 +199,15 @@ struct Dataset {
   std::string size_measure;       // what "biggest" means
   std::vector<std::string> item;  // what a ranking of rows ranks: a holding is all lots of one security
 
+  TableShape shape = TableShape::rows;
+  Bases bases;
+  std::string title;      // whose table it is, where no column says so: a fund's name from a title line
+  std::string time_zone;  // of the data's own days; empty for the session's
+  // A wide series has two fields that are no columns: `series` gives each name, and `wide_value` its figure.
+  std::vector<WideColumn> wide_columns;
+  std::string wide_value;
+  std::optional<Expr> total_rows;  // rows that pass this are totals of others, and are left out
+
   bool snapshots = false;   // each date of `time` holds a whole copy of the rows
   bool from_today = false;  // relative periods count from today, and not from the newest date
   int day_starts_at = 0;    // minutes after midnight; from noon on, on the evening before
@@ -160,6 +215,13 @@ struct Dataset {
   [[nodiscard]] const Field* field(std::string_view field_name) const {
     for (const Field& candidate : fields) {
       if (candidate.name == field_name) return &candidate;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] const Field* field_of_concept(std::string_view wanted) const {
+    for (const Field& candidate : fields) {
+      if (candidate.concept_name == wanted) return &candidate;
     }
     return nullptr;
   }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/definition.h"
+#include "catalog/definitions/definition.h"
 
 namespace fundqa {
 namespace {

@@ -10,7 +10,7 @@
 
 namespace fundqa {
 
-// How the dictionary of a large table treats a column: see catalog/dictionary.h.
+// How the dictionary of a large table treats a column: see catalog/names/dictionary.h.
 enum class Listing { none, by_words, too_many };
 
 struct TableColumn {
@@ -55,7 +55,7 @@ struct Table {
   // server.
   bool untrusted = false;
 
-  Json traits = Json::object();      // column -> what its values showed: catalog/traits.h
+  Json traits = Json::object();      // column -> what its values showed: catalog/inference/sample.h
   Json definition = Json::object();  // what its owner defined
 
   [[nodiscard]] std::string relation() const;  // schema-qualified and quoted

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "plan/check.h"
+#include "check/check.h"
 
 namespace fundqa {
 

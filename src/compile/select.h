@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/query.h"
+#include "check/query.h"
 
 namespace fundqa {
 

@@ -4,12 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "plan/check.h"
+#include "check/check.h"
 
 namespace fundqa {
 
-// A SELECT of the rows that the probes count; empty if the plan reads no table. `head` is where a result was
-// cut.
+// A SELECT of the rows that the evidence columns count; empty if the plan reads no table. `head` is where a
+// result was cut.
 std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::optional<std::size_t> head);
 
 // A SELECT of the subjects that have rows before the snapshot of day $1, and none in it. In a large table it

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "check/query.h"
 #include "compile/compile.h"
 #include "compile/select.h"
-#include "plan/query.h"
 
 namespace fundqa {
 

@@ -6,7 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/text.h"
-#include "plan/phrasebook.h"
+#include "check/phrasebook.h"
 
 namespace fundqa {
 namespace {

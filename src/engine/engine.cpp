@@ -6,8 +6,8 @@
 #include "engine/verified_questions.h"
 #include "llm/narration.h"
 #include "llm/verified.h"
-#include "plan/agreement_sql.h"
 #include "rules/rules.h"
+#include "verify/written_sql.h"
 
 namespace fundqa {
 namespace {

@@ -5,7 +5,7 @@
 #include "answer/answer.h"
 #include "base/http.h"
 #include "base/settings.h"
-#include "plan/turn.h"
+#include "dialogue/turn.h"
 
 namespace fundqa {
 

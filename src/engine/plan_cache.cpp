@@ -11,8 +11,8 @@
 #include "llm/credentials.h"
 #include "llm/tables.h"
 #include "llm/verified.h"
-#include "plan/agreement_usage.h"
-#include "plan/agreement_words.h"
+#include "verify/usage.h"
+#include "verify/word_gate.h"
 
 namespace fundqa {
 namespace {

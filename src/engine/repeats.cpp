@@ -1,8 +1,8 @@
 #include "engine/repeats.h"
 
 #include "base/recent.h"
-#include "plan/agreement_words.h"
 #include "rules/rules.h"
+#include "verify/word_gate.h"
 
 namespace fundqa {
 namespace {
@@ -31,7 +31,7 @@ std::shared_ptr<const Repeat> find_repeat(const std::string& key, Catalog& catal
 void keep_repeat(const std::string& key, const Question& question, const Proposal& proposal,
                  std::shared_ptr<const CompiledPlan> compiled, Catalog& catalog) {
   constexpr std::size_t longest_sql = 8000;
-  if (!compiled || compiled->probed.sql.size() > longest_sql) return;
+  if (!compiled || compiled->with_evidence.sql.size() > longest_sql) return;
   if (proposal.follows_up || may_be_elliptical(question.readings.front())) return;
   if (std::shared_ptr<const Footprint> footprint = catalog.footprint()) {
     repeats().put(key, std::make_shared<const Repeat>(

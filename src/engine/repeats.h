@@ -5,8 +5,8 @@
 #include <string>
 
 #include "answer/compiled.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "dialogue/turn.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

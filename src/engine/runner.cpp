@@ -1,9 +1,9 @@
 #include "engine/runner.h"
 
 #include "answer/execute.h"
-#include "base/lexicon.h"
 #include "base/text.h"
 #include "compile/compile.h"
+#include "language/lexicon.h"
 
 namespace fundqa {
 

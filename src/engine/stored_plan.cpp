@@ -1,7 +1,7 @@
 #include "engine/stored_plan.h"
 
 #include "llm/codec.h"
-#include "plan/agreement_sql.h"
+#include "verify/written_sql.h"
 
 namespace fundqa {
 

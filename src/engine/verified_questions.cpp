@@ -9,7 +9,7 @@
 #include "engine/stored_plan.h"
 #include "llm/codec.h"
 #include "llm/verified.h"
-#include "plan/agreement_sql.h"
+#include "verify/written_sql.h"
 
 namespace fundqa {
 namespace {

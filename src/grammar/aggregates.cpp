@@ -1,5 +1,5 @@
 // Counts and statistics: "how many funds", "trade count", "average weekly spend".
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/ranking.h"
 
 namespace fundqa::grammar {
@@ -19,7 +19,7 @@ bool is_countable(const Phrase& phrase) {
 // "How many late fees" asks for no sum, as "how many shares" does.
 bool is_money(const Phrase& measure) {
   const auto ends_in_money = [](const std::string& text) {
-    const Words words = words_of(text);
+    const WordList words = words_of(text);
     return !words.empty() && is_listed("money", singular(words.back()));
   };
   return measure.field != nullptr && measure.span.plural &&

@@ -1,4 +1,4 @@
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/assembly.h"
 
 namespace fundqa::grammar {

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "grammar/request.h"
+#include "match/reading.h"
 #include "plan/proposal.h"
-#include "reading/reading.h"
 
 namespace fundqa::grammar {
 

@@ -1,5 +1,5 @@
 // What a question leaves unsaid: a default that is stated in the answer, or a question back.
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/draft.h"
 
 namespace fundqa::grammar {

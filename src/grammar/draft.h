@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "dialogue/turn.h"
 #include "grammar/phrases.h"
-#include "plan/turn.h"
 
 namespace fundqa::grammar {
 

@@ -1,5 +1,5 @@
 // An elliptical question edits the request before it.
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/antecedent.h"
 
 namespace fundqa::grammar {

@@ -1,5 +1,5 @@
 // "Who", "when" and "now".
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/assembly.h"
 
 namespace fundqa::grammar {
@@ -20,7 +20,7 @@ void ask_which_person(const Phrases& phrases, std::size_t who, const Field& subj
   if (dataset.lists_things() || subject.priority >= telling_priority) return;
   std::vector<std::string> people = {context.label(subject)};
   const auto offer = [&](const std::string& label) {
-    const Words words = words_of(label);
+    const WordList words = words_of(label);
     if (!words.empty() && (is_listed("person", words.back()) || words.back().ends_with("holder")))
       add_once(people, label);
   };

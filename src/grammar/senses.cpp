@@ -1,5 +1,5 @@
 // Nouns that are not what they seem: some only qualify a neighbour, and some stand for an amount.
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "grammar/ranking.h"
 
 namespace fundqa::grammar {
@@ -88,7 +88,7 @@ void drop_qualifying_nouns(Phrases& phrases) {
 void read_rows_as_amount(Phrases& phrases, const Context& context) {
   const std::size_t at = phrases.find(Kind::rows);
   const Field* size = context.dataset.field(context.dataset.size_measure);
-  const Words noun = words_of(phrases[at].span.text);
+  const WordList noun = words_of(phrases[at].span.text);
   if (size == nullptr || noun.empty() || !is_listed("amount noun", singular(noun.back())) ||
       phrases.has(Kind::measure) || phrases.has(Kind::rows, at + 1) ||
       phrases[at - 1].is_any({Word::per, Word::each}))

@@ -66,7 +66,7 @@ class MomentParser {
     return letters;
   }
 
-  bool take_word(const Vocabulary::Words& words) {
+  bool take_word(const WordList& words) {
     const std::string next = word();
     if (next.empty() || !contains(words, next)) return false;
     rest_.remove_prefix(next.size());

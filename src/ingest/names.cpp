@@ -75,12 +75,12 @@ std::vector<std::string> column_names(const std::vector<std::string>& headers) {
   return names;
 }
 
-bool header_has(std::string_view header, const Vocabulary::Words& words) {
+bool header_has(std::string_view header, const WordList& words) {
   return std::ranges::any_of(header_words(header),
                              [&](const std::string& word) { return contains(words, word); });
 }
 
-bool header_ends_with(std::string_view header, const Vocabulary::Words& words) {
+bool header_ends_with(std::string_view header, const WordList& words) {
   const std::vector<std::string> parts = header_words(header);
   return !parts.empty() && contains(words, parts.back());
 }

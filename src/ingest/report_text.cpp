@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "base/tokens.h"
 #include "ingest/numbers.h"
 #include "ingest/report_words.h"
 #include "ingest/vocabulary.h"
+#include "language/tokens.h"
 
 namespace fundqa::ingest {
 namespace {

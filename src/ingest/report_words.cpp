@@ -56,7 +56,7 @@ const ReportWords& report_words() {
   return words;
 }
 
-bool mentions(std::string_view text, const ReportWords::Words& phrases) {
+bool mentions(std::string_view text, const WordList& phrases) {
   const std::string folded = fold(text);
   return std::ranges::any_of(phrases,
                              [&](const std::string& each) { return folded.find(each) != std::string::npos; });

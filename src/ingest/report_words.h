@@ -6,30 +6,31 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
+
 namespace fundqa::ingest {
 
 // From data/ingest/reports.json, all in lower case.
 struct ReportWords {
-  using Words = std::vector<std::string>;
   using Numbered = std::map<std::string, int, std::less<>>;
 
-  Words introduces_table;
-  Words company;       // these end a company's name
-  Words abbreviation;  // its full stop ends no sentence
-  Numbered scales;     // after a figure: "million", with its power of ten
+  WordList introduces_table;
+  WordList company;       // these end a company's name
+  WordList abbreviation;  // its full stop ends no sentence
+  Numbered scales;        // after a figure: "million", with its power of ten
   Numbered scale_notes;
   std::string scale_preposition;  // sets a note on scale apart from prose: "in millions"
-  Words unscaled;                 // a label with one of these is not in the table's thousands or millions
-  Words percent;
-  Words percent_label;
-  Words open_before_year;  // "after 2013" and "2013 and beyond" are not the year 2013
-  Words open_after_year;
+  WordList unscaled;              // a label with one of these is not in the table's thousands or millions
+  WordList percent;
+  WordList percent_label;
+  WordList open_before_year;  // "after 2013" and "2013 and beyond" are not the year 2013
+  WordList open_after_year;
   Numbered counts;
 };
 
 const ReportWords& report_words();
 
-bool mentions(std::string_view text, const ReportWords::Words& phrases);
+bool mentions(std::string_view text, const WordList& phrases);
 
 bool is_year_text(std::string_view text);
 

@@ -20,7 +20,7 @@ enum class TotalLabel {
 
 bool is_word_break(char c) { return c == ' ' || c == ':' || c == '-' || c == '(' || c == ')' || c == '*'; }
 
-bool is_listed(std::string_view word, const Vocabulary::Words& words) {
+bool is_listed(std::string_view word, const WordList& words) {
   const bool ascii = std::ranges::all_of(word, [](unsigned char c) { return c < 0x80; });
   return ascii ? is_one_of(word, words) : contains(words, fold(word));
 }
@@ -45,7 +45,7 @@ TotalLabel total_label(std::string_view text) {
   }
   if (!starts && !ends) return TotalLabel::none;
   if (!other) return TotalLabel::whole;
-  const Vocabulary::Words words = words_of(label);
+  const WordList words = words_of(label);
   const bool name = !ends && words.size() > 1 && contains(vocabulary().names_after_total, words[1]);
   return name ? TotalLabel::name : TotalLabel::partial;
 }

@@ -11,7 +11,7 @@ namespace {
 
 Vocabulary read_vocabulary() {
   const Json json = parse_json(resources().at("ingest/words.json"));
-  const auto list = [&](const char* key) { return json.at(key).get<Vocabulary::Words>(); };
+  const auto list = [&](const char* key) { return json.at(key).get<WordList>(); };
   const auto numbered = [&](const char* key) {
     return json.at(key).get<std::map<std::string, int, std::less<>>>();
   };
@@ -51,7 +51,7 @@ const Vocabulary& vocabulary() {
   return words;
 }
 
-bool is_one_of(std::string_view text, const Vocabulary::Words& words) {
+bool is_one_of(std::string_view text, const WordList& words) {
   return std::ranges::any_of(words, [&](const std::string& word) {
     return word.size() == text.size() && std::ranges::equal(text, word, {}, ascii_lower);
   });

@@ -5,26 +5,26 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
+
 namespace fundqa::ingest {
 
 // The words that exported files use, from data/ingest/words.json. All but currencies are in lower case.
 struct Vocabulary {
-  using Words = std::vector<std::string>;
-
-  Words null;       // null in any column
-  Words no_figure;  // null among numbers or dates, but a value among text: NA is also a ticker
-  Words total;
-  Words total_qualifier;    // "grand"
-  Words names_after_total;  // "return": Total Return is a name
-  Words statistic;          // "average": such a row is left out like a total
-  Words currency_header;
-  Words code_header;  // a column so named is text, even if it holds only digits
-  Words id_header;
-  Words date_header;
-  Words second_date;  // what joins a date to another that is not read
-  Words ordinal;
-  Words weekday;
-  Words currency;
+  WordList null;       // null in any column
+  WordList no_figure;  // null among numbers or dates, but a value among text: NA is also a ticker
+  WordList total;
+  WordList total_qualifier;    // "grand"
+  WordList names_after_total;  // "return": Total Return is a name
+  WordList statistic;          // "average": such a row is left out like a total
+  WordList currency_header;
+  WordList code_header;  // a column so named is text, even if it holds only digits
+  WordList id_header;
+  WordList date_header;
+  WordList second_date;  // what joins a date to another that is not read
+  WordList ordinal;
+  WordList weekday;
+  WordList currency;
   std::map<std::string, int, std::less<>> months;  // 1 to 12
   std::map<std::string, int, std::less<>> zones;   // minutes east of UTC
 };
@@ -32,7 +32,7 @@ struct Vocabulary {
 const Vocabulary& vocabulary();
 
 // Whether the text is one of the lower-case words, in any ASCII case. Fast enough for every cell.
-bool is_one_of(std::string_view text, const Vocabulary::Words& words);
+bool is_one_of(std::string_view text, const WordList& words);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "llm/client.h"
 #include "llm/reply.h"
-#include "plan/agreement_words.h"
+#include "verify/word_gate.h"
 
 namespace fundqa {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "dialogue/turn.h"
 #include "llm/context.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

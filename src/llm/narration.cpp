@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "llm/client.h"
 #include "llm/reply.h"
-#include "plan/agreement_usage.h"
-#include "reading/reading.h"
+#include "match/reading.h"
+#include "verify/usage.h"
 
 namespace fundqa {
 namespace {

@@ -12,9 +12,9 @@
 #include "llm/reply.h"
 #include "llm/report.h"
 #include "llm/tables.h"
-#include "plan/agreement_sql.h"
-#include "plan/agreement_usage.h"
-#include "plan/agreement_words.h"
+#include "verify/usage.h"
+#include "verify/word_gate.h"
+#include "verify/written_sql.h"
 
 namespace fundqa {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
+#include "dialogue/turn.h"
 #include "llm/context.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "base/lexicon.h"
 #include "base/text.h"
+#include "language/lexicon.h"
 #include "llm/client.h"
 #include "llm/reply.h"
 #include "llm/tables.h"

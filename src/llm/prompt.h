@@ -1,10 +1,10 @@
 #pragma once
 
+#include "dialogue/turn.h"
 #include "llm/codec.h"
 #include "llm/context.h"
 #include "llm/values.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "base/lexicon.h"
 #include "base/text.h"
-#include "plan/agreement_usage.h"
+#include "language/lexicon.h"
+#include "verify/usage.h"
 
 namespace fundqa {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "dialogue/turn.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "llm/client.h"
-#include "plan/agreement_usage.h"
+#include "verify/usage.h"
 
 namespace fundqa {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "plan/agreement.h"
+#include "verify/agreement.h"
 
 namespace fundqa {
 

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "llm/client.h"
 #include "llm/reply.h"
-#include "plan/agreement_usage.h"
 #include "plan/fact_step.h"
+#include "verify/usage.h"
 
 namespace fundqa {
 namespace {

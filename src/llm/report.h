@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "catalog/report_facts.h"
+#include "dialogue/turn.h"
 #include "llm/codec.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "dialogue/turn.h"
 #include "llm/values.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

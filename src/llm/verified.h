@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "llm/context.h"
-#include "reading/reading.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
-#include "plan/query.h"
 
 namespace fundqa {
 namespace {

@@ -16,7 +16,7 @@ bool draws_on_a_query(const arithmetic::Term& term) {
 
 std::optional<Proposal> plan_arithmetic(const Question& question, const Turns& turns, Catalog& catalog) {
   using namespace arithmetic;
-  const Words& words = Words::of(question.language);
+  const ArithmeticWords& words = ArithmeticWords::of(question.language);
   const Memory memory(recent_results(turns, question.text, nullptr, catalog), !turns.empty(), words);
   if (memory.results().empty()) return std::nullopt;
   try {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "dialogue/turn.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

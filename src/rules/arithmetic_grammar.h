@@ -26,7 +26,7 @@ struct Program {
 class Grammar {
  public:
   // `cells` is null unless a report is asked about.
-  Grammar(const Words& words, const Cells* cells, const Memory& memory)
+  Grammar(const ArithmeticWords& words, const Cells* cells, const Memory& memory)
       : words_(words), cells_(cells), memory_(memory), operands_(words, cells, memory) {}
 
   // Throws Unread.
@@ -81,7 +81,7 @@ class Grammar {
   Term growth(Cue cue, const Phrase& phrase, const Scope& scope);
   Term subtraction(Cue cue, Term first, Term second, bool from_first);
 
-  const Words& words_;
+  const ArithmeticWords& words_;
   const Cells* cells_;
   const Memory& memory_;
   Operands operands_;

@@ -16,7 +16,7 @@ bool is_kind(const Term& term, Cue kind);
 class Memory {
  public:
   // `results` come newest first. `has_turns` may be true without any, if the last turn gave no figure.
-  Memory(std::vector<Term> results, bool has_turns, const Words& words)
+  Memory(std::vector<Term> results, bool has_turns, const ArithmeticWords& words)
       : results_(std::move(results)), has_turns_(has_turns), words_(words) {}
 
   [[nodiscard]] const std::vector<Term>& results() const { return results_; }
@@ -46,7 +46,7 @@ class Memory {
 
   std::vector<Term> results_;
   bool has_turns_;
-  const Words& words_;
+  const ArithmeticWords& words_;
 };
 
 }  // namespace fundqa::arithmetic

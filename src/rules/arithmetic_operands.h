@@ -25,7 +25,7 @@ struct Scope {
 class Operands {
  public:
   // `cells` is null unless a report is asked about.
-  Operands(const Words& words, const Cells* cells, const Memory& memory)
+  Operands(const ArithmeticWords& words, const Cells* cells, const Memory& memory)
       : words_(words), cells_(cells), memory_(memory) {}
 
   // The phrase with "that year" and "the initial investment" as years. Fails for a word that the report
@@ -67,7 +67,7 @@ class Operands {
   [[nodiscard]] Term cell(const Phrase& phrase, const Scope& scope) const;
   [[noreturn]] void fail_for_tie(const Facts& facts, const Wanted& wanted, const Phrase& phrase) const;
 
-  const Words& words_;
+  const ArithmeticWords& words_;
   const Cells* cells_;
   const Memory& memory_;
 };

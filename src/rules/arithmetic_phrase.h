@@ -28,8 +28,8 @@ enum class Quotes { any, not_from_change };
 
 // Where the question quotes a label of `cells`, as in "less than 1 year", its words are only words. A
 // misspelling that was mended is added to `assumptions`.
-Phrase read_phrase(const std::string& question, const Words& words, const Cells* cells, Quotes quotes,
-                   std::vector<std::string>& assumptions);
+Phrase read_phrase(const std::string& question, const ArithmeticWords& words, const Cells* cells,
+                   Quotes quotes, std::vector<std::string>& assumptions);
 
 std::size_t position(const Phrase& phrase, Cues cues);  // of the first, or the size
 bool has(const Phrase& phrase, Cues cues);

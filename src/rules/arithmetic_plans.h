@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
-#include "plan/turn.h"
+#include "dialogue/turn.h"
 #include "rules/arithmetic_terms.h"
 
 namespace fundqa::arithmetic {

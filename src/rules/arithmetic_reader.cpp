@@ -3,10 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "base/lexicon.h"
 #include "base/text.h"
 #include "ingest/numbers.h"
 #include "ingest/report_words.h"
+#include "language/lexicon.h"
 #include "rules/arithmetic_phrase.h"
 
 namespace fundqa::arithmetic {
@@ -14,7 +14,7 @@ namespace {
 
 class PhraseReader {
  public:
-  PhraseReader(const std::string& question, const Words& words, const Cells* cells, Quotes quotes)
+  PhraseReader(const std::string& question, const ArithmeticWords& words, const Cells* cells, Quotes quotes)
       : question_(question),
         words_(words),
         cells_(cells),
@@ -176,7 +176,7 @@ class PhraseReader {
   }
 
   const std::string& question_;
-  const Words& words_;
+  const ArithmeticWords& words_;
   const Cells* cells_;
   Quotes quotes_;
   std::vector<Token> tokens_;
@@ -287,8 +287,8 @@ void shorten_to_initials(Phrase& phrase, const Cells& cells) {
 
 }  // namespace
 
-Phrase read_phrase(const std::string& question, const Words& words, const Cells* cells, Quotes quotes,
-                   std::vector<std::string>& assumptions) {
+Phrase read_phrase(const std::string& question, const ArithmeticWords& words, const Cells* cells,
+                   Quotes quotes, std::vector<std::string>& assumptions) {
   Phrase phrase = PhraseReader(question, words, cells, quotes).read(assumptions);
   read_counts(phrase);
   drop_over_of_time(phrase);

@@ -5,12 +5,12 @@
 #include <optional>
 
 #include "base/json.h"
-#include "base/lexicon.h"
 #include "base/resources.h"
 #include "base/text.h"
 #include "ingest/moments.h"
 #include "ingest/report_words.h"
 #include "ingest/vocabulary.h"
+#include "language/lexicon.h"
 
 namespace fundqa::arithmetic {
 namespace {
@@ -111,14 +111,15 @@ std::optional<Respelling> joined_initials(std::span<const Token> tokens) {
 
 }  // namespace
 
-const Words& Words::of(const std::string& language) {
-  static std::map<std::string, Words> loaded;
+const ArithmeticWords& ArithmeticWords::of(const std::string& language) {
+  static std::map<std::string, ArithmeticWords> loaded;
   const auto source = resources().find("arithmetic/" + language + ".json");
   if (source == resources().end()) return of("en");
   return loaded.try_emplace(language, language, source->second).first->second;
 }
 
-Words::Words(std::string language, std::string_view json) : language_(std::move(language)) {
+ArithmeticWords::ArithmeticWords(std::string language, std::string_view json)
+    : language_(std::move(language)) {
   const Json words = parse_json(json);
   for (const auto& [usual, others] : words.at("same").items()) {
     for (const Json& other : others) same_[phrase_key(tokenize(other.get<std::string>()))] = usual;
@@ -134,7 +135,7 @@ Words::Words(std::string language, std::string_view json) : language_(std::move(
   words.at("say").get_to(replies_);
 }
 
-std::vector<Token> Words::tokens(std::string_view text) const {
+std::vector<Token> ArithmeticWords::tokens(std::string_view text) const {
   const std::vector<Token> written = tokenize(text);
   std::vector<Token> result;
   for (std::span<const Token> rest = written; !rest.empty();) {
@@ -158,36 +159,38 @@ std::vector<Token> Words::tokens(std::string_view text) const {
   return result;
 }
 
-std::string Words::stem(const Token& token) const {
+std::string ArithmeticWords::stem(const Token& token) const {
   if (token.kind != Token::Kind::letters || is_date(token.text)) return token.text;
   const LexiconEntry* entry = Lexicon::of(language_).find({&token, 1});
   const bool is_number = entry != nullptr && !entry->number.empty() && !entry->ordinal;
   return is_number ? entry->number : stem_by_script(token.text);
 }
 
-std::pair<Cue, std::size_t> Words::cue_at(std::span<const Token> tokens) const {
+std::pair<Cue, std::size_t> ArithmeticWords::cue_at(std::span<const Token> tokens) const {
   const auto [cue, length] = longest_of(cues_, tokens);
   return cue == nullptr ? std::pair(Cue::word, std::size_t{1}) : std::pair(*cue, length);
 }
 
-bool Words::is_small(const Token& token) const {
+bool ArithmeticWords::is_small(const Token& token) const {
   constexpr std::array small = {Cue::filler, Cue::the, Cue::of,    Cue::conjunction, Cue::alternative,
                                 Cue::from,   Cue::to,  Cue::be,    Cue::that,        Cue::between,
                                 Cue::it,     Cue::by,  Cue::period};
   return token.kind == Token::Kind::symbol || contains(small, cue_of(token));
 }
 
-const std::vector<std::string>& Words::stems_of(WordClass kind) const {
+const std::vector<std::string>& ArithmeticWords::stems_of(WordClass kind) const {
   return classes_.at(static_cast<std::size_t>(kind));
 }
 
-bool Words::is(WordClass kind, const std::string& stem) const { return contains(stems_of(kind), stem); }
+bool ArithmeticWords::is(WordClass kind, const std::string& stem) const {
+  return contains(stems_of(kind), stem);
+}
 
-bool Words::any_is(WordClass kind, const std::vector<std::string>& stems) const {
+bool ArithmeticWords::any_is(WordClass kind, const std::vector<std::string>& stems) const {
   return std::ranges::any_of(stems, [&](const std::string& stem) { return is(kind, stem); });
 }
 
-std::string Words::say(const std::string& key, std::initializer_list<std::string> arguments) const {
+std::string ArithmeticWords::say(const std::string& key, std::initializer_list<std::string> arguments) const {
   if (!replies_.contains(key)) return Lexicon::of(language_).say(key, arguments);
   std::string reply = replies_.at(key);
   char number = '1';
@@ -196,7 +199,7 @@ std::string Words::say(const std::string& key, std::initializer_list<std::string
   return reply;
 }
 
-void Words::fail(const std::string& key, std::initializer_list<std::string> arguments) const {
+void ArithmeticWords::fail(const std::string& key, std::initializer_list<std::string> arguments) const {
   throw Unread(key == "no_fact" ? Reason::not_in_data : Reason::not_understood, say(key, arguments));
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/tokens.h"
+#include "language/tokens.h"
 
 namespace fundqa::arithmetic {
 
@@ -84,11 +84,11 @@ struct Unread : Refusal {
   Tie tie;
 };
 
-class Words {
+class ArithmeticWords {
  public:
-  static const Words& of(const std::string& language);  // English, if there are none for it
+  static const ArithmeticWords& of(const std::string& language);  // English, if there are none for it
 
-  Words(std::string language, std::string_view json);
+  ArithmeticWords(std::string language, std::string_view json);
 
   [[nodiscard]] const std::string& language() const { return language_; }
 
@@ -124,7 +124,7 @@ class Words {
   std::map<std::string, std::string> replies_;
 };
 
-// Of the stems that Words::tokens makes of dates: "@03" is March, and "@03-31" its last day.
+// Of the stems that ArithmeticWords::tokens makes of dates: "@03" is March, and "@03-31" its last day.
 constexpr std::string_view first_day_of_year = "@01-01";
 constexpr std::string_view last_day_of_year = "@12-31";
 inline bool is_date(std::string_view stem) { return stem.size() > 1 && stem.front() == '@'; }

@@ -35,7 +35,7 @@ class ReportPlanner {
       : question_(question),
         turns_(turns),
         catalog_(catalog),
-        words_(arithmetic::Words::of(question.language)) {
+        words_(arithmetic::ArithmeticWords::of(question.language)) {
     for (const DatasetPtr& dataset : catalog.datasets()) {
       if (dataset->report) reports_.push_back(dataset.get());
     }
@@ -177,7 +177,7 @@ class ReportPlanner {
   const Question& question_;
   const Turns& turns_;
   Catalog& catalog_;
-  const arithmetic::Words& words_;
+  const arithmetic::ArithmeticWords& words_;
   std::vector<const Dataset*> reports_;
   const Dataset* in_mind_ = nullptr;
 };

@@ -8,7 +8,7 @@
 
 namespace fundqa::arithmetic {
 
-Cells::Cells(const Dataset& report, const std::vector<Fact>& facts, const Words& words,
+Cells::Cells(const Dataset& report, const std::vector<Fact>& facts, const ArithmeticWords& words,
              const std::string& question)
     : words_(words), report_(report.name) {
   read_labels(report, facts, question);

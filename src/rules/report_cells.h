@@ -30,7 +30,7 @@ struct Wanted {
 class Cells {
  public:
   // `question` only helps to read the labels.
-  Cells(const Dataset& report, const std::vector<Fact>& facts, const Words& words,
+  Cells(const Dataset& report, const std::vector<Fact>& facts, const ArithmeticWords& words,
         const std::string& question);
 
   [[nodiscard]] const std::string& report() const { return report_; }
@@ -78,7 +78,7 @@ class Cells {
   [[nodiscard]] static bool row_sums_up(const Cell& cell);
   [[nodiscard]] bool column_sums_up(const Cell& cell) const;
 
-  const Words& words_;
+  const ArithmeticWords& words_;
   std::string report_;
   std::vector<Label> labels_;
   std::vector<Cell> cells_;  // in the order of their facts

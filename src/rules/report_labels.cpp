@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/lexicon.h"
 #include "base/text.h"
 #include "ingest/report_words.h"
+#include "language/lexicon.h"
 
 namespace fundqa::arithmetic {
 namespace {
@@ -19,7 +19,7 @@ bool is_footnote(const std::vector<Token>& tokens, std::size_t at) {
 
 // "Number of securitiesto be issued" has lost a line break.
 std::string with_words_parted(const std::string& text, const std::set<std::string>& known,
-                              const Words& words) {
+                              const ArithmeticWords& words) {
   constexpr std::size_t shortest_part = 2;
   constexpr std::size_t shortest_pair = 7;
   const auto is_word = [&](const std::string& part) {
@@ -56,7 +56,7 @@ bool has_stem(const Stems& stems, const std::string& stem) {
   });
 }
 
-Stems quotable(const std::vector<Token>& tokens, const Words& words) {
+Stems quotable(const std::vector<Token>& tokens, const ArithmeticWords& words) {
   Stems stems;
   for (const Token& token : tokens) {
     const Cue cue = words.cue_of(token);
@@ -67,7 +67,7 @@ Stems quotable(const std::vector<Token>& tokens, const Words& words) {
   return stems;
 }
 
-Label::Label(std::string text, const Words& words, const std::set<std::string>& known)
+Label::Label(std::string text, const ArithmeticWords& words, const std::set<std::string>& known)
     : words_(&words), text_(std::move(text)), year_(ingest::year_in(text_)) {
   const std::vector<Token> tokens = words.tokens(with_words_parted(text_, known, words));
   wording_ = quotable(tokens, words);

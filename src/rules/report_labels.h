@@ -15,12 +15,12 @@ using Stems = std::vector<std::string>;
 bool has_stem(const Stems& stems, const std::string& stem);
 
 // The tokens as stems, for finding where a question quotes a label. Fillers and punctuation are empty.
-Stems quotable(const std::vector<Token>& tokens, const Words& words);
+Stems quotable(const std::vector<Token>& tokens, const ArithmeticWords& words);
 
 class Label {
  public:
   // `known` has the words of the report and the question, by which to part two that a PDF has run together.
-  Label(std::string text, const Words& words, const std::set<std::string>& known);
+  Label(std::string text, const ArithmeticWords& words, const std::set<std::string>& known);
 
   void add_alias(const std::string& alias);
 
@@ -64,7 +64,7 @@ class Label {
   void add_initials();
   [[nodiscard]] bool alias_is_said(const Stems& said) const;
 
-  const Words* words_;
+  const ArithmeticWords* words_;
   std::string text_;
   std::string year_;
   std::string date_;

@@ -247,7 +247,7 @@ class Cells::Search {
   }
 
   const Cells& table_;
-  const Words& words_;
+  const ArithmeticWords& words_;
   const Wanted& wanted_;
   bool says_total_;
   bool asks_for_worth_;

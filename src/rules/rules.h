@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "base/error.h"
-#include "plan/turn.h"
-#include "reading/reading.h"
+#include "dialogue/turn.h"
+#include "match/reading.h"
 
 namespace fundqa {
 

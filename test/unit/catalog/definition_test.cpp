@@ -1,10 +1,10 @@
-#include "catalog/definition.h"
+#include "catalog/definitions/definition.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "catalog/validation.h"
+#include "catalog/definitions/validation.h"
 #include "support/fake_catalog.h"
 
 namespace fundqa::test {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "catalog/naming.h"
+#include "catalog/inference/naming.h"
 #include "support/fake_catalog.h"
 
 namespace fundqa::test {

@@ -1,9 +1,9 @@
-#include "catalog/name_index.h"
+#include "catalog/names/name_index.h"
 
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "catalog/dictionary.h"
+#include "catalog/names/dictionary.h"
 
 namespace fundqa {
 namespace {

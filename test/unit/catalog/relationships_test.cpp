@@ -1,4 +1,4 @@
-#include "catalog/relationships.h"
+#include "catalog/inference/relationships.h"
 
 #include <gmock/gmock.h>
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/text.h"
-#include "catalog/build.h"
 #include "catalog/catalog.h"
-#include "catalog/name_index.h"
+#include "catalog/definitions/build.h"
+#include "catalog/names/name_index.h"
 
 namespace fundqa::test {
 

@@ -1,0 +1,335 @@
+#include "answer/row_scope.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+#include "plan/functions.h"
+
+namespace fundqa {
+namespace {
+
+void append_all(std::vector<std::string>& to, const std::vector<std::string>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+bool is_a_count(const Term* aggregate) { return aggregate->text.starts_with("count"); }
+
+// Whether the value says what it is, as "Product 3" does.
+bool names_its_kind(const std::string& value, const std::string& label) {
+  const std::vector<std::string> words = words_of(value);
+  const std::vector<std::string> kind = words_of(label);
+  return words.size() > 1 && !kind.empty() && kind.back() == words[0];
+}
+
+}  // namespace
+
+RowScope::RowScope(const Describer& describer, std::size_t step)
+    : describer_(describer), view_(describer.view()), book_(describer.book()), step_(step) {
+  const std::vector<std::size_t> chain = view_.chain(step);
+  for (const std::size_t at : chain) {
+    const Step& part = view_.step(at);
+    for (const Expr& condition : part.where) {
+      if (!repeats_filters(condition, at)) add(condition, at, false);
+    }
+    for (const Expr& condition : part.having) add(view_.with_outputs_in_place(condition, at), at, true);
+    if (at == step || !part.limit) continue;
+    memberships_.push_back(
+        part.order.empty() || part.offset > 0
+            ? book_.say("scope.part", {book_.count(part.offset + 1), book_.count(part.offset + *part.limit),
+                                       describer.result_noun(at).many})
+            : book_.say("scope.leaders", {describer.leaders_words(at, *part.limit)}));
+  }
+  if (view_.query(chain[0]).dataset == nullptr) return;
+  add_subject_default(chain[0]);
+  add_time_default(chain[0]);
+}
+
+RowScope::RowScope(const Describer& describer, std::size_t step, const Expr& condition)
+    : describer_(describer), view_(describer.view()), book_(describer.book()), step_(step), is_filter_(true) {
+  for (const Expr& part : operands_of(condition, "and")) add(part, step, false);
+}
+
+// A condition that only gathers the rows of the step's filters says nothing new.
+bool RowScope::repeats_filters(const Expr& condition, std::size_t at) const {
+  std::vector<Expr> choices = operands_of(condition, "or");
+  if (const std::vector<std::string> values = named_values(condition); !values.empty()) {
+    choices.clear();
+    for (const std::string& value : values)
+      choices.push_back(Expr::call("=", {condition.args[0], Expr::string(value)}));
+  }
+  const auto is_a_filter = [&](const Expr& choice) {
+    return view_.mentions(at,
+                          [&](const Expr& part) { return part.is_call("filter") && part.args[1] == choice; });
+  };
+  return choices.size() > 1 && std::ranges::all_of(choices, is_a_filter) &&
+         std::ranges::none_of(view_.query(at).aggregates(),
+                              [](const Term* aggregate) { return aggregate->filter.empty(); });
+}
+
+bool RowScope::is_own_key(const Expr& expr, std::size_t at) const {
+  return !is_filter_ && std::ranges::any_of(view_.step(step_).by, [&](const Output& key) {
+    return view_.origin(key.expr, step_) == view_.origin(expr, at);
+  });
+}
+
+bool RowScope::mentions(const std::function<bool(const Expr&, std::size_t)>& test) const {
+  return std::ranges::any_of(view_.chain(step_), [&](std::size_t at) {
+    return view_.mentions(at, [&](const Expr& part) { return test(part, at); });
+  });
+}
+
+RowScope::Limits& RowScope::limits_for(const Noun& noun, bool on_results) {
+  if (limits_.empty() || limits_.back().noun != noun || limits_.back().on_results != on_results) {
+    limits_.push_back({noun, on_results, {}, {}, {}});
+  }
+  return limits_.back();
+}
+
+void RowScope::add(const Expr& condition, std::size_t at, bool on_results) {
+  // That what a ranking or a test picks has a name goes without saying.
+  if ((view_.step(step_).limit || !view_.step(step_).having.empty()) && condition.is_call("not") &&
+      condition.args[0].is_call("is_null") && is_own_key(condition.args[0].args[0], at))
+    return;
+  if (describer_.has_said_too_much() || add_time(condition, at) || add_membership(condition, at)) return;
+  Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
+                              on_results && at == step_);
+  if (add_values(condition, at, limits)) return;
+  if (view_.condition_of(condition, at) != nullptr)
+    return limits.kinds.push_back(describer_.words(condition, at));
+  if (shortest_streak(condition)) return add_streak(condition, at, limits);
+  const std::string said = describer_.test_words(condition, at, Describer::Voice::attribute);
+  limits.tests.push_back(condition.is_call("or") ? book_.say("test.either", {said}) : said);
+}
+
+bool RowScope::add_time(const Expr& condition, std::size_t at) {
+  const std::vector<Expr> choices = operands_of(condition, "or");
+  const auto is_period = [&](const Expr& test) {
+    return test.is_call("during") && view_.plays(test.args[0], at, &Dataset::time);
+  };
+  std::vector<std::string> said;
+  if (std::ranges::all_of(choices, is_period)) {
+    for (const Expr& period : choices) said.push_back(describer_.period_words(period, at));
+    times_.push_back(book_.list(said));
+    return true;
+  }
+  for (const std::string& weekday : named_values(condition)) said.push_back(book_.habit(weekday));
+  if (said.empty() || !view_.origin(condition.args[0], at).expr.is_call("weekday") ||
+      !view_.plays(condition.args[0], at, &Dataset::time)) {
+    return false;
+  }
+  const auto is_weekday = [](const Term& key) { return key.calendar == "weekday"; };
+  const bool are_labels = describer_.evidence() != nullptr && step_ == view_.last() && !is_filter_ &&
+                          said.size() > 1 && !view_.step(step_).limit && view_.step(step_).having.empty() &&
+                          std::ranges::any_of(view_.query(step_).keys, is_weekday);
+  if (!are_labels) times_.insert(times_.begin(), book_.say_list("period.weekdays", said));
+  return true;
+}
+
+bool RowScope::add_membership(const Expr& condition, std::size_t at) {
+  const bool negated = condition.is_call("not");
+  const Expr& test = negated ? condition.args[0] : condition;
+  const std::optional<std::size_t> list = view_.listed_step(test, at);
+  if (!list) return false;
+  RowScope there(describer_, *list);
+  there.subject_default_.clear();
+  there.time_default_.clear();
+  const Step& listed = view_.step(*list);
+  const auto is_counted = [&](const Expr& part) {
+    return part == Expr::call("count_distinct", {test.args[0]});
+  };
+  const bool is_about_key = is_own_key(test.args[0], at) || view_.mentions(at, is_counted);
+  std::string place;
+  if (listed.limit && !listed.order.empty()) {
+    const std::string leaders = spaced({describer_.leaders_words(*list, *listed.limit), there.of_figure()});
+    if (listed.limit == 1 && !negated && leader_.empty()) {
+      leader_ = leaders;
+      return true;
+    }
+    place = book_.say("listed.among", {leaders});
+  } else if (!listed.having.empty()) {
+    place = book_.say("listed.among", {there.rows_called(describer_.result_noun(*list).many)});
+  } else {
+    const std::string rows = there.rows_called(describer_.source_noun(*list).many);
+    if (is_about_key) {
+      memberships_.push_back(book_.say(negated ? "listed.only_here" : "listed.in_both",
+                                       {describer_.source_noun(at).many, rows}));
+      return true;
+    }
+    place = book_.say("listed.found", {rows});
+  }
+  if (negated) place = book_.say("test.not", {place});
+  memberships_.push_back(
+      book_.say(is_about_key ? "listed.own" : "listed.whose", {describer_.words(test.args[0], at), place}));
+  return true;
+}
+
+bool RowScope::add_values(const Expr& condition, std::size_t at, Limits& limits) {
+  std::vector<std::string> values = named_values(condition);
+  const Field* field = condition.args.empty() ? nullptr : view_.field_of(condition.args[0], at);
+  const bool is_identifier = field != nullptr && field->role == Role::identifier;
+  if (is_identifier && condition.is_call("=") && condition.args[1].is_constant())
+    values = {condition.args[1].text};
+  if (values.empty() || field == nullptr) return false;
+  names_one_row_ = names_one_row_ || is_identifier;
+
+  const Step& own = view_.step(step_);
+  const Evidence* evidence = describer_.evidence();
+  if (values.size() > 1 && is_own_key(condition.args[0], at)) {
+    const bool all_shown = evidence != nullptr && step_ == view_.last() && own.having.empty() &&
+                           own.by.size() == 1 && evidence->rows.cells.size() == values.size();
+    if (!all_shown) memberships_.push_back(book_.say_list(own.limit ? "scope.among" : "scope.who", values));
+    return true;
+  }
+  if (who_.empty() && !is_identifier && view_.plays(condition.args[0], at, &Dataset::subject)) {
+    who_ = values;
+    return true;
+  }
+  const std::string label = describer_.words(condition.args[0], at);
+  const std::string choices = book_.list(values, "list.alternative");
+  limits.values.push_back(names_its_kind(values[0], label) ? choices
+                                                           : book_.say("scope.value", {label, choices}));
+  return true;
+}
+
+void RowScope::add_streak(const Expr& test, std::size_t at, Limits& limits) const {
+  const std::string said = describer_.test_words(test.args[0].args[0], at, Describer::Voice::attribute);
+  const std::size_t shortest = shortest_streak(test).value_or(1);
+  std::string unit;
+  std::ignore = view_.query(at).any_result([&](const Term& term) {
+    if (term.kind == Term::Kind::window && term.text == "streak") unit = term.unit;
+    return false;
+  });
+  limits.tests.push_back(
+      shortest <= 1 ? said : book_.say("test.streak", {said, book_.with_unit(book_.count(shortest), unit)}));
+}
+
+void RowScope::add_subject_default(std::size_t table_step) {
+  const Query& query = view_.query(table_step);
+  const Field* subject = query.dataset->field(query.dataset->subject);
+  if (subject == nullptr || !query.dataset->series.empty() || !query.grouped || names_one_row_) return;
+  if (query.dataset->lists_things()) return;  // "all names" is no default worth telling
+  if (mentions([&](const Expr& part, std::size_t) { return part == Expr::name(subject->name); })) return;
+  subject_default_ = book_.say("scope.all", {book_.plural(book_.label(*subject))});
+}
+
+// For when no row was read that could tell the date.
+std::string RowScope::newest_of(const Dataset& snapshots) const {
+  const auto [first, last] = describer_.catalog().date_range(snapshots, *snapshots.field(snapshots.time));
+  return last && first == last ? book_.say("scope.as_of", {book_.day(*last)}) : book_.say("scope.newest");
+}
+
+void RowScope::add_time_default(std::size_t table_step) {
+  const Evidence* evidence = describer_.evidence();
+  if (evidence == nullptr) return;
+  const auto [first, last] = evidence->steps[table_step].days;
+  const Query& table = view_.query(table_step);
+  const bool takes_newest =
+      std::ranges::any_of(table.where, [](const Term& test) { return test.has(Term::Kind::newest); });
+  if (!first || !last) {
+    if (takes_newest && table.dataset->snapshots) time_default_ = newest_of(*table.dataset);
+    return;
+  }
+  const Query& own = view_.query(step_);
+  const auto tells_time = [](const QueryColumn& column) {
+    return column.is_key && column.term.plays(&Dataset::time) && column.term.is_time();
+  };
+  const bool shows_time = std::ranges::any_of(own.columns, tells_time);
+  const std::string as_of = book_.say("scope.as_of", {book_.day(*last)});
+  if (takes_newest) {
+    if (shows_time) {
+      time_default_ = book_.say("scope.each_last");
+    } else if (first == last) {
+      std::erase(times_, book_.within(*last, Grain::day));
+      time_default_ = as_of;
+    } else if (!mentions([](const Expr& part, std::size_t) {
+                 return part.is_call("filter") && part.args[1].is_call("during");
+               })) {
+      time_default_ = book_.say("scope.own_dates", {book_.span(*first, *last)});
+    }
+    return;
+  }
+  if (table.dataset->lists_things()) return;  // "all dates" is no default worth telling
+  const bool has_period = mentions([](const Expr& part, std::size_t) { return part.is_call("during"); });
+  const std::vector<const Term*> figures = own.aggregates();
+  const auto is_over_dates = [](const Term* figure) { return figure->is_numeric() && !is_a_count(figure); };
+  const auto is_flow = [](const Term* figure) { return figure->text == "sum" && !figure->balance; };
+  if (has_period || shows_time || names_one_row_ ||
+      (table.dataset->snapshots && std::ranges::none_of(figures, is_flow)) ||
+      std::ranges::none_of(figures, is_over_dates))
+    return;
+  const bool is_newest =
+      std::ranges::all_of(figures, [](const Term* figure) { return figure->text == "last"; });
+  time_default_ = is_newest ? as_of : book_.say("scope.all_dates", {book_.span(*first, *last)});
+}
+
+void RowScope::add_label(const std::string& words, bool is_time) {
+  if (!is_time)
+    return add_once(
+        who_, leader_.empty() ? words : book_.say("scope.named_leader", {words, std::exchange(leader_, {})}));
+  const auto repeats = [&](const std::string& time) { return time.starts_with(words); };
+  if (std::ranges::none_of(times_, repeats)) times_.insert(times_.begin(), words);
+}
+
+std::string RowScope::take_lone_subject() { return who_.size() == 1 ? std::exchange(who_, {})[0] : ""; }
+
+std::string RowScope::with_kinds(std::string noun, const std::vector<std::string>& kinds) const {
+  for (const std::string& kind : kinds) noun = book_.say("noun.kind", {noun, kind});
+  return noun;
+}
+
+std::string RowScope::around(const std::vector<std::string>& who, const std::string& conditions) const {
+  const std::string said =
+      book_.say("scope", {spaced({book_.say_list("scope.who", who),
+                                  leader_.empty() ? "" : book_.say("scope.leaders", {leader_})}),
+                          spaced({conditions, book_.list(memberships_)}), subject_default_,
+                          spaced({spaced(times_), time_default_})});
+  return std::string(trim(said));
+}
+
+std::string RowScope::of_figure() const {
+  const std::vector<const Term*> figures = view_.query(step_).aggregates();
+  const auto is_count_itself = [](const QueryColumn& column) {
+    return column.is_key || (column.term.kind == Term::Kind::aggregate && is_a_count(&column.term));
+  };
+  // "Number of days" names the rows already, which "with" can follow.
+  const bool names_rows =
+      !is_filter_ && !figures.empty() && std::ranges::all_of(view_.query(step_).columns, is_count_itself);
+  const bool compares_rows = !is_filter_ && !figures.empty() && std::ranges::all_of(figures, is_a_count);
+  std::vector<std::string> who = who_;
+  std::vector<std::string> parts;
+  for (const Limits& limits : limits_) {
+    std::vector<std::string> tests;
+    append_all(who_.empty() ? who : tests, limits.values);
+    append_all(tests, limits.tests);
+    const std::string with = book_.say_list("scope.with", tests);
+    const bool is_streak = limits.noun.many == book_.say("noun.streaks") && limits.on_results;
+    if (limits.kinds.empty() && (limits.tests.empty() || is_streak || (names_rows && !limits.on_results))) {
+      parts.push_back(with);
+    } else {
+      const bool among = limits.on_results || compares_rows;
+      parts.push_back(book_.say(among ? "scope.among_rows" : "scope.on_rows",
+                                {with_kinds(limits.noun.many, limits.kinds), with}));
+    }
+  }
+  return around(who, spaced(parts));
+}
+
+std::string RowScope::rows_called(const std::string& noun) const {
+  std::string called = noun;
+  std::vector<std::string> tests;
+  for (const Limits& limits : limits_) {
+    const bool are_these = contains(std::array{limits.noun.one, limits.noun.many}, noun);
+    if (are_these) {
+      called = with_kinds(called, limits.kinds);
+    } else if (!limits.kinds.empty()) {
+      tests.push_back(book_.say("test.having_rows", {with_kinds(limits.noun.many, limits.kinds)}));
+    }
+    append_all(tests, limits.values);
+    append_all(tests, limits.tests);
+  }
+  return spaced({called, around(who_, book_.say_list("scope.with", tests))});
+}
+
+}  // namespace fundqa

@@ -1,0 +1,137 @@
+#include "catalog/definitions/build.h"
+
+#include "base/text.h"
+#include "catalog/definitions/definition.h"
+#include "catalog/inference/inference.h"
+#include "catalog/inference/templates.h"
+#include "catalog/names/places.h"
+
+namespace fundqa {
+namespace {
+
+FieldType formula_type(const Expr& expr, const Dataset& dataset) {
+  if (expr.kind == Expr::Kind::string) return FieldType::text;
+  if (expr.kind == Expr::Kind::name && expr.qualifier.empty()) {
+    const Field* field = dataset.field(expr.text);
+    if (field == nullptr) return FieldType::boolean;  // a condition
+    return field->formula ? formula_type(*field->formula, dataset) : field->type;
+  }
+  const auto calls = [&](std::initializer_list<std::string_view> names) {
+    return expr.kind == Expr::Kind::call && contains(names, expr.text);
+  };
+  if (calls({"=", "<>", "<", "<=", ">", ">=", "and", "or", "not", "in", "is_null", "true", "false",
+             "contains", "starts_with", "ends_with"})) {
+    return FieldType::boolean;
+  }
+  if (calls({"day", "week", "month", "quarter"})) return FieldType::date;
+  if (calls({"weekday"})) return FieldType::text;
+  if (calls({"if", "coalesce", "greatest", "least", "min", "max", "first", "last"}) && !expr.args.empty()) {
+    const FieldType type = formula_type(expr.args.back(), dataset);
+    if (type != FieldType::integer) return type;
+  }
+  return FieldType::decimal;
+}
+
+void add_types(Dataset& dataset, const Table& table, const Json& definition) {
+  for (Field& field : dataset.fields) {
+    if (field.formula) continue;
+    const TableColumn& column = *table.column(field.name);
+    field.type = column.type;
+    field.sql_type = column.sql_type;
+    field.indexed = column.indexed;
+  }
+  for (Field& field : dataset.fields) {
+    if (field.formula) field.type = formula_type(*field.formula, dataset);
+    // A column's type may have changed since its role was defined.
+    const bool suits =
+        field.role == Role::time ? field.is_temporal() : field.role != Role::measure || field.is_numeric();
+    if (suits && definition.at("fields").at(field.name).contains("role")) continue;
+    field.role = field.is_numeric() ? Role::measure : field.is_temporal() ? Role::time : Role::dimension;
+  }
+}
+
+void add_missing_labels(Dataset& dataset) {
+  const auto label = [](auto& part) {
+    if (part.wording.label.empty()) part.wording.label = replace_all(part.name, "_", " ");
+  };
+  label(dataset);
+  std::ranges::for_each(dataset.fields, label);
+  std::ranges::for_each(dataset.conditions, label);
+}
+
+void add_place_names(Dataset& dataset) {
+  for (const Field& field : dataset.fields) {
+    if (field.codes.empty() || field.type != FieldType::text) continue;
+    const auto& places = place_names(field.codes);
+    dataset.names[field.name].insert(places.begin(), places.end());
+  }
+}
+
+// Without its date a snapshot would be added to the others, and so would a series without its name.
+bool lacks_separator(const Table& table, const Json& whole, const Dataset& dataset) {
+  const auto lost = [&](const std::string& key, const std::string& kept) {
+    const std::string column = whole.value(key, "");
+    // Only a load samples again whenever it adds rows.
+    const bool constant = table.loaded && table.has_trait(column, "constant");
+    return kept.empty() && table.column(column) != nullptr && !constant;
+  };
+  return (dataset.snapshots && lost("time", dataset.time)) || lost("series", dataset.series);
+}
+
+void drop_unsound_parts(Dataset& dataset, const Json& whole) {
+  const Field* time = dataset.field(dataset.time);
+  if (time == nullptr || !time->is_temporal()) dataset.time.clear();
+  if (dataset.time.empty()) dataset.snapshots = false;
+  for (Field& field : dataset.fields) {
+    const bool repeats = whole.at("fields").at(field.name).contains("repeated_per");
+    if (field.role != Role::measure || (repeats && field.repeated_per.empty())) field.rollup = Rollup::none;
+  }
+}
+
+}  // namespace
+
+Json layered_definition(const Table& table) {
+  Json definition = infer_definition(table);
+  if (member(table.definition, "report") != true) apply_template(table, definition);
+  const Json beneath = member(definition, "fields");
+  overlay(definition, table.definition);
+  // Null cannot remove a column: it takes back what was said about it.
+  for (const TableColumn& column : table.columns) {
+    Json& field = definition["fields"][column.name];
+    if (field.is_null() || field.contains("formula")) field = member(beneath, column.name);
+    if (!field.contains("role")) field["role"] = beneath.at(column.name).at("role");
+    if (!field.contains("label")) field["label"] = beneath.at(column.name).at("label");
+  }
+  return definition;
+}
+
+std::optional<Dataset> build_dataset(const Table& table) {
+  Dataset dataset;
+  dataset.name = table.dataset;
+  dataset.oid = table.oid;
+  dataset.relation = table.relation();
+  dataset.loaded = table.loaded;
+  dataset.cacheable = table.cacheable;
+  dataset.estimated_rows = table.estimated_rows;
+
+  const Json whole = layered_definition(table);
+  Json visible = whole;
+  for (const auto& [name, field] : member(whole, "fields").items()) {
+    if (member(field, "hidden") != true) continue;
+    visible["fields"].erase(name);
+    if (table.column(name) != nullptr) dataset.hidden_columns.push_back(name);
+  }
+  keep_columns(visible, [&](const std::string& name) {
+    const TableColumn* column = table.column(name);
+    return column != nullptr && column->readable;
+  });
+  read_definition(visible, dataset);
+  if (lacks_separator(table, whole, dataset)) return std::nullopt;
+  add_types(dataset, table, visible);
+  add_missing_labels(dataset);
+  add_place_names(dataset);
+  drop_unsound_parts(dataset, whole);
+  return dataset;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,243 @@
+#include "catalog/definitions/registry.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "catalog/definitions/build.h"
+#include "catalog/definitions/definition.h"
+#include "catalog/definitions/validation.h"
+#include "catalog/inference/sample.h"
+#include "catalog/names/dictionary.h"
+
+namespace fundqa {
+namespace {
+
+Table owned_table(Database& database, std::uint32_t oid) {
+  Table table = read_table(database, oid);
+  if (!table.owned) throw Error("42501", "must be owner of relation " + table.relation());
+  return table;
+}
+
+std::optional<std::uint32_t> registered_oid(Database& database, const std::string& test,
+                                            const std::string& value) {
+  const Cell oid =
+      database.query("SELECT relation::oid::int8 FROM fundqa.definitions WHERE " + test, {value}).single();
+  return oid ? std::optional(static_cast<std::uint32_t>(std::stoul(*oid))) : std::nullopt;
+}
+
+std::uint32_t dataset_oid(Database& database, const RelationFinder& finder, const std::string& name) {
+  if (const auto oid = registered_oid(database, "name = $1", name)) return *oid;
+  const auto relation = finder(name);
+  if (relation && registered_oid(database, "relation = $1::oid", std::to_string(*relation))) return *relation;
+  throw Error("42704", "dataset \"" + name + "\" does not exist", "",
+              "Register its table with fundqa.register().");
+}
+
+// Two changes to one definition take turns, and the second starts from the first's result.
+Table table_to_change(Database& database, std::uint32_t oid) {
+  database.execute("SELECT 1 FROM fundqa.definitions WHERE relation = $1::oid FOR UPDATE",
+                   {std::to_string(oid)});
+  return owned_table(database, oid);
+}
+
+void save(Database& database, const Table& table) {
+  database.execute(
+      "UPDATE fundqa.definitions SET loaded = $2::bool, traits = $3::jsonb, definition = $4::jsonb, "
+      "columns = $5::jsonb WHERE relation = $1::oid",
+      {std::to_string(table.oid), table.loaded ? "true" : "false", json_text(table.traits),
+       json_text(table.definition), json_text(column_record(table))});
+}
+
+// The name may be taken by a dataset that the caller cannot see.
+void claim_name(Database& database, const Table& table, const std::string& wanted) {
+  const std::string oid = std::to_string(table.oid);
+  const std::string qualified = table.schema + "_" + wanted;
+  for (const std::string& name : {wanted, qualified, qualified + "_" + oid}) {
+    database.execute(
+        "INSERT INTO fundqa.definitions (relation, name) VALUES ($1::oid, $2) ON CONFLICT DO NOTHING",
+        {oid, name});
+    if (registered_oid(database, "relation = $1::oid", oid)) return;
+  }
+  throw Error("42710", "dataset \"" + wanted + "\" already exists");
+}
+
+Table register_as(Database& database, std::uint32_t oid, const std::optional<std::string>& loaded_name,
+                  std::map<std::string, std::string> units = {}) {
+  if (const Table fresh = owned_table(database, oid); fresh.dataset.empty()) {
+    claim_name(database, fresh, loaded_name.value_or(fresh.name));
+  }
+  Table table = table_to_change(database, oid);
+  table.loaded = table.loaded || loaded_name;
+  for (const TableColumn& column : table.columns) units.emplace(column.name, table.written_unit(column.name));
+  table.traits = sample_facts(database, table);
+  for (const auto& [column, unit] : units) {
+    if (!unit.empty()) table.traits[column].push_back(std::string(unit_trait) + unit);
+  }
+  save(database, table);
+  return table;
+}
+
+// Most questions name a subject and need its dates, so those two get a btree even if each has its own.
+void index_large_table(Database& database, const Table& table) {
+  const Json definition = layered_definition(table);
+  const TableColumn* time = table.column(definition.value("time", ""));
+  const TableColumn* subject = table.column(definition.value("subject", ""));
+  build_dictionary(database, table, time != nullptr ? time->name : "");
+  if (time == nullptr) return;
+  const std::string create = "CREATE INDEX ON " + table.relation() + " (";
+  if (!time->indexed) database.execute(create + quote_identifier(time->name) + ")", {});
+  if (subject == nullptr || !subject->indexed) return;
+  const Rows existing = database.execute(
+      "SELECT 1 FROM pg_index WHERE indrelid = $1::oid AND indkey[0] = $2::int2 AND indkey[1] = $3::int2 "
+      "AND indisvalid AND indpred IS NULL",
+      {std::to_string(table.oid), std::to_string(subject->number), std::to_string(time->number)});
+  if (existing.single()) return;
+  database.execute(create + quote_identifier(subject->name) + ", " + quote_identifier(time->name) + ")", {});
+}
+
+constexpr std::string_view askable_sql =
+    "relkind IN ('r', 'p', 'v', 'm', 'f') AND relnamespace <> 'fundqa'::regnamespace";
+
+void define_one(Database& database, const RelationFinder& finder, Json change,
+                const Surroundings& surroundings) {
+  if (!change.is_object()) throw definition_fault("", "must be an object, or an array of objects");
+  const Json name = member(change, "dataset");
+  if (!name.is_string()) throw definition_fault("dataset", "must be the name of a dataset");
+  change.erase("dataset");
+  Table table = table_to_change(database, dataset_oid(database, finder, name));
+  try {
+    check_shape(change);
+    merge_change(table.definition, change);
+    constexpr std::size_t most_bytes = 1 << 20;
+    if (json_text(table.definition).size() > most_bytes)
+      throw Error("54000", "definition is longer than 1 MB");
+    validate_change(table, change, surroundings);
+  } catch (Error& error) {
+    error.detail = "The definition is that of dataset \"" + table.dataset + "\".";
+    throw;
+  }
+  save(database, table);
+}
+
+// The nulls that remove something inferred must be exported too, or it would come back.
+void add_removals(Json& exported, const Json& defined, const Json& beneath) {
+  for (const auto& [key, value] : defined.items()) {
+    if (!beneath.contains(key)) continue;
+    if (value.is_null() && !exported.contains(key)) exported[key] = nullptr;
+    if (value.is_object() && member(exported, key).is_object())
+      add_removals(exported[key], value, beneath[key]);
+  }
+}
+
+// `dataset` is null if the caller may not ask about the table.
+Json export_definition(Table table, const Dataset* dataset) {
+  Json exported = layered_definition(table);
+  keep_columns(exported, [&](const std::string& name) {
+    const TableColumn* column = table.column(name);
+    return column != nullptr && column->readable;
+  });
+  if (!table.owned && !table.cacheable) exported.erase("names");
+  exported.erase("relationships");
+  if (dataset != nullptr && (!dataset->relationships.empty() || table.definition.contains("relationships"))) {
+    Json& list = exported["relationships"] = Json::array();
+    for (const Relationship& link : dataset->relationships) {
+      list.push_back({{"field", link.field},
+                      {"dataset", link.dataset},
+                      {"other_field", link.other_field},
+                      {"to_one", link.to_one}});
+    }
+  }
+  const Json defined = std::exchange(table.definition, Json::object());
+  add_removals(exported, defined, layered_definition(table));
+  exported["dataset"] = table.dataset;
+  return exported;
+}
+
+}  // namespace
+
+std::string register_relation(Database& database, std::uint32_t oid) {
+  const std::string sql = "SELECT " + std::string(askable_sql) + " FROM pg_class WHERE oid = $1::oid";
+  if (database.query(sql, {std::to_string(oid)}).single() == "false") {
+    throw Error("42809", "cannot register " + read_table(database, oid).relation(),
+                "Only tables and views outside schema fundqa can be registered.");
+  }
+  return register_as(database, oid, std::nullopt).dataset;
+}
+
+std::vector<std::string> register_schema(Database& database, const std::string& schema) {
+  const Cell oid = database.query("SELECT oid::int8 FROM pg_namespace WHERE nspname = $1", {schema}).single();
+  if (!oid) throw Error("3F000", "schema \"" + schema + "\" does not exist");
+  const Rows relations = database.query(
+      "SELECT oid::int8, relname, pg_has_role(relowner, 'USAGE') FROM pg_class c WHERE relnamespace = "
+      "$1::oid AND " +
+          std::string(askable_sql) +
+          " AND NOT relispartition AND NOT EXISTS (SELECT FROM pg_depend "
+          "WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e') ORDER BY relname",
+      {oid});
+  std::vector<std::string> names;
+  for (const auto& row : relations.cells) {
+    if (row[2] == "true") {
+      const auto relation = static_cast<std::uint32_t>(std::stoul(row[0].value_or("")));
+      names.push_back(register_as(database, relation, std::nullopt).dataset);
+    } else {
+      database.notice("skipping \"" + row[1].value_or("") + "\"", "Only its owner can register it.");
+    }
+  }
+  return names;
+}
+
+void register_loaded(Database& database, std::uint32_t oid, const std::string& name,
+                     const std::map<std::string, std::string>& units) {
+  const Table table = register_as(database, oid, name, units);
+  constexpr double fewest_rows_for_a_dictionary = 50'000;
+  const bool wanted = table.estimated_rows >= fewest_rows_for_a_dictionary && table.plain && table.cacheable;
+  const auto unlisted = [&](const TableColumn& column) {
+    return column.listing == Listing::none && holds_names(table, column);
+  };
+  if (wanted && std::ranges::any_of(table.columns, unlisted)) index_large_table(database, table);
+}
+
+void index_names(Database& database, std::uint32_t oid) {
+  register_relation(database, oid);
+  index_large_table(database, read_table(database, oid));
+}
+
+void unregister(Database& database, const RelationFinder& finder, const std::string& name, bool drop_table) {
+  const Table table = table_to_change(database, dataset_oid(database, finder, name));
+  if (drop_table && !table.loaded) {
+    throw Error("55000", "table " + table.relation() + " was not loaded by fundqa", "",
+                "Use DROP TABLE to drop it.");
+  }
+  drop_dictionary(database, table);
+  database.execute("DELETE FROM fundqa.definitions WHERE relation = $1::oid", {std::to_string(table.oid)});
+  if (drop_table) database.execute("DROP TABLE " + table.relation(), {});
+}
+
+void define(Database& database, const RelationFinder& finder, const Json& changes,
+            const std::function<void(const Expr& call)>& check_call) {
+  const auto find_table = [&](const std::string& name) -> std::optional<Table> {
+    const auto oid = registered_oid(database, "name = $1", name);
+    return oid ? std::optional(read_table(database, *oid)) : std::nullopt;
+  };
+  const Surroundings surroundings{find_table, check_call};
+  if (!changes.is_array()) return define_one(database, finder, changes, surroundings);
+  for (const Json& change : changes) define_one(database, finder, change, surroundings);
+}
+
+Json describe(Database& database, const RelationFinder& finder, const std::optional<std::string>& name) {
+  const std::unique_ptr<Catalog> catalog = open_catalog(database, Settings{});
+  const auto exported = [&](const Table& table) {
+    return export_definition(table, catalog->find(table.dataset));
+  };
+  if (name) return exported(read_table(database, dataset_oid(database, finder, *name)));
+  std::map<std::string, Json> by_name;
+  for (const std::string& text : table_texts(database)) {
+    database.check_for_interrupts();
+    const Table table = parse_table(text);
+    by_name[table.dataset] = exported(table);
+  }
+  Json all = Json::array();
+  for (auto& [dataset, definition] : by_name) all.push_back(std::move(definition));
+  return all;
+}
+
+}  // namespace fundqa

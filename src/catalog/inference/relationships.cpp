@@ -1,0 +1,160 @@
+#include "catalog/inference/relationships.h"
+
+#include <map>
+
+#include "base/text.h"
+#include "catalog/inference/naming.h"
+
+namespace fundqa {
+namespace {
+
+// One side of a relationship.
+struct End {
+  std::size_t dataset = 0;
+  std::string field;
+};
+
+class Linker {
+ public:
+  explicit Linker(const std::vector<Joinable>& all) : all_(all), found_(all.size()) {
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      by_name_[all[at].dataset->name] = at;
+      by_oid_[all[at].dataset->oid] = at;
+    }
+  }
+
+  std::vector<std::vector<Relationship>> link() && {
+    for (std::size_t at = 0; at < all_.size(); ++at) add_declared(at);
+    for (const auto& [from, to] : declared_) {
+      if (is_open(to)) add(to, from, false);
+    }
+    add_guesses();
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] const Field* field(const End& end) const {
+    return all_[end.dataset].dataset->field(end.field);
+  }
+
+  [[nodiscard]] bool is_open(const End& end) const {
+    return !all_[end.dataset].table->definition.contains("relationships");
+  }
+
+  [[nodiscard]] bool has_foreign_key(const End& end) const {
+    return all_[end.dataset].table->column(end.field)->parent != 0;
+  }
+
+  void add(const End& from, const End& to, bool to_one) {
+    if (field(from) == nullptr || field(to) == nullptr) return;
+    const std::string& other = all_[to.dataset].dataset->name;
+    const auto same = [&](const Relationship& known) {
+      return known.field == from.field && known.dataset == other && known.other_field == to.field;
+    };
+    if (std::ranges::none_of(found_[from.dataset], same)) {
+      found_[from.dataset].push_back({from.field, other, to.field, to_one});
+    }
+  }
+
+  void declare(const End& from, const End& to, bool to_one) {
+    add(from, to, to_one);
+    declared_.emplace_back(from, to);
+  }
+
+  void add_declared(std::size_t at) {
+    for (const Relationship& defined : all_[at].dataset->relationships) {
+      const auto other = by_name_.find(defined.dataset);
+      if (other == by_name_.end()) continue;
+      const TableColumn* target = all_[other->second].table->column(defined.other_field);
+      const bool to_one = defined.to_one || (target != nullptr && target->unique);
+      declare({at, defined.field}, {other->second, defined.other_field}, to_one);
+    }
+    for (const TableColumn& column : all_[at].table->columns) {
+      // A dataset's name before a dot could not tell a row from its parent in the same table.
+      const auto other = by_oid_.find(column.parent);
+      if (other == by_oid_.end() || other->second == at) continue;
+      declare({at, column.name}, {other->second, column.parent_column}, true);
+    }
+  }
+
+  void guess(const End& from, const End& to, bool to_one) {
+    const bool comparable =
+        field(from)->type == field(to)->type &&
+        (field(from)->type != FieldType::other || field(from)->sql_type == field(to)->sql_type);
+    if (from.dataset != to.dataset && comparable && is_open(from)) add(from, to, to_one);
+  }
+
+  void add_guesses() {
+    struct Holders {
+      std::vector<End> homes;
+      std::vector<End> others;
+    };
+    std::map<std::pair<std::string, std::string>, Holders> things;
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+      for (const JoinColumn& column : *all_[at].columns) {
+        Holders& holders = things[{all_[at].table->schema, column.thing}];
+        (column.home ? holders.homes : holders.others).push_back({at, column.field});
+      }
+    }
+    // A column that very many tables have says little about any two of them.
+    constexpr std::size_t most_peers = 6;
+    for (const auto& [thing, holders] : things) {
+      for (const End& from : holders.others) {
+        if (holders.homes.size() == 1 && !has_foreign_key(from)) {
+          guess(from, holders.homes.front(), true);
+          guess(holders.homes.front(), from, false);
+        } else if (holders.homes.empty() && holders.others.size() <= most_peers) {
+          for (const End& to : holders.others) guess(from, to, false);
+        }
+      }
+    }
+  }
+
+  const std::vector<Joinable>& all_;
+  std::vector<std::vector<Relationship>> found_;
+  std::vector<std::pair<End, End>> declared_;
+  std::map<std::string, std::size_t> by_name_;
+  std::map<std::uint32_t, std::size_t> by_oid_;
+};
+
+}  // namespace
+
+std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset) {
+  std::vector<JoinColumn> columns;
+  if (dataset.report) return columns;
+  const std::string noun = singular(table_name(table, table.dataset).text());
+  const std::string last_word = noun.substr(noun.rfind(' ') + 1);
+  const std::vector<Name> names = column_names(table);
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const TableColumn& column = table.columns[at];
+    const Field* field = dataset.field(column.name);
+    if (field == nullptr || (table.loaded && column.primary)) continue;
+    const Name& name = names[at];
+    const bool unique = column.unique || table.has_trait(column.name, "unique");
+    const bool is_code = field->role == Role::dimension && name.words.back() == "code";
+    const bool bare = name.words.size() == 1 && (name.is("identifier") || is_code || name.is("name"));
+    if (bare) {
+      // The id of customers is the customer id, and their name is what other tables call the customer.
+      const std::string thing = name.is("name") ? last_word : last_word + " " + name.text();
+      const bool spelt_out =
+          std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
+      if (unique && !spelt_out) columns.push_back({column.name, thing, true});
+    } else if (field->role == Role::identifier || is_code) {
+      const bool own = is_own_key(name, noun) || name.text() == last_word + " code" ||
+                       (column.primary && column.parent == 0);
+      columns.push_back({column.name, name.text(), unique && own});
+    } else if (field->type == FieldType::text && (column.name == dataset.subject || column.primary ||
+                                                  is_listed("subject", field->wording.label))) {
+      const bool own = column.primary || name.words.front() == last_word;
+      const bool own_name = name.text() == last_word + " name";
+      columns.push_back({column.name, own_name ? last_word : field->wording.label, unique && own});
+    }
+  }
+  return columns;
+}
+
+std::vector<std::vector<Relationship>> find_relationships(const std::vector<Joinable>& all) {
+  return Linker(all).link();
+}
+
+}  // namespace fundqa

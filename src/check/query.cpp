@@ -1,0 +1,141 @@
+#include "check/query.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "plan/functions.h"
+
+namespace fundqa {
+namespace {
+
+ValueType traits_of_type(FieldType type) {
+  ValueType traits;
+  traits.type = type;
+  return traits;
+}
+
+}  // namespace
+
+Term Term::of(Kind kind, std::string text, const ValueType& traits, std::vector<Term> args) {
+  return {traits, kind, std::move(text), {}, std::move(args), {}, {}, {}};
+}
+
+Term Term::integer(long value) {
+  return of(Kind::number, std::to_string(value), traits_of_type(FieldType::integer));
+}
+
+Term Term::string(std::string text) {
+  return of(Kind::string, std::move(text), traits_of_type(FieldType::text));
+}
+
+Term Term::test(std::string function, std::vector<Term> args) {
+  return of(Kind::scalar, std::move(function), traits_of_type(FieldType::boolean), std::move(args));
+}
+
+bool Term::is_history_window() const {
+  return kind == Kind::window && find_function(text)->family == Family::history;
+}
+
+bool Term::any(const std::function<bool(const Term&)>& passes) const {
+  if (passes(*this)) return true;
+  for (const std::vector<Term>* parts : {&args, &filter, &along, &apart}) {
+    for (const Term& part : *parts) {
+      if (part.any(passes)) return true;
+    }
+  }
+  return false;
+}
+
+bool Term::has(Kind wanted) const {
+  return any([&](const Term& part) { return part.kind == wanted; });
+}
+
+void Term::visit(const std::function<void(const Term&)>& visitor) const {
+  visitor(*this);
+  for (const std::vector<Term>* parts : {&args, &filter, &along, &apart}) {
+    for (const Term& part : *parts) part.visit(visitor);
+  }
+}
+
+void Term::rewrite(const std::function<bool(Term&)>& visitor) {
+  if (visitor(*this)) return;
+  for (std::vector<Term>* parts : {&args, &filter, &along, &apart}) {
+    for (Term& part : *parts) part.rewrite(visitor);
+  }
+}
+
+Term joined(std::string_view conjunction, const std::vector<Term>& conditions) {
+  Term whole = conditions.at(0);
+  for (std::size_t at = 1; at < conditions.size(); ++at) {
+    whole = Term::test(std::string(conjunction), {whole, conditions[at]});
+  }
+  return whole;
+}
+
+Pinned pinned_by(const Term& condition) {
+  if (condition.is_scalar("or")) {
+    Pinned left = pinned_by(condition.args[0]);
+    const Pinned right = pinned_by(condition.args[1]);
+    if (left.column == nullptr || right.column == nullptr || *left.column != *right.column) return {};
+    left.values.insert(left.values.end(), right.values.begin(), right.values.end());
+    return left;
+  }
+  if (!condition.is_scalar("=") && !condition.is_scalar("in")) return {};
+  if (condition.args[0].kind != Term::Kind::column) return {};
+  Pinned pinned{condition.args.data(), {}};
+  for (std::size_t at = 1; at < condition.args.size(); ++at) {
+    if (!condition.args[at].is_constant()) return {};
+    pinned.values.push_back(condition.args[at].text);
+  }
+  return pinned;
+}
+
+std::vector<std::string> pinned_values(const std::vector<Term>& conditions, std::string Dataset::*part) {
+  for (const Term& condition : conditions) {
+    const Pinned pinned = pinned_by(condition);
+    if (pinned.column != nullptr && pinned.column->table.empty() && pinned.column->plays(part))
+      return pinned.values;
+  }
+  return {};
+}
+
+std::vector<Term*> Query::results() {
+  std::vector<Term*> all;
+  for (QueryColumn& column : columns) all.push_back(&column.term);
+  for (SortKey& key : order) all.push_back(&key.term);
+  for (std::vector<Term>* terms : {&in_period, &having, &limit_per}) {
+    for (Term& term : *terms) all.push_back(&term);
+  }
+  return all;
+}
+
+bool Query::any_result(const std::function<bool(const Term&)>& passes) const {
+  const auto any = [&](const Term& term) { return term.any(passes); };
+  return std::ranges::any_of(columns, any, &QueryColumn::term) || std::ranges::any_of(having, any) ||
+         std::ranges::any_of(order, any, &SortKey::term);
+}
+
+bool Query::has_windows() const {
+  return any_result([](const Term& term) { return term.kind == Term::Kind::window; });
+}
+
+std::vector<const Term*> Query::aggregates() const {
+  std::vector<const Term*> found;
+  const auto collect = [&](const Term& term) {
+    if (term.kind == Term::Kind::aggregate) found.push_back(&term);
+  };
+  for (const QueryColumn& column : columns) column.term.visit(collect);
+  for (const Term& condition : having) condition.visit(collect);
+  for (const SortKey& key : order) key.term.visit(collect);
+  return found;
+}
+
+Term column_term(const Dataset& dataset, const Field& field, std::string table) {
+  Term column =
+      Term::of(Term::Kind::column, field.name, {field.type, field.unit, {}, field.balance, &dataset, &field});
+  column.table = std::move(table);
+  return column;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,222 @@
+#include "check/shape.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "check/binder.h"
+#include "plan/functions.h"
+
+namespace fundqa {
+namespace {
+
+bool is_aggregate_call(const Expr& expr) { return calls(expr, Family::aggregate); }
+bool is_along_time(const Expr& expr) { return calls(expr, Family::history) || calls(expr, Family::running); }
+bool is_window_call(const Expr& expr) { return is_along_time(expr) || calls(expr, Family::overall); }
+bool aggregates_rows(const Expr& expr) { return is_aggregate_call(expr) || expr.is_call("filter"); }
+
+bool names_meaning(const Expr& expr, Scope& scope, const std::function<bool(const Meaning&)>& test) {
+  return scope.reaches(expr, [&](const Expr& part) {
+    const std::optional<Meaning> meaning = part.kind == Expr::Kind::name ? scope.find(part) : std::nullopt;
+    return meaning && !meaning->formula && meaning->value.kind == Term::Kind::column && test(*meaning);
+  });
+}
+
+// Whether it describes a row, and measures nothing.
+bool is_label(const Expr& expr, Scope& scope) {
+  return !scope.reaches(expr,
+                        [](const Expr& part) { return aggregates_rows(part) || is_window_call(part); }) &&
+         !names_meaning(expr, scope, std::mem_fn(&Meaning::is_measure)) &&
+         names_meaning(expr, scope, [](const Meaning&) { return true; });
+}
+
+bool has_output(const std::vector<Output>& outputs, const Expr& expr) {
+  return std::ranges::find(outputs, expr, &Output::expr) != outputs.end();
+}
+
+bool limits_to_one(const Expr& condition, const Expr& name) {
+  if (condition.is_call("and"))
+    return limits_to_one(condition.args[0], name) || limits_to_one(condition.args[1], name);
+  return condition.is_call("=") && condition.args[0] == name && condition.args[1].is_constant();
+}
+
+bool pins(const Step& step, const Expr& name) {
+  return std::ranges::any_of(step.where,
+                             [&](const Expr& condition) { return limits_to_one(condition, name); });
+}
+
+bool means_each_row(Step& step, Scope& scope) {
+  if (!step.by.empty()) return false;
+  const std::vector<Expr*> all = expressions_of(step);
+  if (std::ranges::any_of(all, [](const Expr* expr) { return expr->any(aggregates_rows); })) return false;
+  if (step.select.empty()) return true;
+  const auto lacks_rollup = [](const Meaning& meaning) { return meaning.rollup == Rollup::none; };
+  const bool from_step = scope.source_step() != nullptr;
+  if (from_step && (step.limit || !step.order.empty() || !step.having.empty())) return true;
+  return std::ranges::any_of(step.select, [&](const Output& output) {
+    if (is_label(output.expr, scope)) return step.select.size() == 1 || !pins(step, output.expr);
+    return from_step && (output.expr.any(is_window_call) || names_meaning(output.expr, scope, lacks_rollup));
+  });
+}
+
+void settle_list(Step& step, Scope& scope) {
+  step.select.insert(step.select.begin(), step.by.begin(), step.by.end());
+  step.by.clear();
+  const Query* source = scope.source_step();
+  if (source == nullptr) {
+    if (!step.select.empty()) return;
+    for (const Field& field : scope.dataset()->fields) {
+      if (!field.formula) step.select.push_back({Expr::name(field.name), {}});
+    }
+    return;
+  }
+  const bool all = step.select.empty();
+  const bool labelled =
+      std::ranges::any_of(step.select, [&](const Output& output) { return is_label(output.expr, scope); });
+  std::vector<Output> inherited;
+  for (const QueryColumn& column : source->columns) {
+    const Expr name = Expr::name(column.name);
+    if ((all || column.is_key) && !has_output(step.select, name)) inherited.push_back({name, {}});
+  }
+  step.select.insert(labelled ? step.select.end() : step.select.begin(), inherited.begin(), inherited.end());
+}
+
+// A label among the figures is a key, or repeats one.
+void move_labels_to_keys(Step& step, Scope& scope) {
+  std::vector<Output> figures;
+  for (const Output& output : step.select) {
+    const auto repeated = std::ranges::find_if(step.by, [&](const Output& key) {
+      const bool same_time = calls(key.expr, Family::calendar) && key.expr.args == std::vector{output.expr};
+      return key.expr == output.expr || same_time || Expr::name(output_name(key)) == output.expr;
+    });
+    const bool of_time_key =
+        calls(output.expr, Family::calendar) && std::ranges::any_of(step.by, [&](const Output& key) {
+          return parse_grain(key.expr.text) && key.expr.args == output.expr.args;
+        });
+    if (repeated != step.by.end()) {
+      if (repeated->name.empty()) repeated->name = output.name;
+    } else if (is_label(output.expr, scope) && !of_time_key) {
+      step.by.push_back(output);
+    } else {
+      figures.push_back(output);
+    }
+  }
+  step.select = figures;
+}
+
+void move_conditions_on_results(Step& step, Scope& scope) {
+  std::vector<Expr> on_rows;
+  for (const Expr& condition : step.where) {
+    const bool on_results =
+        scope.reaches(condition, is_window_call) || (!step.each_row && condition.any(is_aggregate_call));
+    (on_results ? step.having : on_rows).push_back(condition);
+  }
+  step.where = on_rows;
+}
+
+// A window over one day, month or year has that for its key.
+void add_implied_time_key(Step& step, Scope& scope) {
+  const std::vector<Expr*> all = expressions_of(step);
+  if (std::ranges::none_of(all, [&](const Expr* expr) { return scope.reaches(*expr, is_along_time); }))
+    return;
+  if (Binder(step, scope).time_key() != nullptr) return;
+  const bool needs_days = std::ranges::any_of(all, [&](const Expr* expr) {
+    return scope.reaches(*expr, [](const Expr& part) {
+      return is_along_time(part) && part.text != "prev" && part.text != "next" && part.text != "growth";
+    });
+  });
+  for (const Expr& condition : step.where) {
+    if (!condition.is_call("during")) continue;
+    const Period period = Period::parse(condition.args[1].text).value();
+    if (!period.is_single() || (needs_days && period.from->grain != Grain::day)) continue;
+    step.by.push_back({Expr::call(std::string(grain_name(period.from->grain)), {condition.args[0]}), {}});
+    return;
+  }
+}
+
+// Whether it would put rows of several series into one figure.
+bool mixes_series(const Expr& expr, const Expr& series, Scope& scope) {
+  if (expr.is_call("filter") && expr.args.size() == 2) {
+    return !limits_to_one(expr.args[1], series) && mixes_series(expr.args[0], series, scope);
+  }
+  const auto is_measure = [&](const Expr& part) {
+    return names_meaning(part, scope, std::mem_fn(&Meaning::is_measure));
+  };
+  if (expr.is_call("count") && expr.args.empty()) return true;
+  if (expr.kind == Expr::Kind::name) return is_measure(expr);
+  return std::ranges::any_of(expr.args, [&](const Expr& arg) { return mixes_series(arg, series, scope); });
+}
+
+void keep_series_apart(Step& step, Scope& scope, std::vector<std::string>& assumptions) {
+  const std::optional<Term> column = scope.series();
+  // A source with one row for each series is there to compare them.
+  if (!column || (scope.source_step() != nullptr && scope.row_keys().size() == 1)) return;
+  const Expr series = Expr::name(column->text);
+  std::vector<Output>& outputs = step.each_row ? step.select : step.by;
+  if (pins(step, series) || has_output(step.by, series) || has_output(step.select, series)) return;
+  const auto mixes = [&](const Expr& expr) { return mixes_series(expr, series, scope); };
+  const bool mixed = std::ranges::any_of(step.select, mixes, &Output::expr) ||
+                     std::ranges::any_of(step.having, mixes) ||
+                     std::ranges::any_of(step.order, mixes, &Ordering::expr);
+  if (!mixed && !step.each_row) return;
+  const bool lists_all = step.each_row && step.select.empty();
+  if (!lists_all) outputs.insert(outputs.begin(), {series, {}});
+  if (step.limit) step.limit_per.insert(step.limit_per.begin(), series.text);
+  add_once(assumptions, scope.book().say("assumed.series_apart", {scope.book().label(*column->field)}));
+}
+
+void name_outputs(Step& step) {
+  constexpr std::size_t longest_name = 63;  // PostgreSQL would cut a longer one
+  std::vector<std::string> taken;
+  for (std::vector<Output>* outputs : {&step.by, &step.select}) {
+    for (Output& output : *outputs) {
+      std::string stem = output_name(output);
+      if (output.name.empty() && stem.size() > longest_name) stem = "value";
+      output.name = stem;
+      for (int number = 2; contains(taken, output.name); ++number)
+        output.name = stem + "_" + std::to_string(number);
+      if (output.name.size() > longest_name)
+        reject("the name \"" + output.name + "\" is longer than 63 bytes");
+      taken.push_back(output.name);
+    }
+  }
+}
+
+}  // namespace
+
+void settle_shape(Step& step, Scope& scope, std::vector<std::string>& assumptions) {
+  if (step.from.empty()) {
+    if (step.select.empty() || !step.by.empty() || !step.where.empty()) {
+      reject("a step without `from` takes only `select`; name the dataset in `from`");
+    }
+    step.each_row = false;
+    return name_outputs(step);
+  }
+  step.each_row = step.each_row || means_each_row(step, scope);
+  move_conditions_on_results(step, scope);
+  keep_series_apart(step, scope, assumptions);
+  if (step.each_row) {
+    settle_list(step, scope);
+  } else {
+    move_labels_to_keys(step, scope);
+    add_implied_time_key(step, scope);
+  }
+  if (step.by.empty() && step.select.empty()) reject("the step needs `select` or `by`");
+  name_outputs(step);
+}
+
+void take_series_source(Step& step, const std::vector<Query>& earlier) {
+  for (const Query& other : earlier) {
+    const auto refers = [&](const Output& output) {
+      return output.expr.any([&](const Expr& part) { return part.qualifier == other.name; });
+    };
+    const QueryColumn& first = other.columns.front();
+    const bool for_each_series = first.is_key && first.term.plays(&Dataset::series) &&
+                                 (other.limit != 1 || !other.limit_per.empty()) &&
+                                 pinned_values(other.where, &Dataset::series).size() != 1;
+    if (!step.from.empty() || !for_each_series || std::ranges::none_of(step.select, refers)) continue;
+    step.from = other.name;
+    step.each_row = true;
+  }
+}
+
+}  // namespace fundqa

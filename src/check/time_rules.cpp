@@ -1,0 +1,105 @@
+#include "check/time_rules.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace fundqa {
+namespace {
+
+constexpr long all_history = -1;
+
+// How many units before, or after, a row the term looks.
+long reach_of(const Term& term, bool before) {
+  long inner = 0;
+  for (const Term& arg : term.args) {
+    const long reach = reach_of(arg, before);
+    if (reach == all_history) return all_history;
+    inner = std::max(inner, reach);
+  }
+  if (!term.is_history_window() || before == (term.text == "next")) return inner;
+  if (term.text == "prev" || term.text == "next") return inner + std::stol(term.args[1].text);
+  // A moving average counts rows, and a month without any would put its start further back.
+  const bool bounded = term.text == "sma" && term.along[0].grain() <= Grain::day;
+  return bounded ? inner + std::stol(term.args[1].text) - 1 : all_history;
+}
+
+long reach_of(Query& query, bool before) {
+  Term all = Term::test("and", {});
+  for (const Term* term : query.results()) all.args.push_back(*term);
+  return reach_of(all, before);
+}
+
+// Whether the key alone decides the condition, as a day decides its weekday and a month its year.
+bool is_decided_by(const Term& condition, const Term& key) {
+  const bool of_clock = !condition.args.empty() && condition.args[0] == clock_of(key);
+  if (of_clock && condition.is_scalar("during")) return true;
+  if (of_clock && condition.kind == Term::Kind::scalar && !condition.calendar.empty()) {
+    if (!key.grain() || condition.calendar == key.calendar) return true;
+    const Grain needed =
+        condition.grain().value_or(condition.calendar == "month_of_year" ? Grain::month : Grain::day);
+    return condition.calendar != "hour" && key.grain() != Grain::week && key.grain() <= needed;
+  }
+  if (condition.kind == Term::Kind::column) return condition == on_rows(key);
+  return std::ranges::all_of(condition.args, [&](const Term& arg) { return is_decided_by(arg, key); });
+}
+
+// Whether a condition on listed rows picks whole series, and so hides no neighbour.
+bool picks_series(const Term& condition, const Query& query, const std::vector<Term>& other_keys) {
+  return !condition.any([&](const Term& part) {
+    if (part.kind != Term::Kind::column || contains(other_keys, part)) return false;
+    return query.dataset == nullptr || part.is_temporal() || part.field->role == Role::measure;
+  });
+}
+
+}  // namespace
+
+const Term& on_rows(const Term& key) { return key.kind == Term::Kind::key ? key.args[0] : key; }
+
+const Term& clock_of(const Term& key) {
+  const Term& value = on_rows(key);
+  return value.kind == Term::Kind::scalar && !value.calendar.empty() ? value.args[0] : value;
+}
+
+void bind_where(const Step& step, Binder& binder, Query& query) {
+  const bool looks_around = query.any_result(std::mem_fn(&Term::is_history_window));
+  // A row without a time has no place in a series: SQL would make it the neighbour of the newest.
+  if (query.any_result(
+          [](const Term& term) { return term.kind == Term::Kind::window && !term.along.empty(); })) {
+    query.where.push_back(Term::test("not", {Term::test("is_null", {clock_of(*binder.time_key())})}));
+  }
+  std::optional<Term> period;
+  for (const Expr& written : step.where) {
+    const Term condition = binder.on_row(written);
+    if (condition.type != FieldType::boolean) reject(expr_text(written) + " in `where` is no condition");
+    const bool waits = looks_around && (query.grouped ? is_decided_by(condition, *binder.time_key())
+                                                      : !picks_series(condition, query, binder.other_keys()));
+    if (!waits) {
+      query.where.push_back(condition);
+      continue;
+    }
+    query.in_period.push_back(binder.output(written));
+    if (!period && condition.is_scalar("during") && condition.args[0] == clock_of(*binder.time_key()))
+      period = condition;
+  }
+  const auto needs_period_first = [](const Term& term) {
+    return term.is_history_window() && term.any([](const Term& part) {
+      return part.kind == Term::Kind::window && !part.is_history_window();
+    });
+  };
+  if (!query.in_period.empty() && query.any_result(needs_period_first)) {
+    reject(
+        "a window over all history cannot take one that keeps within the period; select the inner one in an "
+        "earlier step");
+  }
+  if (!period) return;
+  Term around =
+      Term::test({}, {*period, Term::integer(reach_of(query, true)), Term::integer(reach_of(query, false))});
+  around.kind = Term::Kind::surroundings;
+  around.filter = query.where;
+  around.along = {on_rows(*binder.time_key())};
+  for (const Term& key : binder.other_keys()) around.apart.push_back(on_rows(key));
+  query.where.push_back(around);
+}
+
+}  // namespace fundqa

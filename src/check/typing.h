@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "check/query.h"
+#include "plan/functions.h"
+
+namespace fundqa {
+
+// The term for a call whose arguments are already terms, with its type and unit. Throws Refusal if the
+// types do not fit.
+Term typed_call(const Expr& call, std::vector<Term> args);
+
+// Throws Refusal unless the two can be compared. A constant takes the type of the other side if it can.
+void make_comparable(Term& left, Term& right, const Expr& whole);
+
+Term number_term(const std::string& digits);
+
+}  // namespace fundqa

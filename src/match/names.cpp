@@ -1,0 +1,278 @@
+#include "match/names.h"
+
+#include <tuple>
+
+namespace fundqa {
+namespace {
+
+constexpr std::size_t few = 30;  // values of a column that holds kinds of things
+
+bool holds_names(const Dataset& dataset, const Field& field) {
+  const bool calendar_label = !dataset.time.empty() && parse_grain(fold(field.name));
+  return field.type == FieldType::text && !field.formula && !calendar_label;
+}
+
+bool is_filler(const std::string& word, const Lexicon& lexicon) {
+  const LexiconEntry* entry = lexicon.find(tokenize(word));
+  return entry != nullptr && entry->words == std::vector{Word::filler};
+}
+
+// Short words and codes are too like each other, and people rarely mistype a first letter.
+bool is_typo_of(const std::string& typed, const std::string& stored) {
+  constexpr std::size_t shortest = 5;
+  // "Rated" is a word of its own, and no slip for "rate"; nor is "ClassB" one for "ClassA".
+  const bool other_ending = typed.size() >= stored.size() && typed.back() != stored.back() &&
+                            typed.starts_with(stored.substr(0, stored.size() - 1));
+  return code_points(stored).size() >= shortest && !has_digit(stored) && !other_ending &&
+         code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
+}
+
+}  // namespace
+
+NameFinder::NameFinder(const Sentence& sentence, std::vector<const Dataset*> datasets, Catalog& catalog)
+    : sentence_(sentence), datasets_(std::move(datasets)), catalog_(catalog) {
+  std::vector<std::string>& words = spellings_.words;
+  for (std::size_t at = 0; at < sentence.size(); ++at) {
+    if (sentence[at].kind == Token::Kind::symbol) continue;
+    positions_.push_back(at);
+    words.push_back(sentence[at].text);
+    singulars_.push_back(sentence.lexicon().singulars(sentence[at].text));
+  }
+  for (std::size_t index = 0; index < positions_.size(); ++index) {
+    add_spellings_from(index);
+    for (const std::string& singular : singulars_[index]) add_once(words, singular);
+    const auto unlisted = [&](std::size_t at) {
+      return !has_digit(word(at)) && !sentence.has_entry(positions_[at], 1);
+    };
+    if (index > 0 && unlisted(index - 1) && !has_digit(word(index)))
+      words.push_back(word(index - 1) + word(index));
+  }
+}
+
+void NameFinder::add_spellings_from(std::size_t index) {
+  constexpr std::size_t most_words = 16;
+  Spelling run;
+  for (std::size_t last = index; last < std::min(positions_.size(), index + most_words); ++last) {
+    for (const std::string& singular : singulars_[last]) spellings_.runs.emplace_back(run).add(singular);
+    run.add(word(last));
+    spellings_.runs.push_back(run);
+  }
+}
+
+std::vector<NameFinder::Candidate> NameFinder::gather(bool whole) const {
+  std::vector<Candidate> candidates;
+  for (const Dataset* dataset : datasets_) {
+    for (const Field& field : dataset->fields) {
+      if (!holds_names(*dataset, field)) continue;
+      for (std::string& value : whole ? catalog_.spelt_by(*dataset, field, spellings_)
+                                      : catalog_.candidates(*dataset, field, spellings_.words)) {
+        std::vector<std::string> value_words = words_of(value);
+        if (!value_words.empty())
+          candidates.push_back({dataset, &field, std::move(value), std::move(value_words)});
+      }
+    }
+  }
+  return candidates;
+}
+
+bool NameFinder::same_word(std::size_t index, const std::string& stored) const {
+  return word(index) == stored || contains(singulars_[index], stored);
+}
+
+// How many words from `index` on spell the value. Spaces between letters may differ.
+std::optional<std::size_t> NameFinder::whole_at(std::size_t index, const Candidate& candidate) const {
+  if (word(index)[0] != candidate.words[0][0]) return std::nullopt;
+  const auto append = [](std::string& key, const std::string& next) {
+    if (!key.empty() && has_digit(key.substr(key.size() - 1)) && has_digit(next)) key += ' ';
+    key += next;
+  };
+  std::string stored;
+  for (const std::string& part : candidate.words) append(stored, part);
+  std::string typed;
+  for (std::size_t last = index; last < positions_.size() && stored.starts_with(typed); ++last) {
+    const std::size_t count = last - index + 1;
+    // "an a" must not spell Ana.
+    if (count > candidate.words.size() && sentence_.has_entry(positions_[index], 1)) break;
+    for (const std::string& singular : singulars_[last]) {
+      if (typed + singular == stored) return count;
+    }
+    append(typed, word(last));
+    if (typed == stored) return count;
+  }
+  return std::nullopt;
+}
+
+bool NameFinder::differs_by_number(std::size_t index, const Candidate& candidate) const {
+  const std::vector<std::string>& stored = candidate.words;
+  constexpr std::size_t shortest_prefix = 2;  // "t1" need not be meant as the code T7
+  if (has_digit(stored.front()) || stored.front().size() < shortest_prefix ||
+      index + stored.size() > positions_.size())
+    return false;
+  bool differs = false;
+  for (std::size_t at = 0; at < stored.size(); ++at) {
+    const std::string& typed = word(index + at);
+    if (typed == stored[at]) continue;
+    const bool may_be_year = typed.size() == 4 && typed >= "1900" && typed < "2100" && stored[at].size() != 4;
+    if (!is_digits(typed) || !is_digits(stored[at]) || may_be_year) return false;
+    differs = true;
+  }
+  return differs;
+}
+
+std::optional<Match> NameFinder::match_of(std::size_t index, std::size_t count, const Candidate& candidate,
+                                          NameMatch::Way way) const {
+  const std::size_t first = positions_[index];
+  const std::size_t end = positions_[index + count - 1] + 1;
+  if (sentence_.inside_word(first) || sentence_.inside_word(end)) return std::nullopt;
+  for (std::size_t at = first; at < end; ++at) {
+    const std::string& text = sentence_[at].text;
+    const bool separates =
+        sentence_[at].kind == Token::Kind::symbol && !contains(std::array{"=", "#", "-", "'"}, text);
+    if (separates && candidate.value.find(text) == std::string::npos) return std::nullopt;
+  }
+  NameMatch name{candidate.dataset, candidate.field, {candidate.value}, way};
+  if (const Field* named = candidate.dataset->field(candidate.field->names)) {
+    name = {candidate.dataset, named,
+            catalog_.named_by(*candidate.dataset, *candidate.field, candidate.value),
+            std::max(way, NameMatch::Way::alias)};
+    name.ambiguous = name.values.size() > 1;
+    if (name.values.empty()) return std::nullopt;
+  }
+  Span span;
+  span.kind = Span::Kind::name;
+  span.names = {std::move(name)};
+  return Match{first, end - first, std::move(span)};
+}
+
+std::vector<Match> NameFinder::whole_names() const {
+  std::vector<Match> matches;
+  for (const Candidate& candidate : gather(true)) {
+    for (std::size_t index = 0; index < positions_.size(); ++index) {
+      std::optional<Match> match;
+      if (const auto count = whole_at(index, candidate)) {
+        match = match_of(index, *count, candidate, NameMatch::Way::exact);
+      } else if (differs_by_number(index, candidate)) {
+        match = match_of(index, candidate.words.size(), candidate, NameMatch::Way::exact);
+        if (match) match->span.kind = Span::Kind::absent;
+      }
+      if (match) matches.push_back(std::move(*match));
+    }
+  }
+  return matches;
+}
+
+std::optional<Match> NameFinder::part_around(std::size_t index, const Candidate& candidate,
+                                             std::size_t stored_index) const {
+  const std::vector<std::string>& stored = candidate.words;
+  const bool same = same_word(index, stored[stored_index]);
+  if (!same && !is_typo_of(word(index), stored[stored_index])) return std::nullopt;
+  std::size_t before = 0;
+  while (before < std::min(index, stored_index) &&
+         word(index - before - 1) == stored[stored_index - before - 1]) {
+    ++before;
+  }
+  std::size_t after = 1;
+  while (index + after < positions_.size() && stored_index + after < stored.size() &&
+         same_word(index + after, stored[stored_index + after])) {
+    ++after;
+  }
+  // Among many values, some hold any ordinary word; so only a value's start counts there.
+  const bool leading = before == stored_index;
+  if (!leading && candidate.field->name != candidate.dataset->subject &&
+      catalog_.first_values(*candidate.dataset, *candidate.field, few + 1).size() > few) {
+    return std::nullopt;
+  }
+  if (before + after == 1 && word(index).size() < 2) return std::nullopt;
+  // "Yield" alone may name the fund High Yield; "yield" does not.
+  const std::size_t token = positions_[index];
+  const bool looks_common = before + after == 1 && sentence_.typed(token, 1) == word(index);
+  const Field* subject = candidate.dataset->field(candidate.dataset->subject);
+  if (!leading && looks_common && subject != nullptr && subject->priority >= telling_priority &&
+      (candidate.field == subject || candidate.field->names == subject->name)) {
+    const std::string& next = sentence_[token + 1].text;
+    if (next != subject->wording.label && !contains(subject->wording.synonyms, next)) return std::nullopt;
+  }
+  // "Stocks" is no part of "London Stock Exchange".
+  const bool is_last = stored_index + after == stored.size();
+  if (!leading && !is_last && word(index) != stored[stored_index] && same) return std::nullopt;
+  auto match =
+      match_of(index - before, before + after, candidate, same ? NameMatch::Way::part : NameMatch::Way::typo);
+  // "The investment fund" describes, and does not name.
+  if (match && !leading && sentence_.is(match->first - 1, Word::definite))
+    match->span.names[0].ambiguous = true;
+  return match;
+}
+
+std::optional<Match> NameFinder::near_name(std::size_t token) {
+  const auto position = std::ranges::find(positions_, token);
+  if (position == positions_.end() || sentence_[token].kind != Token::Kind::letters) return std::nullopt;
+  if (!near_candidates_) near_candidates_ = gather(false);
+  std::optional<Match> best;
+  for (const Candidate& candidate : *near_candidates_) {
+    for (std::size_t at = 0; at < candidate.words.size(); ++at) {
+      auto match = part_around(static_cast<std::size_t>(position - positions_.begin()), candidate, at);
+      if (!match) continue;
+      if (!best || match->count > best->count) {
+        best = std::move(match);
+      } else if (match->count == best->count && match->first == best->first) {
+        merge_names(best->span.names, match->span.names, *datasets_.front());
+      }
+    }
+  }
+  return best;
+}
+
+std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
+  const Lexicon& lexicon = sentence_.lexicon();
+  const std::string root = lexicon.root(sentence_[token].text);
+  const Dataset& dataset = *datasets_.front();
+  const std::size_t begin = sentence_[token].begin;
+  if (begin > 0 && sentence_.text()[begin - 1] == '-') return std::nullopt;  // "currency-hedged"
+  Span span;
+  span.kind = Span::Kind::name;
+  for (const Field& field : dataset.fields) {
+    if (!holds_names(dataset, field) || field.role != Role::dimension || field.name == dataset.subject ||
+        !field.names.empty())
+      continue;
+    const std::vector<std::string> values = catalog_.first_values(dataset, field, few + 1);
+    if (values.size() > few) continue;
+    for (const std::string& value : values) {
+      // "YOU BOUGHT" says no more than "Buy".
+      std::vector<std::string> words = words_of(value);
+      if (words.size() > 1 && lexicon.root(words.back()) == root)
+        std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
+      if (words.size() == 2 && lexicon.root(words[1]) != stem_by_script(words[1]))
+        words.erase(words.begin());  // an irregular form is a verb: "Closed Won"
+      if (words.size() != 1 || lexicon.root(words[0]) != root) continue;
+      if (!lexicon.singulars(words[0]).empty() &&
+          !contains(lexicon.singulars(words[0]), sentence_[token].text))
+        continue;  // "rated" is not Rates
+      merge_names(span.names, {{&dataset, &field, {value}, NameMatch::Way::alias, true}}, dataset);
+    }
+  }
+  if (span.names.empty()) return std::nullopt;
+  return Match{token, 1, std::move(span)};
+}
+
+void merge_names(std::vector<NameMatch>& names, const std::vector<NameMatch>& more, const Dataset& own) {
+  for (const NameMatch& name : more) {
+    const auto known = std::ranges::find(names, name.field, &NameMatch::field);
+    if (known == names.end()) {
+      names.push_back(name);
+    } else if (name.way < known->way) {
+      *known = name;
+    } else if (name.way == known->way && name.values != known->values) {
+      for (const std::string& value : name.values) add_once(known->values, value);
+      std::ranges::sort(known->values);
+      known->ambiguous = true;
+    }
+  }
+  const auto likelihood = [&](const NameMatch& name) {
+    // A declared name is as sure as a stored one.
+    return std::tuple(std::max(name.way, NameMatch::Way::alias), name.dataset != &own, -name.field->priority,
+                      name.way);
+  };
+  std::ranges::stable_sort(names, {}, likelihood);
+}
+
+}  // namespace fundqa

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "match/match.h"
+
+namespace fundqa {
+
+// Finds stored values in a sentence: never by a substring, and never with another digit.
+class NameFinder {
+ public:
+  NameFinder(const Sentence& sentence, std::vector<const Dataset*> datasets, Catalog& catalog);
+
+  // Whole values, in any case, spacing or number; and what differs from one by its digits alone.
+  [[nodiscard]] std::vector<Match> whole_names() const;
+
+  // The longest run of words around an unexplained token that is part of a value, or a small typo.
+  [[nodiscard]] std::optional<Match> near_name(std::size_t token);
+
+  // The value of a column with few values that the token is another form of: "bought" for Buy.
+  [[nodiscard]] std::optional<Match> inflected_name(std::size_t token) const;
+
+ private:
+  struct Candidate {
+    const Dataset* dataset;
+    const Field* field;
+    std::string value;
+    std::vector<std::string> words;
+  };
+
+  [[nodiscard]] const std::string& word(std::size_t index) const { return sentence_[positions_[index]].text; }
+  void add_spellings_from(std::size_t index);
+  [[nodiscard]] std::vector<Candidate> gather(bool whole) const;
+  [[nodiscard]] bool same_word(std::size_t index, const std::string& stored) const;
+  [[nodiscard]] std::optional<std::size_t> whole_at(std::size_t index, const Candidate& candidate) const;
+  [[nodiscard]] bool differs_by_number(std::size_t index, const Candidate& candidate) const;
+  [[nodiscard]] std::optional<Match> match_of(std::size_t index, std::size_t count,
+                                              const Candidate& candidate, NameMatch::Way way) const;
+  [[nodiscard]] std::optional<Match> part_around(std::size_t index, const Candidate& candidate,
+                                                 std::size_t stored_index) const;
+
+  const Sentence& sentence_;
+  std::vector<const Dataset*> datasets_;
+  Catalog& catalog_;
+  std::vector<std::size_t> positions_;               // of the tokens that are words
+  std::vector<std::vector<std::string>> singulars_;  // of each word
+  Spellings spellings_;
+  std::optional<std::vector<Candidate>> near_candidates_;  // far costlier than whole ones, and seldom needed
+};
+
+// Adds what `more` says about the same words; the surest and likeliest field comes first.
+void merge_names(std::vector<NameMatch>& names, const std::vector<NameMatch>& more, const Dataset& own);
+
+}  // namespace fundqa
