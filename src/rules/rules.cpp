@@ -1,8 +1,8 @@
 #include "rules/rules.h"
 
+#include "dialogue/chat.h"
 #include "grammar/draft.h"
 #include "rules/arithmetic.h"
-#include "rules/chat.h"
 #include "rules/report.h"
 #include "rules/thread.h"
 

@@ -1,6 +1,6 @@
 #include "rules/thread.h"
 
-#include "rules/chat.h"
+#include "dialogue/chat.h"
 
 namespace fundqa {
 namespace {

@@ -1,4 +1,4 @@
-#include "rules/chat.h"
+#include "dialogue/chat.h"
 
 #include "base/text.h"
 
