@@ -24,6 +24,7 @@ struct Settings {
   Trust llm_trust = Trust::sql;  // the provider's default is already applied
   ReplyMode llm_reply_mode = ReplyMode::schema;
   std::chrono::milliseconds llm_timeout{120'000};  // for all calls of one question together
+  int llm_max_tokens = 0;                          // of one reply; 0: as suits the provider
   bool llm_send_values = true;
   std::vector<std::string> intents;  // empty: all
   bool log = false;

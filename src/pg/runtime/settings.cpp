@@ -39,7 +39,7 @@ constexpr std::array planners = {choice("auto", PlannerChoice::automatic),
 
 // Where PostgreSQL keeps the values.
 struct {
-  int provider, llm_trust, llm_reply_mode, llm_timeout, max_rows, query_timeout, planner;
+  int provider, llm_trust, llm_reply_mode, llm_timeout, llm_max_tokens, max_rows, query_timeout, planner;
   char *endpoint, *model, *api_key_file, *intents, *datasets;
   bool llm_send_values, log, memory, narrate, events;
 } stored;
@@ -88,6 +88,9 @@ void define_superuser_settings(const Settings& defaults) {
                 &stored.llm_reply_mode, reply_modes.data(), PGC_SUSET);
   define_duration("fundqa.llm_timeout", "The time limit for all LLM calls of one question.",
                   &stored.llm_timeout, defaults.llm_timeout, PGC_SUSET);
+  DefineCustomIntVariable("fundqa.llm_max_tokens", "The most tokens of one reply, with its hidden reasoning.",
+                          "0 means a limit that suits the provider.", &stored.llm_max_tokens,
+                          defaults.llm_max_tokens, 0, INT_MAX, PGC_SUSET, 0, nullptr, nullptr, nullptr);
   define_switch("fundqa.llm_send_values", "Whether prompts may hold stored values.", &stored.llm_send_values,
                 defaults.llm_send_values, PGC_SUSET);
   define_text("fundqa.intents", "The only intents allowed; empty for all.", &stored.intents, PGC_SUSET,
@@ -143,6 +146,7 @@ Settings current_settings() {
           .llm_trust = effective_trust(),
           .llm_reply_mode = static_cast<ReplyMode>(stored.llm_reply_mode),
           .llm_timeout = std::chrono::milliseconds(stored.llm_timeout),
+          .llm_max_tokens = stored.llm_max_tokens,
           .llm_send_values = stored.llm_send_values,
           .intents = split(to_utf8(stored.intents), ','),
           .log = stored.log,
