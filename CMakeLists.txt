@@ -16,6 +16,7 @@ if(FUNDQA_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+find_package(EXPAT REQUIRED)
 find_package(GTest REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json REQUIRED)
@@ -39,7 +40,8 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} 
 list(FILTER core_sources EXCLUDE REGEX "^src/pg/")
 add_library(core STATIC ${core_sources} embedded.cpp)
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC ICU::uc ICU::i18n nlohmann_json::nlohmann_json OpenSSL::Crypto stemmer)
+target_link_libraries(core PUBLIC
+  EXPAT::EXPAT ICU::uc ICU::i18n nlohmann_json::nlohmann_json OpenSSL::Crypto stemmer uchardet zip)
 target_precompile_headers(core PRIVATE src/base/precompiled.h)
 unite_by_folder(core ${core_sources})
 

@@ -29,10 +29,12 @@ endif
 
 MODULE_big = fundqa
 OBJS = $(CORE_OBJS) $(BUILD)/core/embedded.o $(PG_OBJS)
-DATA_built = build/fundqa--$(EXTVERSION).sql
+INSTALL_SCRIPT = build/fundqa--$(EXTVERSION).sql
+UPGRADE_SCRIPT = build/fundqa--0.1.0--$(EXTVERSION).sql
+DATA_built = $(INSTALL_SCRIPT) $(UPGRADE_SCRIPT)
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --encoding=UTF8 --load-extension=fundqa
-SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer
+SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer -lzip -lexpat -luchardet
 EXTRA_CLEAN = build
 
 # Debian's bitcode step ignores C++ flags.
@@ -92,9 +94,11 @@ $(shlib): build/linked-objects
 build/linked-objects: FORCE
 	$(call write_if_changed,echo $(OBJS))
 
-$(DATA_built): $(sort $(wildcard sql/extension/*.sql))
-	@mkdir -p $(@D)
-	cat $^ > $@
+$(INSTALL_SCRIPT): FORCE
+	$(call write_if_changed,cat $(sort $(wildcard sql/extension/*.sql)))
+
+$(UPGRADE_SCRIPT): FORCE
+	$(call write_if_changed,scripts/upgrade-script)
 
 # fundqa.control is the one source of the version.
 META.json: fundqa.control

@@ -63,6 +63,18 @@ Texts formula_values(const Expr& formula) {
   return values;
 }
 
+// The values of a field that is no column, which the definition alone gives; nothing for a column.
+std::optional<Texts> defined_values(const Dataset& dataset, const Field& field) {
+  if (!dataset.wide_columns.empty() && field.name == dataset.series) {
+    Texts names;
+    for (const WideColumn& column : dataset.wide_columns) add_once(names, column.name);
+    return names;
+  }
+  if (field.formula) return formula_values(*field.formula);
+  if (!dataset.wide_columns.empty() && field.name == dataset.wide_value) return Texts{};
+  return std::nullopt;
+}
+
 class DatabaseCatalog : public Catalog {
  public:
   DatabaseCatalog(Database& database, const Settings& settings)
@@ -88,30 +100,33 @@ class DatabaseCatalog : public Catalog {
 
   Texts candidates(const Dataset& dataset, const Field& field, const Texts& words) override {
     if (field.type != FieldType::text) return {};
-    if (field.formula) return NameIndex(formula_values(*field.formula)).candidates(words);
+    if (const auto defined = defined_values(dataset, field)) return NameIndex(*defined).candidates(words);
     return values(dataset).candidates(database_, column(dataset, field.name), words);
   }
 
   Texts spelt_by(const Dataset& dataset, const Field& field, const Spellings& spellings) override {
     if (field.type != FieldType::text || field.formula) return candidates(dataset, field, spellings.words);
+    if (const auto defined = defined_values(dataset, field))
+      return NameIndex(*defined).spelt_by(spellings.runs);
     return values(dataset).spelt_by(database_, column(dataset, field.name), spellings);
   }
 
   bool is_stored(const Dataset& dataset, const Field& field, const std::string& value) override {
-    if (field.formula) return contains(formula_values(*field.formula), value);
+    if (const auto defined = defined_values(dataset, field)) return contains(*defined, value);
     return values(dataset).is_stored(database_, column(dataset, field.name), value);
   }
 
   Texts first_values(const Dataset& dataset, const Field& field, std::size_t count) override {
-    if (!field.formula) return values(dataset).first_values(database_, column(dataset, field.name), count);
-    Texts all = NameIndex(formula_values(*field.formula)).values();
+    const auto defined = defined_values(dataset, field);
+    if (!defined) return values(dataset).first_values(database_, column(dataset, field.name), count);
+    Texts all = NameIndex(*defined).values();
     all.resize(std::min(all.size(), count));
     return all;
   }
 
   Texts named_by(const Dataset& dataset, const Field& alias, const std::string& value) override {
     const Field* named = dataset.field(alias.names);
-    if (named == nullptr || named->formula || alias.formula) return {};
+    if (named == nullptr || defined_values(dataset, *named) || defined_values(dataset, alias)) return {};
     return values(dataset).named_by(database_, column(dataset, alias.name), column(dataset, named->name),
                                     value);
   }
