@@ -97,6 +97,8 @@ struct Field {
   bool outflow = false;        // stored with a minus but spoken of by its size, as a broker's fees
   int scale = 0;               // the power of ten that it is counted in: 3 for thousands
   Bases bases;
+  // What a stored ratio is for a group of rows: `cost / clicks`.
+  std::optional<Expr> rolls_up_as;
 
   bool balance = false;      // a level or to-date figure, which never adds across snapshots
   bool flow = false;         // in a table of snapshots, a figure of each one's own period, which does add
@@ -207,6 +209,7 @@ struct Dataset {
   std::vector<WideColumn> wide_columns;
   std::string wide_value;
   std::optional<Expr> total_rows;  // rows that pass this are totals of others, and are left out
+  bool newest_first = false;       // of rows with one time, that with the lowest `row_id` is the last
 
   bool snapshots = false;   // each date of `time` holds a whole copy of the rows
   bool from_today = false;  // relative periods count from today, and not from the newest date
@@ -224,6 +227,11 @@ struct Dataset {
       if (candidate.concept_name == wanted) return &candidate;
     }
     return nullptr;
+  }
+
+  // Whether this is the `series` or the `wide_value` of a wide series, which are neither column nor formula.
+  [[nodiscard]] bool is_unpivoted(const Field& part) const {
+    return !wide_columns.empty() && (part.name == series || part.name == wide_value);
   }
 
   [[nodiscard]] const Condition* condition(std::string_view condition_name) const {

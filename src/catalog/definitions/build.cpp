@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/definitions/definition.h"
+#include "catalog/definitions/facts.h"
 #include "catalog/inference/inference.h"
 #include "catalog/inference/templates.h"
 #include "catalog/names/places.h"
@@ -35,6 +36,12 @@ FieldType formula_type(const Expr& expr, const Dataset& dataset) {
 void add_types(Dataset& dataset, const Table& table, const Json& definition) {
   for (Field& field : dataset.fields) {
     if (field.formula) continue;
+    if (dataset.is_unpivoted(field)) {
+      field.type = field.name == dataset.series ? FieldType::text : FieldType::decimal;
+      field.sql_type =
+          field.name == dataset.series ? "text" : table.column(dataset.wide_columns.front().field)->sql_type;
+      continue;
+    }
     const TableColumn& column = *table.column(field.name);
     field.type = column.type;
     field.sql_type = column.sql_type;
@@ -82,6 +89,7 @@ void drop_unsound_parts(Dataset& dataset, const Json& whole) {
   const Field* time = dataset.field(dataset.time);
   if (time == nullptr || !time->is_temporal()) dataset.time.clear();
   if (dataset.time.empty()) dataset.snapshots = false;
+  if (dataset.shape == TableShape::snapshots && !dataset.snapshots) dataset.shape = TableShape::one_snapshot;
   for (Field& field : dataset.fields) {
     const bool repeats = whole.at("fields").at(field.name).contains("repeated_per");
     if (field.role != Role::measure || (repeats && field.repeated_per.empty())) field.rollup = Rollup::none;
@@ -93,7 +101,8 @@ void drop_unsound_parts(Dataset& dataset, const Json& whole) {
 Json layered_definition(const Table& table) {
   Json definition = infer_definition(table);
   if (member(table.definition, "report") != true) apply_template(table, definition);
-  const Json beneath = member(definition, "fields");
+  const Json inferred = definition;
+  const Json& beneath = member(inferred, "fields");
   overlay(definition, table.definition);
   // Null cannot remove a column: it takes back what was said about it.
   for (const TableColumn& column : table.columns) {
@@ -102,6 +111,7 @@ Json layered_definition(const Table& table) {
     if (!field.contains("role")) field["role"] = beneath.at(column.name).at("role");
     if (!field.contains("label")) field["label"] = beneath.at(column.name).at("label");
   }
+  settle_facts(table, inferred, definition);
   return definition;
 }
 

@@ -115,6 +115,11 @@ std::set<std::string> usable_names(const Json& definition,
       }
     }
   }
+  const auto wide = member(definition, "wide_columns").items();
+  if (std::any_of(wide.begin(), wide.end(),
+                  [&](const auto& column) { return usable.contains(column.key()); })) {
+    for (const std::string& name : unpivoted_fields(definition)) usable.insert(name);
+  }
   const auto missing = [&](const Expr& part) {
     return part.kind == Expr::Kind::name && part.qualifier.empty() && !usable.contains(part.text);
   };
@@ -173,6 +178,13 @@ const Json& member(const Json& object, const std::string& key) {
   return found == object.end() ? none : *found;
 }
 
+std::vector<std::string> unpivoted_fields(const Json& definition) {
+  const Json& series = member(definition, "series");
+  const Json& value = member(definition, "wide_value");
+  if (member(definition, "wide_columns").empty() || !series.is_string() || !value.is_string()) return {};
+  return {series.get<std::string>(), value.get<std::string>()};
+}
+
 void visit_references(const Json& definition,
                       const std::function<void(const std::string&, const std::string&)>& visitor) {
   Json copy = definition;
@@ -204,6 +216,9 @@ void overlay(Json& lower, const Json& upper) {
 void merge_change(Json& defined, const Json& change) {
   if (!defined.is_object()) defined = Json::object();
   for (const auto& [key, value] : change.items()) {
+    // To state a fact is to declare it, whatever an export said of it before.
+    const Json& basis = member(member(defined, "basis"), key);
+    if (!change.contains("basis") && (basis == "guessed" || basis == "proven")) defined["basis"].erase(key);
     if (value.is_object()) {
       merge_change(defined[key], value);
     } else {

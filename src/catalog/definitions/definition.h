@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/error.h"
 #include "base/json.h"
@@ -19,6 +20,9 @@ void check_shape(const Json& definition);
 Error definition_fault(const std::string& path, const std::string& problem);
 
 // The functions below take definitions whose shape is right.
+
+// The two fields of a wide series that are no columns: its `series` and its `wide_value`. Otherwise none.
+std::vector<std::string> unpivoted_fields(const Json& definition);
 
 // Calls `visitor` with each name of a field or condition that the definition refers to, and its path.
 void visit_references(const Json& definition,

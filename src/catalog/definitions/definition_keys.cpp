@@ -1,5 +1,7 @@
 #include "catalog/definitions/definition_keys.h"
 
+#include <unicode/timezone.h>
+
 #include <array>
 
 #include "base/text.h"
@@ -73,6 +75,18 @@ void read_value(const Json& json, Path path, NamedIntent::Subjects& value) {
   value = read_choice<NamedIntent::Subjects>(json, path, {"one", "several", "ranked"});
 }
 
+void read_value(const Json& json, Path path, MeasureKind& value) {
+  value = read_choice<MeasureKind>(json, path, kind_names());
+}
+
+void read_value(const Json& json, Path path, TableShape& value) {
+  value = read_choice<TableShape>(json, path, shape_names());
+}
+
+void read_value(const Json& json, Path path, Basis& value) {
+  value = read_choice<Basis>(json, path, basis_names());
+}
+
 void read_value(const Json& json, Path path, Translated& value);
 void read_value(const Json& json, Path path, Relationship& value);
 void read_value(const Json& json, Path path, NamedIntent& value);
@@ -125,6 +139,7 @@ void read_value(const Json& json, Path path, Translated& value) {
 }
 
 void read_value(const Json& json, Path path, Relationship& value) {
+  value.basis = Basis::declared;
   read_object(json, path, relationship_keys(), value);
   expect(!value.field.empty() && !value.dataset.empty() && !value.other_field.empty(), path,
          "an object with field, dataset and other_field");
@@ -146,6 +161,39 @@ void read_day_start(const Json& json, Path path, Dataset& dataset) {
 void read_codes(const Json& json, Path path, Field& field) {
   expect(json == "country" || json == "us_state", path, "one of country, us_state");
   field.codes = json;
+}
+
+std::string currency_code(const Json& json, Path path) {
+  std::string code = json.is_string() ? json.get<std::string>() : "";
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  expect(code.size() >= 3 && code.size() <= 5 && std::ranges::all_of(code, is_capital), path,
+         "the code of a currency, such as \"USD\"");
+  return code;
+}
+
+int power_of_ten(const Json& json, Path path) {
+  expect(json.is_number_integer() && json >= 0 && json <= 12, path, "a power of ten, from 0 to 12");
+  return json;
+}
+
+// PostgreSQL would read an offset such as "+02:00" with the opposite sign, so only names will do.
+void read_time_zone(const Json& json, Path path, Dataset& dataset) {
+  read_value(json, path, dataset.time_zone);
+  icu::UnicodeString canonical;
+  UBool is_listed = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  icu::TimeZone::getCanonicalID(icu::UnicodeString::fromUTF8(dataset.time_zone), canonical, is_listed,
+                                status);
+  expect(is_listed != 0 && (contains(dataset.time_zone, '/') || dataset.time_zone == "UTC"), path,
+         "the name of a time zone, such as \"Europe/Berlin\"");
+}
+
+void read_wide_columns(const Json& json, Path path, Dataset& dataset) {
+  each_member(json, path, [&](const std::string& column, const Json& name, Path inner) {
+    if (name.is_null()) return;
+    dataset.wide_columns.push_back({column, ""});
+    read_value(name, inner, dataset.wide_columns.back().name);
+  });
 }
 
 // Hidden fields are gone before a dataset is built, so there is no member to fill.
@@ -192,12 +240,38 @@ Key<Dataset> parts_key(std::string name, std::vector<Part> Dataset::*target,
 
 }  // namespace
 
+const std::vector<std::string>& kind_names() {
+  static const WordList names = {"unknown", "flow", "stock", "weight", "level", "return", "ratio"};
+  return names;
+}
+
+const std::vector<std::string>& shape_names() {
+  static const WordList names = {"rows", "snapshots", "one_snapshot", "series", "wide_series", "ledger"};
+  return names;
+}
+
+const std::vector<std::string>& basis_names() {
+  static const WordList names = {"guessed", "proven", "declared"};
+  return names;
+}
+
 const std::vector<Key<Field>>& field_keys() {
   static const auto keys = with_wording<Field>({
       key_of("formula", &Field::formula, Refers::formula),
       key_of("role", &Field::role),
       key_of("rollup", &Field::rollup),
+      key_of("kind", &Field::kind),
+      key_of("concept", &Field::concept_name),
+      key_of("basis", &Field::bases),
       key_of("unit", &Field::unit),
+      {"currency",
+       [](const Json& json, Path path, Field& field) { field.currency = currency_code(json, path); }},
+      key_of("currency_field", &Field::currency_field, Refers::field),
+      {"scale", [](const Json& json, Path path, Field& field) { field.scale = power_of_ten(json, path); }},
+      key_of("fraction", &Field::fraction),
+      key_of("outflow", &Field::outflow),
+      key_of("weighted_by", &Field::weighted_by, Refers::field),
+      key_of("rolls_up_as", &Field::rolls_up_as, Refers::formula),
       key_of("description", &Field::description),
       {"hidden", check_hidden},
       key_of("balance", &Field::balance),
@@ -221,16 +295,18 @@ const std::vector<Key<Field>>& field_keys() {
 }
 
 const std::vector<Key<Condition>>& condition_keys() {
-  static const auto keys = with_wording<Condition>({key_of("formula", &Condition::formula, Refers::formula)});
+  static const auto keys = with_wording<Condition>({
+      key_of("formula", &Condition::formula, Refers::formula),
+      key_of("concept", &Condition::concept_name),
+  });
   return keys;
 }
 
 const std::vector<Key<Relationship>>& relationship_keys() {
   static const std::vector<Key<Relationship>> keys = {
-      key_of("field", &Relationship::field, Refers::field),
-      key_of("dataset", &Relationship::dataset),
-      key_of("other_field", &Relationship::other_field),
-      key_of("to_one", &Relationship::to_one),
+      key_of("field", &Relationship::field, Refers::field), key_of("dataset", &Relationship::dataset),
+      key_of("other_field", &Relationship::other_field),    key_of("to_one", &Relationship::to_one),
+      key_of("same_time", &Relationship::same_time),        key_of("basis", &Relationship::basis),
   };
   return keys;
 }
@@ -264,6 +340,17 @@ const std::vector<Key<Dataset>>& dataset_keys() {
       key_of("default_measure", &Dataset::default_measure, Refers::field),
       key_of("size_measure", &Dataset::size_measure, Refers::field),
       key_of("item", &Dataset::item, Refers::fields),
+      key_of("shape", &Dataset::shape),
+      key_of("basis", &Dataset::bases),
+      key_of("title", &Dataset::title),
+      {"time_zone", read_time_zone},
+      // Inference hands these two on to the fields.
+      {"currency", [](const Json& json, Path path, Dataset& /*dataset*/) { currency_code(json, path); }},
+      {"scale", [](const Json& json, Path path, Dataset& /*dataset*/) { power_of_ten(json, path); }},
+      {"wide_columns", read_wide_columns, Refers::keys},
+      key_of("wide_value", &Dataset::wide_value, Refers::field),
+      key_of("total_rows", &Dataset::total_rows, Refers::formula),
+      key_of("newest_first", &Dataset::newest_first),
       key_of("snapshots", &Dataset::snapshots),
       key_of("from_today", &Dataset::from_today),
       {"day_starts_at", read_day_start},

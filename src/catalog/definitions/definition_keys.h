@@ -34,4 +34,9 @@ const std::vector<Key<Condition>>& condition_keys();
 const std::vector<Key<Relationship>>& relationship_keys();
 const std::vector<Key<NamedIntent>>& intent_keys();
 
+// As a definition spells MeasureKind, TableShape and Basis, in the order of the enumerators.
+const std::vector<std::string>& kind_names();
+const std::vector<std::string>& shape_names();
+const std::vector<std::string>& basis_names();
+
 }  // namespace fundqa

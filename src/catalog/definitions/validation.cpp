@@ -34,13 +34,14 @@ class Validation {
       if (!condition.is_null()) check_condition(name);
     }
     visit_references(without_nulls(), [&](const std::string& name, Path path) {
-      if (table_.column(name) == nullptr && !formulas_.contains(name)) {
+      if (table_.column(name) == nullptr && !formulas_.contains(name) && !is_unpivoted(name)) {
         throw definition_fault(path,
                                "dataset " + in_quotes(table_.dataset) + " has no field " + in_quotes(name));
       }
     });
     for (const auto& [name, formula] : formulas_) expanded_size(name, 0);
     check_roles();
+    check_wide_series();
     check_names();
     check_relationships();
   }
@@ -60,6 +61,10 @@ class Validation {
     return stated;
   }
 
+  [[nodiscard]] bool is_unpivoted(const std::string& name) const {
+    return contains(unpivoted_fields(whole_), name);
+  }
+
   [[nodiscard]] Field typed(const std::string& name) const {
     Field field;
     const TableColumn* column = table_.column(name);
@@ -74,6 +79,7 @@ class Validation {
       throw definition_fault(path + ".formula", "a column cannot have a formula");
     }
     if (!is_column) {
+      if (is_unpivoted(name)) return;
       if (dataset_.condition(name) != nullptr) throw definition_fault(path, "a condition has this name");
       if (!formulas_.contains(name))
         throw definition_fault(path, "there is no such column, and no formula is given");
@@ -85,6 +91,8 @@ class Validation {
     if (role == "time" && !typed(name).is_temporal()) {
       throw definition_fault(path + ".role", "a time must be a date or a timestamp");
     }
+    if (member(change, "kind").is_string() && change["kind"] != "unknown" && !typed(name).is_numeric())
+      throw definition_fault(path + ".kind", "only a number has a kind");
     const Json& rollup = member(change, "rollup");
     if (!rollup.is_null() && rollup != "none" && dataset_.field(name)->role != Role::measure) {
       throw definition_fault(path + ".rollup", "only a field with the role \"measure\" can roll up");
@@ -145,6 +153,21 @@ class Validation {
       throw definition_fault("row_id", "must be a column");
     if (member(change_, "snapshots") == true && dataset_.time.empty())
       throw definition_fault("snapshots", "needs a time");
+  }
+
+  void check_wide_series() const {
+    const Json& shape = member(change_, "shape");
+    if ((shape == "snapshots" || shape == "series" || shape == "wide_series") && dataset_.time.empty())
+      throw definition_fault("shape", "needs a time");
+    if (shape == "wide_series" && dataset_.wide_columns.empty())
+      throw definition_fault("shape", "needs wide_columns");
+    for (const auto& [column, name] : member(change_, "wide_columns").items()) {
+      if (name.is_null()) continue;
+      if (table_.column(column) == nullptr || !typed(column).is_numeric())
+        throw definition_fault("wide_columns." + column, "must be a column of numbers");
+      if (dataset_.wide_columns.empty())
+        throw definition_fault("wide_columns", "needs a series and a wide_value: two new names");
+    }
   }
 
   void check_names() const {

@@ -26,7 +26,7 @@ class Linker {
   std::vector<std::vector<Relationship>> link() && {
     for (std::size_t at = 0; at < all_.size(); ++at) add_declared(at);
     for (const auto& [from, to] : declared_) {
-      if (is_open(to)) add(to, from, false);
+      if (is_open(to)) add(to, from, false, Basis::declared);
     }
     add_guesses();
     return std::move(found_);
@@ -45,19 +45,20 @@ class Linker {
     return all_[end.dataset].table->column(end.field)->parent != 0;
   }
 
-  void add(const End& from, const End& to, bool to_one) {
+  void add(const End& from, const End& to, bool to_one, Basis basis, bool same_time = false) {
     if (field(from) == nullptr || field(to) == nullptr) return;
     const std::string& other = all_[to.dataset].dataset->name;
     const auto same = [&](const Relationship& known) {
       return known.field == from.field && known.dataset == other && known.other_field == to.field;
     };
     if (std::ranges::none_of(found_[from.dataset], same)) {
-      found_[from.dataset].push_back({from.field, other, to.field, to_one});
+      found_[from.dataset].push_back({from.field, other, to.field, to_one, same_time, basis});
     }
   }
 
-  void declare(const End& from, const End& to, bool to_one) {
-    add(from, to, to_one);
+  void declare(const End& from, const End& to, bool to_one, Basis basis = Basis::declared,
+               bool same_time = false) {
+    add(from, to, to_one, basis, same_time);
     declared_.emplace_back(from, to);
   }
 
@@ -67,7 +68,8 @@ class Linker {
       if (other == by_name_.end()) continue;
       const TableColumn* target = all_[other->second].table->column(defined.other_field);
       const bool to_one = defined.to_one || (target != nullptr && target->unique);
-      declare({at, defined.field}, {other->second, defined.other_field}, to_one);
+      declare({at, defined.field}, {other->second, defined.other_field}, to_one, defined.basis,
+              defined.same_time);
     }
     for (const TableColumn& column : all_[at].table->columns) {
       // A dataset's name before a dot could not tell a row from its parent in the same table.
@@ -81,7 +83,8 @@ class Linker {
     const bool comparable =
         field(from)->type == field(to)->type &&
         (field(from)->type != FieldType::other || field(from)->sql_type == field(to)->sql_type);
-    if (from.dataset != to.dataset && comparable && is_open(from)) add(from, to, to_one);
+    if (from.dataset != to.dataset && comparable && is_open(from))
+      add(from, to, to_one, to_one ? Basis::proven : Basis::guessed);
   }
 
   void add_guesses() {

@@ -27,7 +27,8 @@ Table customers(bool unique) {
 
 TEST(Relationships, NameAndUniqueKeyGiveToOne) {
   const Table orders = make_table("orders", {{"id", "bigint"}, {"cust_id", "bigint"}});
-  EXPECT_THAT(links(orders, customers(true)), ElementsAre(Relationship{"cust_id", "customers", "id", true}));
+  EXPECT_THAT(links(orders, customers(true)),
+              ElementsAre(Relationship{"cust_id", "customers", "id", true, false, Basis::proven}));
   EXPECT_THAT(links(customers(true), orders), ElementsAre(Relationship{"id", "orders", "cust_id", false}));
   EXPECT_THAT(links(orders, customers(false)), IsEmpty());
 }
@@ -40,7 +41,8 @@ TEST(Relationships, ForeignKeyNeedsNoName) {
   Table orders = make_table("orders", {{"buyer", "bigint"}});
   orders.columns.front().parent = customers(true).oid;
   orders.columns.front().parent_column = "id";
-  EXPECT_THAT(links(orders, customers(true)), ElementsAre(Relationship{"buyer", "customers", "id", true}));
+  EXPECT_THAT(links(orders, customers(true)),
+              ElementsAre(Relationship{"buyer", "customers", "id", true, false, Basis::declared}));
 }
 
 TEST(Relationships, DefinedListReplacesGuesses) {
