@@ -14,7 +14,8 @@ CREATE TABLE fundqa.log (
     planner text,
     ms numeric,
     input_tokens bigint,
-    output_tokens bigint
+    output_tokens bigint,
+    disputed boolean NOT NULL DEFAULT false
 );
 CREATE INDEX ON fundqa.log (asked_by, id);
 COMMENT ON TABLE fundqa.log IS 'Who asked what, while the setting fundqa.log is on';

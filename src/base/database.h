@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -75,6 +76,9 @@ class Database {
   // As query(), for a statement that writes. A failure is an ordinary error.
   virtual Rows execute(const std::string& sql, const std::vector<Cell>& parameters) = 0;
 
+  // Does some work with only the rights of a relation's owner, which the caller must have.
+  virtual void act_as_owner(std::uint32_t /*relation*/, const std::function<void()>& work) { work(); }
+
   // Runs any SELECT behind the guard, read-only and under the time limit. Throws Refusal.
   virtual GuardedRows run_guarded(const std::string& sql, const std::vector<Readable>& readable,
                                   std::size_t max_rows) = 0;
@@ -92,10 +96,14 @@ class Database {
   // It does not cover what views, foreign tables and policies depend on.
   virtual std::uint64_t version() = 0;
 
-  // Narrower keys, for when version() has changed. A digest differs whenever the rows of an ordinary table
-  // read differently; it takes one very quick scan, and not every table has one.
+  // Narrower keys, for when version() has changed. A digest differs whenever the rows of an ordinary table,
+  // or of those beneath a view, read differently; it takes one very quick scan, and not every table has one.
   virtual std::optional<std::uint64_t> rows_digest(std::uint32_t relation) = 0;
   virtual SchemaChanges schema_changes(std::uint64_t since_mark) = 0;
+
+  // For a view or a table under row security: differs whenever anything but the rows of the ordinary tables
+  // beneath it may change what it shows. Nothing if that cannot be known, as with a foreign table.
+  virtual std::optional<std::uint64_t> view_key(std::uint32_t /*relation*/) { return std::nullopt; }
 
   virtual std::uint32_t role() = 0;
   virtual bool writable() = 0;

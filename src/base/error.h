@@ -31,6 +31,7 @@ enum class Reason {
   too_large,       // beyond a stated limit
   llm_failed,      // with status "unavailable"
   timed_out,       // with status "unavailable"
+  internal_error,  // a fault in fundqa
 };
 
 // There is no answer. Any stage may throw this; the engine turns it into a row.
@@ -43,6 +44,11 @@ struct Refusal : std::runtime_error {
 
   Reason code;
   std::vector<std::string> suggestions;
+};
+
+// SQL failed in a way that only its author can explain. Where that is fundqa, it is an internal_error.
+struct FaultySql : Refusal {
+  explicit FaultySql(const std::string& reason) : Refusal(Reason::invalid_plan, reason) {}
 };
 
 // Throws the Refusal for a fault that the plan's author could mend.

@@ -11,6 +11,8 @@
 #include <numeric>
 #include <set>
 
+#include "base/keywords.h"
+
 namespace fundqa {
 namespace {
 
@@ -161,27 +163,9 @@ std::string quote_literal(std::string_view text) {
 }
 
 std::string quote_identifier(std::string_view name) {
-  // Every keyword of PostgreSQL 15 to 18 that is not unreserved.
-  static const std::vector<std::string> keyword_list = split(
-      "all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean "
-      "both case cast char character check coalesce collate collation column concurrently constraint create "
-      "cross current_catalog current_date current_role current_schema current_time current_timestamp "
-      "current_user dec decimal default deferrable desc distinct do else end except exists extract false "
-      "fetch float for foreign freeze from full grant greatest group grouping having ilike in initially "
-      "inner inout int integer intersect interval into is isnull join json json_array json_arrayagg "
-      "json_exists json_object json_objectagg json_query json_scalar json_serialize json_table json_value "
-      "lateral leading least left like limit localtime localtimestamp merge_action national natural nchar "
-      "none normalize not notnull null nullif numeric offset on only or order out outer overlaps overlay "
-      "placing position precision primary real references returning right row select session_user setof "
-      "similar smallint some substring symmetric system_user table tablesample then time timestamp to "
-      "trailing treat trim true union unique user using values varchar variadic verbose when where window "
-      "with xmlattributes xmlconcat xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot "
-      "xmlserialize xmltable",
-      ' ');
-  static const std::set<std::string, std::less<>> keywords(keyword_list.begin(), keyword_list.end());
   const auto plain_character = [](char c) { return (c >= 'a' && c <= 'z') || is_ascii_digit(c) || c == '_'; };
   const bool plain = !name.empty() && !is_ascii_digit(name.front()) &&
-                     std::ranges::all_of(name, plain_character) && !keywords.contains(name);
+                     std::ranges::all_of(name, plain_character) && !is_sql_keyword(name);
   return plain ? std::string(name) : '"' + replace_all(std::string(name), "\"", "\"\"") + '"';
 }
 

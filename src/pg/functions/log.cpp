@@ -75,6 +75,14 @@ void log_answer(const std::string& question, const Cell& conversation, const Ans
                    "INSERT INTO fundqa.log (" + columns + ") SELECT " + columns +
                        " FROM json_populate_record(NULL::fundqa.log, $1::json)",
                    {entry});
+  // The reply to "that is wrong" carries the plan of the answer that it is about.
+  if (!answer.provenance.contains("disputed")) return;
+  execute_as_owner("log", R"(
+      UPDATE fundqa.log SET disputed = true WHERE id = (
+        SELECT max(l.id) FROM fundqa.log l, json_populate_record(NULL::fundqa.log, $1::json) e
+        WHERE l.asked_by = e.asked_by AND l.conversation IS NOT DISTINCT FROM e.conversation
+          AND l.status = 'answered' AND l.plan = e.plan))",
+                   {entry});
 }
 
 }  // namespace fundqa::pg

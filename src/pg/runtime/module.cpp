@@ -1,3 +1,4 @@
+#include "base/keywords.h"
 #include "pg/functions/memory.h"
 #include "pg/guard/analysis.h"
 #include "pg/runtime/boundary.h"
@@ -5,9 +6,23 @@
 #include "pg/runtime/snapshot.h"
 
 extern "C" {
+#include "common/keywords.h"
+}
+
+namespace {
+
+bool needs_quotes(std::string_view word) {
+  const int number = ScanKeywordLookup(std::string(word).c_str(), &ScanKeywords);
+  return number >= 0 && ScanKeywordCategories[number] != UNRESERVED_KEYWORD;
+}
+
+}  // namespace
+
+extern "C" {
 PG_MODULE_MAGIC;
 
 PGDLLEXPORT void _PG_init() {
+  fundqa::is_sql_keyword = needs_quotes;
   fundqa::pg::define_settings();
   fundqa::pg::install_analysis_hooks();
   fundqa::pg::install_change_callbacks();

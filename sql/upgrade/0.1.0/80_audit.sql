@@ -1,0 +1,2 @@
+ALTER TABLE fundqa.log ADD COLUMN disputed boolean NOT NULL DEFAULT false;
+
