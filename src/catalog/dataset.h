@@ -87,6 +87,7 @@ struct Field {
   Wording wording;
   std::string unit;
   std::string description;
+  std::optional<bool> send_values;  // whether prompts may hold its values; unset: unless they look private
 
   MeasureKind kind = MeasureKind::unknown;
   std::string concept_name;    // the entry of data/concepts that it is: "market_value", "price"

@@ -51,7 +51,8 @@ void read_value(const Json& json, Path path, Expr& value) {
   }
 }
 
-void read_value(const Json& json, Path path, std::optional<Expr>& value) {
+template <typename Value>
+void read_value(const Json& json, Path path, std::optional<Value>& value) {
   read_value(json, path, value.emplace());
 }
 
@@ -274,6 +275,7 @@ const std::vector<Key<Field>>& field_keys() {
       key_of("rolls_up_as", &Field::rolls_up_as, Refers::formula),
       key_of("description", &Field::description),
       {"hidden", check_hidden},
+      key_of("send_values", &Field::send_values),
       key_of("balance", &Field::balance),
       key_of("flow", &Field::flow),
       key_of("repeated_per", &Field::repeated_per, Refers::field),
