@@ -214,6 +214,10 @@ Term Binder::bind_lookup(Term lookup, const Place& place) {
 Term Binder::bind_call(const Expr& written, const Place& place) {
   const Function& function = function_of(written);
   if (const Query* list = scope_.listed_step(written)) return bind_member(written, *list, place);
+  if (function.is_calculation() || written.is_call("convert") ||
+      function.has(rolling) != (written.text == "sma") ||
+      contains(std::array{"weighted_avg", "product", "percentile"}, written.text))
+    reject(written.text + "() is not available yet");
   if (written.is_call("filter")) return bind_filter(written, place);
   if (function.family == Family::aggregate) return bind_aggregate(written, place);
   if (function.is_window()) return bind_window(written, place);

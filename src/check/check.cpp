@@ -140,6 +140,8 @@ Query bind_step(const Step& step, Scope& scope) {
 
 Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog, const Phrasebook& book,
                  std::vector<std::string>& assumptions) {
+  if (!step.joins.empty() || !step.unions.empty() || step.with_zeros)
+    reject("join, union and with_zeros are not available yet");
   take_series_source(step, earlier);
   Scope scope(step.from, earlier, catalog, book);
   if (scope.dataset() != nullptr) step.from = scope.dataset()->name;

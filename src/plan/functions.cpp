@@ -1,6 +1,7 @@
 #include "plan/functions.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "base/error.h"
@@ -19,13 +20,13 @@ const std::vector<Function>& all_functions() {
       {"*", operation, "nn", same},
       {"/", operation, "nn", decimal},
       {"neg", operation, "n", same, same},
-      {"=", operation, "aa", boolean},
-      {"<>", operation, "aa", boolean},
-      {"<", operation, "aa", boolean},
-      {"<=", operation, "aa", boolean},
-      {">", operation, "aa", boolean},
-      {">=", operation, "aa", boolean},
-      {"in", operation, "aa*", boolean},
+      {"=", operation, "aa", boolean, "", "", "", alike},
+      {"<>", operation, "aa", boolean, "", "", "", alike},
+      {"<", operation, "aa", boolean, "", "", "", alike},
+      {"<=", operation, "aa", boolean, "", "", "", alike},
+      {">", operation, "aa", boolean, "", "", "", alike},
+      {">=", operation, "aa", boolean, "", "", "", alike},
+      {"in", operation, "aa*", boolean, "", "", "", alike},
       {"is_null", operation, "a", boolean},
       {"and", operation, "bb", boolean},
       {"or", operation, "bb", boolean},
@@ -34,17 +35,22 @@ const std::vector<Function>& all_functions() {
       {"false", operation, "", boolean},
 
       {"abs", scalar, "n", same, same},
-      {"power", scalar, "nn", decimal},
+      {"power", scalar, "nn", decimal, "", "", "", no_trait, "power({0}::numeric, {1}::numeric)"},
+      {"sqrt", scalar, "n", decimal, "", "", "", no_trait, "CASE WHEN {0} >= 0 THEN sqrt({0}::numeric) END"},
+      {"ln", scalar, "n", decimal, "", "", "", no_trait, "CASE WHEN {0} > 0 THEN ln({0}::numeric) END"},
+      {"exp", scalar, "n", decimal, "", "", "", no_trait, "exp({0}::numeric)"},
       {"round", scalar, "nN", decimal, same},
-      {"coalesce", scalar, "aa*", same, same},
-      {"greatest", scalar, "aa*", same, same},
-      {"least", scalar, "aa*", same, same},
-      {"if", scalar, "baa", same, same},
+      {"coalesce", scalar, "aa*", same, same, "", "", alike},
+      {"greatest", scalar, "aa*", same, same, "", "", alike},
+      {"least", scalar, "aa*", same, same, "", "", alike},
+      {"if", scalar, "baa", same, same, "", "", alike},
       {"contains", scalar, "xs", boolean},
       {"starts_with", scalar, "xs", boolean},
       {"ends_with", scalar, "xs", boolean},
+      {"length", scalar, "x", integer, "", "", "", no_trait, "length({0}::text)"},
       {"during", scalar, "ts", boolean},
       {"filter", scalar, "ab", same, same},
+      {"convert", scalar, "ns", decimal},
 
       {"day", calendar, "t", date},
       {"week", calendar, "t", date},
@@ -56,39 +62,90 @@ const std::vector<Function>& all_functions() {
       {"month_of_year", calendar, "t", integer},
 
       {"count", aggregate, "A", integer},
-      {"count_distinct", aggregate, "a", integer},
-      {"sum", aggregate, "n", same, same},
-      {"avg", aggregate, "n", decimal, same},
-      {"min", aggregate, "a", same, same},
-      {"max", aggregate, "a", same, same},
-      {"median", aggregate, "n", decimal, same},
-      {"stddev", aggregate, "n", decimal, same},
+      {"count_distinct", aggregate, "a", integer, "", "", "", no_trait, "count(DISTINCT {0})"},
+      {"sum", aggregate, "n", same, same, "", "", blends},
+      {"avg", aggregate, "n", decimal, same, "", "", blends | all_dates},
+      {"min", aggregate, "a", same, same, "", "", own_value | all_dates},
+      {"max", aggregate, "a", same, same, "", "", own_value | all_dates},
+      {"median", aggregate, "n", decimal, same, "", "", blends},
+      {"percentile", aggregate, "np", decimal, same, "", "", blends},
+      {"stddev", aggregate, "n", decimal, same, "", "", blends},
       {"corr", aggregate, "nn", decimal},
-      {"first", aggregate, "a", same, same},
-      {"last", aggregate, "a", same, same},
+      {"covariance", aggregate, "nn", decimal, "", "", "", no_trait, "covar_samp({0}, {1})"},
+      {"slope", aggregate, "nn", decimal, "", "", "", no_trait, "regr_slope({0}, {1})"},
+      {"first", aggregate, "a", same, same, "", "", own_value},
+      {"last", aggregate, "a", same, same, "", "", own_value},
+      {"weighted_avg", aggregate, "nn", decimal, same, "",
+       "sum(a * abs(b)) / filter(sum(abs(b)), a is not null)", blends},
+      {"product", aggregate, "n", decimal, "", "",
+       "round(if(min(abs(a)) = 0, 0, power(-1, filter(count(), a < 0)) * exp(sum(ln(abs(a) * "
+       "1.000000000000000000000000)))), 12)",
+       blends},
 
-      {"running_total", running, "n", same, same},
-      {"running_max", running, "n", same, same},
-      {"running_min", running, "n", same, same},
+      {"running_total", running, "n", same, same, "", "", no_trait, "sum({0})"},
+      {"running_max", running, "n", same, same, "", "", no_trait, "max({0})"},
+      {"running_min", running, "n", same, same, "", "", no_trait, "min({0})"},
       {"streak", running, "b", integer},
       {"share", overall, "nA*", decimal, "%"},
       {"rank", overall, "aA*", integer},
-      {"overall_avg", overall, "nA*", decimal, same},
+      {"overall_avg", overall, "nA*", decimal, same, "", "", no_trait, "avg({0})"},
 
-      {"prev", history, "aI", same, same, "1"},
-      {"next", history, "aI", same, same, "1"},
+      {"prev", history, "aI", same, same, "1", "", own_value},
+      {"next", history, "aI", same, same, "1", "", own_value},
       {"growth", history, "nI", decimal, "%", "1", "100 * (a - prev(a, b)) / prev(a, b)"},
       {"crosses_above", history, "nn", boolean, "", "", "a > b and prev(a) <= prev(b)"},
       {"crosses_below", history, "nn", boolean, "", "", "a < b and prev(a) >= prev(b)"},
-      {"sma", history, "ni", decimal, same},
+      {"sma", history, "ni", decimal, same, "", "", rolling, "avg({0})"},
+      {"rolling_sum", history, "ni", same, same, "", "", rolling, "sum({0})"},
+      {"rolling_min", history, "ni", same, same, "", "", rolling, "min({0})"},
+      {"rolling_max", history, "ni", same, same, "", "", rolling, "max({0})"},
+      {"rolling_stddev", history, "ni", decimal, same, "", "", rolling, "stddev({0})"},
 
       // Indicators. One without a definition is the aggregate of its name in sql/extension/6*.sql.
       {"ema", history, "ni", decimal, same},
       {"rsi", history, "nI", decimal, "", "14"},
       {"macd", history, "nII", decimal, "", "12, 26", "ema(a, b) - ema(a, c)"},
       {"macd_signal", history, "nIII", decimal, "", "12, 26, 9", "ema(macd(a, b, c), d)"},
+
+      {"total_return", series, "n", decimal, "%", "", "100 * (growth - 1)"},
+      {"annualized_return", series, "n", decimal, "%", "", "100 * (power(abs(growth), 1 / years) - 1)"},
+      {"volatility", series, "n", decimal, "%", "", "100 * stddev(r) * root_of_periods"},
+      {"sharpe", series, "nP", decimal, "", "0",
+       "(avg(r) - b / 100 / periods) / stddev(r) * root_of_periods"},
+      {"sortino", series, "n", decimal, "", "", "avg(r) / sqrt(avg(r * least(r, 0))) * root_of_periods"},
+      {"max_drawdown", series, "n", decimal, "%", "", "100 * min(fall)"},
+      {"drawdown", series, "n", decimal, "%", "", "100 * last(fall)"},
+      {"value_at_risk", series, "nP", decimal, "%", "95", "100 * percentile(r, 100 - b)"},
+      {"beta", series, "ns", decimal, "", "", "slope(r, benchmark_r)", benchmarked},
+      {"return_corr", series, "ns", decimal, "", "", "corr(r, benchmark_r)", benchmarked},
+      {"tracking_error", series, "ns", decimal, "%", "", "100 * stddev(r - benchmark_r) * root_of_periods",
+       benchmarked},
+      {"excess_return", series, "ns", decimal, "%", "", "100 * (growth - benchmark_growth)", benchmarked},
+
+      {"opening", boundary, "n", same, same, "", "", two_dates},
+      {"closing", boundary, "n", same, same},
+
+      {"weight", holdings, "n", decimal, "%", "", "100 * sum(a) / max(whole)"},
+      {"concentration", holdings, "ni", decimal, "%", "", "100 * filter(sum(a), place <= b) / total"},
+      {"hhi", holdings, "n", decimal, "", "", "10000 * sum(a * item_total) / total / total"},
+      {"count_to_share", holdings, "np", integer, "", "",
+       "filter(min(place), 100 * total_so_far >= b * group_total)"},
+      {"turnover", holdings, "n", decimal, "%", "", "50 * distance", two_dates},
+      {"active_share", holdings, "nss", decimal, "%", "", "50 * distance", two_subjects},
+      {"overlap", holdings, "nss", decimal, "%", "", "50 * (both_weights - distance)", two_subjects},
+      {"holding_gain", holdings, "nn", decimal, "", "", "gain", two_dates},
+      {"contribution", holdings, "nn", decimal, "%", "", "100 * gain / opening_whole", two_dates},
+
+      {"realized_gain", lots, "nn", decimal, "", "", "sum(cash * (matched - matched_before))", two_dates},
+      {"cost_basis", lots, "nn", decimal, "", "", "sum(-cash * (1 - matched))"},
   };
   return functions;
+}
+
+bool is_percentage(const Expr& expr) {
+  constexpr double whole = 100;
+  return expr.kind == Expr::Kind::number && !expr.text.starts_with('-') &&
+         std::strtod(expr.text.c_str(), nullptr) <= whole;
 }
 
 bool is_length(const Expr& expr) {
@@ -135,23 +192,32 @@ const Function& function_of(const Expr& call) {
     const char wanted = parameter_of(*function, at);
     const std::string place = "argument " + std::to_string(at + 1) + " of " + call.text + "() must be ";
     if (wanted == 'i' && !is_length(call.args[at])) reject(place + "a whole number from 1 to 9999");
+    if (wanted == 'p' && !is_percentage(call.args[at])) reject(place + "a number from 0 to 100");
     if (wanted == 's' && call.args[at].kind != Expr::Kind::string) reject(place + "a text in quotes");
   }
   return *function;
 }
 
+const Function* called_by(const Expr& expr) {
+  return expr.kind == Expr::Kind::call ? find_function(expr.text) : nullptr;
+}
+
 bool calls(const Expr& expr, Family family) {
-  const Function* function = expr.kind == Expr::Kind::call ? find_function(expr.text) : nullptr;
+  const Function* function = called_by(expr);
   return function != nullptr && function->family == family;
 }
 
-Expr expand(const Function& function, const Expr& call) {
-  Expr whole = call;
+Expr with_defaults(const Function& function, Expr call) {
   const std::vector<std::string> defaults = split(function.defaults, ',');
-  while (!defaults.empty() && whole.args.size() < function.parameters.size()) {
-    whole.args.push_back(
-        Expr::number(defaults[defaults.size() - (function.parameters.size() - whole.args.size())]));
+  while (!defaults.empty() && call.args.size() < function.parameters.size()) {
+    call.args.push_back(
+        Expr::number(defaults[defaults.size() - (function.parameters.size() - call.args.size())]));
   }
+  return call;
+}
+
+Expr expand(const Function& function, const Expr& call) {
+  Expr whole = with_defaults(function, call);
   if (function.definition.empty()) return whole;
   Expr definition = parse_expr(function.definition);
   definition.rewrite([&](Expr& part) {

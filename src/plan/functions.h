@@ -18,6 +18,25 @@ enum class Family {
   history,  // a window along time that also sees rows outside the period
   running,  // a window along time, within the period
   overall,  // a window over groups, in no order
+
+  // The calculations. Each gives one figure for a group, as an aggregate does, but may read rows outside it.
+  series,    // of the returns of one level, or of stored returns
+  boundary,  // at the start or the end of the period
+  holdings,  // of the things that a subject holds
+  lots,      // of purchases and sales, matched first in, first out
+};
+
+// What the check must know of a function beyond its types. These combine with `|`.
+enum Trait : unsigned {
+  no_trait = 0,
+  own_value = 1U << 0U,  // it gives one of its argument's own values, so a day stays a day
+  alike = 1U << 1U,      // its arguments, but for a condition, must be comparable
+  blends = 1U << 2U,  // it makes one figure of the amounts of many rows, so a repeated row would weigh more
+  all_dates = 1U << 3U,     // over a period of snapshots it covers every date
+  rolling = 1U << 4U,       // a window over as many rows as its length says
+  two_dates = 1U << 5U,     // it reads the opening of the period as well as its close
+  benchmarked = 1U << 6U,   // its second argument names another series
+  two_subjects = 1U << 7U,  // its second and third arguments name subjects
 };
 
 // A function of the plan language.
@@ -26,12 +45,21 @@ struct Function {
   Family family = Family::scalar;
 
   // A letter for each: a anything, b condition, n number, t time, x text, s text in quotes,
-  // i a length (a whole number from 1). Capitals may be left out; `*` repeats the one before.
+  // i a length (a whole number from 1), p a number from 0 to 100. Capitals may be left out; `*` repeats the
+  // one before.
   std::string_view parameters;
   std::optional<FieldType> result;            // nothing: the type of its first argument that is no condition
   std::optional<std::string_view> unit = "";  // nothing: that argument's unit
   std::string_view defaults = {};             // of the parameters that may be left out
-  std::string_view definition = {};           // in terms of others; its arguments are a, b, c and d
+  // In terms of others; its arguments are a, b, c and d. The further names in the definition of a calculation
+  // are explained in check/calculations/.
+  std::string_view definition = {};
+  unsigned traits = no_trait;
+  std::string_view sql = {};  // where it is not written as it is called; {0} and {1} are its arguments
+
+  [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool is_calculation() const { return family >= Family::series; }
+  [[nodiscard]] bool sums_up_rows() const { return family == Family::aggregate || is_calculation(); }
 
   [[nodiscard]] bool is_window() const {
     return family == Family::history || family == Family::running || family == Family::overall;
@@ -49,6 +77,11 @@ char parameter_of(const Function& function, std::size_t position);
 
 // Whether this is a call to a function of the family.
 bool calls(const Expr& expr, Family family);
+
+// The function of a call; null for any other expression, and for an unknown function.
+const Function* called_by(const Expr& expr);
+
+Expr with_defaults(const Function& function, Expr call);
 
 // The call with its defaults filled in; for a function that has a definition, that in its place.
 Expr expand(const Function& function, const Expr& call);

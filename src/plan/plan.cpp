@@ -14,6 +14,8 @@ void rename_steps(Step& step, const std::map<std::string, std::string>& new_name
     if (const auto found = new_names.find(name); found != new_names.end()) name = found->second;
   };
   rename(step.from);
+  for (StepJoin& join : step.joins) rename(join.step);
+  for (std::string& name : step.unions) rename(name);
   for (Expr* expr : expressions_of(step)) {
     expr->rewrite([&](Expr& part) {
       rename(part.qualifier);
@@ -40,6 +42,9 @@ std::string output_name(const Output& output) {
 
 std::vector<Expr*> expressions_of(Step& step) {
   std::vector<Expr*> all;
+  for (StepJoin& join : step.joins) {
+    for (Expr& condition : join.on) all.push_back(&condition);
+  }
   for (Expr& condition : step.where) all.push_back(&condition);
   for (Output& key : step.by) all.push_back(&key.expr);
   for (Output& output : step.select) all.push_back(&output.expr);

@@ -24,30 +24,24 @@ struct Ordering {
   bool operator==(const Ordering&) const = default;
 };
 
-// One query. Its expressions may use:
-//
-//   names       A field or condition of the source, or a column of the step that is the source.
-//               `customers.region` follows to-one relationships. `s1.total` is the one row of step s1.
-//               `x in (s1)` tests membership in the first column of step s1.
-//               In `having` and `order`, the name of one of the step's own outputs.
-//   aggregates  count() count(x) count_distinct(x) sum avg min max median stddev corr(x, y);
-//               first(x) and last(x) by time. Outside these, a measure stands for its roll-up.
-//               filter(x, condition) limits every aggregate in x to the rows that pass.
-//   time        day week month quarter year hour weekday month_of_year, each of a time field. Beside a
-//               finer key in `by`, a coarser one may be used as if it were a key too.
-//               during(time field, 'period'), with a period as in base/period.h.
-//   scalars     abs power round coalesce greatest least if(condition, a, b)
-//               contains(x, 'text') starts_with(x, 'text') ends_with(x, 'text'), all in any case.
-//               Division is exact, and null where the divisor is 0. `<>` and `not` keep nulls.
-//   windows     These run along the time key, apart for each value of the other keys. A step whose source
-//               is a step inherits its keys.
-//               Over all history, even outside the period: prev(x[, n]) next(x[, n]) growth(x[, n])
-//               sma(x, n) ema(x, n) rsi(x, n) macd(x, fast, slow) macd_signal(x, fast, slow, n)
-//               crosses_above(a, b) crosses_below(a, b).
-//               Within the period: running_total(x) running_max(x) running_min(x);
-//               streak(condition), the length of the run that starts on this row, else null.
-//               Over all groups, or those that share the keys listed, before `having`:
-//               share(x, keys...) in percent, rank(x, keys...) from the highest, overall_avg(x, keys...).
+// An earlier step, of which each row of the source finds one row at most. Its columns go by `step.column`.
+// As text: `left s2 on id = s2.fund_id and year(date) = s2.year`, or `left s2`.
+struct StepJoin {
+  enum class Kind {
+    inner,  // drops the rows that find none
+    left,   // keeps them
+    full,   // also keeps the step's rows that none finds
+    as_of,  // as left, and takes the step's last time on or before the row's
+  };
+
+  Kind kind = Kind::left;
+  std::string step;
+  std::vector<Expr> on = {};  // each `x = step.key`; empty to match the keys that mean the same
+
+  bool operator==(const StepJoin&) const = default;
+};
+
+// One query. docs/plans.md tells what its expressions may use, and plan/functions.cpp lists the functions.
 struct Step {
   std::string name;
   std::string from;         // a dataset or an earlier step; empty for arithmetic on earlier steps
@@ -60,6 +54,9 @@ struct Step {
   std::optional<std::size_t> limit;
   std::size_t offset = 0;
   std::vector<std::string> limit_per;  // names of keys: the limit holds for each of their values
+  std::vector<StepJoin> joins = {};
+  std::vector<std::string> unions = {};  // earlier steps whose rows are added to those of the step `from`
+  bool with_zeros = false;               // groups and calendar periods that have no rows are listed too
 
   bool operator==(const Step&) const = default;
 };
@@ -79,6 +76,7 @@ std::string output_name(const Output& output);
 std::vector<Expr*> expressions_of(Step& step);
 
 // {"version": 1, "steps": [{"name": ..., "from": ..., "where": ["text", ...], ...}]}, less what is empty.
+// The version is 2 where a step has joins, unions or with_zeros.
 Json plan_to_json(const Plan& plan);
 
 // Throws Refusal, naming the path of the fault. A null or empty member is as good as none.

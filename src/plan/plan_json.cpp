@@ -1,4 +1,7 @@
 // A plan as JSON: the format that docs/plans.md promises.
+#include <algorithm>
+#include <array>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "plan/plan.h"
@@ -6,7 +9,7 @@
 namespace fundqa {
 namespace {
 
-constexpr int plan_format_version = 1;
+constexpr std::array<std::string_view, 4> join_kinds = {"inner", "left", "full", "as_of"};
 
 [[noreturn]] void fault_at(const std::string& path, const std::string& fault) {
   throw Refusal(Reason::invalid_plan, path + ": " + fault);
@@ -26,12 +29,12 @@ std::string ascii_lower(std::string text) {
   return text;
 }
 
-// Where ` as ` stands outside any quotes.
-std::size_t find_alias(const std::string& text) {
+// Where the word stands outside any quotes.
+std::size_t find_keyword(const std::string& text, std::string_view word) {
   const std::string lower = ascii_lower(text);
   char quote = 0;
   for (std::size_t at = 0; at < lower.size(); ++at) {
-    if (quote == 0 && lower.compare(at, 4, " as ") == 0) return at;
+    if (quote == 0 && lower.compare(at, word.size(), word) == 0) return at;
     if (lower[at] == quote) {
       quote = 0;
     } else if (quote == 0 && (lower[at] == '\'' || lower[at] == '"')) {
@@ -42,7 +45,7 @@ std::size_t find_alias(const std::string& text) {
 }
 
 Output output_at(const std::string& path, const std::string& text) {
-  const std::size_t alias = find_alias(text);
+  const std::size_t alias = find_keyword(text, " as ");
   if (alias == std::string::npos) return {expr_at(path, text), {}};
   const Expr name = expr_at(path, text.substr(alias + 4));
   if (name.kind == Expr::Kind::call || !name.qualifier.empty()) fault_at(path, "a name must follow \"as\"");
@@ -60,6 +63,42 @@ Ordering ordering_at(const std::string& path, const std::string& whole) {
   const bool descending = take(" desc");
   if (!descending) take(" asc");
   return {expr_at(path, text), descending};
+}
+
+void add_join_conditions(std::vector<Expr>& conditions, const Expr& condition) {
+  if (!condition.is_call("and")) return conditions.push_back(condition);
+  for (const Expr& part : condition.args) add_join_conditions(conditions, part);
+}
+
+StepJoin join_at(const std::string& path, const std::string& whole) {
+  const std::string text(trim(whole));
+  const std::size_t space = text.find(' ');
+  const std::size_t on = find_keyword(text, " on ");
+  const auto* const kind = std::ranges::find(join_kinds, ascii_lower(text.substr(0, space)));
+  if (kind == join_kinds.end() || space == on || space == std::string::npos)
+    fault_at(path, "must be inner, left, full or as_of, then a step, as in \"left s2 on id = s2.fund_id\"");
+  const Expr step = expr_at(path, text.substr(space, on - space));
+  if (step.kind != Expr::Kind::name || !step.qualifier.empty()) fault_at(path, "must name one step");
+  StepJoin join{static_cast<StepJoin::Kind>(kind - join_kinds.begin()), step.text};
+  if (on != std::string::npos) add_join_conditions(join.on, expr_at(path, text.substr(on + 4)));
+  return join;
+}
+
+std::string join_text(const StepJoin& join) {
+  const std::string kind(join_kinds.at(static_cast<std::size_t>(join.kind)));
+  const std::string on = join.on.empty() ? "" : " on " + expr_text(joined("and", join.on));
+  return kind + " " + expr_text(Expr::name(join.step)) + on;
+}
+
+bool needs_version_2(const Step& step) {
+  return !step.joins.empty() || !step.unions.empty() || step.with_zeros;
+}
+
+std::string name_at(const std::string& /*path*/, const std::string& name) { return name; }
+
+bool flag_at(const std::string& path, const Json& json) {
+  if (!json.is_boolean()) fault_at(path, "must be true or false");
+  return json.get<bool>();
 }
 
 std::string text_at(const std::string& path, const Json& json) {
@@ -100,8 +139,13 @@ void read_step_member(Step& step, const std::string& key, const Json& value, con
   } else if (key == "by" || key == "select") {
     (key == "by" ? step.by : step.select) = list_at(path, value, output_at);
   } else if (key == "each_row") {
-    if (!value.is_boolean()) fault_at(path, "must be true or false");
-    step.each_row = value.get<bool>();
+    step.each_row = flag_at(path, value);
+  } else if (key == "with_zeros") {
+    step.with_zeros = flag_at(path, value);
+  } else if (key == "join") {
+    step.joins = list_at(path, value, join_at);
+  } else if (key == "union") {
+    step.unions = list_at(path, value, name_at);
   } else if (key == "order") {
     step.order = list_at(path, value, ordering_at);
   } else if (key == "limit") {
@@ -109,11 +153,11 @@ void read_step_member(Step& step, const std::string& key, const Json& value, con
   } else if (key == "offset") {
     step.offset = count_at(path, value);
   } else if (key == "limit_per") {
-    step.limit_per = list_at(path, value, [](const std::string&, const std::string& name) { return name; });
+    step.limit_per = list_at(path, value, name_at);
   } else {
     fault_at(path,
-             "is no member of a step; those are name, from, where, each_row, by, select, having, order, "
-             "limit, offset and limit_per");
+             "is no member of a step; those are name, from, union, join, where, each_row, by, with_zeros, "
+             "select, having, order, limit, offset and limit_per");
   }
 }
 
@@ -136,9 +180,12 @@ Json step_to_json(const Step& step) {
   Json json = Json::object();
   if (!step.name.empty()) json["name"] = step.name;
   if (!step.from.empty()) json["from"] = step.from;
+  if (!step.unions.empty()) json["union"] = step.unions;
+  for (const StepJoin& join : step.joins) json["join"].push_back(join_text(join));
   for (const Expr& condition : step.where) json["where"].push_back(expr_text(condition));
   if (step.each_row) json["each_row"] = true;
   for (const Output& key : step.by) json["by"].push_back(output_text(key));
+  if (step.with_zeros) json["with_zeros"] = true;
   for (const Output& output : step.select) json["select"].push_back(output_text(output));
   for (const Expr& condition : step.having) json["having"].push_back(expr_text(condition));
   for (const Ordering& ordering : step.order) {
@@ -153,7 +200,8 @@ Json step_to_json(const Step& step) {
 }  // namespace
 
 Json plan_to_json(const Plan& plan) {
-  Json json = {{"version", plan_format_version}, {"steps", Json::array()}};
+  Json json = {{"version", std::ranges::any_of(plan.steps, needs_version_2) ? 2 : 1},
+               {"steps", Json::array()}};
   for (const Step& step : plan.steps) json["steps"].push_back(step_to_json(step));
   return json;
 }
@@ -164,7 +212,7 @@ Plan plan_from_json(const Json& json) {
     if (is_blank(member.value()) || member.key() == "steps") continue;
     if (member.key() != "version")
       fault_at(member.key(), "is no member of a plan; those are version and steps");
-    if (member.value() != plan_format_version) fault_at("version", "must be 1");
+    if (member.value() != 1 && member.value() != 2) fault_at("version", "must be 1 or 2");
   }
   const auto steps = json.find("steps");
   if (steps == json.end() || !steps->is_array() || steps->empty()) {
