@@ -24,15 +24,6 @@ const std::vector<Lexicon>& all_lexicons() {
 
 const Lexicon& english() { return all_lexicons().front(); }
 
-Word word_named(const std::string& name) {
-#define FUNDQA_NAMED(role) {#role, Word::role},
-  static const std::unordered_map<std::string, Word> words = {FUNDQA_WORDS(FUNDQA_NAMED)};
-#undef FUNDQA_NAMED
-  const auto found = words.find(name);
-  if (found == words.end()) throw std::logic_error("a lexicon names the unrecognized role " + name);
-  return found->second;
-}
-
 // A role is a Word, or `kind=value`.
 void give_role(LexiconEntry& entry, const std::string& role) {
   const std::size_t equals = role.find('=');
@@ -63,6 +54,15 @@ bool worth_stemming(std::span<const Token> tokens) {
 }
 
 }  // namespace
+
+Word word_named(const std::string& name) {
+#define FUNDQA_NAMED(role) {#role, Word::role},
+  static const std::unordered_map<std::string, Word> words = {FUNDQA_WORDS(FUNDQA_NAMED)};
+#undef FUNDQA_NAMED
+  const auto found = words.find(name);
+  if (found == words.end()) throw std::logic_error("there is no role " + name);
+  return found->second;
+}
 
 Lexicon::Lexicon(std::string language, std::string_view source) : language_(std::move(language)) {
   for (const std::string& line : split(source, '\n')) {
@@ -112,7 +112,8 @@ const Lexicon& Lexicon::detect(std::span<const Token> tokens) {
       if (token.kind != Token::Kind::letters) continue;
       const char32_t initial = code_points(token.text).front();
       const bool own_letter = contains(lexicon.alphabet_, initial) && !contains(english().alphabet_, initial);
-      if (own_letter || lexicon.find_own({&token, 1}) != nullptr) ++evidence;
+      // A word of the lexicon says more than a letter, which may be that of a name.
+      evidence += lexicon.find_own({&token, 1}) != nullptr ? 2 : own_letter ? 1 : 0;
     }
     if (evidence > 0 && evidence >= most) {
       best = &lexicon;

@@ -41,6 +41,8 @@ namespace fundqa {
 enum class Word : std::uint8_t { FUNDQA_WORDS(FUNDQA_ENUMERATOR) };
 #undef FUNDQA_ENUMERATOR
 
+Word word_named(const std::string& name);  // throws std::logic_error
+
 // All that a language says about one phrase.
 struct LexiconEntry {
   std::vector<Word> words;
