@@ -56,6 +56,22 @@ Turn turn_from_json(const Json& json) {
 
 }  // namespace
 
+const Turn* last_answered(const Turns& turns) {
+  const auto found =
+      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
+  return found == turns.rend() ? nullptr : &*found;
+}
+
+const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog) {
+  const Turn* last = last_answered(turns);
+  if (last == nullptr || !last->plan) return nullptr;
+  const std::vector<Step>& steps = last->plan->steps;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    if (const Dataset* dataset = catalog.find(step->from)) return dataset;
+  }
+  return nullptr;
+}
+
 Json turns_to_json(const Turns& turns) {
   Json json = Json::array();
   for (const Turn& turn : turns) json.push_back(turn_to_json(turn));

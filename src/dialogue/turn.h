@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/database.h"
+#include "catalog/catalog.h"
 #include "plan/proposal.h"
 
 namespace fundqa {
@@ -28,6 +29,11 @@ struct Turn {
 };
 
 using Turns = std::vector<Turn>;  // oldest first
+
+const Turn* last_answered(const Turns& turns);  // or null
+
+// The dataset that the conversation is about.
+const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog);
 
 Json turns_to_json(const Turns& turns);
 Turns turns_from_json(const Json& json);

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace fundqa {
+namespace fundqa::parse {
 namespace {
 
 constexpr int unreachable = std::numeric_limits<int>::max() / 2;
@@ -222,4 +222,4 @@ std::size_t Chart::Parses::furthest() const {
   return furthest;
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

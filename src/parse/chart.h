@@ -11,7 +11,7 @@
 #include "parse/grammar.h"
 #include "parse/meaning.h"
 
-namespace fundqa {
+namespace fundqa::parse {
 
 // A run of edges that spans the question.
 struct Parse {
@@ -122,4 +122,4 @@ class Chart::Parses {
   std::priority_queue<Path> paths_;
 };
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

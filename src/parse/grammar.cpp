@@ -6,7 +6,7 @@
 #include "base/resources.h"
 #include "base/text.h"
 
-namespace fundqa {
+namespace fundqa::parse {
 
 // Reads one rule:   Sort -> item item:name item? => action ~cost
 class Grammar::Line {
@@ -231,4 +231,4 @@ const std::vector<Symbol>* Grammar::lists_with(const std::string& phrase) const 
   return found == phrases_.end() ? nullptr : &found->second;
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

@@ -10,7 +10,7 @@
 
 #include "language/lexicon.h"
 
-namespace fundqa {
+namespace fundqa::parse {
 
 // A sort, a terminal, a role of the lexicon or a list of phrases.
 using Symbol = std::size_t;
@@ -86,4 +86,4 @@ class Grammar {
   std::vector<std::vector<Start>> starts_;
 };
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

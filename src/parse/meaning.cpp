@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace fundqa {
+namespace fundqa::parse {
 
 bool Meaning::is_any(std::initializer_list<std::string_view> wanted) const { return contains(wanted, name); }
 
@@ -31,4 +31,4 @@ std::string Meaning::text() const {
   return shown.empty() ? name : name + "(" + join(shown, ", ") + ")";
 }
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

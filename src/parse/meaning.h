@@ -7,7 +7,7 @@
 
 #include "match/mention.h"
 
-namespace fundqa {
+namespace fundqa::parse {
 
 // What the action of a rule builds: a constructor with its arguments, a constant, or a mention.
 // Its words are not yet bound to one table, so it can be tried against each, and edited by a follow-up.
@@ -34,4 +34,4 @@ struct Meaning {
   [[nodiscard]] std::string text() const;
 };
 
-}  // namespace fundqa
+}  // namespace fundqa::parse

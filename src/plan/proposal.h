@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "base/error.h"
 #include "plan/plan.h"
 
 namespace fundqa {
@@ -35,6 +37,22 @@ struct Proposal {
   bool follows_up = false;               // it depends on the conversation
   std::string notes;                     // the planner's own; given back in Turn::notes
   std::vector<std::string> warnings;     // for provenance
+  std::vector<std::string> rules = {};   // of the grammar, by which the question was read
+  std::string parse = {};                // the meaning that they built
+};
+
+// The rules are not sure of the question. With no LLM to try, this is the refusal.
+struct Pass {
+  // A reading that may be the right one, and a question that could be read in no other way.
+  struct Candidate {
+    std::string question;
+    Proposal proposal;
+  };
+
+  Refusal refusal;
+  std::optional<Proposal> question_back{};  // to ask instead of refusing, where an LLM might not need to
+  std::vector<Candidate> candidates{};      // the likeliest first
+  std::vector<std::string> unknown_words{};
 };
 
 }  // namespace fundqa

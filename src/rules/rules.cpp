@@ -23,12 +23,6 @@ struct Attempt {
   bool guesses_rows = false;
 };
 
-const Turn* last_answered(const Turns& turns) {
-  const auto found =
-      std::find_if(turns.rbegin(), turns.rend(), [](const Turn& turn) { return turn.answered(); });
-  return found == turns.rend() ? nullptr : &*found;
-}
-
 void understand(Attempt& attempt, Context& context, const Turns& turns) {
   const Turn* last = last_answered(turns);
   Draft draft = assemble(*attempt.reading, context);
@@ -261,16 +255,6 @@ bool gives_an_order(const Question& question) {
 }
 
 }  // namespace
-
-const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog) {
-  const Turn* last = last_answered(turns);
-  if (last == nullptr || !last->plan) return nullptr;
-  const std::vector<Step>& steps = last->plan->steps;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (const Dataset* dataset = catalog.find(step->from)) return dataset;
-  }
-  return nullptr;
-}
 
 std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Turns& turns, Catalog& catalog) {
   const Lexicon& lexicon = Lexicon::of(question.language);

@@ -10,20 +10,11 @@
 
 namespace fundqa {
 
-// The rules cannot account for the question. With no LLM to try, this is the refusal.
-struct Pass {
-  Refusal refusal;
-  std::optional<Proposal> question_back{};  // to ask instead of refusing, where an LLM might not need to
-};
-
 // Plans a question without an LLM. Throws Refusal for what code knows to have no answer.
 std::variant<Proposal, Pass> plan_with_rules(const Question& question, const Turns& turns, Catalog& catalog);
 
 // The whole question that a reply to the clarification in `turn` stands for; or the reply, if it is a
 // question of its own.
 std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog);
-
-// The dataset that the conversation is about.
-const Dataset* dataset_in_mind(const Turns& turns, const Catalog& catalog);
 
 }  // namespace fundqa
