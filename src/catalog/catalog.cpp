@@ -133,7 +133,8 @@ class DatabaseCatalog : public Catalog {
 
   DateRange date_range(const Dataset& dataset, const Field& field) override {
     if (field.formula || !field.is_temporal()) return {};
-    return values(dataset).date_range(database_, column(dataset, field.name), dataset.day_shift_minutes());
+    return values(dataset).date_range(database_, column(dataset, field.name), dataset.day_shift_minutes(),
+                                      dataset.time_zone);
   }
 
   Date now(const Dataset& dataset) override {
@@ -141,6 +142,15 @@ class DatabaseCatalog : public Catalog {
     const auto newest =
         dataset.from_today || time == nullptr ? std::nullopt : date_range(dataset, *time).last;
     return newest ? *newest : database_.today();
+  }
+
+  bool joins_to_one(const Dataset& /*from*/, const Relationship& link) override {
+    const Dataset* other = find(link.dataset);
+    if (!link.to_one || other == nullptr) return false;
+    if (link.basis == Basis::declared) return true;
+    Texts key = {column(*other, link.other_field).name};
+    if (link.same_time) key.push_back(column(*other, other->time).name);
+    return values(*other).is_key(database_, key);
   }
 
   std::vector<Fact> facts(const Dataset& report) override {

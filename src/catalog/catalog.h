@@ -61,6 +61,9 @@ class Catalog {
   // The day that the dataset's relative periods count from.
   virtual Date now(const Dataset& dataset) = 0;
 
+  // Whether a to-one relationship that no constraint backs still matches one row at most.
+  virtual bool joins_to_one(const Dataset& /*from*/, const Relationship& /*link*/) { return true; }
+
   virtual std::vector<Fact> facts(const Dataset& report) = 0;
 
   // Stands for all that this catalog has told so far; null if some of that may change unnoticed.

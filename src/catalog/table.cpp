@@ -63,6 +63,13 @@ SELECT json_strip_nulls(json_build_object(
                    AND (SELECT count(*) FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('O', 'A')
                           AND tgfoid = 'fundqa._keep_dictionary'::regproc) = 3),
   'plain', c.relkind = 'r' AND NOT c.relhassubclass AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
+  'has_children', c.relhassubclass,
+  'unique_keys', (SELECT json_agg((SELECT json_agg(attname ORDER BY place)
+                                   FROM unnest(i.indkey::int2[]) WITH ORDINALITY k(number, place)
+                                   JOIN pg_attribute ON (attrelid, attnum) = (c.oid, number)
+                                   WHERE place <= i.indnkeyatts) ORDER BY i.indexrelid)
+                  FROM pg_index i WHERE i.indrelid = c.oid AND i.indisunique AND i.indnkeyatts > 1
+                    AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL),
   'known_columns', d.columns, 'columns', ({columns})))::text,
   d.relation::oid::int8
 FROM {relations}
@@ -237,6 +244,8 @@ Table parse_table(const std::string& text) {
   table.schema_comment = json.value("schema_comment", "");
   table.estimated_rows = json.value("rows", 0.0);
   table.shard_key = json.value("shard_key", std::vector<std::string>{});
+  table.unique_keys = json.value("unique_keys", std::vector<std::vector<std::string>>{});
+  table.has_children = json.value("has_children", false);
   table.loaded = json.value("loaded", false);
   table.owned = json.value("owned", false);
   table.cacheable = json.value("cacheable", false);

@@ -46,11 +46,14 @@ struct Table {
   std::string schema_comment;
   std::vector<TableColumn> columns;
   std::vector<std::string> shard_key;  // the partition key, where partitions are foreign tables
+  std::vector<std::vector<std::string>> unique_keys;  // the columns of each unique index on several
   double estimated_rows = 0;
+  int sampled_by = 0;  // the sampling_version that its traits come from
   bool loaded = false;
   bool owned = false;     // by the caller
   bool cacheable = true;  // the caller sees all its rows, and only writes to this database change them
   bool plain = true;      // no view, and neither parent nor child of another table
+  bool has_children = false;
   // A view or foreign table by which a lesser role could have its code run with the caller's power over the
   // server.
   bool untrusted = false;

@@ -4,6 +4,7 @@
 #include "catalog/catalog.h"
 #include "catalog/definitions/build.h"
 #include "catalog/definitions/definition.h"
+#include "catalog/definitions/export.h"
 #include "catalog/definitions/validation.h"
 #include "catalog/inference/sample.h"
 #include "catalog/names/dictionary.h"
@@ -118,40 +119,6 @@ void define_one(Database& database, const RelationFinder& finder, Json change,
   save(database, table);
 }
 
-// The nulls that remove something inferred must be exported too, or it would come back.
-void add_removals(Json& exported, const Json& defined, const Json& beneath) {
-  for (const auto& [key, value] : defined.items()) {
-    if (!beneath.contains(key)) continue;
-    if (value.is_null() && !exported.contains(key)) exported[key] = nullptr;
-    if (value.is_object() && member(exported, key).is_object())
-      add_removals(exported[key], value, beneath[key]);
-  }
-}
-
-// `dataset` is null if the caller may not ask about the table.
-Json export_definition(Table table, const Dataset* dataset) {
-  Json exported = layered_definition(table);
-  keep_columns(exported, [&](const std::string& name) {
-    const TableColumn* column = table.column(name);
-    return column != nullptr && column->readable;
-  });
-  if (!table.owned && !table.cacheable) exported.erase("names");
-  exported.erase("relationships");
-  if (dataset != nullptr && (!dataset->relationships.empty() || table.definition.contains("relationships"))) {
-    Json& list = exported["relationships"] = Json::array();
-    for (const Relationship& link : dataset->relationships) {
-      list.push_back({{"field", link.field},
-                      {"dataset", link.dataset},
-                      {"other_field", link.other_field},
-                      {"to_one", link.to_one}});
-    }
-  }
-  const Json defined = std::exchange(table.definition, Json::object());
-  add_removals(exported, defined, layered_definition(table));
-  exported["dataset"] = table.dataset;
-  return exported;
-}
-
 }  // namespace
 
 std::string register_relation(Database& database, std::uint32_t oid) {
@@ -226,7 +193,7 @@ void define(Database& database, const RelationFinder& finder, const Json& change
 Json describe(Database& database, const RelationFinder& finder, const std::optional<std::string>& name) {
   const std::unique_ptr<Catalog> catalog = open_catalog(database, Settings{});
   const auto exported = [&](const Table& table) {
-    return export_definition(table, catalog->find(table.dataset));
+    return exported_definition(table, catalog->find(table.dataset));
   };
   if (name) return exported(read_table(database, dataset_oid(database, finder, *name)));
   std::map<std::string, Json> by_name;

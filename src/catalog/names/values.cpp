@@ -198,7 +198,10 @@ Values::List Values::named_by(Database& database, const TableColumn& alias, cons
                 {value});
 }
 
-DateRange Values::date_range(Database& database, const TableColumn& column, int day_shift_minutes) {
+DateRange Values::date_range(Database& database, const TableColumn& column, int day_shift_minutes,
+                             const std::string& time_zone) {
+  const bool zoned = column.type == FieldType::timestamptz && !time_zone.empty();
+  const std::string zone = zoned ? " AT TIME ZONE " + quote_literal(time_zone) : "";
   const std::string name = quote_identifier(column.name);
   const std::string shift =
       " + interval '" + std::to_string(column.type == FieldType::date ? 0 : day_shift_minutes) + " minutes'";
@@ -214,9 +217,19 @@ DateRange Values::date_range(Database& database, const TableColumn& column, int 
             ") fundqa_leader, LATERAL (" + ends + key + " = fundqa_leader.value) e UNION ALL " + ends + key +
             " IS NULL";
   }
-  const List& days = recall(database, "SELECT to_char(unnest(ARRAY[min(first), max(last)])" + shift +
+  const List& days = recall(database, "SELECT to_char(unnest(ARRAY[min(first), max(last)])" + zone + shift +
                                           ", 'YYYY-MM-DD') FROM (" + parts + ") ends");
   return {parse_date(days.at(0)), parse_date(days.at(1))};
+}
+
+bool Values::is_key(Database& database, const List& columns) {
+  List names;
+  for (const std::string& column : columns) names.push_back(quote_identifier(column));
+  if (table_.cacheable && !digest_) digest_ = database.rows_digest(table_.oid);
+  return recall(database, "SELECT 1 FROM " + table_.relation() + " WHERE " +
+                              join(names, " IS NOT NULL AND ") + " IS NOT NULL GROUP BY " +
+                              join(names, ", ") + " HAVING count(*) > 1 LIMIT 1")
+      .empty();
 }
 
 }  // namespace fundqa

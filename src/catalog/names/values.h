@@ -33,7 +33,9 @@ class Values {
   std::vector<std::string> first_values(Database& database, const TableColumn& column, std::size_t count);
   std::vector<std::string> named_by(Database& database, const TableColumn& alias, const TableColumn& named,
                                     const std::string& value);
-  DateRange date_range(Database& database, const TableColumn& column, int day_shift_minutes);
+  DateRange date_range(Database& database, const TableColumn& column, int day_shift_minutes,
+                       const std::string& time_zone);
+  bool is_key(Database& database, const std::vector<std::string>& columns);  // no two rows agree in all
 
  private:
   using List = std::vector<std::string>;
