@@ -23,9 +23,9 @@ std::string_view status_name(Status status) {
 }
 
 Answer refused(const Refusal& refusal) {
-  constexpr std::array reason_codes = {"not_understood", "unknown_name", "not_in_data",
-                                       "out_of_scope",   "not_allowed",  "invalid_plan",
-                                       "too_large",      "llm_failed",   "timed_out"};
+  constexpr std::array reason_codes = {"not_understood", "unknown_name",  "not_in_data", "out_of_scope",
+                                       "not_allowed",    "invalid_plan",  "too_large",   "llm_failed",
+                                       "timed_out",      "internal_error"};
   Answer answer;
   answer.answer = "Sorry can not find the answer";
   answer.status = refusal.unavailable() ? Status::unavailable : Status::refused;

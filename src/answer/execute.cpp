@@ -6,6 +6,7 @@
 #include "answer/provenance.h"
 #include "answer/sentence.h"
 #include "answer/units.h"
+#include "answer/warnings.h"
 #include "base/text.h"
 #include "compile/compile.h"
 
@@ -41,7 +42,8 @@ Answer answer_from_plan(const CompiledPlan& compiled, const Execution& execution
 
   Answer answer;
   answer.status = Status::answered;
-  answer.answer = plan_sentence(describer);
+  const Warnings warnings = warnings_for(checked, evidence, execution);
+  answer.answer = spaced({plan_sentence(describer), spaced(warnings.caveats)});
   answer.intent = checked.intent();
   answer.plan = compiled.json;
   answer.sql = rows.truncated ? compile_head(checked, catalog, rows.cells.size()) : compiled.sql;
@@ -52,6 +54,7 @@ Answer answer_from_plan(const CompiledPlan& compiled, const Execution& execution
     answer.unit = unit_of(checked, checked.queries().size() - 1, wanted[0], catalog);
   }
   answer.provenance = plan_provenance(describer, compiled, execution);
+  answer.provenance["warnings"] = warnings.all;
   answer.rows = std::move(evidence.rows);
   return answer;
 }

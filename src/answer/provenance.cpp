@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "answer/headings.h"
 #include "answer/program.h"
+#include "answer/sentence.h"
 #include "answer/warnings.h"
 #include "base/text.h"
 #include "compile/source.h"
@@ -10,12 +12,11 @@
 namespace fundqa {
 namespace {
 
-Json result_provenance(const Rows& rows, const std::vector<const Dataset*>& tables) {
-  Json provenance = {{"tables", Json::array()}, {"columns", Json::array()}, {"truncated", rows.truncated}};
+Json result_provenance(const Rows& rows, const std::vector<Heading>& headings,
+                       const std::vector<const Dataset*>& tables) {
+  Json provenance = {
+      {"tables", Json::array()}, {"columns", columns_json(rows, headings)}, {"truncated", rows.truncated}};
   for (const Dataset* table : tables) provenance["tables"].push_back(table->name);
-  const std::vector<std::string> keys = row_keys(rows);
-  for (std::size_t at = 0; at < keys.size(); ++at)
-    provenance["columns"].push_back({{"name", keys[at]}, {"type", rows.columns[at].type}});
   return provenance;
 }
 
@@ -70,17 +71,19 @@ Json plan_provenance(const Describer& describer, const CompiledPlan& compiled, c
   for (const std::string& assumption : checked.assumptions()) add_once(assumptions, assumption);
   add_substitutions(assumptions, checked, describer.book());
 
-  Json provenance = result_provenance(evidence.rows, datasets_of(checked));
+  Json provenance =
+      result_provenance(evidence.rows, headings_of_plan(describer, evidence.rows), datasets_of(checked));
+  if (evidence.rows.cells.size() > 1 || evidence.rows.columns.size() > 1)
+    provenance["title"] = plan_title(describer);
   add_rows_used(provenance, compiled, evidence, execution.catalog);
   provenance["assumptions"] = assumptions;
-  provenance["warnings"] = warnings_for(checked, evidence, execution);
   if (Json program = program_of(checked, evidence, describer, execution.catalog); !program.is_null())
     provenance["program"] = std::move(program);
   return provenance;
 }
 
 Json sql_provenance(const Rows& rows, const std::vector<const Dataset*>& tables, const Execution& execution) {
-  Json provenance = result_provenance(rows, tables);
+  Json provenance = result_provenance(rows, headings_of_sql(rows), tables);
   if (tables.empty()) provenance["rows_used"] = 0;
   provenance["assumptions"] = execution.assumptions;
   provenance["warnings"] = Json::array();

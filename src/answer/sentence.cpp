@@ -59,6 +59,14 @@ std::string limit_per_words(const Describer& describer) {
   return describer.book().say_list("for_each", keys);
 }
 
+// "the 3 funds with the highest cost in 2022"
+std::string leaders_heading(const Describer& describer) {
+  const std::size_t last = describer.view().last();
+  return describer.book().say("answer.leaders",
+                              {describer.leaders_words(last, describer.view().step(last).limit.value_or(1)),
+                               limit_per_words(describer), RowScope(describer, last).of_figure()});
+}
+
 class SentenceWriter {
  public:
   explicit SentenceWriter(const Describer& describer)
@@ -320,9 +328,7 @@ class SentenceWriter {
   }
 
   [[nodiscard]] std::string leaders() const {
-    const std::string leaders = describer_.leaders_words(last_, step_.limit.value_or(1));
-    const std::string heading =
-        book_.say("answer.leaders", {leaders, limit_per_words(describer_), scope_.of_figure()});
+    const std::string heading = leaders_heading(describer_);
     return capitalized(book_.say("answer.table", {step_.offset > 0 ? with_cut(heading) : heading,
                                                   entries_of(!shows_ranked_figure())}));
   }
@@ -380,11 +386,31 @@ std::string plan_sentence(const Describer& describer) {
   return with_note_of_cut(spaced({SentenceWriter(describer).write(), tie}), evidence.rows, describer.book());
 }
 
+std::string plan_title(const Describer& describer) {
+  const Phrasebook& book = describer.book();
+  const std::size_t last = describer.view().last();
+  const Step& step = describer.view().step(last);
+  const std::size_t count = describer.evidence()->rows.cells.size();
+  const bool has_keys = step.each_row || !step.by.empty();
+  const bool is_cut = step.limit && (count >= step.limit || !step.limit_per.empty());
+  std::string said = subject_matter(describer);
+  if (is_cut && has_keys && describer.view().query(last).ranked_by > 0) {
+    said = leaders_heading(describer);
+  } else if (is_cut) {
+    said = book.say("plan.limit", {said, book.count(step.limit.value_or(count)), limit_per_words(describer)});
+  }
+  return capitalized(step.offset > 0 ? book.say("plan.offset", {said, book.count(step.offset + 1)}) : said);
+}
+
 std::string plan_summary(const Describer& describer) {
   const Phrasebook& book = describer.book();
   const std::size_t last = describer.view().last();
   const Step& step = describer.view().step(last);
   std::string said = subject_matter(describer);
+  const bool has_leaders =
+      step.limit && step.offset == 0 && !step.by.empty() && step.select.size() == 1 && !step.order.empty() &&
+      describer.view().with_outputs_in_place(step.order[0].expr, last) == step.select[0].expr;
+  if (has_leaders) return capitalized(book.say("answer.plain", {leaders_heading(describer)}));
   if (!step.order.empty()) said = book.say("plan.order", {said, describer.extreme_words(last)});
   if (step.offset > 0) said = book.say("plan.offset", {said, book.count(step.offset + 1)});
   if (step.limit) said = book.say("plan.limit", {said, book.count(*step.limit), limit_per_words(describer)});

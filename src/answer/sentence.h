@@ -9,6 +9,9 @@ namespace fundqa {
 // Restates what was computed, with figures that all come from the result. The describer must have evidence.
 std::string plan_sentence(const Describer& describer);
 
+// A heading for the result as a table or a chart. The describer must have evidence.
+std::string plan_title(const Describer& describer);
+
 // What the plan computes, without its result.
 std::string plan_summary(const Describer& describer);
 

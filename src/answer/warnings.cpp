@@ -1,6 +1,7 @@
 #include "answer/warnings.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "base/decimal.h"
@@ -18,8 +19,8 @@ class Warner {
         catalog_(execution.catalog),
         book_(Phrasebook::of(execution.language)) {}
 
-  std::vector<std::string> warnings(const std::vector<Query>& queries) && {
-    if (evidence_.rows.truncated) warnings_.push_back(truncation_warning(evidence_.rows, book_));
+  Warnings warnings(const std::vector<Query>& queries) && {
+    if (evidence_.rows.truncated) warnings_.all.push_back(truncation_warning(evidence_.rows, book_));
     if (evidence_.tie) warn("tie");
     check_total();
     check_named_groups(queries.back());
@@ -34,12 +35,29 @@ class Warner {
       for (const Term& key : query.keys) check_ends_of_trend(key, evidence_.steps[at].days);
       check_snapshots(query, evidence_.steps[at].days);
     }
+    for (const auto& [table, ends] : short_ends_) add_coverage_caveat(table, ends);
     return std::move(warnings_);
   }
 
  private:
   void warn(const std::string& form, const std::vector<std::string>& parts = {}) {
-    add_once(warnings_, book_.say("warning." + form, parts));
+    add_once(warnings_.all, book_.say("warning." + form, parts));
+  }
+
+  void add_caveat(const std::string& form, const std::vector<std::string>& parts) {
+    warn(form, parts);
+    add_once(warnings_.caveats, book_.say("warning." + form, parts));
+  }
+
+  void add_coverage_caveat(const std::string& table, const DateRange& ends) {
+    if (ends.first && ends.last) {
+      warnings_.caveats.push_back(
+          book_.say("warning.both_ends", {table, book_.span(*ends.first, *ends.last)}));
+    } else if (ends.first) {
+      warnings_.caveats.push_back(book_.say("warning.starts_late", {table, book_.day(*ends.first)}));
+    } else if (ends.last) {
+      warnings_.caveats.push_back(book_.say("warning.ends_early", {table, book_.day(*ends.last)}));
+    }
   }
 
   void check_total() {
@@ -67,7 +85,7 @@ class Warner {
         if (std::ranges::none_of(rows.cells, [&](const std::vector<Cell>& row) {
               return row[0] && trim(*row[0]) == trim(value);
             }))
-          warn("no_rows_for", {value});
+          add_caveat("no_rows_for", {value});
       }
     }
   }
@@ -77,18 +95,28 @@ class Warner {
     return time.plays(&Dataset::time) && time.field->is_temporal() && !time.dataset->snapshots;
   }
 
-  void check_coverage(const Term& time, const DateRange& asked) {
+  void check_coverage(const Term& time, const DateRange& asked, std::chrono::days length) {
     const auto [first, last] = catalog_.date_range(*time.dataset, *time.field);
-    if (first && asked.first && first > asked.first)
-      warn("starts_late", {time.dataset->name, book_.day(*first)});
-    if (last && asked.last && last < asked.last) warn("ends_early", {time.dataset->name, book_.day(*last)});
+    // A few days at one end are most often a holiday, or the rest of a week that has one row.
+    const std::chrono::days trifle = std::min(std::chrono::days(6), length / 3);
+    const auto tell = [&](const char* form, Date end, std::chrono::days missing) {
+      if (missing > std::chrono::days(0)) warn(form, {time.dataset->name, book_.day(end)});
+      return missing > trifle;
+    };
+    if (first && asked.first && tell("starts_late", *first, *first - *asked.first))
+      short_ends_[time.dataset->name].first = first;
+    if (last && asked.last && tell("ends_early", *last, *asked.last - *last))
+      short_ends_[time.dataset->name].last = last;
   }
 
   void check_period(const Term& during) {
     const Term& time = during.args[0];
     if (!covers_periods(time)) return;
-    const Period period = Period::parse(during.args[1].text).value();
-    check_coverage(time, period.dates(period.is_relative() ? catalog_.now(*time.dataset) : Date{}));
+    const std::optional<Period> period = Period::parse(during.args[1].text);
+    if (!period) return;
+    const DateRange asked = period->dates(period->is_relative() ? catalog_.now(*time.dataset) : Date{});
+    check_coverage(time, asked,
+                   asked.first && asked.last ? *asked.last - *asked.first : std::chrono::days::max());
   }
 
   // The first and last month, quarter or year of a trend may be only parts of one.
@@ -99,7 +127,7 @@ class Warner {
     DateRange ends;
     if (read.first == first) ends.first = start_of(*read.first, grain);
     if (read.last == last) ends.last = Period::of(grain, *read.last).dates({}).last;
-    check_coverage(key, ends);
+    check_coverage(key, ends, std::chrono::days::max());
   }
 
   void check_snapshots(const Query& query, const DateRange& read) {
@@ -126,14 +154,15 @@ class Warner {
       names.push_back(names.size() < most_named ? row[0].value_or(book_.say("null"))
                                                 : book_.say("list.others"));
     }
-    if (!names.empty()) warn("left_out", {book_.day(*read.last), book_.list(names)});
+    if (!names.empty()) add_caveat("left_out", {book_.day(*read.last), book_.list(names)});
   }
 
   const Evidence& evidence_;
   const Execution& execution_;
   Catalog& catalog_;
   const Phrasebook& book_;
-  std::vector<std::string> warnings_;
+  Warnings warnings_;
+  std::map<std::string, DateRange> short_ends_;  // by table: where it stops well inside a period
 };
 
 }  // namespace
@@ -142,8 +171,7 @@ std::string truncation_warning(const Rows& rows, const Phrasebook& book) {
   return book.say("warning.cut", {book.count(rows.cells.size())});
 }
 
-std::vector<std::string> warnings_for(const CheckedPlan& checked, const Evidence& evidence,
-                                      const Execution& execution) {
+Warnings warnings_for(const CheckedPlan& checked, const Evidence& evidence, const Execution& execution) {
   return Warner(evidence, execution).warnings(checked.queries());
 }
 

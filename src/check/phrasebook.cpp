@@ -15,17 +15,6 @@
 namespace fundqa {
 namespace {
 
-// Two, but enough for a small figure not to look like zero.
-std::size_t decimals_for(const std::string& digits) {
-  constexpr std::size_t most_zeros = 8;
-  const std::size_t point = digits.find('.');
-  const std::size_t first = digits.find_first_of("123456789");
-  if (point == std::string::npos || first == std::string::npos || first <= point + 2 ||
-      first > point + most_zeros)
-    return 2;
-  return first - point + 1;
-}
-
 const std::string& month_name(const std::vector<std::string>& names, Date date) {
   return names.at(static_cast<std::size_t>(month_of(date) - 1));
 }
@@ -63,6 +52,24 @@ std::string spaced(const std::vector<std::string>& parts) {
     append_part(text, part);
   }
   return text;
+}
+
+std::size_t decimals_for(const std::string& digits, const ValueType& traits) {
+  constexpr std::size_t most_decimals = 9;
+  constexpr std::size_t most_stored = 6;  // more than these come from a division
+  const std::string size = without_padding(digits.substr(digits.starts_with('-') ? 1 : 0));
+  const std::size_t point = size.find('.');
+  if (point == std::string::npos || size.size() - point - 1 <= 2) return 2;
+  const std::size_t given = size.size() - point - 1;
+  const bool is_percent = traits.unit == "%";
+  const bool is_level = traits.field != nullptr && traits.field->kind == MeasureKind::level;
+  if (!is_percent && given <= most_stored && (is_level || point <= 2)) return given;
+  const std::size_t first = size.find_first_of("123456789");
+  if (first < point) return is_level && !is_percent && point == 1 ? 4 : 2;
+  const std::size_t zeros = first - point - 1;
+  if (is_percent && zeros < 2) return 2;
+  const std::size_t wanted = std::min(given, zeros + (is_level ? 4 : zeros == 0 ? 2 : 3));
+  return wanted > most_decimals ? 2 : wanted;
 }
 
 std::string capitalized(std::string text) {
@@ -259,7 +266,8 @@ std::string Phrasebook::value(const Cell& cell, const ValueType& traits) const {
   const bool is_label = traits.grain() || (traits.field != nullptr && traits.field->role != Role::measure);
   if (!traits.is_numeric() || is_label || !is_decimal_text(text)) return shortened(text);
   return with_unit(
-      exact_number(traits.type == FieldType::integer ? rounded(text, 0) : rounded(text, decimals_for(text))),
+      exact_number(traits.type == FieldType::integer ? rounded(text, 0)
+                                                     : rounded(text, decimals_for(text, traits))),
       traits.unit);
 }
 

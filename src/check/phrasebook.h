@@ -45,7 +45,7 @@ class Phrasebook {
   [[nodiscard]] std::string period_name(const Period& period, Date now) const;  // "Q2 2022"
   [[nodiscard]] std::string habit(const std::string& weekday) const;            // "Fridays"
 
-  // A value of a result: a figure to two decimals with its unit, a month by its name, an identifier as it is.
+  // A value of a result: a rounded figure with its unit, a month by its name, an identifier as it is.
   [[nodiscard]] std::string value(const Cell& cell, const ValueType& traits) const;
 
  private:
@@ -65,6 +65,10 @@ class Phrasebook {
 
 // The parts that are not empty, with spaces between.
 std::string spaced(const std::vector<std::string>& parts);
+
+// How many decimals of a figure matter: two for an amount, all that are stored for a price or a rate, and
+// enough for a small figure not to look like zero.
+std::size_t decimals_for(const std::string& digits, const ValueType& traits);
 
 std::string capitalized(std::string text);
 

@@ -1,6 +1,8 @@
 #include "dialogue/chat.h"
 
 #include "base/text.h"
+#include "dialogue/guide_words.h"
+#include "dialogue/overview.h"
 
 namespace fundqa {
 namespace {
@@ -25,16 +27,6 @@ bool says_only(const Reading& reading, Word word, std::initializer_list<Word> be
            return span.ignorable() || span.is(word) || names_dataset ||
                   std::ranges::any_of(beside, has_role) || span.is(Word::greeting) || span.is(Word::thanks);
          });
-}
-
-std::string listed_datasets(const Catalog& catalog) {
-  constexpr std::size_t most = 20;
-  std::vector<std::string> names;
-  for (const DatasetPtr& dataset : catalog.datasets()) {
-    if (names.size() == most) return join(names, ", ") + ", ...";
-    names.push_back(dataset->name);
-  }
-  return join(names, ", ");
 }
 
 std::string listed_columns(const Question& question, const Lexicon& lexicon) {
@@ -143,24 +135,20 @@ std::vector<std::string> example_questions(const Dataset& dataset, const std::st
 std::optional<Chat> route_chat(const Question& question, const Turns& turns, Catalog& catalog) {
   const Reading& reading = question.readings.front();
   const Lexicon& lexicon = Lexicon::of(question.language);
-  const auto example = [&] {
-    const std::vector<std::string> examples = reading.dataset != nullptr
-                                                  ? example_questions(*reading.dataset, question.language)
-                                                  : std::vector<std::string>{};
-    return examples.empty() ? lexicon.say("example_tables") : examples.front();
-  };
+  const Phrasebook& book = guide_book(question.language);
   if (says_only(reading, Word::goodbye, {Word::now})) return Chat{"terminate", lexicon.say("goodbye")};
   if (says_only(reading, Word::history, {Word::before, Word::last, Word::all_time}))
     return Chat{"meta", listed_history(turns, lexicon)};
-  if (says_only(reading, Word::greeting)) return Chat{"chitchat", lexicon.say("greeting", {example()})};
+  if (says_only(reading, Word::greeting)) return Chat{"chitchat", book.say("guide.greeting")};
   if (says_only(reading, Word::thanks)) return Chat{"chitchat", lexicon.say("thanks")};
   if (reading.dataset == nullptr) return std::nullopt;
   if (says_only(reading, Word::help, {Word::data, Word::perform}))
-    return Chat{"meta", lexicon.say("help", {listed_datasets(catalog), example()})};
+    return Chat{"meta", spaced({book.say("overview.datasets", {dataset_names(catalog, book)}),
+                                book.say("overview.more", {reading.dataset->name})})};
   if (says_only(reading, Word::columns, {Word::data})) return Chat{"meta", listed_columns(question, lexicon)};
   if (says_only(reading, Word::tables) &&
       std::ranges::all_of(reading.spans, [](const Span& span) { return span.kind != Span::Kind::name; }))
-    return Chat{"meta", lexicon.say("tables", {listed_datasets(catalog)})};
+    return Chat{"meta", lexicon.say("tables", {dataset_names(catalog, book)})};
   for (const Reading& other : question.readings) {
     if (auto chat = explain_terms(question, other)) return chat;
   }

@@ -1,62 +1,67 @@
 #include "engine/display.h"
 
-#include <charconv>
+#include <array>
 #include <cmath>
 #include <utility>
 
+#include "answer/grid.h"
+#include "answer/wrap.h"
 #include "base/decimal.h"
 #include "base/text.h"
-#include "check/phrasebook.h"
+#include "dialogue/guide_words.h"
 
 namespace fundqa {
 namespace {
 
 using Lines = std::vector<std::string>;
-using Heights = std::vector<std::optional<double>>;  // only ever drawn, so they need not be exact
+using Heights = std::vector<std::optional<double>>;
 
 // psql pads every line to the longest, so one long line would fold them all.
 constexpr std::size_t page_width = 76;
+constexpr std::size_t page_rows = 24;
 
-// Breaks a text between words. Its later lines are indented as far as the mark before the first.
+// Its later lines are indented as far as the mark before the first.
 void add_paragraph(Lines& lines, const std::string& text, const std::string& mark = "") {
   std::string lead = mark;
-  for (const std::string& given_line : split(text, '\n')) {
-    std::size_t room = 0;
-    for (const std::string& word : split(given_line, ' ')) {
-      const std::size_t width = code_points(word).size();
-      if (width < room) {
-        lines.back() += " " + word;
-        room -= width + 1;
-      } else {
-        lines.push_back(std::exchange(lead, std::string(mark.size(), ' ')) + word);
-        room = page_width - std::min(page_width, mark.size() + width);
-      }
-    }
-  }
+  for (const std::string& line : wrapped(text, page_width - mark.size()))
+    lines.push_back(std::exchange(lead, std::string(mark.size(), ' ')) + line);
 }
 
-// The first column of several is a key, as is anything whole and named like one: a year takes no separator.
-bool is_figure(const Rows& rows, std::size_t index) {
-  const Column& column = rows.columns[index];
-  const bool is_whole = column.type == "smallint" || column.type == "integer" || column.type == "bigint";
-  const bool like_key =
-      (index == 0 && rows.columns.size() > 1) || column.name == "year" || column.name.ends_with("id");
-  return column.kind == Column::Kind::number && !(is_whole && like_key);
+// The rows that fit on the page. A long trend shows both of its ends.
+std::vector<std::size_t> rows_on_page(const Grid& grid) {
+  const std::size_t count = std::min(grid.size(), page_rows);
+  const std::size_t from_start = grid.is_trend() ? count / 2 : count;
+  std::vector<std::size_t> rows;
+  rows.reserve(count);
+  for (std::size_t at = 0; at < count; ++at) rows.push_back(at < from_start ? at : grid.size() - count + at);
+  return rows;
 }
 
-Lines aligned_column(const Rows& rows, std::size_t index) {
-  const bool figures = is_figure(rows, index);
-  const bool fractions = std::ranges::any_of(
-      rows.cells, [&](const auto& row) { return row[index] && row[index]->find('.') != std::string::npos; });
-  Lines texts = {rows.columns[index].name};
-  for (const std::vector<Cell>& row : rows.cells) {
-    const Cell& cell = row[index];
-    if (figures && cell && has_digit(*cell)) {  // NaN has none
-      texts.push_back(Phrasebook::of("en").exact_number(rounded(*cell, fractions ? 2 : 0)));
-    } else {
-      texts.push_back(replace_all(cell.value_or(""), "\n", " "));
-    }
+Lines figure_texts(const Grid& grid, const std::vector<std::size_t>& rows, std::size_t column) {
+  ValueType traits;
+  traits.unit = grid.headings()[column].unit;
+  std::size_t decimals = 0;
+  for (const std::size_t row : rows) {
+    const std::string digits = grid.cell(row, column).value_or("");
+    if (digits.find('.') != std::string::npos) decimals = std::max(decimals, decimals_for(digits, traits));
   }
+  Lines texts;
+  for (const std::size_t row : rows) {
+    const std::string digits = grid.cell(row, column).value_or("");
+    texts.push_back(is_decimal_text(digits) ? Phrasebook::of("en").exact_number(rounded(digits, decimals))
+                                            : digits);
+  }
+  return texts;
+}
+
+Lines aligned_column(const Grid& grid, const std::vector<std::size_t>& rows, std::size_t column) {
+  const bool figures = contains(grid.figures(), column);
+  Lines texts = figures ? figure_texts(grid, rows, column) : Lines{};
+  for (const std::size_t row : rows) {
+    if (!figures)
+      texts.push_back(grid.cell(row, column) ? replace_all(grid.key(row, column), "\n", " ") : "");
+  }
+  texts.insert(texts.begin(), grid.headings()[column].label_and_unit());
   std::size_t width = 0;
   for (const std::string& text : texts) width = std::max(width, code_points(text).size());
   for (std::string& text : texts) {
@@ -65,19 +70,20 @@ Lines aligned_column(const Rows& rows, std::size_t index) {
   return texts;
 }
 
-// Those of the first figure; none if there is no figure.
-Heights heights_of(const Rows& rows) {
-  std::size_t index = 0;
-  while (index < rows.columns.size() && !is_figure(rows, index)) ++index;
-  if (index == rows.columns.size()) return {};
+// Those of the first figure.
+Heights heights_of(const Grid& grid, const std::vector<std::size_t>& rows) {
   Heights heights;
-  for (const std::vector<Cell>& row : rows.cells) {
-    const std::string text = row[index].value_or("");
-    double height = NAN;
-    std::from_chars(text.data(), text.data() + text.size(), height);
-    heights.push_back(std::isfinite(height) ? std::optional(height) : std::nullopt);
-  }
+  for (const std::size_t row : rows) heights.push_back(grid.height(row, grid.figures().at(0)));
   return heights;
+}
+
+// Rows at even steps from the first to the last, as many as one line can show.
+std::vector<std::size_t> rows_across_page(const Grid& grid) {
+  const std::size_t count = std::min(grid.size(), page_width);
+  std::vector<std::size_t> rows;
+  rows.reserve(count);
+  for (std::size_t at = 0; at < count; ++at) rows.push_back(at * (grid.size() - 1) / (count - 1));
+  return rows;
 }
 
 // The lowest and the highest. The span between them is never zero.
@@ -112,53 +118,81 @@ Lines bars_of(const Heights& heights, Glyphs glyphs) {
   return bars;
 }
 
-Lines sparkline_of(const Heights& heights, Glyphs glyphs) {
+std::string sparkline_of(const Heights& heights, Glyphs glyphs) {
   constexpr std::array blocks = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   constexpr std::array ascii = {"_", ".", ":", "-", "=", "+", "*", "#"};
   const auto& levels = glyphs == Glyphs::blocks ? blocks : ascii;
   const auto extent = extent_of(heights, std::nullopt);
-  Lines lines((heights.size() + page_width - 1) / page_width);
-  for (std::size_t i = 0; i < heights.size(); ++i) {
-    lines[i / page_width] += heights[i] ? levels[step_of(*heights[i], extent, levels.size() - 1)] : " ";
-  }
-  return lines;
+  std::string line;
+  for (const std::optional<double>& height : heights)
+    line += height ? levels[step_of(*height, extent, levels.size() - 1)] : " ";
+  return line;
 }
 
 void add_table(Lines& lines, const Answer& answer, Glyphs glyphs) {
-  const Rows& rows = answer.rows;
-  Lines table(rows.cells.size() + 1);
-  for (std::size_t index = 0; index < rows.columns.size(); ++index) {
-    const Lines column = aligned_column(rows, index);
-    for (std::size_t i = 0; i < table.size(); ++i) table[i] += column[i] + "  ";
+  const Grid grid(answer);
+  const std::vector<std::size_t> rows = rows_on_page(grid);
+  Lines table(rows.size() + 1);
+  for (std::size_t column = 0; column < grid.headings().size(); ++column) {
+    const Lines texts = aligned_column(grid, rows, column);
+    for (std::size_t i = 0; i < table.size(); ++i) table[i] += texts[i] + "  ";
   }
-  const bool drawn = rows.cells.size() > 1 && answer.intent != "list" && answer.intent != "search";
-  const Heights heights = drawn ? heights_of(rows) : Heights{};
-  // One line cannot show several series, which a second key gives.
-  const bool one_series =
-      answer.intent == "trend" && !heights.empty() && rows.columns.size() > 1 && is_figure(rows, 1);
-  if (one_series) {
-    std::ranges::move(sparkline_of(heights, glyphs), std::back_inserter(table));
-  } else {
-    const Lines bars = bars_of(heights, glyphs);
+  // One line cannot show several series.
+  const bool has_sparkline =
+      grid.is_trend() && grid.size() > 3 && !grid.figures().empty() && grid.tell_rows_apart(grid.axis());
+  if (!has_sparkline && !grid.figures().empty() && answer.intent != "list" && answer.intent != "search") {
+    const Lines bars = bars_of(heights_of(grid, rows), glyphs);
     for (std::size_t i = 0; i < bars.size(); ++i) table[i + 1] += bars[i];
   }
-  lines.emplace_back();
+  if (rows.size() < grid.size()) {
+    const Phrasebook& book = guide_book("en");
+    table.insert(grid.is_trend() ? table.begin() + 1 + page_rows / 2 : table.end(),
+                 book.say("guide.more_rows", {book.count(grid.size() - rows.size())}));
+  }
+  if (has_sparkline) table.push_back(sparkline_of(heights_of(grid, rows_across_page(grid)), glyphs));
   for (std::string& line : table) lines.push_back(line.erase(line.find_last_not_of(' ') + 1));
+}
+
+// SQL is left as it is, so that it can be pasted.
+void add_sentence(Lines& lines, const Answer& answer) {
+  const bool ends_in_sql = !answer.sql.empty() && answer.answer.ends_with(answer.sql);
+  add_paragraph(lines, answer.answer.substr(0, answer.answer.size() - (ends_in_sql ? answer.sql.size() : 0)));
+  for (std::size_t from = 0; ends_in_sql && from < answer.sql.size();) {
+    lines.push_back(answer.sql.substr(from, answer.sql.find('\n', from) - from));
+    from += lines.back().size() + 1;
+  }
 }
 
 }  // namespace
 
 std::vector<std::string> display(const Answer& answer, Glyphs glyphs) {
   Lines lines;
-  add_paragraph(lines, answer.answer);
-  if (answer.rows.cells.size() * answer.rows.columns.size() > 1 && !answer.value)
+  // The sentence for several rows would only repeat their table.
+  const bool has_table = answer.rows.cells.size() > 1;
+  const std::string said = has_table ? text_member(answer.provenance, "title") : answer.answer;
+  if (has_table) {
+    add_paragraph(lines, said);
+    if (!said.empty()) lines.emplace_back();
     add_table(lines, answer, glyphs);
+  } else {
+    add_sentence(lines, answer);
+  }
   if (answer.reason != answer.answer) add_paragraph(lines, answer.reason);
+  const auto add_unless_said = [&](const std::string& note, const std::string& mark) {
+    if (!said.ends_with(note) && said.find(note + " ") == std::string::npos &&
+        said.find(note + "\n") == std::string::npos)
+      add_paragraph(lines, note, mark);
+  };
   for (const char* key : {"assumptions", "warnings"}) {
     if (!answer.provenance.contains(key)) continue;
-    for (const Json& note : answer.provenance[key]) add_paragraph(lines, note, "* ");
+    for (const Json& note : answer.provenance[key]) add_unless_said(note, "* ");
   }
-  for (const std::string& suggestion : answer.suggestions) add_paragraph(lines, suggestion, "- ");
+  if (answer.status == Status::clarify) {
+    for (const std::string& reply : answer.suggestions) add_paragraph(lines, reply, "- ");
+    return lines;
+  }
+  for (const std::string& question : answer.suggestions)
+    add_unless_said(question, guide_book("en").say("guide.try", {""}) + " ");
   return lines;
 }
 

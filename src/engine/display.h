@@ -9,8 +9,8 @@ namespace fundqa {
 
 enum class Glyphs { ascii, blocks };
 
-// An answer as lines for a terminal: the sentence; the rows aligned, with bars for a ranking or a sparkline
-// for a trend; then what was assumed, or why there is no answer.
+// An answer as a screenful for a terminal: the sentence, or else a titled table with bars for a ranking or a
+// sparkline for a trend; then what was assumed, or why there is no answer; then what to ask next.
 std::vector<std::string> display(const Answer& answer, Glyphs glyphs);
 
 }  // namespace fundqa

@@ -337,7 +337,11 @@ def test_every_key_of_provenance(db):
         "tables": ["orders", "customers"],
         "rows_used": 3,
         "date_range": ["2023-01-10", "2023-02-11"],
-        "columns": [{"name": "region", "type": "text"}, {"name": "revenue", "type": "numeric"}],
+        "title": "Revenue by customer region in Q1 2023",
+        "columns": [
+            {"name": "region", "type": "text", "label": "customer region", "role": "key"},
+            {"name": "revenue", "type": "numeric", "label": "revenue", "role": "figure"},
+        ],
         "truncated": False,
         "assumptions": [],
         "warnings": [],

@@ -11,6 +11,8 @@ ALDER, AAA, IN_2023 = "fund = 'Alder'", "symbol = 'AAA'", "during(ordered, '2023
 DAILY = {"by": ["day(date)"]}
 BY_REVENUE = {"by": ["product"], "order": ["revenue desc"]}
 
+CAVEAT = re.compile(r" (Left out of|The periods? (is|are) only partly|No row matches) [^.]*\.")
+
 ENGLISH = [
     ([step("holdings", "count()", where=[ALDER])], "Alder has 2 holdings as of 28 March 2024."),
     (
@@ -193,7 +195,36 @@ ENGLISH = [
 
 @pytest.mark.parametrize(("steps", "sentence"), ENGLISH, ids=[sentence[:40] for _, sentence in ENGLISH])
 def test_english(small_tables, steps, sentence):
-    assert run_plan(small_tables, *steps).answer == sentence
+    assert CAVEAT.sub("", run_plan(small_tables, *steps).answer) == sentence
+
+
+@pytest.mark.parametrize(
+    ("plan", "caveats"),
+    [
+        (step("holdings", "mv"), "Left out of 28 March 2024 for having only earlier rows: Cedar."),
+        (
+            step("orders", "revenue", where=[IN_2023]),
+            "The period is only partly covered: orders ends on 14 August 2023.",
+        ),
+        (
+            step("orders", "revenue", by=["year(ordered)"]),
+            "The periods are only partly covered: orders runs from 15 November 2022 to 14 August 2023.",
+        ),
+        (
+            step(
+                "orders",
+                "revenue",
+                by=["product"],
+                where=["product in ('Lamp', 'Rug')", "during(ordered, '2023-Q1')"],
+            ),
+            "No row matches for Rug.",
+        ),
+        (step("orders", "revenue", where=["during(ordered, '2023-Q1')"]), None),
+        (step("bars", "close", where=[AAA, "during(date, '2024-03-30..2024-04-05')"]), None),  # a weekend
+    ],
+)
+def test_a_caveat_stands_in_the_sentence(small_tables, plan, caveats):
+    assert run_plan(small_tables, plan).answer.partition(". ")[2] == (caveats or "")
 
 
 @pytest.mark.parametrize(
@@ -208,10 +239,8 @@ def test_english(small_tables, steps, sentence):
 )
 def test_russian(small_tables, question, sentence):
     answer = ask_in(small_tables, question, None)
-    assert answer.answer == sentence
-    assert answer.provenance["warnings"] == [
-        "Период охвачен не полностью: данные в bars заканчиваются 5 апреля 2024 года."
-    ]
+    caveat = "Период охвачен не полностью: данные в bars заканчиваются 5 апреля 2024 года."
+    assert (answer.answer, answer.provenance["warnings"]) == (f"{sentence} {caveat}", [caveat])
 
 
 def test_a_refusal_gives_its_reason_in_the_language_of_the_question(small_tables):
@@ -224,7 +253,10 @@ def test_a_refusal_gives_its_reason_in_the_language_of_the_question(small_tables
     [
         ("999.995", "1,000.00"),
         ("-1234567.894", "-1,234,567.89"),
-        ("0.00123", "0.0012"),
+        ("0.00123", "0.00123"),
+        ("1.27345", "1.27345"),
+        ("2 / 3", "0.67"),
+        ("2 / 300", "0.00667"),
         ("7 * 1000", "7,000"),
     ],
 )

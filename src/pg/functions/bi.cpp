@@ -1,6 +1,7 @@
-// Answers as real columns: ask_rows and save_view.
+// Answers as real columns: ask_rows, ask_cells and save_view.
 #include <numeric>
 
+#include "answer/cells.h"
 #include "base/text.h"
 #include "compile/compile.h"
 #include "pg/functions/answer_row.h"
@@ -13,6 +14,7 @@
 extern "C" {
 #include "catalog/namespace.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/varlena.h"
 }
@@ -50,6 +52,36 @@ void raise_warning(const std::string& message, const std::string& hint) {
   call([&]() noexcept { ereport(WARNING, (errmsg("%s", message.c_str()), errhint("%s", hint.c_str()))); });
 }
 
+// By an option or by SET. A default of the server or the role is not the caller's wish.
+bool caller_set_max_rows(FunctionCallInfo fcinfo) {
+  if (!PG_ARGISNULL(1) && !parse_json(jsonb_argument(fcinfo, 1)).value("max_rows", Json()).is_null())
+    return true;
+  return call([]() noexcept {
+    const char* now = pstrdup(GetConfigOption("fundqa.max_rows", false, false));
+    return strcmp(now, GetConfigOptionResetString("fundqa.max_rows")) != 0;
+  });
+}
+
+// BI tools show no WARNING, and would add up a part as if it were the whole.
+Answer whole_answer(FunctionCallInfo fcinfo) {
+  constexpr std::size_t most_rows = 10'000'000;
+  Request request = lone_request(fcinfo);
+  const bool may_cut = caller_set_max_rows(fcinfo);
+  if (!may_cut) request.settings.max_rows = most_rows;
+  Answer answer = answer_request(request);
+  const bool overflowed = answer.reason_code == "too_large" && answer.trace.contains("run_ms");
+  if (overflowed || (answer.rows.truncated && !may_cut)) {
+    throw Error("54000", "answer is too large",
+                overflowed ? answer.reason : "It has more than " + std::to_string(most_rows) + " rows.",
+                "Narrow the question, set the option max_rows, or use fundqa.save_view.");
+  }
+  if (answer.rows.truncated) {
+    raise_warning("answer was cut to " + std::to_string(answer.rows.cells.size()) + " rows",
+                  "Raise the option max_rows, or use fundqa.save_view.");
+  }
+  return answer;
+}
+
 // The SQL behind an answer, with its relative periods left for each reading to work out.
 std::string lasting_sql(const Answer& answer, const Settings& settings) {
   const std::unique_ptr<Database> database = open_database(settings);
@@ -72,7 +104,7 @@ std::string lasting_sql(const Answer& answer, const Settings& settings) {
 
 FUNDQA_FUNCTION(fundqa_ask_rows) {
   ResultSet result(fcinfo);
-  const Answer answer = answer_request(lone_request(fcinfo));
+  const Answer answer = whole_answer(fcinfo);
   require_answered(answer);
   const std::vector<std::size_t> picked = pick_columns(result.column_names(), answer.rows.columns);
   std::vector<Cell> cells(picked.size());
@@ -80,10 +112,12 @@ FUNDQA_FUNCTION(fundqa_ask_rows) {
     std::ranges::transform(picked, cells.begin(), [&](std::size_t column) { return row[column]; });
     result.add(cells);
   }
-  if (answer.rows.truncated) {
-    raise_warning("answer was cut to " + std::to_string(answer.rows.cells.size()) + " rows",
-                  "Raise the option max_rows, or use fundqa.save_view.");
-  }
+  return ResultSet::done;
+}
+
+FUNDQA_FUNCTION(fundqa_ask_cells) {
+  ResultSet result(fcinfo);
+  write_cells(whole_answer(fcinfo), [&](const std::vector<Cell>& cells) { result.add(cells); });
   return ResultSet::done;
 }
 
