@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ingest/appending.h"
 #include "ingest/names.h"
 #include "ingest/vocabulary.h"
 
@@ -12,12 +13,7 @@ namespace {
 
 constexpr std::size_t max_indexes = 16;
 constexpr std::size_t max_indexed_bytes = 200;  // longer text is prose, not a name
-
-bool is_numeric(ColumnType type) { return type == ColumnType::bigint || type == ColumnType::numeric; }
-
-bool is_temporal(ColumnType type) {
-  return type == ColumnType::date || type == ColumnType::timestamp || type == ColumnType::timestamptz;
-}
+constexpr std::size_t max_btree_bytes = 1300;   // so that two fit in an entry
 
 std::string about(const FileColumn& column, const Sighting& cell) {
   return about_cell(cell.line, column.name, cell.text);
@@ -42,6 +38,9 @@ class SchemaDecider {
 
   Schema decide() {
     name_columns();
+    schema_.names_currencies = std::ranges::any_of(schema_.columns, [&](const FileColumn& column) {
+      return evidence(column).texts && header_has(column.header, vocabulary().currency_header);
+    });
     std::map<std::string, ColumnType> given;
     for (const auto& [name, type] : options_.types) given[find("types", name).name] = type;
     for (FileColumn& column : schema_.columns) {
@@ -51,14 +50,61 @@ class SchemaDecider {
     for (FileColumn& column : schema_.columns) {
       if (is_numeric(column.type)) settle_numbers(column);
       if (is_temporal(column.type)) settle_dates(column);
+      if (evidence(column).rounded) {
+        schema_.warnings.push_back(
+            about(column, evidence(column).rounded) +
+            " has lost its last digits, as when a spreadsheet saves a long number; if it is an id, "
+            "different ones may now be equal");
+      }
+      column.has_long_cell = column.type == ColumnType::text && evidence(column).longest > max_btree_bytes;
     }
     choose_indexes();
+    settle_titles();
     return std::move(schema_);
   }
 
  private:
   [[nodiscard]] const Evidence& evidence(const FileColumn& column) const {
-    return survey_.columns[column.position];
+    return column.is_added() ? of_sections_[column.position] : survey_.columns[column.position];
+  }
+
+  // Options and tables from before a header's rows were joined know its columns by its own line alone.
+  [[nodiscard]] std::vector<std::string> header_names() const {
+    const Header& header = survey_.layout.header;
+    std::vector<std::string> joined = column_names(header.cells);
+    if (header.lines.size() < 2) return joined;
+    std::vector<std::string> own = header.own_cells;
+    own.resize(joined.size());
+    own = column_names(own);
+    std::vector<std::string> known = options_.indexes.value_or(WordList{});
+    known.insert(known.end(), precedent_.columns.begin(), precedent_.columns.end());
+    for (const auto& [name, type] : options_.types) known.push_back(name);
+    for (const auto& [name, renamed] : options_.names) known.push_back(name);
+    for (const std::string& name : column_names(known)) {
+      if (contains(own, name) && !contains(joined, name)) return own;
+    }
+    return joined;
+  }
+
+  void add_sections(std::vector<std::string> taken) {
+    for (const Labels& labels : survey_.sections) {
+      taken.push_back(unused_name(of_sections_.empty() ? "section" : "subsection", taken));
+      schema_.columns.push_back({.position = of_sections_.size(), .name = taken.back(), .labels = labels});
+      Evidence& cells = of_sections_.emplace_back();
+      Value value;
+      for (const Label& label : labels) {
+        value.read(label.text, options_);
+        cells.add(value, label.line);
+      }
+    }
+  }
+
+  void settle_titles() {
+    schema_.titles = survey_.layout.titles;
+    if (!schema_.date_order)
+      schema_.date_order = options_.date_order ? options_.date_order : schema_.titles.date_order();
+    if (precedent_.appending) reconcile_units(schema_, survey_, precedent_);
+    tell_snapshots_apart(schema_, survey_, precedent_);
   }
 
   FileColumn& find(const std::string& option, const std::string& name) {
@@ -69,8 +115,8 @@ class SchemaDecider {
   }
 
   void name_columns() {
-    const std::vector<std::string>& headers = survey_.layout.headers;
-    const std::vector<std::string> names = column_names(headers);
+    const std::vector<std::string>& headers = survey_.layout.header.cells;
+    const std::vector<std::string> names = header_names();
     for (std::size_t at = 0; at < headers.size(); ++at) {
       if (headers[at].empty() && survey_.columns[at].filled() == 0) continue;
       FileColumn& column = schema_.columns.emplace_back();
@@ -79,6 +125,7 @@ class SchemaDecider {
       column.name = names[at];
     }
     if (schema_.columns.empty()) throw Error("22P04", "the file has no rows of data");
+    add_sections(names);
     // All are found before any is renamed, so that two may swap their names.
     std::vector<std::pair<FileColumn*, std::string>> renamed;
     for (const auto& [from, to] : options_.names) renamed.emplace_back(&find("names", from), to);
@@ -109,10 +156,7 @@ class SchemaDecider {
   // Currencies may differ where a column names each row's, as they do in a file without signs.
   [[nodiscard]] const Sighting* mixed_unit(const Evidence& cells) const {
     const bool currencies = cells.unit != "%" && !cells.other_unit.text.ends_with('%');
-    const auto names_currency = [&](const FileColumn& column) {
-      return evidence(column).texts && header_has(column.header, vocabulary().currency_header);
-    };
-    if (cells.other_unit && !(currencies && std::ranges::any_of(schema_.columns, names_currency))) {
+    if (cells.other_unit && !(currencies && schema_.names_currencies)) {
       return &cells.other_unit;
     }
     return cells.unit == "%" && cells.unitless ? &cells.unitless : nullptr;
@@ -123,14 +167,25 @@ class SchemaDecider {
     const std::uint64_t filled = cells.filled();
     if (filled == 0) return ColumnType::text;
     if (cells.booleans.count == filled) return ColumnType::boolean;
+    if (column.is_added()) {
+      const bool plain_dates = cells.moments.count == filled && !cells.short_years.dates;
+      return plain_dates ? ColumnType::date : ColumnType::text;
+    }
     if (holds_codes(column)) return ColumnType::text;
+    if (holds_months(column)) return ColumnType::date;
     if (holds_dates(column)) {
       if (cells.zoned) return ColumnType::timestamptz;
       return cells.has_time ? ColumnType::timestamp : ColumnType::date;
     }
     if (cells.leading_zero && !cells.point_only && !cells.comma_only) return ColumnType::text;
-    if (cells.numbers.count < filled) {
+    if (cells.numbers.count + (has_suffixes(column) ? cells.suffixed : 0) < filled) {
       explain_text(column);
+      return ColumnType::text;
+    }
+    if (holds_lists(column)) {
+      schema_.warnings.push_back(about(column, cells.comma_only) +
+                                 " may be a list, so the column is text; the option " +
+                                 type_option(column, "numeric") + " reads a decimal comma");
       return ColumnType::text;
     }
     if (const Sighting* odd = mixed_unit(cells)) {
@@ -148,10 +203,45 @@ class SchemaDecider {
     if (cells.plain == cells.filled() && !cells.integers_with_point) return true;
     if (is_one_of(column.header, words.code_header)) return true;
     const bool ends_as_id = header_ends_with(column.header, words.id_header);
+    if ((cells.rounded || cells.scaled || cells.months.cells) && ends_as_id) return true;
     if (cells.moments) return ends_as_id && !header_has(column.header, words.date_header);
     return cells.integers_with_point && cells.unit.empty() &&
            (header_ends_with(column.header, words.code_header) ||
             (ends_as_id && header_has(column.header, words.code_header)));
+  }
+
+  bool holds_months(const FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    const Months& months = cells.months;
+    if (!months.cells || months.cells.count + cells.moments.count < cells.filled() || cells.has_time)
+      return false;
+    const bool named_month = header_has(column.header, vocabulary().month_header);
+    if (months.may_be_spans && (months.year_changes > 0 || !named_month)) return false;
+    if (!months.may_be_days || months.year_changes <= months.month_changes || named_month) return true;
+    schema_.warnings.push_back(about(column, months.cells) +
+                               " may be a day with no year, so the column is text; the option " +
+                               type_option(column, "date") + " reads it as a month");
+    return false;
+  }
+
+  // Whether 3M is three million here, and no company or tenor.
+  [[nodiscard]] bool has_suffixes(const FileColumn& column) const {
+    const Evidence& cells = evidence(column);
+    constexpr unsigned thousands_and_millions = (1U << 3U) | (1U << 6U);
+    return cells.scaled || (cells.scales & thousands_and_millions) == thousands_and_millions ||
+           header_has(column.header, vocabulary().amount_header);
+  }
+
+  // 4,11 among whole numbers, in a file that gives no other sign of decimal commas.
+  [[nodiscard]] bool holds_lists(const FileColumn& column) const {
+    const Evidence& cells = evidence(column);
+    if (options_.decimal_mark || !cells.comma_only || cells.lists < cells.comma_only.count) return false;
+    if (header_has(column.header, vocabulary().amount_header) || cells.point_only || cells.either_mark)
+      return false;
+    const auto has_commas = [](const Evidence& other) {
+      return other.holds_figures() && other.lists < other.comma_only.count;
+    };
+    return survey_.layout.dialect.delimiter == ',' && std::ranges::none_of(survey_.columns, has_commas);
   }
 
   // Warns where numbers stand for dates.
@@ -183,6 +273,7 @@ class SchemaDecider {
     };
     const bool named_date =
         header_has(column.header, vocabulary().date_header) && has_digit(cells.texts.text);
+    if (cells.months.cells.count == cells.texts.count && cells.texts && !cells.numbers) return;
     if (cells.moments.count * 2 >= cells.filled() || named_date) {
       stays_text(column, first_of(cells.numbers), "is not a date");
     } else if (cells.numbers.count * 2 >= cells.filled() &&
@@ -205,19 +296,35 @@ class SchemaDecider {
   void settle_numbers(FileColumn& column) {
     const Evidence& cells = evidence(column);
     column.mark = mark_of(column);
-    if (cells.other_unit) {
-      schema_.warnings.push_back(about(column, cells.other_unit) + " is not in " + cells.unit +
-                                 " like the others, so a sum of the column mixes units");
-    } else {
-      column.unit = cells.unit;
-    }
+    settle_unit(column);
     if (cells.failed_formulas)
       schema_.warnings.push_back(about(column, cells.failed_formulas) + " was read as null");
     if (cells.point_only || cells.comma_only || cells.either_mark) schema_.decimal_mark = column.mark;
     const bool integers =
-        column.mark == DecimalMark::point ? cells.integers_with_point : cells.integers_with_comma;
+        cells.suffixed == 0 &&
+        (column.mark == DecimalMark::point ? cells.integers_with_point : cells.integers_with_comma);
     const bool is_amount = !cells.unit.empty() && !precedent_.types.contains(column.name);
     if (!column.type_is_given && (!integers || is_amount)) column.type = ColumnType::numeric;
+  }
+
+  void settle_unit(FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    if (column.is_added()) return;
+    column.unit = survey_.layout.header.units[column.position];
+    if (column.unit.name.empty() && column.unit.scale == 0) column.unit = unit_in_header(column.header);
+    if (cells.scaled || cells.suffixed > 0) column.unit.scale = 0;
+    if (cells.unit.empty()) return;
+    const std::string stated = column.unit.name.empty() ? survey_.layout.titles.unit.name : column.unit.name;
+    column.unit.name.clear();
+    if (cells.other_unit) {
+      schema_.warnings.push_back(about(column, cells.other_unit) + " is not in " + cells.unit +
+                                 " like the others, so a sum of the column mixes units");
+    } else if (cells.unitless && !may_be_same_unit(cells.unit, stated)) {
+      schema_.warnings.push_back(about(column, cells.unitless) + " has no unit, though other cells are in " +
+                                 cells.unit + "; the column gets none, and its sum may mix units");
+    } else {
+      column.unit.name = cells.unit;
+    }
   }
 
   DecimalMark mark_of(const FileColumn& column) {
@@ -230,6 +337,8 @@ class SchemaDecider {
                                  excerpt(cells.point_only.text) +
                                  " a decimal point; each was read by its own");
     }
+    // A workbook's own numbers have a point, whatever its text cells have.
+    if (survey_.layout.dialect.sheet && cells.either_mark.count > cells.comma_only.count) point = true;
     if (!point && !comma) {
       point = any_shows(is_numeric, &Evidence::point_only);
       comma = any_shows(is_numeric, &Evidence::comma_only);
@@ -237,7 +346,7 @@ class SchemaDecider {
     if (point != comma || !cells.either_mark)
       return comma && !point ? DecimalMark::comma : DecimalMark::point;
     if (!point && precedent_.decimal_mark) return *precedent_.decimal_mark;
-    if (!point && survey_.layout.delimiter == ',') {
+    if (!point && survey_.layout.dialect.delimiter == ',') {
       if (contains(cells.either_mark.text, ',')) {
         schema_.warnings.push_back(
             about(column, cells.either_mark) +
@@ -260,8 +369,8 @@ class SchemaDecider {
     if (cells.second_date) {
       schema_.warnings.push_back(about(column, cells.second_date) + " holds two dates; the first was taken");
     }
-    if (cells.last_century) {
-      schema_.warnings.push_back(about(column, cells.last_century) +
+    if (const Sighting& old = cells.last_century ? cells.last_century : cells.months.last_century) {
+      schema_.warnings.push_back(about(column, old) +
                                  " has a two-digit year, which was read as before 2000; the option " +
                                  type_option(column, "text") + " keeps it as written");
     }
@@ -329,6 +438,7 @@ class SchemaDecider {
   const Options& options_;
   const Precedent& precedent_;
   Schema schema_;
+  std::vector<Evidence> of_sections_;
 };
 
 }  // namespace

@@ -4,16 +4,18 @@
 
 #include "base/error.h"
 #include "ingest/values.h"
+#include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
 
 CopyText::CopyText(Source& source, const Survey& survey, const Schema& schema, const Options& options,
                    std::uint64_t first_row_id)
-    : reader_(source, survey.layout.encoding, survey.layout.delimiter),
+    : reader_(source, survey.layout.dialect),
       survey_(survey),
       schema_(schema),
       options_(options),
-      row_id_(first_row_id) {}
+      row_id_(first_row_id),
+      next_labels_(schema.columns.size()) {}
 
 std::string_view CopyText::next() {
   text_.clear();
@@ -28,10 +30,19 @@ std::string_view CopyText::next() {
   return text_;
 }
 
+std::string_view CopyText::cell_of(const Record& record, std::size_t column) {
+  const FileColumn& source = schema_.columns[column];
+  if (!source.is_added()) return source.position < record.cells.size() ? record.cells[source.position] : "";
+  std::size_t& next = next_labels_[column];
+  while (next < source.labels.size() && source.labels[next].line <= record.line) ++next;
+  return next == 0 ? std::string_view() : source.labels[next - 1].text;
+}
+
 void CopyText::append_row(const Record& record) {
   text_ += std::to_string(row_id_++);
-  for (const FileColumn& column : schema_.columns) {
-    const std::string_view cell = column.position < record.cells.size() ? record.cells[column.position] : "";
+  for (std::size_t at = 0; at < schema_.columns.size(); ++at) {
+    const FileColumn& column = schema_.columns[at];
+    const std::string_view cell = cell_of(record, at);
     text_ += '\t';
     const bool null = is_null(cell, options_);
     if (!null && append_cell(column, cell)) continue;
@@ -50,7 +61,7 @@ void CopyText::append_row(const Record& record) {
 bool CopyText::append_cell(const FileColumn& column, std::string_view cell) {
   switch (column.type) {
     case ColumnType::text:
-      append_text(cell);
+      append_text(strip(cell));
       return true;
     case ColumnType::bigint:
     case ColumnType::numeric:
@@ -66,7 +77,8 @@ bool CopyText::append_cell(const FileColumn& column, std::string_view cell) {
 }
 
 bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
-  const std::optional<Number> number = read_number(cell);
+  std::optional<Number> number = read_number(cell == padded_dash ? "0" : cell);
+  if (!number) number = read_scaled_number(cell);
   if (!number || (options_.decimal_mark && !number->reads_with(*options_.decimal_mark))) return false;
   if (column.type == ColumnType::bigint && !number->is_integer(column.mark)) return false;
   number->append_to(text_, column.mark);
@@ -75,6 +87,7 @@ bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
 
 bool CopyText::append_moment(const FileColumn& column, std::string_view cell) {
   std::optional<Moment> moment = read_moment(cell);
+  if (!moment) moment = read_month(cell);
   if (!moment && column.type_is_given) moment = read_serial_day(cell);
   if (!moment) return false;
   const std::optional<Date> date = moment->date(column.order);

@@ -21,6 +21,7 @@ class CopyText {
 
  private:
   void append_row(const Record& record);
+  std::string_view cell_of(const Record& record, std::size_t column);
   bool append_cell(const FileColumn& column, std::string_view cell);
   bool append_number(const FileColumn& column, std::string_view cell);
   bool append_moment(const FileColumn& column, std::string_view cell);
@@ -32,6 +33,7 @@ class CopyText {
   const Options& options_;
   std::uint64_t row_id_;
   std::size_t records_ = 0;
+  std::vector<std::size_t> next_labels_;  // one for each column
   std::string text_;
 };
 

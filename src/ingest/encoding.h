@@ -9,12 +9,8 @@
 
 namespace fundqa::ingest {
 
-// ICU's name for the encoding of a text file: UTF-8, UTF-16, UTF-32 or Windows-1252.
-// Throws Error for any other, for a mixture, and for a binary file, saying what kind it is.
+// The encoding that ICU takes a text file to be in. Throws Error if it has no opinion.
 std::string detect_encoding(Source& source);
-
-// The file's SHA-256, in hexadecimal.
-std::string fingerprint(Source& source);
 
 // Reads a file as valid UTF-8.
 class Decoder {

@@ -7,12 +7,46 @@
 namespace fundqa::ingest {
 namespace {
 
+// Small numbers in rising order, with a comma between.
+bool could_be_list(std::string_view cell) {
+  if (cell.size() > 5 || !is_digit(cell.front()) || !is_digit(cell.back())) return false;
+  const std::string_view first = cell.substr(0, cell.find(','));
+  const std::string_view second = cell.substr(cell.find(',') + 1);
+  return first.front() != '0' && second.front() != '0' && second.size() <= 2 &&
+         std::pair(first.size(), first) < std::pair(second.size(), second);
+}
+
+// A spreadsheet shows a long number by its first digits, and saves what it shows.
+bool has_lost_digits(const Number& number) {
+  if (!number.exponent.starts_with("E+")) return false;
+  const int power = std::stoi(std::string(number.exponent.substr(2)));
+  return power >= 7 && std::ssize(number.digits) < power + 2;
+}
+
+void add_text(Evidence& column, std::string_view cell, std::uint64_t line) {
+  if (column.months.cells.count == column.texts.count) {
+    if (const std::optional<Moment> month = read_month(cell)) column.months.add(*month, line, cell);
+  }
+  if (column.suffixed == column.texts.count) {
+    if (const std::optional<Number> number = read_scaled_number(cell)) {
+      ++column.suffixed;
+      column.scales |= 1U << static_cast<unsigned>(number->scale);
+    }
+  }
+  column.texts.add(line, cell);
+}
+
 void add_number(Evidence& column, const Value& value, const Number& number, std::uint64_t line) {
   column.numbers.add(line, value.text);
   const bool ambiguous = number.is_ambiguous();
   if (ambiguous) column.either_mark.add(line, value.text);
   if (!number.with_comma) column.point_only.add(line, value.text);
-  if (!number.with_point) column.comma_only.add(line, value.text);
+  if (!number.with_point) {
+    column.comma_only.add(line, value.text);
+    column.lists += could_be_list(value.text) ? 1 : 0;
+  }
+  if (has_lost_digits(number)) column.rounded.add(line, value.text);
+  column.scaled = column.scaled || number.scale != 0;
   if (number.has_leading_zero()) column.leading_zero.add(line, value.text);
   column.plain += number.plain ? 1 : 0;
   column.compact_dates += value.moment ? 1 : 0;
@@ -21,6 +55,8 @@ void add_number(Evidence& column, const Value& value, const Number& number, std:
 
   const double amount = number.approximate(DecimalMark::point);
   column.sum += amount;
+  column.last = amount;
+  column.last_line = line;
   column.sum_with_comma += ambiguous ? number.approximate(DecimalMark::comma) : amount;
 
   if (number.unit.empty()) {
@@ -65,6 +101,24 @@ void Sighting::add(const Sighting& later) {
   count += later.count;
 }
 
+std::string about_lines(const Sighting& lines) {
+  const std::string more = lines.count > 1 ? " (and " + std::to_string(lines.count - 1) + " more)" : "";
+  return "line " + std::to_string(lines.line) + more;
+}
+
+void Months::add(const Moment& month, std::uint64_t line, std::string_view cell) {
+  const int year = month.parts[0];
+  if (cells) {
+    year_changes += year != last[0] ? 1 : 0;
+    month_changes += month.parts[1] != last[1] ? 1 : 0;
+  }
+  cells.add(line, cell);
+  if (month.has_short_year_before_2000()) last_century.add(line, cell);
+  may_be_days = may_be_days && year >= 1 && year <= 31;
+  may_be_spans = may_be_spans && is_year(cell.substr(0, 4)) && (year + 1) % 100 == month.parts[1];
+  last = month.parts;
+}
+
 void ShortYears::add(const Moment& moment, std::uint64_t line, std::string_view cell) {
   dates.add(line, cell);
   const auto [first, middle, last] = moment.parts;
@@ -90,8 +144,10 @@ void Evidence::add(const Value& value, std::uint64_t line) {
     ++empty;
     if (value.kind == Value::Kind::no_figure && value.text.starts_with('#'))
       failed_formulas.add(line, value.text);
+  } else if (value.kind == Value::Kind::boolean) {
+    booleans.add(line, value.text);
   } else {
-    (value.kind == Value::Kind::boolean ? booleans : texts).add(line, value.text);
+    add_text(*this, value.text, line);
   }
 }
 

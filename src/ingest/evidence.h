@@ -23,6 +23,22 @@ struct Sighting {
   explicit operator bool() const { return count > 0; }
 };
 
+// The start of a message: line 7 (and 2 more)
+std::string about_lines(const Sighting& lines);
+
+// Of texts such as Jan-24 and 2024-01.
+struct Months {
+  Sighting cells;
+  Sighting last_century;           // Jan-75
+  bool may_be_days = true;         // Jan-24, the 24th
+  bool may_be_spans = true;        // 2011-12, a financial year
+  std::int64_t month_changes = 0;  // from one cell to the next
+  std::int64_t year_changes = 0;
+  std::array<int, 3> last{};
+
+  void add(const Moment& month, std::uint64_t line, std::string_view cell);
+};
+
 // Of dates such as 24-06-04, whose year could be the first part as well as the last.
 struct ShortYears {
   Sighting dates;
@@ -47,7 +63,15 @@ struct Evidence {
   Sighting booleans;
   Sighting texts;
 
+  // Of the texts, for as long as all are of one such kind.
+  Months months;
+  std::uint64_t suffixed = 0;  // 3M
+
   // Of the numbers.
+  bool scaled = false;      // 1.5M
+  unsigned scales = 0;      // a bit for each power of ten, those of the suffixed texts included
+  Sighting rounded;         // 1.23457E+11
+  std::uint64_t lists = 0;  // 4,11
   Sighting point_only;
   Sighting comma_only;
   Sighting either_mark;  // 1,234
@@ -61,6 +85,8 @@ struct Evidence {
   bool integers_with_comma = true;
   double sum = 0;  // roughly, to recognise total rows
   double sum_with_comma = 0;
+  double last = 0;
+  std::uint64_t last_line = 0;
 
   // Of the dates.
   Sighting day_first;

@@ -7,7 +7,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "ingest/records.h"
+#include "ingest/file_kind.h"
+#include "ingest/header.h"
+#include "ingest/levels.h"
+#include "ingest/sections.h"
+#include "ingest/tables.h"
 #include "ingest/values.h"
 #include "ingest/vocabulary.h"
 
@@ -30,11 +34,6 @@ struct Shape {
   bool after_blank = false;
 };
 
-bool is_year(const Value& value) {
-  return value.number && value.number->plain && value.text.size() == 4 &&
-         (value.text.starts_with("19") || value.text.starts_with("20"));
-}
-
 Shape shape_of(const Record& record, const Options& options) {
   Shape shape{.line = record.line, .cells = record.cells.size()};
   for (std::size_t at = 0; at < record.cells.size(); ++at) {
@@ -45,7 +44,7 @@ Shape shape_of(const Record& record, const Options& options) {
     ++shape.filled;
     shape.extent = at + 1;
     shape.figures += value.is_figure() ? 1 : 0;
-    shape.periods += value.moment || is_year(value) ? 1 : 0;
+    shape.periods += value.moment || is_year(value.text) ? 1 : 0;
   }
   shape.labelled = record.cells[0].ends_with(':') && !record.cells.back().ends_with(':');
   shape.sentence = record.text.starts_with("# ") ||
@@ -69,9 +68,10 @@ class Sample {
  public:
   Sample(Source& source, const Layout& layout, const Options& options, std::uint64_t first_line) {
     try {
-      RecordReader reader(source, layout.encoding, layout.delimiter);
+      RecordReader reader(source, layout.dialect);
       bool after_blank = false;
-      for (const Record* record = reader.next(); record != nullptr && shapes_.size() < sample_lines;
+      for (const Record* record = reader.next();
+           record != nullptr && record->line <= layout.last_line && shapes_.size() < sample_lines;
            record = reader.next()) {
         if (record->line < first_line || options.skip_lines.has(record->line)) continue;
         if (!record->is_blank()) {
@@ -109,11 +109,10 @@ class Sample {
       const Shape& head = shapes_[at];
       if (head.figures > 0 || head.filled < 3 || !is_row(shapes_[at + 1]) || !is_row(shapes_[at + 2]))
         continue;
-      const std::string first = std::to_string(head.line);
-      const std::string second = std::to_string(header_line);
-      throw Error("22P04", "line " + first + " and line " + second + " seem to start a table each", "",
-                  "Load one table at a time: {\"skip_lines\": [\"" + second +
-                      "-\"]} takes the first, and {\"header_line\": " + second + "} the next.");
+      throw Error("22P04",
+                  "line " + std::to_string(head.line) + " and line " + std::to_string(header_line) +
+                      " seem to start a table each",
+                  "", one_table_hint(header_line));
     }
   }
 
@@ -154,8 +153,9 @@ class Sample {
 
   // "Fund, 2022, 2023" above a line whose figures are not all years.
   static bool is_heading(const Shape& shape, const Shape* next) {
-    return shape.figures == 0 || (shape.figures == shape.periods && next != nullptr &&
-                                  next->periods < shape.periods && next->figures >= shape.figures);
+    if (shape.figures == 0) return true;
+    if (shape.figures != shape.periods || next == nullptr || next->periods >= shape.periods) return false;
+    return next->figures >= shape.figures || (shape.periods > 2 && next->periods == 0);
   }
 
   // Of two lines of names, whether the later one is the header.
@@ -196,11 +196,13 @@ class Sample {
   std::size_t extent_ = 1;
 };
 
-char likeliest_delimiter(Source& source, Layout layout, const Options& options) {
+char likeliest_delimiter(Source& source, const Dialect& dialect, const Options& options) {
+  Layout layout;
+  layout.dialect = dialect;
   char best = ',';
   double best_score = 0;
   for (const char delimiter : {',', ';', '\t', '|'}) {
-    layout.delimiter = delimiter;
+    layout.dialect.delimiter = delimiter;
     // Commas also turn up inside numbers and names, so they prove less.
     const double score = Sample(source, layout, options, options.header_line.value_or(1)).score() *
                          (delimiter == ',' ? 0.7 : 1);
@@ -212,18 +214,9 @@ char likeliest_delimiter(Source& source, Layout layout, const Options& options) 
   return best;
 }
 
-std::vector<std::string> read_headers(Source& source, const Layout& layout) {
-  RecordReader reader(source, layout.encoding, layout.delimiter);
-  while (const Record* record = reader.next()) {
-    if (record->line == layout.header_line) return {record->cells.begin(), record->cells.end()};
-  }
-  throw Error("22023", "no row starts on line " + std::to_string(layout.header_line), "",
-              R"(Correct the option "header_line".)");
-}
-
 // A header of one cell that holds delimiters is a sign of a file that was not split.
 void check_is_split(const Layout& layout) {
-  const std::string& header = layout.headers.front();
+  const std::string& header = layout.header.cells.front();
   const auto delimiters =
       std::ranges::count_if(header, [](char c) { return contains(std::string_view(",;|\t~^"), c); });
   if (layout.named_columns > 1 || (delimiters < 2 && header.find("  ") == std::string::npos)) return;
@@ -232,28 +225,65 @@ void check_is_split(const Layout& layout) {
               "Save the file as CSV, with no quotes around whole lines, or give the option \"delimiter\".");
 }
 
+// Titles may also stand between the header and the first row: "(in thousands)".
+void read_titles_around(const Top& top, Layout& layout) {
+  std::vector<KeptRecord> lines = top.above;
+  layout.first_section = section_above_header(top);
+  if (!layout.first_section.empty()) lines.pop_back();
+  for (const KeptRecord& record : top.below) {
+    if (record.filled() > 1 || !record.cells[record.first_filled()].starts_with('(')) break;
+    lines.push_back(record);
+  }
+  layout.titles = read_titles(lines);
+  if (layout.titles.name.empty()) layout.titles.name = clip(layout.header.shared_name, 200);
+  if (layout.dialect.sheet && layout.dialect.sheet->hides_thousands) layout.titles.unit.scale = 0;
+}
+
 }  // namespace
 
-Layout find_layout(Source& source, const Options& options) {
-  Layout layout;
-  layout.encoding = options.encoding ? *options.encoding : detect_encoding(source);
-  const std::optional<char> declared = declared_delimiter(source, layout.encoding);
-  const std::optional<char> given = options.delimiter ? options.delimiter : declared;
-  layout.delimiter = given ? *given : likeliest_delimiter(source, layout, options);
+Dialect find_dialect(Source& source, const Options& options) {
+  if (options.sheet) throw Error("22023", R"(option "sheet" is given, but the file is not a workbook)");
+  refuse_other_formats(source);
+  Dialect dialect;
+  dialect.encoding = options.encoding ? *options.encoding : detect_encoding(source);
+  const std::optional<char> given =
+      options.delimiter ? options.delimiter : declared_delimiter(source, dialect.encoding);
+  dialect.delimiter = given ? *given : likeliest_delimiter(source, dialect, options);
+  return dialect;
+}
 
-  const Sample sample(source, layout, options, options.header_line.value_or(declared ? 2 : 1));
+Layout find_layout(Source& source, const Options& options, const Dialect& dialect) {
+  Layout layout;
+  layout.dialect = dialect;
+  if (options.table) {
+    const FileTable table = pick_table(list_tables(source, dialect, options), *options.table);
+    layout.first_line = table.first_line;
+    layout.last_line = table.last_line;
+  }
+  const bool declared = !dialect.sheet && declared_delimiter(source, dialect.encoding);
+  const std::uint64_t first_line = std::max<std::uint64_t>(layout.first_line, declared ? 2 : 1);
+  const Sample sample(source, layout, options,
+                      std::max(layout.first_line, options.header_line.value_or(first_line)));
   if (options.header_line.value_or(0) == 0) sample.check();
   sample.describe_rows(layout);
   layout.header_line = options.header_line ? *options.header_line : sample.header_line();
   sample.check_no_table_above(layout.header_line);
+
+  Top top = read_top(source, layout, options);
+  if (declared && !top.above.empty() && top.above.front().line == 1) top.above.erase(top.above.begin());
   if (layout.header_line == 0) {
-    layout.headers.resize(layout.named_columns = layout.usual_cells);
+    layout.header.cells.resize(layout.named_columns = layout.usual_cells);
+    layout.header.units.resize(layout.named_columns);
     return layout;
   }
-  layout.headers = read_headers(source, layout);
-  layout.named_columns = layout.headers.size();
-  while (layout.named_columns > 1 && layout.headers[layout.named_columns - 1].empty()) --layout.named_columns;
-  if (!given) check_is_split(layout);
+  layout.header = read_header(top, dialect, options);
+  const WordList& names = layout.header.cells;
+  layout.named_columns = names.size();
+  while (layout.named_columns > 1 && names[layout.named_columns - 1].empty()) --layout.named_columns;
+  if (!options.delimiter && !declared && !dialect.sheet) check_is_split(layout);
+  read_titles_around(top, layout);
+  layout.has_sections = !layout.first_section.empty() || shows_sections(top);
+  layout.levels = find_levels(source, layout, top, options);
   return layout;
 }
 

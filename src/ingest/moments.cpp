@@ -24,6 +24,11 @@ class MomentParser {
     return moment_;
   }
 
+  std::optional<Moment> parse_month() {
+    return month_and_year() && rest_.empty() && moment_.date(DateOrder::ymd) ? std::optional(moment_)
+                                                                             : std::nullopt;
+  }
+
  private:
   struct Digits {
     int value = 0;
@@ -135,6 +140,27 @@ class MomentParser {
     return first.is_short() && last.is_year() && set(last.value, *month, first.value);
   }
 
+  bool month_and_year() {
+    const auto is_long_year = [](Digits year) {
+      return year.length == 4 && year.value >= 1800 && year.value < 2200;
+    };
+    if (const std::optional<int> month = take_named(vocabulary().months)) {
+      skip(" .,");
+      const bool joined = take("-'/") != '\0';  // without, "Jan 24" is a day
+      const Digits year = digits();
+      return (is_long_year(year) || (joined && year.length == 2)) && set(year.value, *month, 1);
+    }
+    const Digits first = digits();
+    const char separator = take("-/M ");
+    if (const std::optional<int> month = take_named(vocabulary().months)) {
+      return is_long_year(first) && set(first.value, *month, 1);
+    }
+    const Digits second = digits();
+    if (separator == '\0' || separator == ' ') return false;
+    if (is_long_year(first)) return second.length == 2 && set(first.value, second.value, 1);
+    return first.length == 2 && is_long_year(second) && set(second.value, first.value, 1);
+  }
+
   bool second_date() {
     const std::string_view after = strip(rest_);
     for (const std::string& joint : vocabulary().second_date) {
@@ -242,6 +268,8 @@ std::optional<Moment> read_serial_day(std::string_view text) {
   moment.order = DateOrder::ymd;
   return moment;
 }
+
+std::optional<Moment> read_month(std::string_view text) { return MomentParser(text).parse_month(); }
 
 std::optional<Moment> read_moment(std::string_view text) {
   if (text.size() < 6 || text.size() > 64) return std::nullopt;

@@ -42,6 +42,9 @@ struct Moment {
 // A spreadsheet's count of days: 45447.5 is noon on 4 June 2024.
 std::optional<Moment> read_serial_day(std::string_view text);
 
+// The first day of a month: 2024-01  01/2024  2024M01  Jan-24  January 2024
+std::optional<Moment> read_month(std::string_view text);
+
 // Nothing unless the text names a real day in some order.
 std::optional<Moment> read_moment(std::string_view text);
 

@@ -29,7 +29,7 @@ NoteFinder::Verdict NoteFinder::judge(const Record& record, const Row& row, bool
 
 // A footer that nobody quoted falls into cells at its commas.
 bool NoteFinder::is_split_sentence(const Record& record, const Row& row, bool set_apart) const {
-  if (layout_.delimiter != ',' || row.fits > 0 || row.filled < 2) return false;
+  if (layout_.dialect.delimiter != ',' || row.fits > 0 || row.filled < 2) return false;
   const bool cut_short = record.cells.size() < layout_.named_columns;
   if (!cut_short && row.misfits == 0) return false;
   std::size_t spaced_commas = 0;
@@ -48,7 +48,7 @@ NoteFinder::Verdict NoteFinder::judge_sparse(const Record& record, const Row& ro
   if (row.first.ends_with(':') && (set_apart || cut_short || wide || row.misfits > 0)) return Verdict::note;
   if (row.misfits > 0) {
     if (row.fits == 0) return set_apart || is_prose(row.first) ? Verdict::note : Verdict::likely_note;
-    return row.has_gap ? Verdict::likely_note : Verdict::data;  // "Closing balance" among the dates
+    return row.has_gap() ? Verdict::likely_note : Verdict::data;  // "Closing balance" among the dates
   }
   if (row.figures > 0) return cut_short && (set_apart || wide) ? Verdict::likely_note : Verdict::data;
 

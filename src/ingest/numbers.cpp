@@ -119,25 +119,43 @@ std::optional<Number> read_dash(std::string_view text) {
   return Number{.digits = "0", .exponent = {}, .unit = unit, .with_point = true, .with_comma = true};
 }
 
-std::optional<Number> read_decorated(std::string_view text) {
+// Takes the suffix that the text starts with, and gives its power of ten, or 0.
+int take_scale(std::string_view& text) {
+  text = strip(text);
+  const auto is_letter = [](char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; };
+  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
+  const auto found = vocabulary().suffixes.find(word);
+  text.remove_prefix(word.size());
+  return found == vocabulary().suffixes.end() ? 0 : found->second;
+}
+
+std::optional<Number> read_decorated(std::string_view text, bool scaled = false) {
   auto first = static_cast<std::size_t>(std::ranges::find_if(text, is_digit) - text.begin());
-  if (first == text.size()) return read_dash(text);
+  if (first == text.size()) return scaled ? std::nullopt : read_dash(text);
   if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',')) --first;
   std::size_t end = text.size();
   while (!is_digit(text[end - 1])) --end;
 
+  std::string_view after = text.substr(end);
+  const bool may_be_metres = strip(after) == "m";
+  const int scale = scaled ? take_scale(after) : 0;
+  if (scaled && scale == 0) return std::nullopt;
+
   Affixes affixes;
   affixes.digits = text.data() + first;
-  if (!affixes.read(text.substr(0, first), true) || !affixes.read(text.substr(end), false) ||
-      affixes.units > 1 || affixes.opened != affixes.closed ||
-      affixes.minus + affixes.plus + affixes.opened > 1) {
+  if (!affixes.read(text.substr(0, first), true) || !affixes.read(after, false) || affixes.units > 1 ||
+      affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
     return std::nullopt;
   }
   Number number;
   number.digits = text.substr(first, end - first);
   number.unit = affixes.unit;
   number.negative = affixes.minus + affixes.opened > 0;
+  number.scale = scale;
   if (!split_exponent(number)) return std::nullopt;
+  if (scaled && (!number.exponent.empty() || number.unit == "%" || (may_be_metres && number.unit.empty()))) {
+    return std::nullopt;
+  }
   number.with_point = is_readable(number.digits, DecimalMark::point);
   number.with_comma = is_readable(number.digits, DecimalMark::comma);
   if (!number.exponent.empty() && number.is_ambiguous()) {
@@ -170,6 +188,10 @@ std::optional<Number> read_number(std::string_view text) {
   return number;
 }
 
+std::optional<Number> read_scaled_number(std::string_view text) {
+  return text.size() > max_number_bytes ? std::nullopt : read_decorated(text, true);
+}
+
 DecimalMark Number::mark(DecimalMark preferred) const {
   if (reads_with(preferred)) return preferred;
   return preferred == DecimalMark::point ? DecimalMark::comma : DecimalMark::point;
@@ -182,42 +204,52 @@ bool Number::is_ambiguous() const {
 }
 
 bool Number::has_leading_zero() const {
-  return digits.size() > 1 && digits[0] == '0' && leading_digits(digits) == digits.size() && unit.empty();
+  return digits.size() > 1 && digits[0] == '0' && leading_digits(digits) == digits.size() && unit.empty() &&
+         scale == 0;
 }
 
 bool Number::is_integer(DecimalMark preferred) const {
   constexpr std::size_t bigint_digits = 18;
   if (plain) return digits.size() <= bigint_digits;
-  return exponent.empty() && digits.find(static_cast<char>(mark(preferred))) == std::string_view::npos &&
+  return exponent.empty() && scale == 0 &&
+         digits.find(static_cast<char>(mark(preferred))) == std::string_view::npos &&
          static_cast<std::size_t>(std::ranges::count_if(digits, is_digit)) <= bigint_digits;
 }
 
 void Number::append_to(std::string& text, DecimalMark preferred) const {
   const char decimal = static_cast<char>(mark(preferred));
-  std::array<char, max_number_bytes + 1> written;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  char* end = written.data();
-  if (negative) *end++ = '-';
-  for (const char c : digits) {
-    if (is_digit(c) || c == decimal) *end++ = c == decimal ? '.' : c;
+  if (negative) text += '-';
+  if (std::ranges::all_of(digits, [&](char c) { return is_digit(c) || (c == '.' && decimal == '.'); })) {
+    text += digits;
+  } else {
+    for (const char c : digits) {
+      if (is_digit(c) || c == decimal) text += c == decimal ? '.' : c;
+    }
   }
-  text.append(written.data(), static_cast<std::size_t>(end - written.data()));
   if (!exponent.empty()) text += exponent;
+  if (scale != 0) text += "E+" + std::to_string(scale);
+}
+
+double Number::step(DecimalMark preferred) const {
+  const std::size_t at = digits.find(static_cast<char>(mark(preferred)));
+  return std::pow(10.0, scale - static_cast<int>(at == std::string_view::npos ? 0 : digits.size() - at - 1));
 }
 
 double Number::approximate(DecimalMark preferred) const {
   const char decimal = static_cast<char>(mark(preferred));
   double value = 0;
-  double scale = 1;
+  double divisor = 1;
   bool in_fraction = false;
   for (const char c : digits) {
     if (is_digit(c)) {
       value = value * 10 + (c - '0');
-      if (in_fraction) scale *= 10;
+      if (in_fraction) divisor *= 10;
     }
     in_fraction = in_fraction || c == decimal;
   }
   if (!exponent.empty()) value *= std::pow(10.0, std::stoi(std::string(exponent.substr(1))));
-  return (negative ? -value : value) / scale;
+  if (scale != 0) value *= std::pow(10.0, scale);
+  return (negative ? -value : value) / divisor;
 }
 
 }  // namespace fundqa::ingest

@@ -14,6 +14,7 @@ struct Number {
   std::string_view digits;    // with their separators
   std::string_view exponent;  // "E+10"
   std::string_view unit;      // a currency, or %
+  int scale = 0;              // the power of ten of a suffix: 66.5K
   bool negative = false;
   bool with_point = false;  // it can be read with a decimal point
   bool with_comma = false;
@@ -40,8 +41,14 @@ struct Number {
 
   // Good only for recognising a total row.
   [[nodiscard]] double approximate(DecimalMark preferred) const;
+
+  // What its last digit is worth: 0.01 for 12.50.
+  [[nodiscard]] double step(DecimalMark preferred) const;
 };
 
 std::optional<Number> read_number(std::string_view text);
+
+// A number with a suffix, and no other: 66.5K  $1.2bn  (3M)
+std::optional<Number> read_scaled_number(std::string_view text);
 
 }  // namespace fundqa::ingest

@@ -56,6 +56,24 @@ struct OptionValue {
     return types;
   }
 
+  [[nodiscard]] Choice choice() const {
+    require(!text().empty() || (json.is_number_unsigned() && json != 0), "a name, or a number from 1");
+    return {text(), json.is_string() ? 0 : json.get<std::uint64_t>()};
+  }
+
+  // The first line and the last.
+  [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> header_lines() const {
+    if (json.is_number_unsigned()) return {json.get<std::uint64_t>(), json.get<std::uint64_t>()};
+    const std::vector<std::string> ends = split(text(), '-');
+    const auto is_line = [](const std::string& digits) { return is_digits(digits) && digits.size() < 18; };
+    const bool is_range = ends.size() == 2 && std::ranges::all_of(ends, is_line);
+    const std::uint64_t first = is_range ? std::stoull(ends[0]) : 0;
+    const std::uint64_t last = is_range ? std::stoull(ends[1]) : 0;
+    require(first > 0 && first <= last && last - first < 3,
+            R"(a line number, a range of up to three lines such as "4-5", or 0 if there is no header)");
+    return {first, last};
+  }
+
   [[nodiscard]] Lines lines() const {
     const std::string expected = R"(an array of line numbers and ranges, such as [3, "10-12", "40-"])";
     require(json.is_array(), expected);
@@ -83,8 +101,9 @@ void set_option(Options& options, const OptionValue& value) {
   } else if (value.key == "delimiter") {
     options.delimiter = value.delimiter();
   } else if (value.key == "header_line") {
-    value.require(value.json.is_number_unsigned(), "a line number, or 0 if there is no header");
-    options.header_line = value.json.get<std::uint64_t>();
+    const auto [first, last] = value.header_lines();
+    options.header_line = last;
+    options.header_lines_above = last - first;
   } else if (value.key == "decimal_mark") {
     value.require(value.text() == "." || value.text() == ",", R"("." or ",")");
     options.decimal_mark = static_cast<DecimalMark>(value.text()[0]);
@@ -104,10 +123,18 @@ void set_option(Options& options, const OptionValue& value) {
     options.skip_lines = value.lines();
   } else if (value.key == "keep_lines") {
     options.keep_lines = value.lines();
+  } else if (value.key == "sheet") {
+    options.sheet = value.choice();
+  } else if (value.key == "table") {
+    options.table = value.choice();
+  } else if (value.key == "skip_existing") {
+    value.require(value.json.is_boolean(), "true or false");
+    options.skip_existing = value.json.get<bool>();
   } else {
     throw Error("22023", "unknown option " + excerpt(value.key), "",
-                "The options are encoding, delimiter, header_line, decimal_mark, date_order, nulls, names, "
-                "types, indexes, skip_lines and keep_lines.");
+                "The options are sheet, table, encoding, delimiter, header_line, decimal_mark, date_order, "
+                "nulls, names, "
+                "types, indexes, skip_lines, keep_lines and skip_existing.");
   }
 }
 
@@ -124,6 +151,12 @@ std::optional<ColumnType> parse_type(std::string_view name) {
 bool Lines::has(std::uint64_t line) const {
   return std::ranges::any_of(runs, [&](const auto& run) { return run.first <= line && line <= run.second; });
 }
+
+bool Choice::picks(std::size_t its_number, std::string_view its_name) const {
+  return number == 0 ? fold(strip(name)) == fold(strip(its_name)) : number == its_number;
+}
+
+std::string Choice::text() const { return number == 0 ? excerpt(name) : std::to_string(number); }
 
 Options parse_options(const Json& json) {
   if (!json.is_object()) throw Error("22023", "options must be a JSON object");

@@ -1,6 +1,6 @@
 #include "ingest/records.h"
 
-#include "base/error.h"
+#include "ingest/values.h"
 #include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
@@ -21,7 +21,26 @@ Error open_quote(const std::string& place) {
           "Close the quote, or double it if it is part of the text."};
 }
 
+// Excel's comma style puts one space before the dash, and after it as many as the decimals would take.
+// Between bars, one space on each side is only the padding of every cell.
+bool is_zero_dash(std::string_view written, char delimiter) {
+  return written.starts_with(padded_dash) && (written.size() > padded_dash.size() || delimiter != '|');
+}
+
 }  // namespace
+
+Error too_many_columns(std::uint64_t line) {
+  return {"54011", "line " + std::to_string(line) + " has more than the limit of " +
+                       std::to_string(max_columns) + " columns"};
+}
+
+std::size_t KeptRecord::filled() const {
+  return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
+}
+
+std::size_t KeptRecord::first_filled() const {
+  return static_cast<std::size_t>(std::ranges::find_if_not(cells, &std::string::empty) - cells.begin());
+}
 
 bool Record::is_blank() const {
   return std::ranges::all_of(cells, [](std::string_view cell) {
@@ -30,8 +49,8 @@ bool Record::is_blank() const {
   });
 }
 
-RecordReader::RecordReader(Source& source, const std::string& encoding, char delimiter)
-    : decoder_(source, encoding), encoding_(encoding), delimiter_(delimiter) {
+RecordReader::RecordReader(Source& source, const Dialect& dialect)
+    : decoder_(source, dialect.encoding), dialect_(dialect), delimiter_(dialect.delimiter) {
   read_more();
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (buffer_.starts_with(byte_order_mark)) start_ = byte_order_mark.size();
@@ -39,20 +58,47 @@ RecordReader::RecordReader(Source& source, const std::string& encoding, char del
 
 const Record* RecordReader::next() {
   while (start_ < buffer_.size() || status_ != Decoder::Status::end) {
-    if (parse_record()) return &record_;
+    if (parse_record()) {
+      if (dialect_.sheet) fit_to_sheet(*dialect_.sheet);
+      return &record_;
+    }
     read_more();
   }
   return nullptr;
+}
+
+void RecordReader::fit_to_sheet(const Sheet& sheet) {
+  constexpr std::size_t longest_label = 1000;
+  line_ = record_.line + 1;
+  if (record_.text.empty()) return;
+  record_.cells.resize(std::max(sheet.width, record_.cells.size()));
+  if (sheet.merges.empty()) return;
+  merged_.resize(sheet.width);
+  for (; next_merge_ < sheet.merges.size() && sheet.merges[next_merge_].first_row <= record_.line;
+       ++next_merge_) {
+    const Merge& merge = sheet.merges[next_merge_];
+    if (merge.first_row < record_.line || merge.first_column != merge.last_column) continue;
+    const std::string_view cell = record_.cells[merge.first_column];
+    // An amount would be counted once for each row.
+    if (cell.size() > longest_label || (read_number(cell) && !is_year(cell))) continue;
+    merged_[merge.first_column] = {merge.last_row, std::string(cell)};
+  }
+  for (std::size_t at = 0; at < merged_.size(); ++at) {
+    if (record_.line <= merged_[at].last_line && record_.cells[at].empty())
+      record_.cells[at] = merged_[at].text;
+  }
 }
 
 void RecordReader::read_more() {
   buffer_.erase(0, start_);
   start_ = 0;
   if (status_ == Decoder::Status::invalid) {
-    throw Error("22021",
-                "line " + std::to_string(line_ + count_line_ends(buffer_)) + " holds bytes that are not " +
-                    encoding_ + " text",
-                "", R"(Save the file in one encoding, or name it with the option "encoding".)");
+    throw Error(
+        "22021",
+        "line " + std::to_string(line_ + count_line_ends(buffer_)) + " holds bytes that are not " +
+            dialect_.encoding + " text",
+        "",
+        R"(Save the file as CSV in one encoding, or name that with the option "encoding". A binary file cannot be loaded.)");
   }
   if (buffer_.size() > max_record_bytes) {
     throw Error("54000", "line " + std::to_string(line_) + " is longer than the limit of 8 MB");
@@ -154,12 +200,13 @@ void RecordReader::add_cell(std::string_view cell) {
     throw Error("54000", place() + ": the cell is larger than the limit of 1 MB", "",
                 cell.starts_with('"') ? "A quote may have been left open." : "");
   }
+  const std::string_view written = cell;
   cell = strip(cell);
+  if (cell.size() != written.size() && cell == "-" && is_zero_dash(written, delimiter_)) cell = padded_dash;
   if (record_.cells.size() < max_columns) {
     record_.cells.push_back(cell);
   } else if (!cell.empty()) {
-    throw Error("54011", "line " + std::to_string(line_) + " has more than the limit of " +
-                             std::to_string(max_columns) + " columns");
+    throw too_many_columns(line_);
   }
 }
 

@@ -12,7 +12,7 @@ void Row::read(const Record& record, const std::vector<Evidence>& columns, const
     if (!value.text.empty() && filled++ == 0) first = value.text;
     if (value.is_empty()) {
       const bool usually_filled = column.filled() > column.empty;
-      has_gap = has_gap || usually_filled;
+      gaps += usually_filled ? 1 : 0;
       lacks_label = lacks_label || (usually_filled && (column.texts || column.moments));
       continue;
     }

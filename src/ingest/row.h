@@ -17,9 +17,11 @@ struct Row {
   std::size_t figures = 0;   // numbers and dates
   std::size_t fits = 0;      // figures under figures
   std::size_t misfits = 0;   // anything else under figures
+  std::size_t gaps = 0;      // empty cells that most rows above fill
   bool dated = false;        // it holds a date
-  bool has_gap = false;      // it lacks what most rows above have
-  bool lacks_label = false;  // that is a name or a date
+  bool lacks_label = false;  // one of its gaps is a name or a date
+
+  [[nodiscard]] bool has_gap() const { return gaps > 0; }
 
   void read(const Record& record, const std::vector<Evidence>& columns, const Options& options);
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace fundqa::ingest {
@@ -30,6 +31,26 @@ class MemorySource final : public Source {
 
  private:
   std::string_view bytes_;
+};
+
+// A file that is written once, from start to end, and then read.
+class Spool : public Source {
+ public:
+  virtual void append(std::string_view bytes) = 0;
+};
+
+class MemorySpool final : public Spool {
+ public:
+  void append(std::string_view bytes) override { bytes_ += bytes; }
+
+  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) override {
+    return MemorySource(bytes_).read(offset, buffer);
+  }
+
+ private:
+  std::string bytes_;
 };
 
 // How much is read at a time.

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "ingest/hidden_totals.h"
 #include "ingest/notes.h"
+#include "ingest/tables.h"
 #include "ingest/totals.h"
 #include "ingest/vocabulary.h"
 
@@ -23,19 +25,6 @@ Error unclear_line(std::uint64_t line, const std::string& problem, std::string_v
           "Leave it out with the option {\"skip_lines\": " + list +
               ", or load it with {\"keep_lines\": " + list + "."};
 }
-
-// A record that outlasts the reader's next step.
-struct KeptRecord {
-  std::uint64_t line = 0;
-  std::string text;
-  std::vector<std::string> cells;
-
-  void keep(const Record& record) {
-    *this = {record.line, std::string(record.text), {record.cells.begin(), record.cells.end()}};
-  }
-
-  [[nodiscard]] Record view() const { return {line, text, {cells.begin(), cells.end()}}; }
-};
 
 // The last label in a leading column, and the rows since that leave it blank, as a pivot table does.
 struct Group {
@@ -54,12 +43,17 @@ class Surveyor {
  public:
   Surveyor(Layout layout, const Options& options) : options_(options) {
     survey_.layout = std::move(layout);
-    survey_.columns.resize(layout_.headers.size());
+    survey_.columns.resize(layout_.header.cells.size());
+    if (!layout_.first_section.empty()) {
+      sections_.add_title(0, layout_.first_section);
+      titles_.add(layout_.header_line, layout_.first_section);
+    }
   }
 
   void add(const Record& record) {
-    const char* reason = record.line == layout_.header_line ? nullptr : reason_to_skip(record);
-    const bool data = reason == nullptr && record.line != layout_.header_line;
+    const bool header = std::ranges::count(layout_.header.lines, record.line, &KeptRecord::line) > 0;
+    const char* reason = header ? nullptr : reason_to_skip(record);
+    const bool data = reason == nullptr && !header;
     survey_.is_data.push_back(data);
     if (data) add_row(record);
     if (reason != nullptr) skip(record, reason);
@@ -73,16 +67,25 @@ class Surveyor {
       throw unclear_line(gapped_short_rows_.line, "has fewer cells than the header", gapped_short_rows_.text);
     }
     check_first_row();
+    warn_of_dialect();
     warn(rows_above_, "was left out as a title, though it may be a row of another table");
-    warn(upper_header_,
-         "was left out, though it may be the header's upper row; the option \"names\" renames columns");
+    if (!layout_.header.doubt.empty()) survey_.warnings.push_back(layout_.header.doubt);
+    for (const std::string& warning : layout_.levels.warnings) survey_.warnings.push_back(warning);
+    settle_sections();
+    likely_notes_.add(doubtful_titles_);
     warn(unlabelled_rows_,
          "was loaded with its first column null, though a subtotal groups it with the row above");
     warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
     warn(likely_totals_, "was left out as a total");
     warn(likely_notes_, "was left out as a note");
     warn(likely_rows_, "was loaded, though it may be a title or a note");
+    warn(unsure_totals_, "was loaded, though it is labelled as a total");
     warn(nameless_last_row_, "was loaded, though it may be a total");
+    if (!nameless_last_row_ && options_.keep_lines.runs.empty()) {
+      warn(
+          hidden_totals_.find(survey_.columns),
+          "was loaded, though it is the sum of the rows next to it; the option \"skip_lines\" leaves it out");
+    }
     warn(short_rows_, "has fewer cells than the header, so its last columns are null");
     warn(long_rows_, "has more cells than the header; see that none has moved to the next column");
     return std::move(survey_);
@@ -99,6 +102,7 @@ class Surveyor {
 
   // Null for a row of data, whose cells are then in row_.
   const char* reason_to_skip(const Record& record) {
+    if (!layout_.has(record.line)) return "another table";
     if (record.is_blank()) return "blank";
     if (options_.skip_lines.has(record.line)) {
       groups_ = {};
@@ -107,12 +111,13 @@ class Surveyor {
     row_.read(record, survey_.columns, options_);
     if (record.line < layout_.header_line) {
       if (row_.figures > 2 && !options_.header_line) rows_above_.add(record.line, record.text);
-      if (is_upper_header(record)) upper_header_.add(record.line, record.text);
       return "above the header";
     }
     if (options_.keep_lines.has(record.line)) return nullptr;
     if (repeats_header(record)) return "repeated header";
+    if (repeats_level(record)) return "repeated detail";
     if (is_total(record)) {
+      sections_.add_total(record);
       close_groups(record);
       return "total";
     }
@@ -120,18 +125,6 @@ class Surveyor {
     check_is_same_table(record);
     check_cell_count(record);
     return nullptr;
-  }
-
-  // A title starts in the first column. Headings over groups of columns do not, or the names below repeat.
-  [[nodiscard]] bool is_upper_header(const Record& record) const {
-    if (record.line + 1 != layout_.header_line) return false;
-    const bool is_indented = record.cells.front().empty();
-    if (is_indented && row_.filled > 1) return true;
-    std::set<std::string_view> names;
-    const bool names_repeat = std::ranges::any_of(layout_.headers, [&](const std::string& header) {
-      return !header.empty() && !names.insert(header).second;
-    });
-    return names_repeat && (is_indented || row_.filled > 1);
   }
 
   void follow_groups(const Record& record) {
@@ -163,9 +156,16 @@ class Surveyor {
   }
 
   [[nodiscard]] bool repeats_header(const Record& record) const {
-    const auto named = static_cast<std::ptrdiff_t>(layout_.named_columns);
-    return layout_.header_line != 0 && std::ssize(record.cells) >= named &&
-           std::equal(layout_.headers.begin(), layout_.headers.begin() + named, record.cells.begin());
+    return std::ranges::any_of(layout_.header.lines, [&](const KeptRecord& line) {
+      const auto named = static_cast<std::ptrdiff_t>(std::min(layout_.named_columns, line.cells.size()));
+      return std::ssize(record.cells) >= named &&
+             std::equal(line.cells.begin(), line.cells.begin() + named, record.cells.begin());
+    });
+  }
+
+  [[nodiscard]] bool repeats_level(const Record& record) const {
+    const Levels& levels = layout_.levels;
+    return levels.column < record.cells.size() && contains(levels.left_out, record.cells[levels.column]);
   }
 
   bool is_total(const Record& record) {
@@ -174,42 +174,101 @@ class Surveyor {
     nameless_ = verdict == Verdict::nameless;
     if (verdict == Verdict::likely_total) likely_totals_.add(record.line, record.text);
     if (verdict == Verdict::doubtful && survey_.rows == 0 && leading_total_.line == 0) {
-      leading_total_.keep(record);  // it is judged when the rows below are known
+      leading_total_ = KeptRecord(record);  // it is judged when the rows below are known
     } else if (verdict == Verdict::doubtful) {
       doubtful_total_.add(record.line, record.text);
     }
-    return verdict != Verdict::data && verdict != Verdict::nameless;
+    if (verdict == Verdict::unsure) unsure_totals_.add(record.line, record.text);
+    return verdict >= Verdict::doubtful;
   }
 
   bool is_note(const Record& record) {
     using Verdict = NoteFinder::Verdict;
-    const Verdict verdict = notes_.judge(record, row_, set_apart());
-    if (verdict == Verdict::likely_data) likely_rows_.add(record.line, record.text);
-    if (verdict == Verdict::data || verdict == Verdict::likely_data) return false;
+    const bool apart = set_apart();
+    const Verdict verdict = notes_.judge(record, row_, apart);
+    const bool is_row = verdict == Verdict::data || verdict == Verdict::likely_data;
+    if (is_row && !(layout_.has_sections && row_.texts == 1 && is_lone_title())) {
+      if (verdict == Verdict::likely_data) likely_rows_.add(record.line, record.text);
+      return false;
+    }
     // Whatever follows a footer's first line belongs to it.
-    if (verdict == Verdict::likely_note && !footer_) {
-      likely_notes_.add(record.line, record.text);
+    const bool doubtful = verdict != Verdict::note && !in_footer_;
+    in_footer_ = in_footer_ || !doubtful;
+    if (is_lone_title()) {
+      sections_.add_title(record.line, row_.first);
+      totals_.start_group(survey_.columns);
+      (doubtful ? doubtful_titles_ : footer_titles_).add(record.line, record.text);
+      titles_stand_out_ = titles_stand_out_ && (apart || record.cells.size() == 1);
     } else {
-      footer_.add(record.line, record.text);
+      (doubtful ? likely_notes_ : footer_).add(record.line, record.text);
     }
     return true;
+  }
+
+  [[nodiscard]] bool is_lone_title() const { return row_.filled == 1 && could_be_section_title(row_.first); }
+
+  // Notes that rows follow were no footer.
+  void end_notes() {
+    if (!in_footer_ && !doubtful_titles_) return;
+    in_footer_ = false;
+    likely_notes_.add(std::exchange(footer_, {}));
+    titles_.add(std::exchange(doubtful_titles_, {}));
+    titles_.add(std::exchange(footer_titles_, {}));
+    sections_stand_out_ = titles_stand_out_;
+  }
+
+  // One lone name above all the rows may as well be a row with no figures.
+  void settle_sections() {
+    const std::vector<Labels>& columns = sections_.columns();
+    const bool certain = layout_.has_sections || sections_.confirmed() || sections_stand_out_;
+    if (columns.empty() || (titles_.count < 2 && !certain)) {
+      titles_.add(likely_notes_);
+      likely_notes_ = titles_;
+      return;
+    }
+    survey_.sections = columns;
+    std::uint64_t taken = 0;
+    for (const Labels& column : columns) {
+      taken += static_cast<std::uint64_t>(
+          std::ranges::count_if(column, [](const Label& label) { return !label.text.empty(); }));
+      for (Skipped& run : survey_.skipped) {
+        const auto label = std::ranges::lower_bound(column, run.first_line, {}, &Label::line);
+        if (run.reason == "note" && label != column.end() && label->line <= run.last_line)
+          run.reason = "section title";
+      }
+    }
+    if (!certain) warn(titles_, "was taken as the title of a section");
+    if (taken < titles_.count) {
+      survey_.warnings.push_back(
+          std::to_string(titles_.count - taken) +
+          " of the lone cells between the rows were left out, since another title follows them");
+    }
   }
 
   void check_is_same_table(const Record& record) const {
     if (row_.figures > 0) return;
     const bool other_width =
-        row_.texts > 2 && record.cells.size() < layout_.named_columns && !short_rows_ && row_.has_gap;
-    if (!other_width && !(set_apart() && row_.misfits > 0)) return;
-    const std::string line = std::to_string(record.line);
-    throw Error("22P04", "line " + line + " seems to start another table",
-                "It reads " + excerpt(record.text) + ".",
-                "Load one table at a time: {\"skip_lines\": [\"" + line +
-                    "-\"]} takes the first, and {\"header_line\": " + line + "} the next.");
+        row_.texts > 2 && record.cells.size() < layout_.named_columns && !short_rows_ && row_.has_gap();
+    if (!other_width && !(set_apart() && row_.misfits > 0) && !names_columns()) return;
+    throw Error("22P04", on_line(record.line) + " seems to start another table",
+                "It reads " + excerpt(record.text) + ".", one_table_hint(record.line));
+  }
+
+  // Whether row_ has a different word under each of several columns of figures.
+  [[nodiscard]] bool names_columns() const {
+    if (row_.misfits < 2) return false;
+    std::set<std::string_view> words;
+    for (std::size_t at = 0; at < row_.values.size(); ++at) {
+      const Value& value = row_.values[at];
+      if (survey_.columns[at].holds_figures() && !has_digit(value.text) && !value.is_empty())
+        words.insert(value.text);
+    }
+    return words.size() == row_.misfits;
   }
 
   void check_cell_count(const Record& record) {
     const std::size_t cells = record.cells.size();
-    const std::size_t columns = layout_.headers.size();
+    const std::size_t columns = layout_.header.cells.size();
     const bool regular = cells == columns || cells == layout_.usual_cells;
     // A row that is longer than the others may not spill into the unnamed columns that end the header either.
     const std::size_t room = std::min(cells, regular ? columns : layout_.named_columns);
@@ -240,7 +299,7 @@ class Surveyor {
 
   [[nodiscard]] std::string cell_count(const Record& record) const {
     return "has " + std::to_string(record.cells.size()) + " cells, but the header has " +
-           std::to_string(layout_.headers.size());
+           std::to_string(layout_.header.cells.size());
   }
 
   [[nodiscard]] Error not_a_sum() const {
@@ -250,11 +309,13 @@ class Surveyor {
 
   void add_row(const Record& record) {
     if (doubtful_total_) throw not_a_sum();
-    if (footer_) likely_notes_.add(std::exchange(footer_, {}));
+    end_notes();
+    sections_.add_row();
+    hidden_totals_.add(record, row_);
     if (nameless_last_row_) nameless_last_row_ = {};
     if (std::exchange(nameless_, false)) nameless_last_row_.add(record.line, record.text);
     follow_groups(record);
-    if (survey_.rows++ == 0) first_row_.keep(record);
+    if (survey_.rows++ == 0) first_row_ = KeptRecord(record);
     for (std::size_t at = 0; at < row_.values.size(); ++at)
       survey_.columns[at].add(row_.values[at], record.line);
   }
@@ -295,10 +356,18 @@ class Surveyor {
     }
   }
 
+  void warn_of_dialect() {
+    const Dialect& dialect = layout_.dialect;
+    if (dialect.sheet) survey_.warnings = dialect.sheet->warnings;
+    if (options_.encoding || dialect.encoding.starts_with("UTF-")) return;
+    survey_.warnings.push_back("the file is not Unicode, and was read as " + dialect.encoding +
+                               "; if its letters are wrong, give the option \"encoding\"");
+  }
+
   void warn(const Sighting& lines, const std::string& what) {
     if (!lines) return;
-    const std::string more = lines.count > 1 ? " (and " + std::to_string(lines.count - 1) + " more)" : "";
-    survey_.warnings.push_back(on_line(lines.line) + more + " " + what + ": " + excerpt(lines.text));
+    survey_.warnings.push_back(about_lines(lines) + " " + what +
+                               (lines.text.empty() ? "" : ": " + excerpt(lines.text)));
   }
 
   const Options& options_;
@@ -306,17 +375,28 @@ class Surveyor {
   const Layout& layout_ = survey_.layout;
   Row row_;
   TotalFinder totals_;
+  HiddenTotals hidden_totals_;
   NoteFinder notes_{layout_};
+  Sections sections_;
   bool after_skip_ = false;
   bool nameless_ = false;  // row_ has figures alone, where others have names
   bool writes_empty_cells_ = false;
   KeptRecord first_row_;
   KeptRecord leading_total_;
-  Sighting footer_;  // the notes since the last row of data
+
+  // Since the last row of data.
+  bool in_footer_ = false;
+  Sighting footer_;
+  Sighting footer_titles_;        // those of its lines that would be section titles if a row followed
+  Sighting doubtful_titles_;      // such lines before it
+  bool titles_stand_out_ = true;  // each is set apart, or has no delimiters
+
+  Sighting titles_;  // that rows did follow
+  bool sections_stand_out_ = false;
   std::array<Group, 3> groups_;
   Sighting subtotalled_blanks_;  // above the last total, which is a subtotal if more rows follow
   Sighting unlabelled_rows_;
-  Sighting upper_header_;
+  Sighting unsure_totals_;
   Sighting rows_above_;
   Sighting doubtful_total_;
   Sighting likely_totals_;
@@ -331,10 +411,22 @@ class Surveyor {
 }  // namespace
 
 Survey survey_file(Source& source, Layout layout, const Options& options) {
-  RecordReader reader(source, layout.encoding, layout.delimiter);
+  const Dialect dialect = layout.dialect;
+  RecordReader reader(source, dialect);
   Surveyor surveyor(std::move(layout), options);
   while (const Record* record = reader.next()) surveyor.add(*record);
   return surveyor.finish();
+}
+
+Survey survey_table(Source& source, const Options& options, const Dialect& dialect) {
+  try {
+    return survey_file(source, find_layout(source, options, dialect), options);
+  } catch (const Error& fault) {
+    if (fault.sqlstate != "22P04" || options.table || options.header_line) throw;
+    const std::vector<FileTable> tables = list_tables(source, dialect, options);
+    if (tables.size() < 2) throw;
+    throw several_tables(tables, fault);
+  }
 }
 
 }  // namespace fundqa::ingest

@@ -9,6 +9,9 @@
 
 namespace fundqa::ingest {
 
+// Excel's comma style prints zero so. It is no figure until its column proves to hold numbers.
+constexpr std::string_view padded_dash = " - ";
+
 // What one cell could be, before its column's type is known.
 struct Value {
   enum class Kind { null, no_figure, number, moment, boolean, text };
@@ -25,6 +28,7 @@ struct Value {
   [[nodiscard]] bool is_figure() const { return kind == Kind::number || kind == Kind::moment; }
 };
 
+bool is_year(std::string_view cell);
 bool is_null(std::string_view cell, const Options& options);
 bool is_no_figure(std::string_view cell, const Options& options);
 std::optional<bool> read_boolean(std::string_view cell);

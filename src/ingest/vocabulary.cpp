@@ -12,15 +12,27 @@ namespace {
 Vocabulary read_vocabulary() {
   const Json json = parse_json(resources().at("ingest/words.json"));
   const auto list = [&](const char* key) { return json.at(key).get<WordList>(); };
-  const auto numbered = [&](const char* key) {
-    return json.at(key).get<std::map<std::string, int, std::less<>>>();
-  };
-  Vocabulary words{.null = list("null"),
-                   .no_figure = list("no_figure"),
-                   .total = list("total"),
-                   .total_qualifier = list("total_qualifier"),
+  const auto numbered = [&](const char* key) { return json.at(key).get<NumberedWords>(); };
+  Vocabulary words{.null = WordSet(list("null")),
+                   .no_figure = WordSet(list("no_figure")),
+                   .total = WordSet(list("total")),
+                   .total_qualifier = WordSet(list("total_qualifier")),
                    .names_after_total = list("names_after_total"),
-                   .statistic = list("statistic"),
+                   .statistic = WordSet(list("statistic")),
+                   .statistic_word = WordSet(list("statistic_word")),
+                   .everything = WordSet(list("everything")),
+                   .level = list("level"),
+                   .page = list("page"),
+                   .amount_header = list("amount_header"),
+                   .month_header = list("month_header"),
+                   .other_date = list("other_date"),
+                   .as_of = list("as_of"),
+                   .name_label = list("name_label"),
+                   .name_word = list("name_word"),
+                   .title_filler = list("title_filler"),
+                   .before_currency = list("before_currency"),
+                   .unit = list("unit"),
+
                    .currency_header = list("currency_header"),
                    .code_header = list("code_header"),
                    .id_header = list("id_header"),
@@ -29,6 +41,10 @@ Vocabulary read_vocabulary() {
                    .ordinal = list("ordinal"),
                    .weekday = list("weekday"),
                    .currency = list("currency"),
+                   .currency_names = json.at("currency_names").get<std::map<std::string, std::string>>(),
+                   .currency_signs = json.at("currency_signs").get<std::map<std::string, WordList>>(),
+                   .suffixes = numbered("suffixes"),
+                   .scales = numbered("scales"),
                    .months = {},
                    .zones = numbered("zones")};
   int month = 0;
@@ -49,6 +65,17 @@ bool is_graphic_ascii(char c) { return c > ' ' && static_cast<unsigned char>(c) 
 const Vocabulary& vocabulary() {
   static const Vocabulary words = read_vocabulary();
   return words;
+}
+
+WordSet::WordSet(WordList words) : words_(std::move(words)) {
+  for (const std::string& word : words_)
+    lengths_[static_cast<unsigned char>(word[0])] |= 1U << (word.size() % 32);
+}
+
+bool WordSet::has(std::string_view text) const {
+  if (text.empty()) return false;
+  const std::uint32_t lengths = lengths_[static_cast<unsigned char>(ascii_lower(text[0]))];
+  return (lengths & (1U << (text.size() % 32))) != 0 && is_one_of(text, words_);
 }
 
 bool is_one_of(std::string_view text, const WordList& words) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,14 +11,43 @@
 
 namespace fundqa::ingest {
 
-// The words that exported files use, from data/ingest/words.json. All but currencies are in lower case.
+using NumberedWords = std::map<std::string, int, std::less<>>;
+
+// Lower-case words that every cell is compared with.
+class WordSet {
+ public:
+  explicit WordSet(WordList words);
+
+  // In any ASCII case.
+  [[nodiscard]] bool has(std::string_view text) const;
+
+ private:
+  WordList words_;
+  std::array<std::uint32_t, 256> lengths_{};  // by first byte, a bit for each length: most cells fail here
+};
+
+// The words that exported files use, from data/ingest/words.json. All but currencies and suffixes are in
+// lower case.
 struct Vocabulary {
-  WordList null;       // null in any column
-  WordList no_figure;  // null among numbers or dates, but a value among text: NA is also a ticker
-  WordList total;
-  WordList total_qualifier;    // "grand"
+  WordSet null;       // null in any column
+  WordSet no_figure;  // null among numbers or dates, but a value among text: NA is also a ticker
+  WordSet total;
+  WordSet total_qualifier;     // "grand"
   WordList names_after_total;  // "return": Total Return is a name
-  WordList statistic;          // "average": such a row is left out like a total
+  WordSet statistic;           // "average": such a row is left out like a total
+  WordSet statistic_word;      // at either end of a longer label
+  WordSet everything;          // "All regions"
+  WordList level;  // of detail in a statement; of two that repeat each other, the earlier here is kept
+  WordList page;
+  WordList amount_header;
+  WordList month_header;
+  WordList other_date;    // a date so named is neither the time of a row nor that of a file
+  WordList as_of;         // the last word before the date of a file
+  WordList name_label;    // "Fund name:"
+  WordList name_word;     // a title that has one names whose figures these are
+  WordList title_filler;  // at the ends of such a name
+  WordList before_currency;
+  WordList unit;  // besides currencies and %
   WordList currency_header;
   WordList code_header;  // a column so named is text, even if it holds only digits
   WordList id_header;
@@ -25,14 +56,19 @@ struct Vocabulary {
   WordList ordinal;
   WordList weekday;
   WordList currency;
-  std::map<std::string, int, std::less<>> months;  // 1 to 12
-  std::map<std::string, int, std::less<>> zones;   // minutes east of UTC
+  std::map<std::string, std::string> currency_names;
+  std::map<std::string, WordList> currency_signs;  // the codes that each may stand for
+  NumberedWords suffixes;                          // powers of ten, by their exact case: 66.5K
+  NumberedWords scales;                            // the same in titles and units
+  NumberedWords months;                            // 1 to 12
+  NumberedWords zones;                             // minutes east of UTC
 };
 
 const Vocabulary& vocabulary();
 
-// Whether the text is one of the lower-case words, in any ASCII case. Fast enough for every cell.
+// Whether the text is one of the lower-case words, in any ASCII case.
 bool is_one_of(std::string_view text, const WordList& words);
+inline bool is_one_of(std::string_view text, const WordSet& words) { return words.has(text); }
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }

@@ -45,8 +45,7 @@ EXPORTS = {
     "blank labels with the subtotal skipped": Loads(PIVOT, PIVOT_TABLE, options={"skip_lines": [4]}),
     "header of two rows": Loads(
         ",Net,,Index,\nFund,Low,High,Low,High\nAlder,1,2,3,4\n",
-        "fund text|low bigint|high bigint|low_2 bigint|high_2 bigint; Alder|1|2|3|4",
-        ("line 1 .*upper row.*names",),
+        "fund text|net_low bigint|net_high bigint|index_low bigint|index_high bigint; Alder|1|2|3|4",
     ),
     "lines ruled with asterisks": Loads(
         f"{HEADER}***,***,***,***\n{ALDER_1}{ALDER_2}{BIRCH}***,***,***,***\n", FUNDS_TABLE
@@ -98,6 +97,7 @@ EXPORTS = {
             "cp1252"
         ),
         "buchungstag date|empfänger text|betrag numeric; 2024-01-02|Müller, K.|-1234; 2024-01-03|Bäcker|3.5",
+        warns=("not Unicode.*windows-1252.*encoding",),
     ),
     "bank with a closing balance": Loads(
         "Date,Text,Amount,Balance\n2024-01-02,Rent,-5,95\n2024-01-03,Pay,10,105\nClosing balance,,,105\n",
@@ -148,8 +148,8 @@ LINES = {
     "sections with subtotals": Loads(
         f"{HEADER}Equities,,,\n{ALDER_1}{ALDER_2}Total Equities,,30,300.5\nBonds,,,\n{BIRCH}Total Bonds,,5,50\n"
         "Grand Total,,35,350.5\n",
-        FUNDS_TABLE,
-        warns=(r"line 2 \(and 1 more\) was left out as a note",),
+        "fund text|ticker text|qty bigint|value numeric|section text;"
+        " Alder|AAA|10|100.5|Equities; Alder|BBB|20|200|Equities; Birch|CCC|5|50|Bonds",
     ),
     "nested subtotals": Loads(
         f"{HEADER}{ALDER_1}Alder Total,,10,100.5\n{ALDER_2},AAA Total,20,200\n{BIRCH},CCC Total,5,50\nBirch Total,,25,250\n",
@@ -238,6 +238,7 @@ CELLS = {
         "1.23E+08,456,20-10-15,12345678901234567891,12,6\n",
         "cusip text|account text|sort_code text|card text|sheet text|phone_sales bigint;"
         " 594918104|00123|20-10-15|12345678901234567890|007|5; 1.23E+08|456|20-10-15|12345678901234567891|12|6",
+        warns=('line 3, column "cusip".*lost its last digits',),
     ),
     "one column settles another": Loads(
         "Opened;Closed;Qty;Price\n01/02/2024;25/02/2024;1.234;1,5\n",
@@ -314,7 +315,9 @@ REFUSALS = {
         FUNDS, "22P02", 'line 2, column "ticker".*date', {"types": {"ticker": "date"}}
     ),
     "no header": Refused("A,1\nB,2\n", "22P04", "line 1 looks like data.*header_line"),
-    "units under the header": Refused("Fund,Value\n,USD\nA,1\nB,2\nC,3\n", "22P04", "line 2.*skip_lines"),
+    "words in the first row": Refused(
+        "Fund,Value\nCash,soon\nA,1\nB,2\nC,3\n", "22P04", "line 2.*skip_lines"
+    ),
     "unquoted comma": Refused(FUNDS + "Cedar, Inc,DDD,1,2\n", "22P04", "line 5 has 5 cells.*Quote"),
     "unquoted comma before an empty column": Refused(
         "A,B,\nx,1,\ny,1,234,\nz,2,\n", "22P04", "line 3 has 4 cells"
@@ -340,13 +343,12 @@ REFUSALS = {
     "lines in quotes": Refused('"Fund,Qty,Value"\n"A,1,2"\n', "22P04", "line 1 could not be split"),
     "empty": Refused("", "22P04", "empty"),
     "header alone": Refused(HEADER, "22P04", "no rows"),
-    "two encodings": Refused("A,B\né,1\n".encode() + b"\xe9,2\n", "22021", "line 3.*encoding"),
-    "another code page": Refused("Фонд,N\nОльха,1\n".encode("cp1251"), "22021", "encoding"),
-    "xlsx": Refused(b"PK\3\4\0\0xl/workbook.xml", "22P04", r"Excel workbook \(.xlsx\)"),
+    "two encodings": Refused(("A,B\n" + "é,1\n" * 20).encode() + b"\xe9,2\n", "22021", "line 22.*encoding"),
+    "xlsx": Refused(b"PK\3\4\0\0xl/workbook.xml", "22P04", "workbook is damaged"),
     "xls": Refused(b"\xd0\xcf\x11\xe0\xa1\xb1", "22P04", r"\(.xls\)"),
     "gzip": Refused(gzip.compress(FUNDS.encode()), "22P04", "gzip"),
     "login page": Refused("\ufeff\r\n<!DOCTYPE html>\n<p>Sign in, please", "22P04", "HTML"),
-    "other bytes": Refused(bytes(range(256)), "22P04", "binary"),
+    "other bytes": Refused(bytes(range(256)), "22021", "binary"),
     "columns": Refused("a," * 1000 + "a\n1\n", "54011", "line 1.*1000 columns"),
     "cell size": Refused("A,B\n1," + "x" * (2**20 + 1), "54000", "line 2, column 2.*1 MB"),
     "unknown option": Refused(FUNDS, "22023", "unknown option.*delimiter", {"sep": ";"}),

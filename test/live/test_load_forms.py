@@ -80,7 +80,7 @@ def forms(rows: Rows) -> dict[str, str | bytes]:
 def test_every_form_gives_the_same_table_and_answers(db, sample_files):
     def outcome(file):
         with db.transaction(force_rollback=True):
-            warnings = load(db, "holdings", file)["warnings"]
+            warnings = [each for each in load(db, "holdings", file)["warnings"] if "not Unicode" not in each]
             answers = [ask_in(db, question, None) for question in QUESTIONS]
             assert [answer.status for answer in answers] == ["answered"] * len(QUESTIONS)
             table = db.execute("TABLE holdings ORDER BY row_id").fetchall()

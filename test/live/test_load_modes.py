@@ -42,7 +42,7 @@ def test_append(db):
     assert load(db, "t", "Fund,Qty,Note\nDogwood,4,1\n", "append")["warnings"] == [
         'column "date" is not in the file, so it is null in the new rows'
     ]
-    assert "same file was loaded" in load(db, "t", JUNE, "append")["warnings"][0]
+    assert "2 of the file's rows are in public.t already" in load(db, "t", JUNE, "append")["warnings"][0]
     assert scalar(db, ROWS)[2:5] == ["3 Cedar 2.5", "4 Dogwood 4", "5 Alder 1"]
 
 

@@ -12,6 +12,7 @@
 extern "C" {
 #include "catalog/pg_authid.h"
 #include "miscadmin.h"
+#include "storage/buffile.h"
 #include "storage/fd.h"
 #include "utils/acl.h"
 }
@@ -76,6 +77,30 @@ void ServerFile::check_unchanged() const {
   if (fstat(descriptor_, &status) != 0 || modified_at(status) != modified_) {
     throw Error("55000", "file \"" + path_ + "\" changed while it was being loaded");
   }
+}
+
+TemporaryFile::TemporaryFile() : file_(call([]() noexcept { return BufFileCreateTemp(false); })) {}
+
+void TemporaryFile::append(std::string_view bytes) {
+  call([&]() noexcept {
+    CHECK_FOR_INTERRUPTS();
+    BufFileWrite(file_, const_cast<char*>(bytes.data()), bytes.size());  // const from PostgreSQL 16 on
+  });
+  size_ += bytes.size();
+}
+
+std::size_t TemporaryFile::read(std::uint64_t offset, std::span<char> buffer) {
+  if (offset >= size_) return 0;
+  return call([&]() noexcept {
+    if (BufFileSeek(file_, 0, static_cast<off_t>(offset), SEEK_SET) != 0) {
+      ereport(ERROR, (errcode_for_file_access(), errmsg("could not seek in a temporary file")));
+    }
+    return BufFileRead(file_, buffer.data(), buffer.size());
+  });
+}
+
+void TemporaryFile::remove() {
+  call([&]() noexcept { BufFileClose(file_); });
 }
 
 void WatchedSource::begin(const char* activity) {

@@ -4,6 +4,8 @@
 
 #include "ingest/source.h"
 
+struct BufFile;
+
 namespace fundqa::pg {
 
 // A regular file on the server. Opening it needs the privileges of pg_read_server_files.
@@ -25,6 +27,23 @@ class ServerFile final : public ingest::Source {
   int descriptor_ = -1;
   std::uint64_t size_ = 0;
   std::int64_t modified_ = 0;
+};
+
+// One of the server's temporary files. After an error, the transaction's abort removes it.
+class TemporaryFile final : public ingest::Spool {
+ public:
+  TemporaryFile();
+
+  void append(std::string_view bytes) override;
+  [[nodiscard]] std::uint64_t size() const override { return size_; }
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) override;
+
+  // Not left to a destructor, since it can fail.
+  void remove();
+
+ private:
+  BufFile* file_;
+  std::uint64_t size_ = 0;
 };
 
 // Makes the reading of another source cancellable, and reports its progress if it is large.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/database.h"
-#include "base/json.h"
 #include "ingest/columns.h"
+#include "pg/load/history.h"
 #include "pg/runtime/boundary.h"
 
 namespace fundqa::pg {
@@ -27,9 +27,6 @@ Oid table_oid(Database& database, const TableName& table);
 enum class LoadMode { create, append, replace };
 
 // The table that a file is loaded into.
-//
-// The comment on its primary key records the files that it holds. That marks it as made by a load, and
-// unlike a table of ours it shares the table's owner, dump and drop.
 class LoadTarget {
  public:
   // Locks the table if it exists. Throws Error if the mode or the caller's rights do not allow the load.
@@ -40,9 +37,12 @@ class LoadTarget {
   // Creates the table, or fits its columns to the file's. Gives the first free row id.
   std::uint64_t prepare(const ingest::Schema& schema, std::vector<std::string>& warnings);
 
+  // Counts the appended rows that the table had already, and with `remove` takes them out again. Of three
+  // equal rows where it had two, one is new.
+  std::uint64_t find_existing_rows(const ingest::Schema& schema, std::uint64_t first_row_id, bool remove);
+
   // Indexes, analyzes and registers the filled table.
-  void finish(const ingest::Schema& schema, const std::string& fingerprint,
-              std::vector<std::string>& warnings);
+  void finish(const ingest::Schema& schema);
 
   [[nodiscard]] const TableName& table() const { return table_; }
   [[nodiscard]] const std::string& row_id() const { return row_id_; }
@@ -62,7 +62,9 @@ class LoadTarget {
   void create(const ingest::Schema& schema);
   void fit_column(const ingest::FileColumn& column);
   void handle_absent(const Existing& column, std::vector<std::string>& warnings);
-  void index(const ingest::FileColumn& column);
+  void add_column(const ingest::FileColumn& column);
+  void keep_header(const ingest::FileColumn& column);
+  void register_dataset(const ingest::Schema& schema);
   void alter(const std::string& action);
 
   Database& database_;
@@ -70,7 +72,7 @@ class LoadTarget {
   LoadMode mode_;
   std::string row_id_;
   std::vector<Existing> existing_;
-  Json history_;
+  LoadHistory history_;
 };
 
 }  // namespace fundqa::pg

@@ -10,7 +10,8 @@ namespace {
 // "line:cell|cell" for each record.
 std::vector<std::string> records_of(const std::string& bytes) {
   MemorySource source(bytes);
-  RecordReader reader(source, detect_encoding(source), ',');
+  const Dialect dialect;
+  RecordReader reader(source, dialect);
   std::vector<std::string> records;
   while (const Record* record = reader.next()) {
     records.push_back(std::to_string(record->line) + ":" +

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pg/load/table.h"
+
+namespace fundqa::pg {
+
+// Indexes the columns that the schema marks, unless an index starts with them already.
+void create_indexes(Database& database, const TableName& table, const ingest::Schema& schema);
+
+// A btree cannot hold a long cell. Those that a load could have made on such a column give way to a hash
+// index.
+void make_room_for_long_cells(Database& database, const TableName& table, const ingest::Schema& schema,
+                              std::vector<std::string>& warnings);
+
+}  // namespace fundqa::pg
