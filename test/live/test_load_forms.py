@@ -12,6 +12,7 @@ from loading import load
 from support import ask_in
 
 Rows = list[list[str]]
+EXPECTED = "is not Unicode|has no unit"  # whole numbers are saved without the dollar sign
 QUESTIONS = [
     "How many holdings does Alder have?",
     "Which fund has the highest P&L?",
@@ -80,7 +81,9 @@ def forms(rows: Rows) -> dict[str, str | bytes]:
 def test_every_form_gives_the_same_table_and_answers(db, sample_files):
     def outcome(file):
         with db.transaction(force_rollback=True):
-            warnings = [each for each in load(db, "holdings", file)["warnings"] if "not Unicode" not in each]
+            warnings = [
+                each for each in load(db, "holdings", file)["warnings"] if not re.search(EXPECTED, each)
+            ]
             answers = [ask_in(db, question, None) for question in QUESTIONS]
             assert [answer.status for answer in answers] == ["answered"] * len(QUESTIONS)
             table = db.execute("TABLE holdings ORDER BY row_id").fetchall()
