@@ -1,6 +1,11 @@
 #include "llm/client.h"
 
 #include <algorithm>
+#include <charconv>
+#include <ctime>
+#include <iomanip>
+#include <map>
+#include <sstream>
 
 #include "base/error.h"
 #include "base/resources.h"
@@ -28,11 +33,7 @@ bool worth_retrying(const HttpResponse& response) {
 }
 
 milliseconds back_off(const HttpResponse& response, int retry) {
-  constexpr std::size_t max_digits = 9;
-  for (const auto& [name, unit] : {std::pair{"retry-after-ms", 1}, std::pair{"retry-after", 1000}}) {
-    const std::string wait = header_of(response, name);
-    if (is_digits(wait) && wait.size() <= max_digits) return milliseconds(std::stoll(wait) * unit);
-  }
+  if (const auto wait = wait_asked(response, std::chrono::system_clock::now())) return *wait;
   // Backends that failed together should not come back together.
   const auto jitter = std::chrono::steady_clock::now().time_since_epoch().count() % 25;
   return first_back_off * (1 << retry) * (100 - jitter) / 100;
@@ -44,7 +45,8 @@ std::string remedy(int status, bool billing) {
     return "Check the key in fundqa.api_key_file, and its access to the model.";
   if (status == 404) return "Check fundqa.endpoint and fundqa.model.";
   if (status / 100 == 3) return "Redirects are not followed: set fundqa.endpoint to the final address.";
-  if (status == 400 || status == 422) return "Check fundqa.model and fundqa.llm_reply_mode.";
+  if (status == 400 || status == 422)
+    return "Check fundqa.model, fundqa.llm_reply_mode and fundqa.llm_max_tokens.";
   return "Try again later.";
 }
 
@@ -83,10 +85,8 @@ milliseconds LlmClient::time_left() const {
   return std::chrono::ceil<milliseconds>(deadline_ - std::chrono::steady_clock::now());
 }
 
-HttpResponse LlmClient::post_with_retries(const Prompt& prompt, const Credentials& credentials) {
+HttpResponse LlmClient::post_with_retries(HttpRequest request) {
   constexpr milliseconds too_short{5};
-  HttpRequest request = encode_request(prompt, settings_, credentials);
-  ++usage_.calls;
   for (int retry = 0;; ++retry) {
     request.timeout = time_left();
     HttpResponse response = request.timeout < too_short ? HttpResponse{} : http_.post(request);
@@ -101,20 +101,65 @@ HttpResponse LlmClient::post_with_retries(const Prompt& prompt, const Credential
   }
 }
 
-std::string LlmClient::complete(const Prompt& prompt) {
-  const Credentials credentials = read_credentials(settings_.api_key_file);
-  const HttpResponse response = post_with_retries(prompt, credentials);
+HttpResponse LlmClient::post_in_its_dialect(const Prompt& prompt, const Credentials& credentials) {
+  static std::map<std::string, Dialect> learnt;  // for as long as the connection lasts
+  const std::string server =
+      json_text({settings_.provider, settings_.endpoint, settings_.model, settings_.llm_reply_mode});
+  Dialect dialect = learnt.contains(server) ? learnt.at(server) : usual_dialect(settings_);
+  for (bool changed = false;; changed = true) {
+    HttpResponse response = post_with_retries(encode_request(prompt, settings_, dialect, credentials));
+    if (response.status == 200 && changed) learnt[server] = dialect;
+    if (response.status != 400 && response.status != 422) return response;
+    const ProviderError error = decode_error(response.body);
+    const std::optional<Dialect> other = dialect_after(error.message, dialect);
+    if (!other || error.garbled) return response;
+    dialect = *other;
+  }
+}
+
+Completion LlmClient::complete_once(const Prompt& prompt, const Credentials& credentials) {
+  ++usage_.calls;
+  const HttpResponse response = post_in_its_dialect(prompt, credentials);
   usage_.waited = settings_.llm_timeout - time_left();
-  if (response.status != 200) throw Refusal(Reason::llm_failed, failure_text(response, credentials));
-  const Completion completion = decode_completion(settings_.provider, response.body);
+  if (response.status != 200) {
+    if (!decode_error(response.body).garbled)
+      throw Refusal(Reason::llm_failed, failure_text(response, credentials));
+    return {.text = "", .fault = "does not follow the schema", .garbled = true};
+  }
+  Completion completion = decode_completion(settings_.provider, response.body);
   usage_.input_tokens += completion.input_tokens;
   usage_.output_tokens += completion.output_tokens;
+  return completion;
+}
+
+std::string LlmClient::complete(const Prompt& prompt) {
+  const Credentials credentials = read_credentials(settings_.api_key_file);
+  Completion completion = complete_once(prompt, credentials);
+  if (completion.garbled) completion = complete_once(prompt, credentials);
   if (!completion.fault.empty())
     throw Refusal(Reason::llm_failed, "The LLM's reply " + completion.fault + ".");
   if (settings_.provider == Provider::ollama && lost_part_of(prompt, completion.input_tokens)) {
     throw Refusal(Reason::llm_failed, "Ollama read only a part of the prompt. Raise OLLAMA_CONTEXT_LENGTH.");
   }
   return credentials.redacted(completion.text);
+}
+
+std::optional<milliseconds> wait_asked(const HttpResponse& response,
+                                       std::chrono::system_clock::time_point now) {
+  constexpr double longest = 1e12;
+  for (const auto& [name, unit] : {std::pair{"retry-after-ms", 1}, std::pair{"retry-after", 1000}}) {
+    const std::string text = header_of(response, name);
+    double count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (error == std::errc{} && *end == '\0' && count >= 0)
+      return milliseconds(static_cast<long>(std::min(count * unit, longest)));
+  }
+  std::istringstream text(header_of(response, "retry-after"));
+  text.imbue(std::locale::classic());
+  std::tm date{};
+  if (!(text >> std::get_time(&date, "%a, %d %b %Y %H:%M:%S GMT"))) return std::nullopt;
+  const milliseconds since_epoch = std::chrono::floor<milliseconds>(now.time_since_epoch());
+  return std::max(std::chrono::seconds(timegm(&date)) - since_epoch, milliseconds(0));
 }
 
 Json object_in(std::string_view reply) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,13 +23,19 @@ class LlmClient {
 
  private:
   [[nodiscard]] std::chrono::milliseconds time_left() const;
-  HttpResponse post_with_retries(const Prompt& prompt, const Credentials& credentials);
+  HttpResponse post_with_retries(HttpRequest request);
+  HttpResponse post_in_its_dialect(const Prompt& prompt, const Credentials& credentials);
+  Completion complete_once(const Prompt& prompt, const Credentials& credentials);
 
   Http& http_;
   const Settings& settings_;
   LlmUsage& usage_;
   std::chrono::steady_clock::time_point deadline_;
 };
+
+// The wait that a response asks for, in seconds or milliseconds or until a date; nothing if it asks for none.
+std::optional<std::chrono::milliseconds> wait_asked(const HttpResponse& response,
+                                                    std::chrono::system_clock::time_point now);
 
 // The JSON object in a reply, which may be wrapped in a code fence or follow thoughts. Null if there is none.
 Json object_in(std::string_view reply);

@@ -9,8 +9,9 @@
 namespace fundqa {
 namespace {
 
-constexpr int hosted_max_tokens = 8192;
 constexpr const char* reply_name = "reply";
+constexpr std::array garbled_codes = {"schema_enforcement_failed", "malformed_tool_use",
+                                      "malformed_model_output"};
 
 std::string usual_endpoint(Provider provider, const std::string& region) {
   switch (provider) {
@@ -55,6 +56,26 @@ std::string region_in(const std::string& endpoint) {
   return {};
 }
 
+// The provider `openai` also stands for any other server that has its format.
+bool is_openai_itself(const Settings& settings) {
+  if (settings.provider != Provider::openai) return settings.provider == Provider::azure;
+  const std::vector<std::string> parts = split(fold(settings.endpoint), '/');
+  if (parts.size() < 2) return true;
+  const std::string host = parts[1].substr(0, parts[1].find_first_of(":?"));
+  return host.ends_with(".openai.com") || host.ends_with(".azure.com");
+}
+
+// Hidden reasoning uses up the limit, but a server rejects one above its model's own.
+int reply_token_limit(const Prompt& prompt, const Settings& settings) {
+  constexpr int for_reasoning = 16'384;
+  if (settings.llm_max_tokens > 0) return settings.llm_max_tokens;
+  if (is_local(settings.provider)) return prompt.local_max_tokens;
+  if (settings.provider == Provider::bedrock)
+    return settings.model.find("claude") != std::string::npos ? for_reasoning : for_reasoning / 4;
+  const bool is_unknown = settings.provider == Provider::openai && !is_openai_itself(settings);
+  return is_unknown ? for_reasoning / 2 : for_reasoning;
+}
+
 std::string system_text(const Prompt& prompt, ReplyMode mode) {
   if (mode != ReplyMode::prompt) return prompt.system;
   return prompt.system + "\nReply with JSON alone, under this schema: " + json_text(prompt.schema);
@@ -69,24 +90,24 @@ Json message_list(const Prompt& prompt, bool in_blocks) {
   return messages;
 }
 
-Json chat_body(const Prompt& prompt, const Settings& settings) {
+Json chat_body(const Prompt& prompt, const Settings& settings, Dialect dialect) {
   const Provider provider = settings.provider;
   Json body = {{"model", settings.model}, {"messages", message_list(prompt, false)}};
-  const Json system = {{"role", "system"}, {"content", system_text(prompt, settings.llm_reply_mode)}};
+  const Json system = {{"role", "system"}, {"content", system_text(prompt, dialect.reply_mode)}};
   body["messages"].insert(body["messages"].begin(), system);
-  const bool counts_reasoning = provider == Provider::openai || provider == Provider::azure;
-  body[counts_reasoning ? "max_completion_tokens" : "max_tokens"] =
-      is_local(provider) ? prompt.local_max_tokens : hosted_max_tokens;
+  body[dialect.counts_reasoning ? "max_completion_tokens" : "max_tokens"] =
+      reply_token_limit(prompt, settings);
+  if (is_openai_itself(settings)) body["store"] = false;
   if (is_local(provider)) body["temperature"] = 0;  // hosted reasoning models reject it
   if (provider == Provider::ollama) body["reasoning_effort"] = "none";
   if (provider == Provider::llama || provider == Provider::vllm) {
     body["chat_template_kwargs"]["enable_thinking"] = false;
   }
-  if (settings.llm_reply_mode == ReplyMode::schema) {
+  if (dialect.reply_mode == ReplyMode::schema) {
     body["response_format"] = {
         {"type", "json_schema"},
         {"json_schema", {{"name", reply_name}, {"strict", true}, {"schema", prompt.schema}}}};
-  } else if (settings.llm_reply_mode == ReplyMode::tool) {
+  } else if (dialect.reply_mode == ReplyMode::tool) {
     const Json function = {{"name", reply_name}, {"parameters", prompt.schema}};
     body["tools"] = Json::array({{{"type", "function"}, {"function", function}}});
     body["tool_choice"] = {{"type", "function"}, {"function", {{"name", reply_name}}}};
@@ -94,32 +115,31 @@ Json chat_body(const Prompt& prompt, const Settings& settings) {
   return body;
 }
 
-Json anthropic_body(const Prompt& prompt, const Settings& settings) {
+Json anthropic_body(const Prompt& prompt, const Settings& settings, Dialect dialect) {
   const Json system = {{"type", "text"},
-                       {"text", system_text(prompt, settings.llm_reply_mode)},
+                       {"text", system_text(prompt, dialect.reply_mode)},
                        {"cache_control", {{"type", "ephemeral"}}}};
   Json body = {{"model", settings.model},
-               {"max_tokens", hosted_max_tokens},
+               {"max_tokens", reply_token_limit(prompt, settings)},
                {"system", Json::array({system})},
                {"messages", message_list(prompt, false)}};
-  if (settings.llm_reply_mode == ReplyMode::schema) {
+  if (dialect.reply_mode == ReplyMode::schema) {
     body["output_config"]["format"] = {{"type", "json_schema"}, {"schema", prompt.schema}};
-  } else if (settings.llm_reply_mode == ReplyMode::tool) {
+  } else if (dialect.reply_mode == ReplyMode::tool) {
     body["tools"] = Json::array({{{"name", reply_name}, {"input_schema", prompt.schema}}});
     body["tool_choice"] = {{"type", "tool"}, {"name", reply_name}};
   }
   return body;
 }
 
-Json bedrock_body(const Prompt& prompt, const Settings& settings) {
-  Json body = {
-      {"system", Json::array({{{"text", system_text(prompt, settings.llm_reply_mode)}}})},
-      {"messages", message_list(prompt, true)},
-      {"inferenceConfig", {{"maxTokens", hosted_max_tokens / 2}}}};  // the most that some models take
-  if (settings.llm_reply_mode == ReplyMode::schema) {
+Json bedrock_body(const Prompt& prompt, const Settings& settings, Dialect dialect) {
+  Json body = {{"system", Json::array({{{"text", system_text(prompt, dialect.reply_mode)}}})},
+               {"messages", message_list(prompt, true)},
+               {"inferenceConfig", {{"maxTokens", reply_token_limit(prompt, settings)}}}};
+  if (dialect.reply_mode == ReplyMode::schema) {
     const Json schema = {{"name", reply_name}, {"schema", json_text(prompt.schema)}};
     body["outputConfig"]["textFormat"] = {{"type", "json_schema"}, {"structure", {{"jsonSchema", schema}}}};
-  } else if (settings.llm_reply_mode == ReplyMode::tool) {
+  } else if (dialect.reply_mode == ReplyMode::tool) {
     const Json tool = {{"name", reply_name}, {"inputSchema", {{"json", prompt.schema}}}};
     body["toolConfig"]["tools"] = Json::array({{{"toolSpec", tool}}});
     body["toolConfig"]["toolChoice"]["tool"]["name"] = reply_name;
@@ -138,6 +158,8 @@ void authorise(HttpRequest& request, Provider provider, const Credentials& crede
     return;
   } else if (provider == Provider::anthropic) {
     request.headers.emplace_back("x-api-key", credentials.key);
+    if (!credentials.workspace_id.empty())
+      request.headers.emplace_back("anthropic-workspace-id", credentials.workspace_id);
   } else if (provider == Provider::azure) {
     request.headers.emplace_back("api-key", credentials.key);
   } else {
@@ -158,9 +180,10 @@ long tokens_at(const Json& reply, std::initializer_list<const char*> names) {
 std::string stop_fault(const std::string& stop) {
   if (contains(std::array{"", "stop", "tool_calls", "end_turn", "tool_use", "stop_sequence"}, stop))
     return {};
-  if (contains(std::array{"length", "max_tokens", "model_context_window_exceeded"}, stop)) {
-    return "was cut off at a token limit";
-  }
+  if (stop == "length" || stop == "max_tokens")
+    return "was cut off at a token limit. Raise fundqa.llm_max_tokens, or the size of the model's context";
+  if (stop == "model_context_window_exceeded") return "was cut off at the end of the model's context";
+  if (contains(garbled_codes, stop)) return "does not follow the schema";
   if (contains(std::array{"content_filter", "content_filtered", "guardrail_intervened"}, stop)) {
     return "was withheld by the provider's content filter";
   }
@@ -184,7 +207,28 @@ bool is_local(Provider provider) {
   return provider == Provider::llama || provider == Provider::ollama || provider == Provider::vllm;
 }
 
-HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Credentials credentials) {
+Dialect usual_dialect(const Settings& settings) {
+  return {settings.llm_reply_mode, is_openai_itself(settings)};
+}
+
+std::optional<Dialect> dialect_after(const std::string& message, Dialect dialect) {
+  // Without case and separators, since each provider spells the same member in its own way.
+  const std::string letters = join(words_of(message), "");
+  const auto mentions = [&](const char* words) { return letters.find(words) != std::string::npos; };
+  constexpr std::array about_form = {"schema",           "responseformat", "outputconfig", "outputformat",
+                                     "structuredoutput", "grammar",        "tool"};
+  if (!dialect.counts_reasoning && mentions("maxcompletiontokens") && mentions("support")) {
+    dialect.counts_reasoning = true;  // a gateway to one of OpenAI's models
+  } else if (dialect.reply_mode != ReplyMode::prompt && std::ranges::any_of(about_form, mentions)) {
+    dialect.reply_mode = ReplyMode::prompt;
+  } else {
+    return std::nullopt;
+  }
+  return dialect;
+}
+
+HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Dialect dialect,
+                           Credentials credentials) {
   const Provider provider = settings.provider;
   if (provider == Provider::none) throw Refusal(Reason::llm_failed, "fundqa.provider is none.");
   // llama-server serves one model, whatever its name.
@@ -199,14 +243,14 @@ HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Crede
     request.url =
         url_with_path(endpoint, endpoint.find("/v1") == std::string::npos ? "/v1/messages" : "/messages");
     request.headers.emplace_back("anthropic-version", "2023-06-01");
-    request.body = json_text(anthropic_body(prompt, settings));
+    request.body = json_text(anthropic_body(prompt, settings, dialect));
   } else if (provider == Provider::bedrock) {
     request.url = url_with_path(endpoint, "/model/" + percent_encoded(settings.model) + "/converse");
-    request.body = json_text(bedrock_body(prompt, settings));
+    request.body = json_text(bedrock_body(prompt, settings, dialect));
     if (const std::string region = region_in(endpoint); !region.empty()) credentials.region = region;
   } else {
     request.url = url_with_path(endpoint, "/chat/completions");
-    request.body = json_text(chat_body(prompt, settings));
+    request.body = json_text(chat_body(prompt, settings, dialect));
   }
   authorise(request, provider, credentials);
   return request;
@@ -215,24 +259,29 @@ HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Crede
 Completion decode_completion(Provider provider, const std::string& body) {
   const Json reply = json_or_null(body);
   Completion completion;
+  std::string stop;
   if (provider == Provider::anthropic) {
-    completion = {
-        text_of_blocks(member_at(reply, "/content"), "/input"), stop_fault(text_at(reply, "/stop_reason")),
-        tokens_at(reply, {"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"}),
-        tokens_at(reply, {"output_tokens"})};
+    stop = text_at(reply, "/stop_reason");
+    completion.text = text_of_blocks(member_at(reply, "/content"), "/input");
+    completion.input_tokens =
+        tokens_at(reply, {"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"});
+    completion.output_tokens = tokens_at(reply, {"output_tokens"});
   } else if (provider == Provider::bedrock) {
-    completion = {text_of_blocks(member_at(reply, "/output/message/content"), "/toolUse/input"),
-                  stop_fault(text_at(reply, "/stopReason")),
-                  tokens_at(reply, {"inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"}),
-                  tokens_at(reply, {"outputTokens"})};
+    stop = text_at(reply, "/stopReason");
+    completion.text = text_of_blocks(member_at(reply, "/output/message/content"), "/toolUse/input");
+    completion.input_tokens =
+        tokens_at(reply, {"inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"});
+    completion.output_tokens = tokens_at(reply, {"outputTokens"});
   } else {
     const Json& message = member_at(reply, "/choices/0/message");
     const std::string arguments = text_at(message, "/tool_calls/0/function/arguments");
-    const bool refused = !text_at(message, "/refusal").empty();
-    completion = {arguments.empty() ? text_at(message, "/content") : arguments,
-                  stop_fault(refused ? "refusal" : text_at(reply, "/choices/0/finish_reason")),
-                  tokens_at(reply, {"prompt_tokens"}), tokens_at(reply, {"completion_tokens"})};
+    stop = text_at(message, "/refusal").empty() ? text_at(reply, "/choices/0/finish_reason") : "refusal";
+    completion.text = arguments.empty() ? text_at(message, "/content") : arguments;
+    completion.input_tokens = tokens_at(reply, {"prompt_tokens"});
+    completion.output_tokens = tokens_at(reply, {"completion_tokens"});
   }
+  completion.fault = stop_fault(stop);
+  completion.garbled = contains(garbled_codes, stop);
   if (completion.fault.empty() && trim(completion.text).empty()) {
     completion.fault = "was empty, or not in the format of fundqa.provider";
   }
@@ -256,6 +305,7 @@ ProviderError decode_error(const std::string& body) {
                                         "enforced_spend_limit_reached"};
   for (const char* pointer : {"/error/type", "/error/code", "/error/details/error_code"}) {
     error.billing = error.billing || contains(billing_codes, text_at(reply, pointer));
+    error.garbled = error.garbled || contains(garbled_codes, text_at(reply, pointer));
   }
   return error;
 }

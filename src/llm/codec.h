@@ -1,6 +1,7 @@
 // The providers' wire formats.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,18 +24,33 @@ struct Completion {
   std::string fault;  // why the text cannot be used: "was cut off"
   long input_tokens = 0;
   long output_tokens = 0;
+  bool garbled = false;  // the model broke the schema or the tool's form, and may not do so twice
+};
+
+// The forms in which a server takes the same request. Only its errors tell which it needs.
+struct Dialect {
+  ReplyMode reply_mode = ReplyMode::schema;
+  bool counts_reasoning = false;  // the limit is max_completion_tokens, and not max_tokens
 };
 
 struct ProviderError {
   std::string message;
   bool billing = false;  // no retry can help
+  bool garbled = false;  // as in Completion
 };
 
 // Whether the provider is a server that users run themselves.
 bool is_local(Provider provider);
 
+// What to try first.
+Dialect usual_dialect(const Settings& settings);
+
+// What to try once a request was rejected with this message; nothing if it is not about the dialect.
+std::optional<Dialect> dialect_after(const std::string& message, Dialect dialect);
+
 // Throws Refusal if a setting is missing.
-HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Credentials credentials);
+HttpRequest encode_request(const Prompt& prompt, const Settings& settings, Dialect dialect,
+                           Credentials credentials);
 
 Completion decode_completion(Provider provider, const std::string& body);
 ProviderError decode_error(const std::string& body);

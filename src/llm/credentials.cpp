@@ -25,7 +25,7 @@ using Digest = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
 // A line break in a secret would start another header.
 std::string header_safe(std::string_view secret) {
   if (!std::ranges::all_of(secret, [](char c) { return c > ' ' && c <= '~'; })) {
-    bad_key_file("must hold the key alone, on one line");
+    bad_key_file("must hold the key alone on one line, or lines such as \"api_key = ...\"");
   }
   return std::string(secret);
 }
@@ -53,6 +53,25 @@ std::string aws_timestamp(std::chrono::sys_seconds now) {
   return replace_all(iso_date(day), "-", "") + "T" + std::to_string(1'000'000 + clock).substr(1) + "Z";
 }
 
+using KeyProfile = std::map<std::string, std::string>;
+
+// The lines of one profile: "default" if that has a key, and else the first that does. Empty if none has.
+KeyProfile chosen_profile(std::string_view content) {
+  std::vector<std::pair<std::string, KeyProfile>> profiles(1);
+  for (const std::string& line : split(content, '\n')) {
+    if (line.starts_with('[')) profiles.emplace_back(trim(line.substr(1, line.find(']') - 1)), KeyProfile{});
+    if (const std::size_t equals = line.find('='); equals != std::string::npos)
+      profiles.back().second.emplace(fold(trim(line.substr(0, equals))), trim(line.substr(equals + 1)));
+  }
+  std::erase_if(profiles, [](const auto& profile) {
+    return !profile.second.contains("aws_access_key_id") && !profile.second.contains("api_key");
+  });
+  for (const auto& [name, profile] : profiles) {
+    if (name == "default") return profile;
+  }
+  return profiles.empty() ? KeyProfile{} : profiles.front().second;
+}
+
 }  // namespace
 
 std::string Credentials::redacted(std::string text) const {
@@ -66,21 +85,19 @@ std::string Credentials::redacted(std::string text) const {
 Credentials parse_credentials(std::string_view content) {
   Credentials credentials;
   if (trim(content).empty()) bad_key_file("is empty");
-  if (content.find("aws_access_key_id") == std::string_view::npos) {
+  KeyProfile values = chosen_profile(content);
+  if (values.empty()) {
     credentials.key = header_safe(trim(content));
     return credentials;
   }
-  std::map<std::string, std::string> values;
-  for (const std::string& line : split(content, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals == std::string::npos) continue;
-    values.emplace(trim(line.substr(0, equals)), trim(line.substr(equals + 1)));
-  }
+  credentials.key = header_safe(values["api_key"]);
+  credentials.workspace_id = header_safe(values["workspace_id"]);
   credentials.aws_access_key_id = header_safe(values["aws_access_key_id"]);
   credentials.aws_secret_access_key = header_safe(values["aws_secret_access_key"]);
   credentials.aws_session_token = header_safe(values["aws_session_token"]);
   credentials.region = header_safe(values["region"]);
-  if (credentials.aws_secret_access_key.empty()) bad_key_file("lacks aws_secret_access_key");
+  if (!credentials.aws_access_key_id.empty() && credentials.aws_secret_access_key.empty())
+    bad_key_file("lacks aws_secret_access_key");
   return credentials;
 }
 

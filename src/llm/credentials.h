@@ -8,9 +8,11 @@
 
 namespace fundqa {
 
-// What fundqa.api_key_file holds: one key, or `name = value` lines as in AWS's credentials file.
+// What fundqa.api_key_file holds: one key, or `name = value` lines, which may stand in profiles as in AWS's
+// credentials file.
 struct Credentials {
   std::string key;
+  std::string workspace_id;  // Anthropic's, for a key that belongs to no one workspace
   std::string aws_access_key_id;
   std::string aws_secret_access_key;
   std::string aws_session_token;

@@ -67,8 +67,8 @@ def assert_unavailable(db, words, code="llm_failed"):
 @pytest.mark.parametrize(
     ("provider", "header", "extras"),
     [
-        ("openai", "authorization", {"max_completion_tokens"}),
-        ("azure", "api-key", {"max_completion_tokens"}),
+        ("openai", "authorization", {"max_tokens"}),
+        ("azure", "api-key", {"max_completion_tokens", "store"}),
         ("gemini", "authorization", {"max_tokens"}),
         ("llama", "authorization", {"max_tokens", "temperature", "chat_template_kwargs"}),
         ("vllm", "authorization", {"max_tokens", "temperature", "chat_template_kwargs"}),
@@ -252,7 +252,9 @@ FAULTS = {
     "AWS error": ("bedrock", Response({"message": "Extra inputs"}, 400), 1, "(Extra inputs)"),
     "redirect": ("openai", Response("", 307, {"Location": "/elsewhere"}), 1, "Redirects are not followed"),
     "endless body": ("openai", Response("x" * (5 << 20)), 1, "larger than 4 MB"),
-    "cut off": ("openai", completion(TEXT, "length"), 1, "cut off"),
+    "cut off": ("openai", completion(TEXT, "length"), 1, "Raise fundqa.llm_max_tokens"),
+    "garbled twice": ("bedrock", bedrock_reply({"text": "{"}, "malformed_tool_use"), 2, "follow the schema"),
+    "rejected in every mode": ("openai", error(400, message="Bad schema"), 2, "(Bad schema)"),
     "cut off at Anthropic": ("anthropic", anthropic_reply({"text": TEXT}, "max_tokens"), 1, "cut off"),
     "filtered": ("azure", completion(TEXT, "content_filter"), 1, "content filter"),
     "filtered at AWS": (
@@ -284,6 +286,40 @@ def test_fault(shop, llm, key_file, name):
     llm.will_say(response)
     assert_unavailable(shop, words)
     assert len(llm.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("mode", "message"),
+    [
+        ("schema", "output_config.format: Extra inputs are not permitted"),
+        ("tool", "This model doesn't support the toolConfig.toolChoice.tool field."),
+    ],
+)
+def test_a_rejected_schema_goes_into_the_prompt_from_then_on(shop, llm, mode, message):
+    configure(shop, provider="bedrock", llm_reply_mode=mode)
+    llm.will_say(Response({"message": message}, 400), bedrock_reply({"text": TEXT}))
+    assert_answers(shop)
+    assert ask(shop, "What is the sum of the amounts of all orders?").value == 155
+    assert [len(request.body) for request in llm.requests] == [4, 3, 3]
+    assert "additionalProperties" in llm.requests[2].body["system"][0]["text"]
+
+
+def test_a_gateway_gets_the_token_limit_under_the_name_that_it_asks_for(shop, llm):
+    configure(shop, llm_max_tokens=30_000)
+    message = "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    llm.will_say(error(400, message=message), REPLY)
+    assert_answers(shop)
+    assert llm.requests[0].body["max_tokens"] == llm.requests[1].body["max_completion_tokens"] == 30_000
+
+
+@pytest.mark.parametrize(
+    "garbled",
+    [completion("{", "schema_enforcement_failed"), error(400, code="schema_enforcement_failed")],
+)
+def test_a_garbled_reply_gets_a_second_attempt(shop, llm, garbled):
+    llm.will_say(garbled, REPLY)
+    assert ask(shop, QUESTION).value == 155
+    assert llm.requests[0].raw == llm.requests[1].raw
 
 
 def test_ollama_dropping_a_part_of_the_prompt_is_noticed(own_shop, llm):
