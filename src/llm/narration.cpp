@@ -7,8 +7,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "llm/client.h"
+#include "llm/privacy.h"
 #include "llm/reply.h"
 #include "match/reading.h"
+#include "verify/listed_words.h"
 #include "verify/usage.h"
 
 namespace fundqa {
@@ -60,6 +62,23 @@ std::string invented_words(const std::string& text, const std::string& source, C
       if ((is_name && !has_phrase(source, span.text)) || (is_fact && !has_all_words(source, span.text)))
         return span.text;
     }
+  }
+  return {};
+}
+
+// A word or symbol that gives a figure a unit, a scale or a sign. Brackets around a figure are a minus.
+std::string invented_unit(const std::string& text, const std::string& source) {
+  const std::vector<Token> given = tokenize(source);
+  const std::vector<Token> tokens = tokenize(text);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    const bool opens_figure = at + 1 < tokens.size() && tokens[at + 1].kind == Token::Kind::digits;
+    const bool is_mark =
+        token.kind == Token::Kind::symbol && !contains(listed_words("punctuation"), token.text);
+    const bool ends_word = at > 0 && tokens[at - 1].text == "'";  // "I'm"
+    const bool is_unit = is_mark || (token.text == "(" && opens_figure) ||
+                         (contains(listed_words("unit_or_sign"), token.text) && !ends_word);
+    if (is_unit && std::ranges::count(given, token.text, &Token::text) == 0) return token.text;
   }
   return {};
 }
@@ -122,6 +141,8 @@ std::string narration_fault(const std::string& text, const std::string& sentence
   }
   if (const std::string words = invented_words(text, source, catalog); !words.empty())
     return "\"" + words + "\" is not given.";
+  if (const std::string unit = invented_unit(text, source); !unit.empty())
+    return "\"" + unit + "\" adds a unit or a sign.";
   if (const std::string words = dropped_words(text, sentence, rows, catalog); !words.empty())
     return "It leaves out " + words + ".";
   // A sentence that opens with one word and a stop opens with its verdict: "Yes, ...".
@@ -133,7 +154,9 @@ std::string narration_fault(const std::string& text, const std::string& sentence
 
 std::optional<std::string> narrate(const LlmContext& context, const std::string& question,
                                    const std::string& sentence, const Rows& rows) {
-  if (context.settings.provider == Provider::none || !context.settings.llm_send_values) return std::nullopt;
+  if (context.settings.provider == Provider::none || !context.settings.llm_send_values ||
+      holds_private(rows, context.catalog))
+    return std::nullopt;
   constexpr int reply_tokens = 256;
   Prompt prompt{prompt_file("narrate.txt"),
                 {"Rows:\n" + rows_text(rows) + "Question: " + clipped(question, question.size()) +

@@ -8,7 +8,7 @@
 namespace fundqa {
 
 // The answer in the LLM's words, with every figure, date and name found in `sentence` or `rows`.
-// Nothing if the LLM fails, cannot keep to them, or may not see stored values. Never throws Refusal.
+// Nothing if the LLM fails, cannot keep to them, or may not see the values. Never throws Refusal.
 std::optional<std::string> narrate(const LlmContext& context, const std::string& question,
                                    const std::string& sentence, const Rows& rows);
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "llm/client.h"
 #include "llm/form.h"
-#include "llm/prompt.h"
+#include "llm/privacy.h"
 #include "llm/reply.h"
 #include "llm/report.h"
 #include "llm/tables.h"
@@ -62,11 +62,16 @@ Clarification clarification_in(const Json& reply) {
 // One question's exchange with the model.
 class Planner {
  public:
-  Planner(const LlmContext& context, const Question& question, const Turns& turns, const Dataset* report)
-      : context_(context), question_(question), turns_(turns), values_(context.settings.llm_send_values) {
+  Planner(const LlmContext& context, const Question& question, const Turns& turns,
+          const std::vector<CandidatePlan>& candidates, const Dataset* report)
+      : context_(context),
+        question_(question),
+        turns_(turns),
+        candidates_(candidates),
+        values_(context.settings.llm_send_values) {
     if (report != nullptr) report_.emplace(ReportInPlay{*report, read_facts(context.database, *report)});
-    prompt_ =
-        report_ ? report_prompt(*report_, question, turns) : query_prompt(context, question, turns, values_);
+    prompt_ = report_ ? report_prompt(*report_, question, turns)
+                      : query_prompt(context, question, turns, candidates, values_);
   }
 
   Proposal run(const Attempt& attempt) {
@@ -107,8 +112,10 @@ class Planner {
   }
 
   std::string repair_request(const Refusal& fault, const std::string& reply) {
+    const bool is_private = names_private_column(reply, context_.catalog);
     std::string text =
-        "Rejected: " + values_.screened(clipped(fault.what(), max_reply_text), reply + question_.text) + "\n";
+        "Rejected: " +
+        values_.screened(clipped(fault.what(), max_reply_text), is_private, reply + question_.text) + "\n";
     if (!report_) text += tables_first_named(reply);
     return text +
            "Mend it. If it is right as it stands, repeat it and say in readings how you took those words. "
@@ -130,6 +137,7 @@ class Planner {
 
   Proposal proposal_in(const std::string& kind, const Json& reply) {
     if (kind == "plan" || kind == "sql") return query_in(kind, reply);
+    if (kind == "candidate") return candidate_in(reply);
     const std::string text = clipped(text_at(reply, "/text"), max_reply_text);
     if (kind.empty() || text.empty())
       throw Refusal(Reason::llm_failed, "The LLM's reply does not follow the schema.");
@@ -144,10 +152,31 @@ class Planner {
     return proposal_of(Chat{kind, text});
   }
 
+  [[nodiscard]] bool follows_up(const Json& reply) const {
+    return !turns_.empty() &&
+           (member_at(reply, "/follows_up") == true || may_be_elliptical(question_.readings.front()));
+  }
+
+  // The rules have tied every word to a candidate, so it needs no holding against the question.
+  [[nodiscard]] Proposal candidate_in(const Json& reply) const {
+    const std::vector<std::string> numbers = numbers_in(json_text(member_at(reply, "/text")));
+    const std::size_t shown = report_ ? 0 : std::min(candidates_.size(), max_candidates);
+    for (std::size_t at = 0; at < shown && numbers.size() == 1; ++at) {
+      if (numbers.front() != std::to_string(at + 1)) continue;
+      const CandidatePlan& candidate = candidates_[at];
+      Proposal proposal = proposal_of(candidate.plan);
+      proposal.assumptions = candidate.assumptions;
+      proposal.assumptions.push_back("The LLM read the question as: " + candidate.question);
+      proposal.notes = candidate.notes;
+      proposal.follows_up = follows_up(reply);
+      return proposal;
+    }
+    reject("The LLM's reply picks no candidate that was listed.");
+  }
+
   Proposal query_in(const std::string& kind, const Json& reply) {
     Proposal proposal;
-    proposal.follows_up = !turns_.empty() && (member_at(reply, "/follows_up") == true ||
-                                              may_be_elliptical(question_.readings.front()));
+    proposal.follows_up = follows_up(reply);
     const Exchange exchange{
         question_, turns_, context_.catalog, context_.database, glosses_in(reply), proposal.follows_up};
     if (kind == "sql") {
@@ -172,6 +201,7 @@ class Planner {
   const LlmContext& context_;
   const Question& question_;
   const Turns& turns_;
+  const std::vector<CandidatePlan>& candidates_;
   ValueGate values_;
   std::optional<ReportInPlay> report_;
   Prompt prompt_;
@@ -180,7 +210,7 @@ class Planner {
 }  // namespace
 
 Proposal plan_with_llm(const LlmContext& context, const Question& question, const Turns& turns,
-                       const Attempt& attempt) {
+                       const Attempt& attempt, const std::vector<CandidatePlan>& candidates) {
   if (question.readings.front().dataset == nullptr)
     throw Refusal(Reason::not_in_data, "No table is registered that you may read.");
   const bool is_low = context.settings.llm_trust == Trust::low;
@@ -194,7 +224,8 @@ Proposal plan_with_llm(const LlmContext& context, const Question& question, cons
     throw Refusal(Reason::not_understood,
                   "This needs the LLM to read the report, and fundqa.llm_send_values is off.");
   }
-  return Planner(context, question, turns, reports.empty() ? nullptr : reports.front()).run(attempt);
+  return Planner(context, question, turns, candidates, reports.empty() ? nullptr : reports.front())
+      .run(attempt);
 }
 
 }  // namespace fundqa

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "catalog/names/nearest.h"
 #include "language/lexicon.h"
 #include "verify/usage.h"
 
@@ -45,6 +46,21 @@ void favour_neighbours(std::vector<Candidate>& candidates) {
   }
 }
 
+// For each unread word, the datasets of the few labels that are nearest in meaning.
+std::vector<const Dataset*> datasets_near(const Reading& reading, Catalog& catalog, Database& database) {
+  constexpr int max_for_a_word = 3;
+  std::vector<std::string> unread;
+  for (const Span& span : reading.spans) {
+    if (span.kind == Span::Kind::unknown) unread.push_back(span.text);
+  }
+  std::vector<int> counts(unread.size());
+  std::vector<const Dataset*> near;
+  for (const NearTerm& term : nearest_terms(unread, {}, catalog, database)) {
+    if (++counts[term.phrase] <= max_for_a_word) near.push_back(term.dataset);
+  }
+  return near;
+}
+
 }  // namespace
 
 Relevance::Relevance(const Question& question) : question_(question) {
@@ -83,9 +99,10 @@ bool Relevance::is_named(const Field& field) const {
   });
 }
 
-std::vector<Candidate> Relevance::datasets(const Turns& turns, const Catalog& catalog) const {
+std::vector<Candidate> Relevance::datasets(const Turns& turns, Catalog& catalog, Database& database) const {
   constexpr int for_likeliest = 8;
   constexpr int for_likely = 4;
+  const std::vector<const Dataset*> near = datasets_near(question_.readings.front(), catalog, database);
   std::vector<Candidate> candidates;
   for (const DatasetPtr& dataset : catalog.datasets()) {
     if (dataset->report) continue;
@@ -99,6 +116,7 @@ std::vector<Candidate> Relevance::datasets(const Turns& turns, const Catalog& ca
     const auto reading = std::ranges::find(question_.readings, dataset.get(), &Reading::dataset);
     if (reading != question_.readings.end() && reading->score > 0)
       score += reading == question_.readings.begin() ? for_likeliest : for_likely;
+    if (contains(near, dataset.get())) score += for_likely;
     if (was_just_used(*dataset, turns)) score += 2 * for_likeliest;
     candidates.push_back({dataset.get(), score});
   }

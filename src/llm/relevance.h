@@ -19,7 +19,8 @@ class Relevance {
   explicit Relevance(const Question& question);
 
   // All datasets but reports, the likeliest first.
-  [[nodiscard]] std::vector<Candidate> datasets(const Turns& turns, const Catalog& catalog) const;
+  [[nodiscard]] std::vector<Candidate> datasets(const Turns& turns, Catalog& catalog,
+                                                Database& database) const;
 
   // All of a dataset's fields if they are few, and otherwise the likeliest; in the table's order.
   [[nodiscard]] std::vector<const Field*> fields(const Dataset& dataset) const;

@@ -12,13 +12,11 @@ namespace fundqa {
 namespace {
 
 const std::vector<std::string>& reply_kinds() {
-  static const std::vector<std::string> kinds = {"plan",         "sql",      "unknown_name", "not_in_data",
-                                                 "out_of_scope", "clarify",  "concept",      "meta",
-                                                 "chitchat",     "terminate"};
+  static const std::vector<std::string> kinds = {"plan",         "sql",       "unknown_name", "not_in_data",
+                                                 "out_of_scope", "clarify",   "concept",      "meta",
+                                                 "chitchat",     "terminate", "candidate"};
   return kinds;
 }
-
-Json list_schema(const Json& items) { return {{"type", "array"}, {"items", items}}; }
 
 // The readings come first, so that a model has settled them before it writes the query.
 Json reply_schema(const Json& query_members) {
@@ -44,9 +42,56 @@ std::string figure_column(const Turn& turn, const std::string& name) {
   throw Refusal(Reason::invalid_plan, name + " is not one figure.");
 }
 
+// Appends the plans of the turns that are named. Beside the plan's own steps, they get names that none has.
+class TurnInliner {
+ public:
+  TurnInliner(Plan& plan, const Turns& turns) : plan_(plan) {
+    for (std::size_t i = 0; i < turns.size(); ++i) named_["t" + std::to_string(i + 1)] = &turns[i];
+    for (const Step& step : plan.steps) named_.erase(step.name);
+  }
+
+  void resolve(Step& step) {
+    rename(step.from);
+    for (StepJoin& join : step.joins) rename(join.step);
+    for (std::string& name : step.unions) rename(name);
+    for (Expr* expr : expressions_of(step)) expr->rewrite([&](Expr& part) { resolve_operands(part); });
+    for (Output& output : step.select) resolve_operand(output.expr, false);
+  }
+
+ private:
+  void rename(std::string& name) {
+    if (!named_.contains(name)) return;
+    const std::optional<Plan>& earlier = named_.at(name)->plan;
+    if (!earlier) throw Refusal(Reason::invalid_plan, name + " has no plan to build on.");
+    if (!inlined_.contains(name)) inlined_[name] = append_steps(plan_, *earlier);
+    name = inlined_[name];
+  }
+
+  void resolve_operand(Expr& operand, bool is_set) {
+    if (operand.kind != Expr::Kind::name || !operand.qualifier.empty() || !named_.contains(operand.text))
+      return;
+    std::string step = operand.text;
+    rename(step);
+    operand =
+        is_set ? Expr::name(step) : Expr::name(figure_column(*named_.at(operand.text), operand.text), step);
+  }
+
+  void resolve_operands(Expr& expr) {
+    if (expr.kind == Expr::Kind::name) rename(expr.qualifier);
+    for (Expr& operand : expr.args)
+      resolve_operand(operand, expr.is_call("in") && expr.args.size() == 2 && &operand == &expr.args.back());
+  }
+
+  Plan& plan_;
+  std::map<std::string, const Turn*> named_;
+  std::map<std::string, std::string> inlined_;
+};
+
 }  // namespace
 
 Json type_schema(const std::string& type) { return {{"type", type}}; }
+
+Json list_schema(const Json& items) { return {{"type", "array"}, {"items", items}}; }
 
 Json choice_schema(const std::vector<std::string>& values) { return {{"type", "string"}, {"enum", values}}; }
 
@@ -65,9 +110,12 @@ const Json& query_reply_schema() {
     const Json texts = list_schema(text);
     const Json step = object_schema({{"name", text},
                                      {"from", text},
+                                     {"union", texts},
+                                     {"join", texts},
                                      {"where", texts},
                                      {"each_row", type_schema("boolean")},
                                      {"by", texts},
+                                     {"with_zeros", type_schema("boolean")},
                                      {"select", texts},
                                      {"having", texts},
                                      {"order", texts},
@@ -112,7 +160,7 @@ Plan plan_in(const Json& reply, const Turns& turns) {
   for (Json& step : steps) {
     if (member_at(step, "/limit") == 0) step.erase("limit");
   }
-  Plan plan = plan_from_json({{"version", 1}, {"steps", steps}});
+  Plan plan = plan_from_json({{"steps", steps}});
   inline_turns(plan, turns);
   return plan;
 }
@@ -122,43 +170,11 @@ void inline_turns(Plan& plan, const Turns& turns) {
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     if (plan.steps[i].name.empty()) plan.steps[i].name = "s" + std::to_string(i + 1);
   }
-  const std::vector<Step> own = plan.steps;
-  std::map<std::string, const Turn*> named;
-  for (std::size_t i = 0; i < turns.size(); ++i) named["t" + std::to_string(i + 1)] = &turns[i];
-  for (const Step& step : own) named.erase(step.name);
-
-  // Appending beside the plan's own steps keeps all names apart.
-  std::map<std::string, std::string> inlined;
-  const auto step_for = [&](const std::string& name) {
-    const Turn& turn = *named.at(name);
-    if (!turn.plan) throw Refusal(Reason::invalid_plan, name + " has no plan to build on.");
-    if (!inlined.contains(name)) inlined[name] = append_steps(plan, *turn.plan);
-    return inlined[name];
-  };
-  const auto resolve_operands = [&](Expr& expr) {
-    if (expr.kind == Expr::Kind::name && named.contains(expr.qualifier))
-      expr.qualifier = step_for(expr.qualifier);
-    for (Expr& operand : expr.args) {
-      if (operand.kind != Expr::Kind::name || !operand.qualifier.empty() || !named.contains(operand.text))
-        continue;
-      const bool is_set = expr.is_call("in") && expr.args.size() == 2 && &operand == &expr.args.back();
-      const std::string step = step_for(operand.text);
-      operand =
-          is_set ? Expr::name(step) : Expr::name(figure_column(*named.at(operand.text), operand.text), step);
-    }
-  };
-  std::vector<Step> resolved = own;
-  for (Step& step : resolved) {
-    if (named.contains(step.from)) step.from = step_for(step.from);
-    for (Expr* expr : expressions_of(step)) expr->rewrite(resolve_operands);
-    for (Output& output : step.select) {
-      Expr wrapper = Expr::call("", {output.expr});
-      resolve_operands(wrapper);
-      output.expr = wrapper.args.front();
-    }
-  }
-  plan.steps.erase(plan.steps.begin(), plan.steps.begin() + static_cast<std::ptrdiff_t>(own.size()));
-  plan.steps.insert(plan.steps.end(), resolved.begin(), resolved.end());
+  std::vector<Step> own = plan.steps;
+  TurnInliner inliner(plan, turns);
+  for (Step& step : own) inliner.resolve(step);
+  plan.steps.erase(plan.steps.begin(), plan.steps.begin() + std::ssize(own));
+  plan.steps.insert(plan.steps.end(), own.begin(), own.end());
 }
 
 }  // namespace fundqa

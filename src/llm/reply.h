@@ -11,6 +11,7 @@ namespace fundqa {
 
 // Schemas within what every provider takes: all members required, no others allowed, and no unions.
 Json type_schema(const std::string& type);
+Json list_schema(const Json& items);
 Json choice_schema(const std::vector<std::string>& values);
 Json object_schema(const Json& properties);
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dialogue/turn.h"
+#include "llm/context.h"
 #include "llm/values.h"
 #include "match/reading.h"
 
@@ -16,7 +17,8 @@ struct TableNotes {
 
 // What the model is told of the datasets, within a fixed size: the likeliest in detail, the next by their
 // columns, and the rest by name. The same catalog and question always give the same text.
-TableNotes describe_tables(const Question& question, const Turns& turns, Catalog& catalog, ValueGate& values);
+TableNotes describe_tables(const LlmContext& context, const Question& question, const Turns& turns,
+                           ValueGate& values);
 
 // One dataset in detail.
 std::string describe_table(const Dataset& dataset, const Question& question, Catalog& catalog,

@@ -5,6 +5,7 @@
 #include "base/period.h"
 #include "base/text.h"
 #include "llm/client.h"
+#include "llm/privacy.h"
 
 namespace fundqa {
 namespace {
@@ -25,15 +26,15 @@ std::string ValueGate::placeholder(const std::string& value) {
   return numbered(static_cast<std::size_t>(std::ranges::find(withheld_, value) - withheld_.begin()));
 }
 
-std::string ValueGate::literal(const std::string& value) {
+std::string ValueGate::literal(const std::string& value, bool is_private) {
   constexpr std::size_t max_bytes = 200;
   // A value that would not survive the trip goes as a placeholder too.
-  const bool travels = open_ && clipped(value, max_bytes) == trim(value);
+  const bool travels = open_ && !is_private && clipped(value, max_bytes) == trim(value);
   return "'" + (travels ? replace_all(value, "'", "''") : placeholder(value)) + "'";
 }
 
-std::string ValueGate::screened(const std::string& text, const std::string& known) {
-  if (open_) return text;
+std::string ValueGate::screened(const std::string& text, bool is_private, const std::string& known) {
+  if (open_ && !is_private && !looks_private(text)) return text;
   std::string result;
   std::size_t done = 0;
   for (std::size_t open = 0; (open = text.find_first_of("'\"", done)) != std::string::npos;) {

@@ -7,19 +7,22 @@
 
 namespace fundqa {
 
-// Every stored value enters a prompt through this. With fundqa.llm_send_values off, it goes as a
-// placeholder such as '#v1#', which is put back in the reply.
+// Every stored value enters a prompt through this. If it is private, or fundqa.llm_send_values is off, it
+// goes as a placeholder such as '#v1#', which is put back in the reply.
 class ValueGate {
  public:
   explicit ValueGate(bool open) : open_(open) {}
 
   [[nodiscard]] bool is_open() const { return open_; }
 
-  // The value as a quoted constant.
-  std::string literal(const std::string& value);
+  [[nodiscard]] bool withholds_any() const { return !withheld_.empty(); }
 
-  // A plan, SQL or reason, with placeholders for its quoted texts, but for periods and for those in `known`.
-  std::string screened(const std::string& text, const std::string& known = {});
+  // The value as a quoted constant.
+  std::string literal(const std::string& value, bool is_private);
+
+  // A plan, SQL or reason, with placeholders for the quoted texts that may not leave. Periods may, and so may
+  // what is in `known`.
+  std::string screened(const std::string& text, bool is_private, const std::string& known = {});
 
   // Puts the values back in every string of a reply.
   void restore(Json& reply) const;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/text.h"
+#include "catalog/names/word_vectors.h"
 
 namespace fundqa {
 namespace {
@@ -41,6 +43,25 @@ bool is_about_another(const Question& question, const Verified& entry) {
     return reading.score == likeliest.score &&
            std::ranges::count(entry.readable, reading.dataset->oid, &Readable::oid) > 0;
   });
+}
+
+// Those that are near in meaning first; and of the rest, only those that share a word.
+void order_by_meaning(std::vector<Verified>& entries, const std::string& words, const WordVectors& typed,
+                      Database& database) {
+  constexpr float least_similarity = 0.4F;
+  std::vector<std::string> questions;
+  for (const Verified& entry : entries) questions.push_back(entry.question);
+  const WordVectors known(database, questions);
+  const WordVectors::Vector meaning = typed.of(words);
+  std::map<std::string, float> nearness;
+  for (const std::string& text : questions) nearness[text] = WordVectors::similarity(meaning, known.of(text));
+  const std::vector<std::string> asked = words_of(words);
+  std::erase_if(entries, [&](const Verified& entry) {
+    const std::vector<std::string> own = words_of(entry.question);
+    return nearness[entry.question] < least_similarity && std::ranges::find_first_of(own, asked) == own.end();
+  });
+  std::ranges::stable_sort(entries, std::greater{},
+                           [&](const Verified& entry) { return nearness[entry.question]; });
 }
 
 }  // namespace
@@ -81,11 +102,17 @@ std::vector<Verified> verified_near(const LlmContext& context, const Question& q
   for (const Span& span : question.readings.front().spans) {
     if (!span.ignorable()) words.push_back(fold(span.text));
   }
-  std::vector<Verified> entries = read_verified(context, R"(,
+  const std::string asked = join(words, " ");
+  const WordVectors typed(context.database, {asked});
+  const std::string order = " ORDER BY shared.words DESC, question_key";
+  std::vector<Verified> entries = read_verified(
+      context,
+      R"(,
       LATERAL (SELECT count(DISTINCT word) FROM unnest(string_to_array(question_key, ' ')) word
-               WHERE word = ANY (string_to_array($1, ' '))) shared (words)
-      WHERE shared.words > 0 ORDER BY shared.words DESC, question_key LIMIT 20)",
-                                                join(words, " "));
+               WHERE word = ANY (string_to_array($1, ' '))) shared (words))" +
+          (typed.empty() ? " WHERE shared.words > 0" + order + " LIMIT 20" : order + " LIMIT 200"),
+      asked);
+  if (!typed.empty()) order_by_meaning(entries, asked, typed, context.database);
   std::erase_if(entries, [&](const Verified& entry) { return !may_speak_to(context, entry, question); });
   if (entries.size() > max_examples) entries.resize(max_examples);
   return entries;

@@ -75,6 +75,29 @@ bool Sides::uses(const std::string& value) const {
       usage.texts, [&](const std::string& text) { return text == value || has_phrase(text, value); });
 }
 
+const Span* Sides::before(const Span& span, const Reading& reading) {
+  const Span* found = nullptr;
+  for (const Span& other : reading.spans) {
+    if (other.end <= span.begin && !other.is(Word::article)) found = &other;
+  }
+  return found;
+}
+
+std::string Sides::sources() const {
+  std::vector<std::string> texts = {exchange.question.text};
+  for (const Reading& reading : readings) {
+    for (const Span& span : reading.spans) texts.push_back(span.period ? span.period->text() : span.number);
+    texts.push_back(reading.dataset->notes);
+    for (const Field& field : reading.dataset->fields)
+      texts.push_back(field.description + " " + (field.formula ? expr_text(*field.formula) : ""));
+    for (const Condition& condition : reading.dataset->conditions)
+      texts.push_back(expr_text(condition.formula));
+  }
+  for (const Turn& turn : exchange.turns)
+    texts.push_back(turn.question + " " + (turn.plan ? json_text(plan_to_json(*turn.plan)) : turn.sql));
+  return join(texts, " ");
+}
+
 void disagree(const Span& span, const std::string& fault) {
   throw Refusal(Reason::invalid_plan,
                 "The question says \"" + span.text + "\", but the query " + fault + ".");
@@ -97,7 +120,10 @@ std::vector<std::string> agree(Usage usage, const Exchange& exchange) {
   const Sides sides(std::move(usage), exchange);
   agree_on_names(sides);
   agree_on_figures(sides);
-  return readings_to_state(sides);
+  agree_on_periods(sides);
+  std::vector<std::string> notes = readings_to_state(sides);
+  std::ranges::move(agree_on_filters(sides), std::back_inserter(notes));
+  return notes;
 }
 
 }  // namespace fundqa

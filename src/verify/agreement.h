@@ -25,9 +25,9 @@ struct Exchange {
   bool follows_up = false;
 };
 
-// A plan or SQL must agree with the question on names, numbers, periods and negation. Code misreads words
-// too, so most differences stand if a gloss explains them, and all glosses are among the assumptions given
-// back. Throws Refusal.
+// A plan or SQL must agree with the question on names, numbers, periods, totals, filters and negation. Code
+// misreads words too, so most differences stand if a gloss explains them, and all glosses are among the
+// assumptions given back. Throws Refusal.
 std::vector<std::string> agree(Usage usage, const Exchange& exchange);
 
 // The glosses as assumptions.

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "verify/likely_name.h"
 #include "verify/sides.h"
 #include "verify/written_sql.h"
 
@@ -72,7 +73,9 @@ class NameAgreement {
 
   void check_name(const Span& span, const Reading& reading) const {
     const NameMatch& name = span.names.front();
-    if (name.ambiguous || sides_.is_in_parentheses(span)) return;
+    if (name.ambiguous || sides_.is_in_parentheses(span) ||
+        !is_likely_name(span, name, sides_.exchange.catalog))
+      return;
     const bool is_subject = name.field->name == name.dataset->subject;
     const bool is_sure = name.way == NameMatch::Way::exact || name.way == NameMatch::Way::alias;
     const bool is_asked = sides_.is_in_request(span);
@@ -123,6 +126,7 @@ class NameAgreement {
         return other.begin == span.begin &&
                (contains(usage_.datasets, other.dataset) || !other.words.empty());
       });
+      if (contains(usage_.reached, span.dataset)) return;
       if (is_own_noun || sides_.is_glossed(span.text) || std::ranges::any_of(usage_.fields, holds_stem) ||
           std::ranges::any_of(usage_.datasets, holds_stem, &Dataset::name))
         return;

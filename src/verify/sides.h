@@ -31,6 +31,12 @@ struct Sides {
   // Whether a constant of the query holds these words.
   [[nodiscard]] bool uses(const std::string& value) const;
 
+  // The nearest span before this one that is no article; null if there is none.
+  [[nodiscard]] static const Span* before(const Span& span, const Reading& reading);
+
+  // All text from which the model may rightly take a number or a value, but for its own glosses.
+  [[nodiscard]] std::string sources() const;
+
   Usage usage;
   const Exchange& exchange;
   std::vector<Reading> readings;  // against each dataset that is used
@@ -40,6 +46,10 @@ struct Sides {
 
 // Each throws Refusal.
 void agree_on_names(const Sides& sides);
-void agree_on_figures(const Sides& sides);  // numbers, periods and negation
+void agree_on_periods(const Sides& sides);
+void agree_on_figures(const Sides& sides);  // numbers, totals and negation
+
+// Gives a sentence for each test of written SQL that the question does not ask for in so many words.
+std::vector<std::string> agree_on_filters(const Sides& sides);
 
 }  // namespace fundqa

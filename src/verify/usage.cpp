@@ -50,6 +50,61 @@ void note_search(const Expr& expr, const Dataset* source, const Catalog& catalog
             usage);
 }
 
+// Outside an aggregate, a measure stands for its roll-up.
+void note_aggregates(const Expr& expr, const Dataset* source, Usage& usage) {
+  if (expr.kind == Expr::Kind::call &&
+      contains(std::array{"avg", "median", "count", "count_distinct"}, expr.text)) {
+    usage.averages_or_counts = true;
+    return;
+  }
+  if (expr.is_call("sum") || (expr.kind == Expr::Kind::name && source != nullptr)) usage.adds_up = true;
+  for (const Expr& operand : expr.args) {
+    note_aggregates(operand, source, usage);
+    if (expr.is_call("filter")) break;  // the rest is its condition
+  }
+}
+
+// The tables that a name leads to: by its qualifier, as a key of theirs, or through its formula.
+void note_reach(const Expr& expr, const Dataset& source, const Catalog& catalog, Usage& usage) {
+  if (expr.kind != Expr::Kind::name) return;
+  const Dataset* target = catalog.find(expr.qualifier);
+  if (target != nullptr) add_once(usage.reached, target);
+  for (const Relationship& link : source.relationships) {
+    const Dataset* next = catalog.find(link.dataset);
+    if (next == nullptr || !link.to_one) continue;
+    const bool leads_on = target != nullptr &&
+                          std::ranges::count(next->relationships, target->name, &Relationship::dataset) > 0;
+    if (leads_on || link.field == expr.text) add_once(usage.reached, next);
+  }
+  const Field* field = source.field(expr.text);
+  if (target == nullptr && field != nullptr && field->formula)
+    field->formula->visit([&](const Expr& part) { note_reach(part, source, catalog, usage); });
+}
+
+// The quoted text or the number that `text` starts with, perhaps after the name of its type.
+std::string leading_constant(std::string_view text) {
+  const std::size_t quote = text.find('\'');
+  if (quote != std::string_view::npos &&
+      contains(std::array{"", "date", "timestamp", "timestamptz"}, fold(trim(text.substr(0, quote)))))
+    return std::string(text.substr(quote + 1, text.find('\'', quote + 1) - quote - 1));
+  text = trim(text);
+  return std::string(text.substr(0, text.find_first_not_of("-.0123456789")));
+}
+
+std::vector<Usage::Bound> bounds_in(std::string_view sql) {
+  std::vector<Usage::Bound> bounds;
+  for (std::size_t at = 0; (at = sql.find_first_of("<>", at)) != std::string_view::npos;) {
+    const std::size_t end = std::min(sql.find_first_not_of("<>=", at), sql.size());
+    const std::string_view before = trim(sql.substr(0, at));
+    Usage::Bound bound{std::string(before.substr(before.find_last_of(" \n\t") + 1)),
+                       std::string(sql.substr(at, end - at)), leading_constant(sql.substr(end))};
+    if (contains(std::array{"<", "<=", ">", ">="}, bound.sign) && has_digit(bound.constant))
+      bounds.push_back(std::move(bound));
+    at = end;
+  }
+  return bounds;
+}
+
 }  // namespace
 
 Usage usage_of(Plan plan, const Catalog& catalog) {
@@ -61,8 +116,12 @@ Usage usage_of(Plan plan, const Catalog& catalog) {
       expr->visit([&](const Expr& part) {
         note_expression(part, usage);
         note_search(part, dataset, catalog, usage);
+        if (dataset != nullptr) note_reach(part, *dataset, catalog, usage);
       });
     }
+    for (const Output& output : step.select) note_aggregates(output.expr, dataset, usage);
+    for (const Expr& test : step.having) note_aggregates(test, dataset, usage);
+    for (const Ordering& ordering : step.order) note_aggregates(ordering.expr, nullptr, usage);
     if (step.limit) add_numbers(usage.numbers, std::to_string(*step.limit));
     if (step.offset > 0) add_numbers(usage.numbers, std::to_string(step.offset + 1));
   }
@@ -95,8 +154,15 @@ Usage usage_of(const std::string& sql, const QueryFacts& facts, const Catalog& c
     usage.written_texts.push_back(sql.substr(open + 1, close - open - 1));
     open = close + 1;
   }
-  const std::vector<std::string> words = words_of(sql);
-  const auto has = [&](const char* word) { return contains(words, word); };
+  usage.comparisons = facts.comparisons;
+  usage.bounds = bounds_in(sql);
+  usage.sql_words = words_of(sql);
+  const auto has = [&](const char* word) { return contains(usage.sql_words, word); };
+  const auto calls = [&](const char* name) {
+    return fold(sql).find(std::string(name) + "(") != std::string::npos;
+  };
+  usage.adds_up = calls("sum");
+  usage.averages_or_counts = calls("avg") || calls("count");
   usage.negates = std::ranges::any_of(std::array{"not", "except", "null"}, has) ||
                   sql.find_first_of("<>!") != std::string::npos;
   usage.looks_back = has("lag") || has("lead");

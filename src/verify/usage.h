@@ -20,7 +20,15 @@ struct Usage {
     [[nodiscard]] bool is_pattern() const { return comparison.kind != QueryFacts::Comparison::Kind::equal; }
   };
 
+  // In SQL, something compared by size with a constant: amount >= 10.
+  struct Bound {
+    std::string operand;  // the last word before the sign, which is most often a column
+    std::string sign;
+    std::string constant;
+  };
+
   std::vector<const Dataset*> datasets;
+  std::vector<const Dataset*> reached;      // by a plan, through relationships
   std::vector<std::string> texts;           // constants
   std::vector<std::string> written_texts;   // the same in SQL, before PostgreSQL read them
   std::vector<std::string> excluded_texts;  // those under `<>` or `not in`
@@ -28,6 +36,11 @@ struct Usage {
   std::vector<std::string> fields;
   std::vector<Period> periods;
   std::vector<Test> tests;
+  std::vector<QueryFacts::Comparison> comparisons;  // of SQL, on columns of any type
+  std::vector<Bound> bounds;
+  std::vector<std::string> sql_words;
+  bool adds_up = false;
+  bool averages_or_counts = false;
   bool negates = false;
   bool looks_back = false;  // a window reaches periods that the plan does not name
   bool is_sql = false;

@@ -224,24 +224,50 @@ class SqlCheck {
     return open;
   }
 
-  bool is_shown_to_multiply(const SqlSum& sum, std::size_t root, std::size_t other) {
-    if (dataset_at(root) == nullptr || dataset_at(other) == nullptr) return false;
-    // Conditions on the summed table hardly change how often each of its rows is matched.
-    const auto is_unknown = [&](const SqlColumn& column) {
-      return column.table != root && (column.table != other || !contains(sum.fixed, column));
-    };
-    if (std::ranges::any_of(sum.narrowed, is_unknown) || std::ranges::any_of(sum.fixed, is_unknown))
-      return false;
-    std::vector<std::string> root_key;
-    std::vector<std::string> other_key;
-    for (const auto& [left, right] : sum.joins) {
-      if (left.table != root || right.table != other) continue;
-      root_key.push_back(left.name);
-      other_key.push_back(right.name);
+  // The columns that are equal to this one, through any chain of joins.
+  static std::vector<SqlColumn> equals_of(const SqlSum& sum, const SqlColumn& column) {
+    std::vector<SqlColumn> equals = {column};
+    for (std::size_t at = 0; at < equals.size(); ++at) {
+      for (const auto& [left, right] : sum.joins) {
+        if (left == equals[at]) add_once(equals, right);
+      }
     }
-    if (root_key.empty()) return sum.joins.empty();
-    return exists("SELECT FROM " + rows_of(sum, root) + " AND (" + column_list(root_key) + ") IN (" +
-                  repeated_keys(sum, other, other_key) + ")") == true;
+    return equals;
+  }
+
+  // `open` holds `other`, and the other tables that may match several rows for one row of `root`.
+  bool is_shown_to_multiply(const SqlSum& sum, std::size_t root, std::size_t other,
+                            const std::vector<std::size_t>& open) {
+    if (dataset_at(root) == nullptr || dataset_at(other) == nullptr) return false;
+    // A condition that the probe cannot repeat may leave one match. A person is trusted to know; a model
+    // can write the query so that it shows.
+    const auto is_unknown = [&](const SqlColumn& column) {
+      return contains(open, column.table) && (column.table != other || !contains(sum.fixed, column));
+    };
+    if (author_ == SqlAuthor::person &&
+        (std::ranges::any_of(sum.narrowed, is_unknown) || std::ranges::any_of(sum.fixed, is_unknown)))
+      return false;
+    std::vector<std::string> key;
+    std::vector<std::string> root_key;
+    std::vector<std::string> shared_key;  // the columns of `key` that are equal to those of `root_key`
+    for (const std::string& name : joined_columns(sum, other, sum.tables)) {
+      const std::vector<SqlColumn> equals = equals_of(sum, {other, name});
+      const auto is_settled = [&](const SqlColumn& column) { return !contains(open, column.table); };
+      if (std::ranges::none_of(equals, is_settled) && !contains(sum.fixed, equals.back())) {
+        if (dataset_at(equals.back().table) == nullptr) return false;  // a subquery may pick one row
+        continue;
+      }
+      key.push_back(name);
+      const auto own = std::ranges::find(equals, root, &SqlColumn::table);
+      if (own == equals.end()) continue;
+      root_key.push_back(own->name);
+      shared_key.push_back(name);
+    }
+    if (key.empty()) return sum.joins.empty() && std::ranges::none_of(sum.narrowed, is_unknown);
+    const std::string repeated = repeated_keys(sum, other, key);
+    if (root_key.empty()) return author_ == SqlAuthor::llm && exists(repeated) == true;
+    return exists("SELECT FROM " + rows_of(sum, root) + " AND (" + column_list(root_key) + ") IN (SELECT " +
+                  column_list(shared_key) + " FROM (" + repeated + ") repeated)") == true;
   }
 
   void check_joins(const SqlSum& sum) {
@@ -254,10 +280,11 @@ class SqlCheck {
     const SqlColumn& column = sum.added.back();
     const bool of_one_table = names_in(sum.added, column.table).size() == sum.added.size();
     for (const std::size_t other : open) {
-      if (of_one_table && is_shown_to_multiply(sum, column.table, other)) {
-        throw Refusal(Reason::invalid_plan, "The join with " + dataset_at(other)->name +
-                                                " repeats rows, which multiplies the sum of " + column.name +
-                                                "; add up before joining, or use EXISTS.");
+      if (of_one_table && is_shown_to_multiply(sum, column.table, other, open)) {
+        throw Refusal(Reason::invalid_plan,
+                      "The join with " + dataset_at(other)->name +
+                          " repeats rows, which multiplies the sum of " + column.name +
+                          "; add up before joining, use EXISTS, or pick the one row in a subquery.");
       }
     }
     add_once(warnings_, "A join may repeat rows in the sum of " + column.name + ".");

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from mock_llm import Json, configure, plan, written
-from support import SORRY, ask, ask_in, scalar
+from support import SORRY, ask, ask_in, define, scalar
 
 REFUSAL = {"kind": "not_in_data", "text": "There is no such column."}
 NEWEST = "asofdate = (SELECT max(asofdate) FROM holdings)"
@@ -108,6 +108,48 @@ REJECTED = [
         written("SELECT sum(amount) FROM orders o JOIN parcels p ON p.order_id = o.id"),
         "multiplies the sum",
     ),
+    (
+        "total amount of orders with heavy parcels",
+        written("SELECT sum(amount) FROM orders o JOIN parcels p ON p.order_id = o.id WHERE weight > 0"),
+        "multiplies the sum",
+    ),
+    (
+        "weight and number of parcels by customer",
+        written(
+            "SELECT customer, sum(p.weight), count(q.id) FROM orders o "
+            "JOIN parcels p ON p.order_id = o.id JOIN parcels q ON q.order_id = o.id GROUP BY 1"
+        ),
+        "multiplies the sum",
+    ),
+    (
+        "total amount last month",
+        total_in_sql("placed BETWEEN '2019-02-01' AND '2019-02-28'"),
+        "another period",
+    ),
+    ("total amount in March", total_in_sql("placed BETWEEN '2024-02-01' AND '2024-02-29'"), "another period"),
+    ("total amount in February 2024", total_in_sql("placed >= '2024-02-01'"), "another period"),
+    ("total amount in February 2024", total_in_sql("placed < '2024-03-01'"), "another period"),
+    (
+        "total amount in February 2024",
+        total_in_sql("placed >= '2024-02-01' AND placed < '2024-06-01'"),
+        "another period",
+    ),
+    (
+        "total amount in February 2024",
+        total_in_sql("extract(year FROM placed) = 2024 AND extract(month FROM placed) = 3"),
+        "another period",
+    ),
+    ("total amount in February 2024", total("placed <= '2024-02-29'"), "another period"),
+    ("total amount for Acme", total_in_sql("customer = 'Acme' AND region = 'North'"), "does not ask for"),
+    ("total amount for Acme", total_in_sql("customer = 'Acme' AND id > 1"), "does not ask for"),
+    (
+        "total amount for Acme",
+        total_in_sql("customer = 'Acme' AND placed > '2024-01-01'"),
+        "does not ask for",
+    ),
+    ("total amount of orders", plan("orders", select=["avg(amount)"]), "adds up no amount"),
+    ("total amount of orders", written("SELECT count(amount) FROM orders"), "adds up no amount"),
+    ("total amount of orders", {"kind": "candidate", "text": "1"}, "no candidate"),
 ]
 
 
@@ -173,6 +215,43 @@ def test_sql_that_fits_is_answered(shop, llm, question, sql, figure, warning):
     assert answer.plan["sql"] == answer.sql == sql
     assert set(answer.provenance["tables"]) == set(re.findall("holdings|trades|orders|parcels", sql))
     assert [warning in text for text in answer.provenance["warnings"]] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "figure"),
+    [
+        ("total amount by the end of February 2024", total("placed <= '2024-02-29'"), 70),
+        ("total amount at the end of February", total("during(placed, '..2024-02')"), 70),
+        ("total amount at the end of February", total_in_sql("placed <= '2024-02-29'"), 70),
+        ("total amount in 2024", total_in_sql("placed >= '2024-01-01'"), 145),
+        ("total amount in February", total_in_sql("placed BETWEEN '2024-02-01' AND '2024-02-29'"), 60),
+        (
+            "total weight of the orders of Acme",
+            plan("parcels", where=["orders.customer = 'Acme'"], select=["sum(weight)"]),
+            10,
+        ),
+        (
+            "total weight of the parcels of Acme",
+            written(
+                "SELECT sum(weight) FROM parcels JOIN orders o ON o.id = order_id WHERE customer = 'Acme'"
+            ),
+            10,
+        ),
+    ],
+)
+def test_a_right_reply_passes_at_once(shop, llm, question, reply, figure):
+    llm.will_say(reply)
+    answer = ask(shop, question)
+    assert (answer.value, answer.trace["llm_calls"]) == (figure, 1), answer.reason
+    assert "chose to test" not in str(answer.provenance["assumptions"])
+
+
+def test_a_filter_that_the_model_chose_is_stated(shop, llm):
+    llm.will_say(total_in_sql("region = 'North' AND amount >= 20"))
+    answer = ask(shop, "total amount of hefty orders in the cold")
+    assert answer.value == 40
+    for test in ("region is 'North'", "amount >= 20"):
+        assert f"The LLM chose to test whether {test}." in answer.provenance["assumptions"]
 
 
 def test_sql_that_finds_no_rows_is_refused(shop, llm):
@@ -336,6 +415,8 @@ def test_500_tables_and_300_columns_fit(db, llm):
     llm.attach(db)
     prompt = prompt_for(db, llm, "how muggy is the humidity")
     assert len(prompt) < 16_000
+    common = prompt_for(db, llm, "which ledger has the oddest entry")
+    assert len(common) + len(json.dumps(llm.requests[0].body["response_format"])) < 4 * 3000
     assert "\nhumidity num" in prompt
 
     # With no word to go by, all tables are named, and the one that the model reaches for is then described.
@@ -361,6 +442,54 @@ def test_with_send_values_off_no_stored_value_leaves(shop, llm):
     assert not re.findall(r"O'+Brien|Acme|North|fragile|Alder|2024-0|\b40\b", sent)
 
 
+def test_private_values_stay_out_unless_the_owner_says_otherwise(db, llm):
+    db.execute("""
+        CREATE TABLE members (name text, apikey text, home_phone text, contact text, dues numeric);
+        INSERT INTO members VALUES ('Ada', 'zq-one', 'ext 4417', 'ada@post.example', 5),
+                                   ('Bo', 'zq-two', 'ext 4418', 'bo@post.example', 6);
+        SELECT fundqa.register('members')""")
+    llm.attach(db)
+    configure(db, narrate="on")
+    llm.will_say(
+        written("SELECT apikey AS k, contact FROM members"), written("SELECT apikey::int FROM members")
+    )
+    assert len(ask(db, "dump the members").rows) == 2
+    ask(db, "which members look loyal")
+    sent = "".join(request.prompt for request in llm.requests)
+    assert "'Ada'" in sent
+    assert "Rejected" in sent
+    assert not re.findall("zq-|441|post.example", sent)
+
+    define(db, "members", fields={"contact": {"send_values": True}, "name": {"send_values": False}})
+    db.execute("SELECT fundqa.forget()")
+    prompt = prompt_for(db, llm, "which members look keen")
+    assert "ada@post.example" in prompt
+    assert "'Ada'" not in prompt
+
+
+def test_hints_are_likely_and_say_which_names_are_absent(db, llm):
+    db.execute("""
+        CREATE TABLE quotes AS SELECT ticker, 'The ' || ticker || ' Quince Company' AS issuer, 1.5 AS dividend
+        FROM (SELECT 'T' || chr(65 + n % 26) || chr(65 + n / 26) FROM generate_series(0, 40) n
+              UNION VALUES ('WELL'), ('SAFE')) listed (ticker);
+        SELECT fundqa.register('quotes')""")
+    llm.attach(db)
+    hints = prompt_for(db, llm, "is the dividend of WELL or of Zebulon safe").split("Recognised by code")[-1]
+    assert "quotes.ticker 'WELL'" in hints
+    assert '"Zebulon": in no stored name' in hints
+    assert "SAFE" not in hints
+
+
+def test_the_prompt_gives_shapes_kinds_units_and_their_calculations(own_shop, llm):
+    assert "realized_gain" not in prompt_for(own_shop, llm, "which orders look odd")
+    own_shop.execute("CREATE TABLE navs (day date, fund text, nav numeric); SELECT fundqa.register('navs')")
+    nav = {"kind": "level", "currency": "CHF", "scale": 3}
+    define(own_shop, "navs", shape="series", time="day", series="fund", fields={"nav": nav})
+    prompt = prompt_for(own_shop, llm, "how jumpy is the nav")
+    for part in ("shape: a series", "nav num [last, level]", "in CHF x10^3", "sharpe(x"):
+        assert part in prompt
+
+
 def test_a_prompt_holds_only_what_the_caller_may_read(own_shop, llm, new_role):
     role = new_role()
     own_shop.execute(f"""
@@ -382,6 +511,11 @@ SENTENCE_FAULTS = {
     "Alder traded 67, unlike Tamarack.": "Tamarack",
     "Alder traded 67, said Reuters.": "Reuters",
     "Alder traded 67, or nearly fifty.": "fifty",
+    "Alder traded $67.": "unit or a sign",
+    "Alder traded 67%.": "unit or a sign",
+    "Alder traded 67 in euros.": "unit or a sign",
+    "Alder traded +67.": "unit or a sign",
+    "Alder lost 67.": "unit or a sign",
     "Alder traded a lot.": "leaves out 67",
     "They traded 67.": "leaves out Alder",
 }

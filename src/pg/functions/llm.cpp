@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/verified_questions.h"
 #include "llm/checkup.h"
+#include "llm/draft.h"
 #include "pg/functions/answer_row.h"
 #include "pg/runtime/backend.h"
 #include "pg/runtime/settings.h"
@@ -26,6 +27,15 @@ FUNDQA_FUNCTION(fundqa_approve) {
   LlmUsage usage;
   approve({*database, http(), *catalog, settings, usage}, question, plan);
   PG_RETURN_VOID();
+}
+
+FUNDQA_FUNCTION(fundqa_suggest_definition) {
+  const Settings settings = current_settings();
+  const std::unique_ptr<Database> database = open_database(settings);
+  const std::unique_ptr<Catalog> catalog = open_catalog(*database, Settings{});
+  LlmUsage usage;
+  return jsonb_datum(
+      json_text(draft_definition({*database, http(), *catalog, settings, usage}, text_argument(fcinfo, 0))));
 }
 
 FUNDQA_FUNCTION(fundqa_check_llm) {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "llm/values.h"
+#include "match/reading.h"
+
+namespace fundqa {
+
+// What the question's words stand for in these datasets, and which of its names they lack, where the model
+// could not tell from the tables' descriptions.
+std::string hints_text(const Question& question, const std::vector<const Dataset*>& datasets,
+                       Catalog& catalog, ValueGate& values);
+
+}  // namespace fundqa
