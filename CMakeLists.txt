@@ -41,7 +41,7 @@ list(FILTER core_sources EXCLUDE REGEX "^src/pg/")
 add_library(core STATIC ${core_sources} embedded.cpp)
 target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC
-  EXPAT::EXPAT ICU::uc ICU::i18n nlohmann_json::nlohmann_json OpenSSL::Crypto stemmer uchardet zip)
+  EXPAT::EXPAT ICU::uc ICU::i18n nlohmann_json::nlohmann_json OpenSSL::Crypto stemmer zip)
 target_precompile_headers(core PRIVATE src/base/precompiled.h)
 unite_by_folder(core ${core_sources})
 

@@ -34,7 +34,7 @@ UPGRADE_SCRIPT = build/fundqa--0.1.0--$(EXTVERSION).sql
 DATA_built = $(INSTALL_SCRIPT) $(UPGRADE_SCRIPT)
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --encoding=UTF8 --load-extension=fundqa
-SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer -lzip -lexpat -luchardet
+SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer -lzip -lexpat
 EXTRA_CLEAN = build
 
 # Debian's bitcode step ignores C++ flags.

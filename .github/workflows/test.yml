@@ -14,6 +14,8 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test builds the last release
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/test
         env:

@@ -5,8 +5,10 @@ CREATE TABLE fundqa.definitions (
     name text NOT NULL UNIQUE CHECK (length(name) BETWEEN 1 AND 200),
     loaded boolean NOT NULL DEFAULT false,
     definition jsonb NOT NULL DEFAULT '{}' CHECK (octet_length(definition::text) < 2000000),
-    traits jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(traits, 'strict $.**{3}')),
-    columns jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(columns, 'strict $.**{3}'))
+    traits jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(traits, 'strict $.**{16}')),
+    columns jsonb NOT NULL DEFAULT '{}' CHECK (NOT jsonb_path_exists(columns, 'strict $.**{3}')),
+    numbered_in oid NOT NULL DEFAULT 0,     -- the relation in which the numbers in `columns` were taken
+    sampled_by integer NOT NULL DEFAULT 0   -- the sampling_version of `traits`
 );
 COMMENT ON TABLE fundqa.definitions IS 'Internal: the registered relations. Use fundqa.define() and fundqa.describe().';
 
@@ -17,11 +19,7 @@ CREATE POLICY readers ON fundqa.definitions FOR SELECT
 CREATE POLICY owners ON fundqa.definitions
     USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 -- Only the library reads definition and traits: see query_definitions in src/base/database.h
-GRANT SELECT (relation, name, loaded, columns), INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
-
--- The row of a temporary table outlasts it, and could not be restored.
-SELECT pg_catalog.pg_extension_config_dump('fundqa.definitions',
-    $$WHERE relation IN (SELECT oid FROM pg_catalog.pg_class WHERE relpersistence <> 't')$$);
+GRANT SELECT (relation, name, loaded, columns, numbered_in, sampled_by), INSERT, UPDATE, DELETE ON fundqa.definitions TO PUBLIC;
 
 CREATE FUNCTION fundqa.register(relation regclass) RETURNS text
     AS 'MODULE_PATHNAME', 'fundqa_register' LANGUAGE C STRICT;
@@ -61,4 +59,5 @@ CREATE FUNCTION fundqa._announce_comment() RETURNS event_trigger
 COMMENT ON FUNCTION fundqa._announce_comment IS 'Internal: tells all backends of a changed comment';
 CREATE EVENT TRIGGER fundqa_announce_comment ON ddl_command_end WHEN TAG IN ('COMMENT')
     EXECUTE FUNCTION fundqa._announce_comment();
+ALTER EVENT TRIGGER fundqa_announce_comment ENABLE ALWAYS;
 

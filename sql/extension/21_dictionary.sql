@@ -24,9 +24,6 @@ CREATE POLICY owners_remove ON fundqa.dictionary FOR DELETE
     USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
 GRANT SELECT, INSERT, DELETE ON fundqa.dictionary TO PUBLIC;
 
-SELECT pg_catalog.pg_extension_config_dump('fundqa.dictionary',
-    $$WHERE relation IN (SELECT oid FROM pg_catalog.pg_class WHERE relpersistence <> 't')$$);
-
 CREATE FUNCTION fundqa.index_names(relation regclass) RETURNS void
     AS 'MODULE_PATHNAME', 'fundqa_index_names' LANGUAGE C STRICT;
 COMMENT ON FUNCTION fundqa.index_names IS 'Registers a large table and indexes its names, so that no question scans it for one';
@@ -35,26 +32,24 @@ CREATE FUNCTION fundqa._dictionary_keys(value text) RETURNS text[]
     AS 'MODULE_PATHNAME', 'fundqa_dictionary_keys' LANGUAGE C STRICT IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION fundqa._dictionary_keys IS 'Internal: the keys that a value has in fundqa.dictionary';
 
--- Subqueries with LIMIT make each look-up a probe of the index, whatever the statistics say.
+CREATE FUNCTION fundqa._is_filed(relation regclass, key text, column_name name, size smallint, entry text) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'fundqa_is_filed' LANGUAGE C STRICT;
+COMMENT ON FUNCTION fundqa._is_filed IS 'Internal: whether fundqa.dictionary has this row, read so that serializable writers do not conflict';
+
 CREATE FUNCTION fundqa._add_to_dictionary(of_relation regclass, of_column name, names text[]) RETURNS void
-    LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off
+    LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp SET jit = off
 AS $$
 BEGIN
     WITH unknown AS MATERIALIZED (
         SELECT value, keys FROM unnest(names) value, fundqa._dictionary_keys(value) keys
-        WHERE (SELECT true FROM fundqa.dictionary
-               WHERE (relation, key, column_name, size, entry COLLATE "C")
-                   = (of_relation, keys[1], of_column, length(value), value) LIMIT 1) IS NULL),
+        WHERE NOT fundqa._is_filed(of_relation, keys[1], of_column, least(length(value), 32767)::smallint, value)),
     entries AS MATERIALIZED (
         SELECT DISTINCT split_part(filed, ' ', 1) COLLATE "C" AS key,
                coalesce(nullif(split_part(filed, ' ', 2), ''), value) COLLATE "C" AS entry
         FROM unknown, unnest(keys) filed ORDER BY 1, 2)
     INSERT INTO fundqa.dictionary
-    SELECT of_relation, e.key, of_column, length(e.entry), e.entry FROM entries e
-    WHERE e.key NOT LIKE '~%' OR (
-        SELECT true FROM fundqa.dictionary d
-        WHERE (d.relation, d.key, d.column_name, d.size, d.entry COLLATE "C")
-            = (of_relation, e.key, of_column, length(e.entry), e.entry) LIMIT 1) IS NULL;
+    SELECT of_relation, key, of_column, length(entry), entry FROM entries
+    WHERE key NOT LIKE '~%' OR NOT fundqa._is_filed(of_relation, key, of_column, length(entry)::smallint, entry);
 END
 $$;
 COMMENT ON FUNCTION fundqa._add_to_dictionary IS 'Internal: files the values of a column that fundqa.dictionary lacks';
@@ -72,10 +67,9 @@ BEGIN
         RETURN NULL;
     END IF;
     FOR listed IN
-        SELECT attname FROM fundqa.dictionary
-        JOIN pg_attribute ON (attrelid, attname) = (relation, column_name)
-        JOIN pg_trigger ON (tgrelid, tgname, tgnewtable) = (relation, TG_NAME, 'new_rows')
-        WHERE relation = TG_RELID AND key = '' AND entry = 'by_words'
+        SELECT attname FROM pg_attribute
+        JOIN pg_trigger ON (tgrelid, tgname, tgnewtable) = (attrelid, TG_NAME, 'new_rows')
+        WHERE attrelid = TG_RELID AND attnum > 0 AND fundqa._is_filed(TG_RELID, '', attname, 0::smallint, 'by_words')
     LOOP
         EXECUTE format('SELECT fundqa._add_to_dictionary($1, $2, ARRAY(SELECT DISTINCT concat(%I) COLLATE "default" FROM new_rows))', listed)
         USING TG_RELID, listed;
@@ -84,29 +78,4 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION fundqa._keep_dictionary IS 'Internal: files the names that a statement wrote';
-
--- SECURITY DEFINER because no policy shows the rows of a table that is gone.
-CREATE FUNCTION fundqa._forget_dropped() RETURNS event_trigger
-    LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-AS $$
-DECLARE
-    dropped regclass;
-BEGIN
-    FOR dropped IN
-        DELETE FROM fundqa.definitions WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = relation) RETURNING relation
-    LOOP
-        DELETE FROM fundqa.dictionary WHERE relation = dropped;
-    END LOOP;
-    DELETE FROM fundqa.dictionary WHERE relation = ANY (ARRAY(
-        SELECT objid::regclass FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table'));
-    FOR dropped IN
-        SELECT DISTINCT objid FROM pg_event_trigger_dropped_objects() WHERE object_type = 'table column'
-    LOOP
-        DELETE FROM fundqa.dictionary WHERE relation = dropped
-            AND column_name NOT IN (SELECT attname FROM pg_attribute WHERE attrelid = dropped);
-    END LOOP;
-END
-$$;
-COMMENT ON FUNCTION fundqa._forget_dropped IS 'Internal: removes the definitions and names of dropped tables and columns';
-CREATE EVENT TRIGGER fundqa_forget_dropped ON sql_drop EXECUTE FUNCTION fundqa._forget_dropped();
 

@@ -79,8 +79,8 @@ class DatabaseCatalog : public Catalog {
  public:
   DatabaseCatalog(Database& database, const Settings& settings)
       : database_(database),
-        version_(database.version()),
         selection_(select_datasets(database, settings.datasets)),
+        version_(database.version()),
         fingerprint_(selection_->fingerprint) {
     value_budget().enforce();
     if (!selection_->with_private_names.empty()) own_datasets_ = selection_->datasets;
@@ -177,10 +177,10 @@ class DatabaseCatalog : public Catalog {
     return *found;
   }
 
-  Values& kept_values(std::uint32_t relation) {
+  Values& kept_values(std::uint32_t relation, std::optional<std::uint64_t> view_key = {}) {
     const std::shared_ptr<CachedTable>& cached = selection_->tables.at(relation);
     value_budget().note_use(cached);
-    cached->values.revalidate(database_, version_);
+    cached->values.revalidate(database_, version_, view_key);
     generations_.emplace(relation, cached->values.generation());
     return cached->values;
   }
@@ -188,6 +188,9 @@ class DatabaseCatalog : public Catalog {
   Values& values(const Dataset& dataset) {
     if (dataset.cacheable) return kept_values(dataset.oid);
     read_unwatched_rows_ = true;
+    if (!view_keys_.contains(dataset.oid)) view_keys_[dataset.oid] = database_.view_key(dataset.oid);
+    if (const std::optional<std::uint64_t> key = view_keys_[dataset.oid])
+      return kept_values(dataset.oid, key);
     return own_values_.try_emplace(dataset.oid, selection_->tables.at(dataset.oid)->table).first->second;
   }
 
@@ -236,12 +239,13 @@ class DatabaseCatalog : public Catalog {
   }
 
   Database& database_;
+  std::shared_ptr<const Selection> selection_;  // first, since making it may write
   std::uint64_t version_;
-  std::shared_ptr<const Selection> selection_;
   std::uint64_t fingerprint_;
   std::vector<DatasetPtr> own_datasets_;                // where they differ from the selection's
   std::map<std::uint32_t, std::uint64_t> generations_;  // as in Footprint
   bool read_unwatched_rows_ = false;
+  std::map<std::uint32_t, std::optional<std::uint64_t>> view_keys_;
   std::map<std::uint32_t, Values> own_values_;  // of datasets from which nothing may be kept
 };
 

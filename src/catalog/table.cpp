@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/definitions/definition.h"
+#include "catalog/renames.h"
 
 namespace fundqa {
 namespace {
@@ -70,7 +71,8 @@ SELECT json_strip_nulls(json_build_object(
                                    WHERE place <= i.indnkeyatts) ORDER BY i.indexrelid)
                   FROM pg_index i WHERE i.indrelid = c.oid AND i.indisunique AND i.indnkeyatts > 1
                     AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL),
-  'known_columns', d.columns, 'columns', ({columns})))::text,
+  'sampled_by', d.sampled_by, 'numbers_hold', d.numbered_in = c.oid, 'known_columns', d.columns,
+  'columns', ({columns})))::text,
   d.relation::oid::int8
 FROM {relations}
 JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -138,24 +140,6 @@ TableColumn parse_column(const Json& json, const Json& dictionary) {
   return column;
 }
 
-// A column was renamed if its name is gone, and a new name of the same type has its number.
-void follow_renames(Table& table, const Json& known) {
-  std::map<std::string, std::string> renamed;
-  for (const auto& [name, record] : known.items()) {
-    if (table.column(name) != nullptr) continue;
-    for (const TableColumn& column : table.columns) {
-      if (record == Json::array({column.number, column.sql_type}) && !known.contains(column.name)) {
-        renamed[name] = column.name;
-      }
-    }
-  }
-  if (renamed.empty()) return;
-  rename_fields(table.definition, renamed);
-  for (const auto& [before, after] : renamed) {
-    if (Json traits = table.traits.value(before, Json()); traits.is_array()) table.traits[after] = traits;
-  }
-}
-
 // An owner can write anything into their row, and that must not stop others from asking.
 Json object_or_empty(const Json& json) { return json.is_object() ? json : Json::object(); }
 
@@ -214,6 +198,8 @@ std::vector<std::string> first_cells(const Rows& rows) {
   return cells;
 }
 
+std::uint32_t oid_in(const Cell& cell) { return static_cast<std::uint32_t>(std::stoul(cell.value_or("0"))); }
+
 std::string array_text(const std::vector<std::string>& elements) {
   return elements.empty() ? "{}" : "{\"" + join(elements, "\",\"") + "\"}";
 }
@@ -224,9 +210,7 @@ std::vector<std::string> table_texts(Database& database) {
 }
 
 std::vector<std::string> table_texts(Database& database, const std::vector<std::uint32_t>& relations) {
-  static const std::string sql = registered_query(
-      "d.relation = ANY (ARRAY(SELECT unnest(changed || ARRAY(SELECT pg_partition_ancestors(changed))) "
-      "FROM unnest($1::regclass[]) changed))");
+  static const std::string sql = registered_query("d.relation = ANY ($1::oid[])");
   std::vector<std::string> oids;
   oids.reserve(relations.size());
   for (const std::uint32_t oid : relations) oids.push_back(std::to_string(oid));
@@ -257,7 +241,9 @@ Table parse_table(const std::string& text) {
   for (const Json& column : json.value("columns", Json())) {
     table.columns.push_back(parse_column(column, dictionary));
   }
-  follow_renames(table, object_or_empty(json.value("known_columns", Json())));
+  table.sampled_by = json.value("sampled_by", 0);
+  follow_renames(table, object_or_empty(json.value("known_columns", Json())),
+                 json.value("numbers_hold", false));
   for (TableColumn& column : table.columns) column.prose = table.has_trait(column.name, "prose");
   return table;
 }
@@ -269,14 +255,6 @@ Table read_table(Database& database, std::uint32_t oid) {
       with_definitions(database, database.query(sql, {std::to_string(oid)}));
   if (texts.empty()) throw Error("42P01", "relation with OID " + std::to_string(oid) + " does not exist");
   return parse_table(texts.front());
-}
-
-Json column_record(const Table& table) {
-  Json record = Json::object();
-  for (const TableColumn& column : table.columns) {
-    record[column.name] = Json::array({column.number, column.sql_type});
-  }
-  return record;
 }
 
 }  // namespace fundqa

@@ -77,6 +77,9 @@ FieldType field_type(std::string_view base_type);
 // The first column of a result that has no nulls.
 std::vector<std::string> first_cells(const Rows& rows);
 
+// A cell that holds an OID.
+std::uint32_t oid_in(const Cell& cell);
+
 // The text of an array, for a parameter. The elements must hold no quote or backslash.
 std::string array_text(const std::vector<std::string>& elements);
 
@@ -84,15 +87,12 @@ std::string array_text(const std::vector<std::string>& elements);
 // same for as long as the Table that it stands for does.
 std::vector<std::string> table_texts(Database& database);
 
-// The same for those among `relations`, and for the partitioned tables that any of them belong to.
+// The same for those among `relations`.
 std::vector<std::string> table_texts(Database& database, const std::vector<std::uint32_t>& relations);
 
 Table parse_table(const std::string& text);
 
 // One relation, whether or not it is registered.
 Table read_table(Database& database, std::uint32_t oid);
-
-// What fundqa.definitions.columns keeps, so that a renamed column can be recognised later.
-Json column_record(const Table& table);
 
 }  // namespace fundqa

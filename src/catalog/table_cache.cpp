@@ -1,23 +1,30 @@
 #include "catalog/table_cache.h"
 
+#include "base/recent.h"
 #include "base/text.h"
 #include "catalog/definitions/build.h"
 #include "catalog/definitions/definition.h"
+#include "catalog/definitions/registry.h"
 #include "catalog/inference/naming.h"
+#include "catalog/table_store.h"
 
 namespace fundqa {
 namespace {
 
-using TablePtr = std::shared_ptr<CachedTable>;
 using SelectionPtr = std::shared_ptr<const Selection>;
+
+// Starts the names of a shortlist, which are OIDs. No text in PostgreSQL holds it.
+constexpr char oid_mark = '\0';
 
 std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
   constexpr std::uint64_t fnv_prime = 0x100000001b3;
   return (hash ^ more) * fnv_prime + 1;
 }
 
-void build_once(CachedTable& cached) {
+void build_once(Database& database, CachedTable& cached) {
   if (cached.built) return;
+  database.check_for_interrupts();
+  sample_if_outdated(database, cached.table);
   if (std::optional<Dataset> dataset = build_dataset(cached.table)) {
     cached.join_columns = join_columns(cached.table, *dataset);
     cached.head_noun = head_noun(table_name(cached.table, cached.table.dataset));
@@ -39,13 +46,6 @@ DatasetPtr with_relationships(const Dataset& alone, std::vector<Relationship> re
                   [&](const std::string& synonym) { return field.wording.label.starts_with(synonym + " "); });
   }
   return std::make_shared<const Dataset>(std::move(dataset));
-}
-
-bool is_offered(const Table& table, const std::vector<std::string>& names) {
-  if (names.empty()) return !table.untrusted;
-  return std::ranges::any_of(names, [&](const std::string& name) {
-    return fold(name) == fold(table.dataset) || name == table.schema + "." + table.name;
-  });
 }
 
 SelectionPtr link_together(const std::vector<TablePtr>& tables) {
@@ -77,65 +77,132 @@ SelectionPtr link_together(const std::vector<TablePtr>& tables) {
   return selection;
 }
 
+// The relations that hold the most of a question's rare words.
+Oids likeliest(const std::vector<Oids>& holders) {
+  constexpr std::size_t most = 12;
+  std::map<std::uint32_t, double> scores;
+  for (const Oids& sharing : holders) {
+    if (sharing.size() > most_holders) continue;
+    for (const std::uint32_t oid : sharing) scores[oid] += 1 + 1 / static_cast<double>(sharing.size());
+  }
+  Oids ranked;
+  for (const auto& score : scores) ranked.push_back(score.first);
+  std::ranges::stable_sort(ranked, std::greater{}, [&](std::uint32_t oid) { return scores[oid]; });
+  ranked.resize(std::min(ranked.size(), most));
+  return ranked;
+}
+
 class TableCache {
  public:
+  TableStore& store(Database& database) {
+    store_.refresh(database);
+    return store_;
+  }
+
   SelectionPtr select(Database& database, const std::vector<std::string>& names) {
-    refresh(database);
-    if (const auto found = selections_.find(names); found != selections_.end()) return found->second;
+    store_.refresh(database);
+    const Kept kept = selections_.find(key_of(names));
+    if (kept.selection && kept.epoch == store_.epoch()) return kept.selection;
+    return keep(names, usable(database, offered(database, names)));
+  }
+
+  std::vector<std::string> shortlist(Database& database, const std::string& question, Oids wanted) {
+    constexpr std::size_t most_listed = 48;
+    store_.refresh(database);
+    std::vector<WordKey> keys = question_keys(question);
+    keys.push_back(unlisted_key);
+    std::vector<Oids> holders = store_.holders(database, keys);
+    const Oids unlisted = std::move(holders.back());
+    holders.pop_back();
+    for (const std::uint32_t oid : likeliest(holders)) add_once(wanted, oid);
+    if (wanted.empty() || unlisted.size() > most_holders) return {};
+    for (const std::uint32_t oid : unlisted) add_once(wanted, oid);
+
     std::vector<TablePtr> chosen;
-    for (const auto& [text, cached] : tables_) {
-      if (!is_offered(cached->table, names)) continue;
-      database.check_for_interrupts();
-      build_once(*cached);
-      if (cached->alone) chosen.push_back(cached);
+    for (std::size_t count = 0; count != wanted.size();) {
+      if (wanted.size() > most_listed) return {};
+      count = wanted.size();
+      chosen = usable(database, trusted(store_.some(database, wanted)));
+      for (const std::uint32_t oid : neighbours(database, chosen)) add_once(wanted, oid);
     }
-    std::ranges::sort(chosen, {},
-                      [](const TablePtr& cached) -> const std::string& { return cached->table.dataset; });
-    constexpr std::size_t most_selections = 16;
-    if (selections_.size() >= most_selections) selections_.clear();
-    return selections_[names] = link_together(chosen);
+    std::vector<std::string> names;
+    for (const TablePtr& cached : chosen) names.push_back(oid_mark + std::to_string(cached->table.oid));
+    return names;
   }
 
  private:
-  void refresh(Database& database) {
-    const SchemaChanges changes = database.schema_changes(mark_.value_or(0));
-    if (!mark_ || changes.anything || any_differs(database, changes.relations)) read_tables(database);
-    mark_ = changes.mark;
+  struct Kept {
+    SelectionPtr selection;
+    std::uint64_t epoch = 0;
+  };
+
+  static std::string key_of(const std::vector<std::string>& names) {
+    return join(names, std::string_view("\0", 1));
   }
 
-  // PostgreSQL also announces each vacuum and each temporary table. A real change to one table may show in
-  // the texts of others, by a foreign key.
-  bool any_differs(Database& database, const std::vector<std::uint32_t>& relations) const {
-    if (relations.empty()) return false;
-    const std::vector<std::string> texts = table_texts(database, relations);
-    const auto is_new = [&](const std::string& text) { return !tables_.contains(text); };
-    const auto is_gone = [&](const auto& known) {
-      return contains(relations, known.second->table.oid) && !contains(texts, known.first);
-    };
-    return std::ranges::any_of(texts, is_new) || std::ranges::any_of(tables_, is_gone);
+  static std::vector<TablePtr> trusted(std::vector<TablePtr> tables) {
+    std::erase_if(tables, [](const TablePtr& cached) { return cached->table.untrusted; });
+    return tables;
   }
 
-  void read_tables(Database& database) {
-    std::unordered_map<std::string, TablePtr> tables;
-    bool changed = false;
-    for (std::string& text : table_texts(database)) {
-      const auto known = tables_.find(text);
-      changed = changed || known == tables_.end();
-      TablePtr cached = known != tables_.end() ? known->second : std::make_shared<CachedTable>(text);
-      tables.emplace(std::move(text), std::move(cached));
+  // Only a name that the caller gave vouches for an untrusted view.
+  std::vector<TablePtr> offered(Database& database, const std::vector<std::string>& names) {
+    if (names.empty()) return trusted(store_.all(database));
+    if (!names.front().starts_with(oid_mark)) return store_.named(database, names);
+    Oids relations;
+    for (const std::string& name : names) relations.push_back(oid_in(name.substr(1)));
+    return trusted(store_.some(database, relations));
+  }
+
+  // Those that make a dataset, by name.
+  static std::vector<TablePtr> usable(Database& database, std::vector<TablePtr> tables) {
+    for (const TablePtr& cached : tables) build_once(database, *cached);
+    std::erase_if(tables, [](const TablePtr& cached) { return !cached->alone; });
+    std::ranges::sort(tables, {},
+                      [](const TablePtr& cached) -> const std::string& { return cached->table.dataset; });
+    return tables;
+  }
+
+  // All that decide which tables these are joined to. Of a column that many tables have, only its home
+  // counts.
+  Oids neighbours(Database& database, const std::vector<TablePtr>& tables) {
+    Oids found;
+    std::vector<WordKey> keys;
+    for (const TablePtr& cached : tables) {
+      for (const TableColumn& column : cached->table.columns) {
+        if (column.parent != 0) found.push_back(column.parent);
+      }
+      for (const Relationship& link : cached->alone->relationships) keys.push_back(name_key(link.dataset));
+      for (const JoinColumn& column : cached->join_columns) {
+        keys.push_back(link_key(cached->table, column, true));
+        keys.push_back(link_key(cached->table, column, false));
+      }
     }
-    if (changed || tables.size() != tables_.size()) selections_.clear();
-    tables_ = std::move(tables);
+    for (const Oids& sharing : store_.holders(database, keys)) {
+      if (sharing.size() <= most_holders) found.insert(found.end(), sharing.begin(), sharing.end());
+    }
+    return found;
   }
 
-  std::optional<std::uint64_t> mark_;                 // of the moment up to which all changes are taken in
-  std::unordered_map<std::string, TablePtr> tables_;  // by their texts
-  std::map<std::vector<std::string>, SelectionPtr> selections_;
+  // The same tables give the same selection again, on which repeated questions rest.
+  SelectionPtr keep(const std::vector<std::string>& names, const std::vector<TablePtr>& tables) {
+    SelectionPtr selection = selections_.find(key_of(names)).selection;
+    const auto is_selected = [&](const TablePtr& cached) {
+      const auto found = selection->tables.find(cached->table.oid);
+      return found != selection->tables.end() && found->second == cached;
+    };
+    if (!selection || selection->tables.size() != tables.size() || !std::ranges::all_of(tables, is_selected))
+      selection = link_together(tables);
+    selections_.put(key_of(names), {selection, store_.epoch()});
+    return selection;
+  }
+
+  TableStore store_;
+  Recent<Kept> selections_{32};
 };
 
-}  // namespace
-
-SelectionPtr select_datasets(Database& database, const std::vector<std::string>& names) {
+// Shared, since a view may ask a question of its own, as another role, in the middle of this one.
+std::shared_ptr<TableCache> cache_of_role(Database& database) {
   constexpr std::size_t most_roles = 8;
   static std::map<std::uint32_t, std::shared_ptr<TableCache>> caches;
   const std::uint32_t role = database.role();
@@ -143,8 +210,22 @@ SelectionPtr select_datasets(Database& database, const std::vector<std::string>&
     if (caches.size() >= most_roles) caches.clear();
     caches[role] = std::make_shared<TableCache>();
   }
-  const std::shared_ptr<TableCache> cache = caches[role];
-  return cache->select(database, names);
+  return caches[role];
+}
+
+}  // namespace
+
+SelectionPtr select_datasets(Database& database, const std::vector<std::string>& names) {
+  return cache_of_role(database)->select(database, names);
+}
+
+bool has_many_datasets(Database& database) {
+  return cache_of_role(database)->store(database).is_large(database);
+}
+
+std::vector<std::string> shortlist_datasets(Database& database, const std::string& question,
+                                            const Oids& wanted) {
+  return cache_of_role(database)->shortlist(database, question, wanted);
 }
 
 }  // namespace fundqa

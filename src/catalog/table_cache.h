@@ -22,7 +22,7 @@ struct CachedTable {
 
   Table table;
   std::uint64_t digest;
-  Values values{table};  // unused unless the table is cacheable
+  Values values{table};  // unused unless the table is cacheable, or has a view key
 
   bool built = false;  // the members below are filled when first needed
   DatasetPtr alone;    // as build_dataset gives it; null if that gives nothing
@@ -42,5 +42,12 @@ struct Selection {
 
 // Runs no SQL unless some relation has changed since the last call. `names` narrows, unless it is empty.
 std::shared_ptr<const Selection> select_datasets(Database& database, const std::vector<std::string>& names);
+
+bool has_many_datasets(Database& database);
+
+// For select_datasets: the datasets that a question's rarer words point to, those in `wanted`, and all that
+// these could be joined to. Empty where that is none, or too many.
+std::vector<std::string> shortlist_datasets(Database& database, const std::string& question,
+                                            const std::vector<std::uint32_t>& wanted);
 
 }  // namespace fundqa

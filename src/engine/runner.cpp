@@ -42,7 +42,12 @@ Answer Runner::run_compiled(const Proposal& proposal, const std::string& languag
   require_allowed(compiled_->checked.intent());
   progress_.event("sql_generated", "sql", compiled_->sql);
   const Execution execution{backend_.database, catalog_, backend_.settings, language, proposal.assumptions};
-  return progress_.stage("run", [&] { return answer_from_plan(*compiled_, execution); });
+  try {
+    return progress_.stage("run", [&] { return answer_from_plan(*compiled_, execution); });
+  } catch (const FaultySql& fault) {
+    throw Refusal(Reason::internal_error,
+                  fault.what());  // the check passed the plan, so the compiler is at fault
+  }
 }
 
 Answer Runner::run_sql(const std::string& sql, const Proposal& proposal, const std::string& language) {

@@ -8,6 +8,8 @@
 #include "catalog/definitions/validation.h"
 #include "catalog/inference/sample.h"
 #include "catalog/names/dictionary.h"
+#include "catalog/renames.h"
+#include "catalog/word_index.h"
 
 namespace fundqa {
 namespace {
@@ -22,7 +24,7 @@ std::optional<std::uint32_t> registered_oid(Database& database, const std::strin
                                             const std::string& value) {
   const Cell oid =
       database.query("SELECT relation::oid::int8 FROM fundqa.definitions WHERE " + test, {value}).single();
-  return oid ? std::optional(static_cast<std::uint32_t>(std::stoul(*oid))) : std::nullopt;
+  return oid ? std::optional(oid_in(oid)) : std::nullopt;
 }
 
 std::uint32_t dataset_oid(Database& database, const RelationFinder& finder, const std::string& name) {
@@ -43,9 +45,10 @@ Table table_to_change(Database& database, std::uint32_t oid) {
 void save(Database& database, const Table& table) {
   database.execute(
       "UPDATE fundqa.definitions SET loaded = $2::bool, traits = $3::jsonb, definition = $4::jsonb, "
-      "columns = $5::jsonb WHERE relation = $1::oid",
+      "columns = $5::jsonb, numbered_in = relation, sampled_by = $6::int WHERE relation = $1::oid",
       {std::to_string(table.oid), table.loaded ? "true" : "false", json_text(table.traits),
-       json_text(table.definition), json_text(column_record(table))});
+       json_text(table.definition), json_text(column_record(table)), std::to_string(table.sampled_by)});
+  store_words(database, table);
 }
 
 // The name may be taken by a dataset that the caller cannot see.
@@ -61,6 +64,45 @@ void claim_name(Database& database, const Table& table, const std::string& wante
   throw Error("42710", "dataset \"" + wanted + "\" already exists");
 }
 
+// A table that has taken another's place by renames takes its dataset's name too, and what was defined under
+// it.
+void succeed_namesake(Database& database, Table& table) {
+  const std::optional<std::uint32_t> oid = registered_oid(database, "name = $1", table.name);
+  if (!oid || oid == table.oid) return;
+  const Table seen = read_table(database, *oid);
+  if (!seen.owned || seen.schema != table.schema) return;
+  Table former = table_to_change(database, *oid);
+  const auto rename = [&](Table& renamed, const std::string& name) {
+    database.execute("UPDATE fundqa.definitions SET name = $2 WHERE relation = $1::oid",
+                     {std::to_string(renamed.oid), name});
+    renamed.dataset = name;
+  };
+  const bool taken = registered_oid(database, "name = $1", former.name).has_value();
+  rename(former, taken ? former.name + "_" + std::to_string(former.oid) : former.name);
+  save(database, former);
+  rename(table, table.name);
+  merge_change(former.definition, table.definition);
+  table.definition = former.definition;
+}
+
+void sample(Database& database, Table& table, std::map<std::string, std::string> units) {
+  for (const TableColumn& column : table.columns) units.emplace(column.name, table.written_unit(column.name));
+  table.traits = sample_facts(database, table);
+  table.sampled_by = sampling_version;
+  for (const auto& [column, unit] : units) {
+    if (!unit.empty()) table.traits[column].push_back(std::string(unit_trait) + unit);
+  }
+}
+
+// What cannot be read just now keeps the traits that it had.
+void sample_again(Database& database, Table& table) {
+  const Json before = table.traits;
+  sample(database, table, {});
+  for (const auto& [name, traits] : before.items()) {
+    if (!table.traits.contains(name) && table.column(name) != nullptr) table.traits[name] = traits;
+  }
+}
+
 Table register_as(Database& database, std::uint32_t oid, const std::optional<std::string>& loaded_name,
                   std::map<std::string, std::string> units = {}) {
   if (const Table fresh = owned_table(database, oid); fresh.dataset.empty()) {
@@ -68,11 +110,8 @@ Table register_as(Database& database, std::uint32_t oid, const std::optional<std
   }
   Table table = table_to_change(database, oid);
   table.loaded = table.loaded || loaded_name;
-  for (const TableColumn& column : table.columns) units.emplace(column.name, table.written_unit(column.name));
-  table.traits = sample_facts(database, table);
-  for (const auto& [column, unit] : units) {
-    if (!unit.empty()) table.traits[column].push_back(std::string(unit_trait) + unit);
-  }
+  if (table.dataset != table.name) succeed_namesake(database, table);
+  sample(database, table, std::move(units));
   save(database, table);
   return table;
 }
@@ -143,8 +182,7 @@ std::vector<std::string> register_schema(Database& database, const std::string& 
   std::vector<std::string> names;
   for (const auto& row : relations.cells) {
     if (row[2] == "true") {
-      const auto relation = static_cast<std::uint32_t>(std::stoul(row[0].value_or("")));
-      names.push_back(register_as(database, relation, std::nullopt).dataset);
+      names.push_back(register_as(database, oid_in(row[0]), std::nullopt).dataset);
     } else {
       database.notice("skipping \"" + row[1].value_or("") + "\"", "Only its owner can register it.");
     }
@@ -161,6 +199,34 @@ void register_loaded(Database& database, std::uint32_t oid, const std::string& n
     return column.listing == Listing::none && holds_names(table, column);
   };
   if (wanted && std::ranges::any_of(table.columns, unlisted)) index_large_table(database, table);
+}
+
+void sample_if_outdated(Database& database, Table& table) {
+  if (table.sampled_by >= sampling_version) return;
+  // A question must not wait for another that is doing the same.
+  const bool stores =
+      table.owned && database.writable() &&
+      database
+          .execute("SELECT 1 FROM fundqa.definitions WHERE relation = $1::oid FOR UPDATE SKIP LOCKED",
+                   {std::to_string(table.oid)})
+          .single();
+  if (stores) {
+    database.act_as_owner(table.oid, [&] {
+      Table stored = read_table(database, table.oid);
+      sample_again(database, stored);
+      save(database, stored);
+      table.traits = stored.traits;
+    });
+  } else if (table.cacheable) {  // some of the rows would prove too much
+    sample_again(database, table);
+  }
+  for (TableColumn& column : table.columns) column.prose = table.has_trait(column.name, "prose");
+}
+
+void sample_outdated(Database& database) {
+  for (const std::string& text : table_texts(database)) {
+    if (Table table = parse_table(text); table.owned) sample_if_outdated(database, table);
+  }
 }
 
 void index_names(Database& database, std::uint32_t oid) {
@@ -192,7 +258,8 @@ void define(Database& database, const RelationFinder& finder, const Json& change
 
 Json describe(Database& database, const RelationFinder& finder, const std::optional<std::string>& name) {
   const std::unique_ptr<Catalog> catalog = open_catalog(database, Settings{});
-  const auto exported = [&](const Table& table) {
+  const auto exported = [&](Table table) {
+    if (!table.untrusted) sample_if_outdated(database, table);
     return exported_definition(table, catalog->find(table.dataset));
   };
   if (name) return exported(read_table(database, dataset_oid(database, finder, *name)));

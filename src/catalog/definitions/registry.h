@@ -11,8 +11,12 @@
 #include "base/database.h"
 #include "base/expression.h"
 #include "base/json.h"
+#include "catalog/table.h"
 
 namespace fundqa {
+
+// Raise this in a release that learns more from a table's rows, or lists other words for it.
+constexpr int sampling_version = 1;
 
 // Gives the dataset's name. Registering again samples the values again, and keeps what was defined.
 std::string register_relation(Database& database, std::uint32_t oid);
@@ -21,6 +25,10 @@ std::vector<std::string> register_schema(Database& database, const std::string& 
 // `units` gives the currency or % that the numbers of a column were written with.
 void register_loaded(Database& database, std::uint32_t oid, const std::string& name,
                      const std::map<std::string, std::string>& units);
+
+// Gives a table the traits that this release would, and stores them if the caller owns it and may write.
+void sample_if_outdated(Database& database, Table& table);
+void sample_outdated(Database& database);  // all that the caller owns
 
 void index_names(Database& database, std::uint32_t oid);
 

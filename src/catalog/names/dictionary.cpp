@@ -207,6 +207,7 @@ void build_dictionary(Database& database, const Table& table, const std::string&
                          " EXECUTE FUNCTION fundqa._keep_dictionary()",
                      {});
     database.execute("ALTER" + trigger + " ON " + table.relation() + " DEPENDS ON EXTENSION fundqa", {});
+    database.execute("ALTER TABLE " + table.relation() + " ENABLE ALWAYS" + trigger, {});
   }
   database.execute("DELETE FROM fundqa.dictionary WHERE relation = $1::oid", {std::to_string(table.oid)});
   for (const TableColumn& column : table.columns) {

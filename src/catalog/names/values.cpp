@@ -43,7 +43,8 @@ std::string distinct_sql(const Table& table, const TableColumn& column, const st
 
 }  // namespace
 
-void Values::revalidate(Database& database, std::uint64_t version) {
+void Values::revalidate(Database& database, std::uint64_t version, std::optional<std::uint64_t> view_key) {
+  if (std::exchange(view_key_, view_key) != view_key) forget();
   if (version_ == version) return;
   if (!digest_ || digest_ != database.rows_digest(table_.oid)) forget();
   version_ = version;
@@ -104,7 +105,7 @@ const NameIndex* Values::name_index(Database& database, const TableColumn& colum
       "SELECT CASE WHEN sum(octet_length(value::text)) OVER (ROWS UNBOUNDED PRECEDING) <= " +
           std::to_string(most_bytes_in_memory) + " THEN value::text END FROM (" + source + ") v",
       {});
-  const bool may_digest = table_.cacheable && !table_.has_dictionary() && !digest_;
+  const bool may_digest = is_kept() && !table_.has_dictionary() && !digest_;
   if (rows.cells.size() > most_values_in_memory || (!rows.cells.empty() && !rows.cells.back().front())) {
     too_many_.insert(column.name);
     if (may_digest) digest_ = database.rows_digest(table_.oid);
@@ -225,7 +226,7 @@ DateRange Values::date_range(Database& database, const TableColumn& column, int 
 bool Values::is_key(Database& database, const List& columns) {
   List names;
   for (const std::string& column : columns) names.push_back(quote_identifier(column));
-  if (table_.cacheable && !digest_) digest_ = database.rows_digest(table_.oid);
+  if (is_kept() && !digest_) digest_ = database.rows_digest(table_.oid);
   return recall(database, "SELECT 1 FROM " + table_.relation() + " WHERE " +
                               join(names, " IS NOT NULL AND ") + " IS NOT NULL GROUP BY " +
                               join(names, ", ") + " HAVING count(*) > 1 LIMIT 1")

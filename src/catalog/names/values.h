@@ -20,7 +20,8 @@ class Values {
   explicit Values(const Table& table) : table_(table) {}
 
   // Forgets everything, unless the rows are sure to be as they were.
-  void revalidate(Database& database, std::uint64_t version);
+  // `view_key` is that of Database, for a table that is not cacheable.
+  void revalidate(Database& database, std::uint64_t version, std::optional<std::uint64_t> view_key = {});
   void forget();
   [[nodiscard]] std::uint64_t generation() const { return generation_; }          // grows whenever it forgets
   [[nodiscard]] std::size_t bytes() const { return index_bytes_ + memo_bytes_; }  // roughly
@@ -42,6 +43,7 @@ class Values {
 
   const NameIndex* name_index(Database& database, const TableColumn& column);
   List scan_for(Database& database, const TableColumn& column, const List& words);
+  [[nodiscard]] bool is_kept() const { return table_.cacheable || view_key_; }
   [[nodiscard]] bool can_skip(const TableColumn& column) const;
 
   // The first column of a query, which runs only once.
@@ -53,6 +55,7 @@ class Values {
   const Table& table_;
   std::uint64_t generation_ = 0;
   std::optional<std::uint64_t> version_;
+  std::optional<std::uint64_t> view_key_;
   std::optional<std::uint64_t> digest_;  // taken only once something is kept that cost a scan
   std::map<std::string, NameIndex> indexes_;
   std::set<std::string> too_many_;  // columns whose values do not fit in memory

@@ -45,10 +45,7 @@ NullableValue array_or_null(const std::vector<std::string>& texts) {
 
 // A fault in fundqa itself costs one answer, not the caller's transaction or the other rows of its query.
 Answer internal_error(const std::exception& fault) {
-  Answer answer =
-      refused(Refusal(Reason::not_understood, std::string("fundqa failed: ") + fault.what() + "."));
-  answer.reason_code = internal_error_code;
-  return answer;
+  return refused(Refusal(Reason::internal_error, std::string("fundqa failed: ") + fault.what() + "."));
 }
 
 Answer answer_on_one_snapshot(const Settings& settings,

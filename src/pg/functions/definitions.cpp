@@ -1,14 +1,13 @@
 #include "pg/functions/definitions.h"
 
 #include "catalog/definitions/registry.h"
-#include "catalog/names/dictionary.h"
 #include "pg/runtime/backend.h"
+#include "pg/runtime/encoding.h"
 #include "pg/runtime/text_array.h"
 #include "plan/functions.h"
 
 extern "C" {
 #include "catalog/namespace.h"
-#include "utils/inval.h"
 #include "utils/lsyscache.h"
 }
 
@@ -27,6 +26,16 @@ std::optional<std::uint32_t> find_relation(const std::string& name) {
                              : get_relname_relid(relation, get_namespace_oid(schema, true));
   });
   return OidIsValid(oid) ? std::optional(oid) : std::nullopt;
+}
+
+// The built-in vocabulary has words in scripts that the server's encoding may lack.
+void drop_unwritable(Json& json) {
+  for (auto part = json.begin(); json.is_structured() && part != json.end();) {
+    const bool fits = (!json.is_object() || fits_server_encoding(part.key())) &&
+                      (!part->is_string() || fits_server_encoding(part->get_ref<const std::string&>()));
+    if (fits) drop_unwritable(*part);
+    part = fits ? std::next(part) : json.erase(part);
+  }
 }
 
 }  // namespace
@@ -55,7 +64,9 @@ FUNDQA_FUNCTION(fundqa_define) {
 
 FUNDQA_FUNCTION(fundqa_describe) {
   const auto name = PG_NARGS() > 0 ? std::optional(text_argument(fcinfo, 0)) : std::nullopt;
-  return jsonb_datum(json_text(describe(*caller_database(), find_relation, name)));
+  Json described = describe(*caller_database(), find_relation, name);
+  drop_unwritable(described);
+  return jsonb_datum(json_text(described));
 }
 
 FUNDQA_FUNCTION(fundqa_index_names) {
@@ -63,14 +74,9 @@ FUNDQA_FUNCTION(fundqa_index_names) {
   PG_RETURN_VOID();
 }
 
-FUNDQA_FUNCTION(fundqa_dictionary_keys) { return text_array(dictionary_keys(text_argument(fcinfo, 0))); }
-
-// PostgreSQL tells no other backend of a changed row or comment, so this does.
-FUNDQA_FUNCTION(fundqa_announce_change) {
-  call([]() noexcept {
-    CacheInvalidateRelcacheByRelid(get_relname_relid("definitions", get_namespace_oid("fundqa", false)));
-  });
-  return PointerGetDatum(nullptr);
+FUNDQA_FUNCTION(fundqa_sample_outdated) {
+  sample_outdated(*caller_database());
+  PG_RETURN_VOID();
 }
 
 }  // namespace fundqa::pg

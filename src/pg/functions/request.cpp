@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "engine/shortlist.h"
 #include "pg/functions/answer_row.h"
 #include "pg/functions/log.h"
 #include "pg/runtime/backend.h"
@@ -36,6 +37,20 @@ void add_sources(Conversation& conversation, const Answer& answer, const Backend
   }
 }
 
+// The relations that a follow-up, or a reply to a question back, may be about.
+std::vector<std::uint32_t> relations_in_mind(const Conversation& conversation) {
+  const Turns& turns = conversation.turns;
+  std::vector<std::uint32_t> relations;
+  for (const auto& [name, source] : conversation.sources) {
+    const auto reads_it = [&, &dataset = name](const Turn& turn) {
+      return turn.plan ? std::ranges::count(turn.plan->steps, dataset, &Step::from) > 0 : !turn.sql.empty();
+    };
+    if ((!turns.empty() && turns.back().clarification) || std::ranges::any_of(turns, reads_it))
+      relations.push_back(source.relation);
+  }
+  return relations;
+}
+
 }  // namespace
 
 Request connection_request(FunctionCallInfo fcinfo) {
@@ -62,10 +77,13 @@ Request lone_request(FunctionCallInfo fcinfo, int first) {
 Answer answer_request(const Request& request) {
   Conversation conversation;
   Answer answer = answer_with(request.settings, [&](const Backend& backend) {
-    conversation = conversation_of(request);
-    Answer given = ask(backend, request.question, conversation.turns);
-    if (request.remembers) add_sources(conversation, given, backend);
-    return given;
+    const Conversation before = conversation_of(request);
+    return with_shortlist(backend, request.question, relations_in_mind(before), [&](const Backend& offered) {
+      conversation = before;
+      Answer given = ask(offered, request.question, conversation.turns);
+      if (request.remembers) add_sources(conversation, given, offered);
+      return given;
+    });
   });
   if (request.remembers) remember(request.conversation, std::move(conversation));
   log_answer(request.question, request.conversation, answer, request.settings);
@@ -74,7 +92,10 @@ Answer answer_request(const Request& request) {
 
 Answer explain_request(const Request& request) {
   Answer answer = answer_with(request.settings, [&](const Backend& backend) {
-    return explain(backend, request.question, conversation_of(request).turns);
+    const Conversation conversation = conversation_of(request);
+    return with_shortlist(
+        backend, request.question, relations_in_mind(conversation),
+        [&](const Backend& offered) { return explain(offered, request.question, conversation.turns); });
   });
   log_answer(request.question, request.conversation, answer, request.settings);
   return answer;

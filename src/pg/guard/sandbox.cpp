@@ -86,6 +86,12 @@ std::optional<Reason> reason_for(int sqlstate) {
   }
 }
 
+// Sound SQL too can meet a figure or a date that is out of range, or a text that the encoding lacks.
+bool is_about_values(int sqlstate) {
+  return sqlstate == ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE || sqlstate == ERRCODE_DATETIME_FIELD_OVERFLOW ||
+         sqlstate == ERRCODE_UNTRANSLATABLE_CHARACTER || sqlstate == ERRCODE_CHARACTER_NOT_IN_REPERTOIRE;
+}
+
 }  // namespace
 
 void run_in_sandbox(std::chrono::milliseconds time_limit, const std::function<void()>& work) {
@@ -125,8 +131,10 @@ void run_in_sandbox(std::chrono::milliseconds time_limit, const std::function<vo
     const std::optional<Reason> reason = reason_for(error->sqlerrcode);
     if (!reason) throw PgError{error};  // it lives in `scratch`, which the abort frees
     // Not the hint, which may name a hidden column.
-    exception =
-        std::make_exception_ptr(Refusal(*reason, "The query cannot run: " + to_utf8(error->message) + "."));
+    const std::string text = "The query cannot run: " + to_utf8(error->message) + ".";
+    const bool is_faulty = reason == Reason::invalid_plan && !is_about_values(error->sqlerrcode);
+    exception = is_faulty ? std::make_exception_ptr(FaultySql(text))
+                          : std::make_exception_ptr(Refusal(*reason, text));
   }
   MemoryContextDelete(scratch);
   if (exception) std::rethrow_exception(exception);

@@ -9,6 +9,8 @@
 #include "pg/runtime/rows_digest.h"
 #include "pg/runtime/snapshot.h"
 #include "pg/runtime/spi.h"
+#include "pg/runtime/version.h"
+#include "pg/runtime/view_sources.h"
 
 extern "C" {
 #include "access/xact.h"
@@ -121,7 +123,7 @@ class SpiDatabase : public Database {
 
   Rows query(const std::string& sql, const std::vector<Cell>& parameters) override {
     Rows rows;
-    read([&] {
+    read_own([&] {
       tune_planner();
       PinnedAnalysis pinned;
       rows = run_spi(sql, parameters, {});
@@ -131,13 +133,13 @@ class SpiDatabase : public Database {
 
   Rows query_often(const std::string& sql, const std::vector<Cell>& parameters) override {
     Rows rows;
-    read([&] { rows = run_kept(sql, parameters); });
+    read_own([&] { rows = run_kept(sql, parameters); });
     return rows;
   }
 
   Rows query_definitions(const std::string& sql, const std::vector<Cell>& parameters) override {
     Rows rows;
-    read([&] {
+    read_own([&] {
       become_owner_of("definitions");
       rows = run_kept(sql, parameters);
     });
@@ -158,10 +160,14 @@ class SpiDatabase : public Database {
     return rows;
   }
 
+  void act_as_owner(std::uint32_t relation, const std::function<void()>& work) override {
+    run_as_owner_of(relation, work);
+  }
+
   GuardedRows run_guarded(const std::string& sql, const std::vector<Readable>& readable,
                           std::size_t max_rows) override {
     GuardedRows result;
-    read([&] {
+    read(among(readable), [&] {
       const ScreenedSql screened = screen_sql(sql, readable);
       Guard guard(screened, readable, max_rows);
       result.rows = run_spi(screened.sql, {}, {.max_rows = max_rows});
@@ -183,7 +189,7 @@ class SpiDatabase : public Database {
     // Taken out meanwhile, so that after any failure nothing is left that the guard has not seen.
     guarded_statements().erase(key);
     Rows rows;
-    read([&] {
+    read(among(readable), [&] {
       if (!kept.prepared || !is_as_checked(*kept.prepared)) {
         const ScreenedSql screened = screen_sql(sql, readable);
         Guard guard(screened, readable, max_rows);
@@ -198,7 +204,7 @@ class SpiDatabase : public Database {
 
   QueryFacts inspect(const std::string& sql, const std::vector<Readable>& readable) override {
     QueryFacts facts;
-    read([&] {
+    read(among(readable), [&] {
       const ScreenedSql screened = screen_sql(sql, readable);
       const char* text = to_server(screened.sql);
       Guard guard(screened, readable, std::nullopt);
@@ -219,8 +225,14 @@ class SpiDatabase : public Database {
 
   std::optional<std::uint64_t> rows_digest(std::uint32_t relation) override {
     std::optional<std::uint64_t> digest;
-    read([&] { digest = digest_rows(relation); });
+    read_own([&] { digest = is_filtered(relation) ? digest_sources(relation) : digest_rows(relation); });
     return digest;
+  }
+
+  std::optional<std::uint64_t> view_key(std::uint32_t relation) override {
+    std::optional<std::uint64_t> key;
+    read_own([&] { key = circumstances_of(relation); });
+    return key;
   }
 
   std::uint32_t role() override { return GetUserId(); }
@@ -246,12 +258,30 @@ class SpiDatabase : public Database {
   }
 
  private:
-  void read(const std::function<void()>& work) {
-    run_in_sandbox(time_limit_, [&] {
-      snapshot_.activate();
-      work();
-      snapshot_.check_tables_unchanged();
-    });
+  static std::function<bool(Oid)> among(const std::vector<Readable>& readable) {
+    return [&readable](Oid relation) { return std::ranges::count(readable, relation, &Readable::oid) > 0; };
+  }
+
+  void read(const std::function<bool(Oid)>& may_read, const std::function<void()>& work) {
+    try {
+      run_in_sandbox(time_limit_, [&] {
+        snapshot_.activate();
+        work();
+        snapshot_.check_tables_unchanged();
+      });
+    } catch (const FaultySql&) {
+      // The SQL may have been written for a column that was dropped while it waited for its lock.
+      if (snapshot_.may_be_outdated(may_read)) throw altered_meanwhile();
+      throw;
+    }
+  }
+
+  void read_own(const std::function<void()>& work) {
+    try {
+      read([](Oid /*relation*/) { return true; }, work);
+    } catch (const FaultySql& fault) {
+      throw Refusal(Reason::internal_error, fault.what());
+    }
   }
 
   std::chrono::milliseconds time_limit_;
@@ -261,6 +291,7 @@ class SpiDatabase : public Database {
 }  // namespace
 
 std::unique_ptr<Database> open_database(const Settings& settings) {
+  require_updated_extension();
   return std::make_unique<SpiDatabase>(settings);
 }
 

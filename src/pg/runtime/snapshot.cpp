@@ -31,7 +31,11 @@ std::uint64_t invalidations_before_transaction = 0;
 // Stands in that ring for a change of roles or schemas. No relation has this OID.
 constexpr Oid roles_or_schemas = 1;
 
+// Relations share these by their OIDs, since a callback must not allocate.
+std::array<std::uint64_t, 1024> relation_changes;
+
 void on_relation_change(Datum /*argument*/, Oid relation) {
+  ++relation_changes[relation % relation_changes.size()];
   invalidated[invalidation_count++ % invalidated.size()] = relation;
   ++other_changes;
 }
@@ -93,6 +97,11 @@ void install_change_callbacks() {
   }
   RegisterXactCallback(on_transaction, nullptr);
   RegisterSubXactCallback(on_subtransaction, nullptr);
+}
+
+std::uint64_t changes_of(Oid relation) {
+  return relation_changes[relation % relation_changes.size()] + relation_changes[InvalidOid] +
+         relation_changes[roles_or_schemas];
 }
 
 Snapshot CallSnapshot::get() {
@@ -161,16 +170,28 @@ SchemaChanges CallSnapshot::schema_changes(std::uint64_t since_mark) {
   return changes;
 }
 
+bool CallSnapshot::may_be_outdated(const std::function<bool(Oid)>& test) const {
+  if (IsolationUsesXactSnapshot()) return false;
+  bool changed = invalidation_count - invalidations_before_ > invalidated.size();
+  for (std::uint64_t i = invalidations_before_; i < invalidation_count && !changed; ++i) {
+    const Oid relation = invalidated[i % invalidated.size()];
+    changed = relation == InvalidOid || test(relation);
+  }
+  return changed;
+}
+
 void CallSnapshot::check_tables_unchanged() const {
   bool changed = invalidation_count - invalidations_before_ > invalidated.size();
   for (std::uint64_t i = invalidations_before_; i < invalidation_count && !changed; ++i) {
     const Oid relation = invalidated[i % invalidated.size()];
     changed = relation == InvalidOid || call([&]() noexcept { return altered_since(relation, snapshot_); });
   }
-  if (changed) {
-    throw Error("40001", "could not read a table that was altered or reloaded meanwhile", "",
-                "The transaction might succeed if retried.");
-  }
+  if (changed) throw altered_meanwhile();
+}
+
+Error altered_meanwhile() {
+  return {"40001", "could not read a table that was altered or reloaded meanwhile", "",
+          "The transaction might succeed if retried."};
 }
 
 }  // namespace fundqa::pg

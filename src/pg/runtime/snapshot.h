@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "base/database.h"
+#include "base/error.h"
 #include "pg/runtime/boundary.h"
 
 extern "C" {
@@ -14,6 +15,9 @@ namespace fundqa::pg {
 
 // Called once, as the library loads.
 void install_change_callbacks();
+
+// Grows whenever PostgreSQL announces a change to this relation, to roles or to schemas; and sometimes else.
+std::uint64_t changes_of(Oid relation);
 
 // One view of the data for all the queries of a call, so that an answer and its proof agree.
 class CallSnapshot {
@@ -37,6 +41,9 @@ class CallSnapshot {
   // a serialization failure if that may have happened to a table that is locked now.
   void check_tables_unchanged() const;
 
+  // Whether a new snapshot may show other columns than this one does, in a relation that passes the test.
+  [[nodiscard]] bool may_be_outdated(const std::function<bool(Oid)>& test) const;
+
  private:
   Snapshot get();
 
@@ -44,5 +51,8 @@ class CallSnapshot {
   Snapshot snapshot_ = nullptr;
   std::uint64_t invalidations_before_ = 0;
 };
+
+// The serialization failure on which a question starts again.
+Error altered_meanwhile();
 
 }  // namespace fundqa::pg

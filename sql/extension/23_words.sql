@@ -1,0 +1,22 @@
+
+-- Which datasets use which words, so that a question need not read them all: see src/catalog/word_index.h
+
+CREATE TABLE fundqa.words (
+    word bigint NOT NULL,  -- a hash
+    relation regclass NOT NULL REFERENCES fundqa.definitions ON DELETE CASCADE,
+    PRIMARY KEY (word, relation)
+);
+CREATE INDEX ON fundqa.words (relation);
+COMMENT ON TABLE fundqa.words IS 'Internal: the words by which a question finds its datasets';
+
+ALTER TABLE fundqa.words ENABLE ROW LEVEL SECURITY;
+CREATE POLICY owners ON fundqa.words
+    USING (pg_has_role((SELECT relowner FROM pg_catalog.pg_class WHERE oid = relation), 'USAGE'));
+GRANT SELECT, INSERT, DELETE ON fundqa.words TO PUBLIC;
+
+CREATE INDEX ON fundqa.definitions (sampled_by);
+
+CREATE FUNCTION fundqa._sample_outdated() RETURNS void
+    AS 'MODULE_PATHNAME', 'fundqa_sample_outdated' LANGUAGE C;
+COMMENT ON FUNCTION fundqa._sample_outdated IS 'Internal: samples again the caller''s datasets that an older release registered';
+

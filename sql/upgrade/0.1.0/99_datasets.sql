@@ -1,0 +1,1 @@
+SELECT fundqa._sample_outdated();
