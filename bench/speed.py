@@ -5,6 +5,7 @@ Makes the databases fundqa_bench_*, and keeps the large one for the next run.
 """
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -19,14 +20,17 @@ from typing import NamedTuple
 import psycopg
 from psycopg import pq
 
-from speed_questions import MONTH_OF_BARS, NARROW, UNKNOWN, WIDE, Pair
+from speed_questions import FILTERED, FOREIGN, MONTH_OF_BARS, NARROW, UNKNOWN, WIDE, Pair
 from speed_tables import (
     Connection,
     Size,
     add_other_tables,
     build_bars,
+    build_filtered,
     build_large,
+    build_remote,
     fund_names,
+    link_remote,
     load_small,
     security_names,
 )
@@ -203,7 +207,7 @@ def small_database(name: str, tables: int) -> str:
 def bench_small() -> Result:
     work = "A question on 1,000 rows"
     ((asked, written),) = time_pairs([small_database("small", 5)], SMALL, NARROW + WIDE, 40, MOMENTS)
-    return Result(work, "3 times the query", report(work, asked, written, ratio))
+    return Result(work, "2.5 times the query; repeated 1.3", report(work, asked, written, ratio))
 
 
 def bench_tables() -> Result:
@@ -211,6 +215,88 @@ def bench_tables() -> Result:
     databases = [small_database("small", 5), small_database("many", 500)]
     (few, _), (many, _) = time_pairs(databases, SMALL, NARROW + WIDE, 10, MOMENTS)
     return Result(work, "twice the time", report(work, many, few, ratio))
+
+
+def on_new_connections(database: str, rounds: int) -> tuple[Times, Times]:
+    asked: Times = defaultdict(list)
+    written: Times = defaultdict(list)
+    source = blanks_for(SMALL)
+    for pair in NARROW * rounds:
+        blanks = next(source)
+        with connect(database) as db:
+            sql_time, expected = round_trip(db, pair.sql.format(**blanks))
+        with connect(database) as db:
+            ask_time, answer = ask(db, pair.question.format(**blanks))
+        require_same_figures(pair.question, answer, expected)
+        asked[pair.question, "first"].append(ask_time)
+        written[pair.question, "first"].append(sql_time)
+    return asked, written
+
+
+def bench_connections() -> Result:
+    work = "A connection's first question with 500 tables; with 5,000 against 500"
+    many, written = on_new_connections(small_database("many", 500), 5)
+    more, _ = on_new_connections(small_database("more", 5000), 5)
+    measured = f"{report('500 tables', many, written, ratio)}; {report('5,000 tables', more, many, ratio)}"
+    return Result(work, "8 times the query; 1.5 times", measured)
+
+
+def bench_changes() -> Result:
+    work = "The question after a change to another of 500 tables"
+    database = small_database("many", 500)
+    changes = {
+        "ANALYZE": "ANALYZE ledger_5",
+        "define": """SELECT fundqa.define(jsonb_build_object('dataset', 'ledger_5', 'notes', random()::text))""",
+    }
+    after: Times = defaultdict(list)
+    warm: Times = defaultdict(list)
+    blanks = next(blanks_for(SMALL))
+    with connect(database) as db, connect(database) as writer:
+        for pair in NARROW * 9:
+            question = pair.question.format(**blanks)
+            for moment, change in changes.items():
+                warm[pair.question, moment].append([ask(db, question)[0] for _ in range(3)][-1])
+                writer.execute(change)
+                after[pair.question, moment].append(ask(db, question)[0])
+    return Result(work, "twice the warm time", report(work, after, warm, ratio))
+
+
+def time_in_turn(
+    db: Connection, writer: Connection, sql_db: Connection, pairs: list[Pair]
+) -> tuple[Times, Times]:
+    """The questions on `db` after a write, and their SQL on `sql_db`."""
+    asked: Times = defaultdict(list)
+    written: Times = defaultdict(list)
+    for turn, pair in itertools.product(range(6), pairs):
+        commit_elsewhere(writer)
+        sql_time, expected = round_trip(sql_db, pair.sql.format(number=turn))
+        ask_time, answer = ask(db, pair.question.format(number=turn))
+        require_same_figures(pair.question, answer, expected)
+        moment = "first" if turn == 0 and pair is pairs[0] else "later"
+        if moment == "later":
+            asked[pair.question, moment].append(ask_time)
+            written[pair.question, moment].append(sql_time)
+        else:
+            print(f"\nThe first question took {ask_time:.0f} ms, and its query {sql_time:.0f} ms.")
+    return asked, written
+
+
+def bench_views(rows: int) -> Result:
+    work = f"A view, and a table under row security, of {rows:,} rows with 10 text columns"
+    database = prepare("fundqa_bench_views", lambda db: build_filtered(db, rows))
+    with connect(database) as db, connect(database) as writer:
+        db.execute("SET ROLE pg_read_all_data; SET app.tenant = 'north'")
+        measured = report(work, *time_in_turn(db, writer, db, FILTERED), ratio)
+    return Result(work, "twice the query", measured)
+
+
+def bench_foreign(rows: int) -> Result:
+    work = f"On {rows:,} rows behind postgres_fdw, against the query on their own server"
+    remote = prepare("fundqa_bench_remote", lambda db: build_remote(db, rows))
+    local = prepare("fundqa_bench_local", lambda db: link_remote(db, remote))
+    with connect(local) as db, connect(remote) as remote_db:
+        measured = report(work, *time_in_turn(db, remote_db, remote_db, FOREIGN), ratio)
+    return Result(work, "1.5 times the query", measured)
 
 
 def bench_memory() -> Result:
@@ -240,7 +326,7 @@ def bench_memory() -> Result:
 def bench_scans(database: str, size: Size) -> Result:
     work = f"On {size.holdings:,} rows, where the query scans"
     ((asked, written),) = time_pairs([database], size, WIDE, 6, MOMENTS[:1])
-    return Result(work, "1.3 times the query", report(work, asked, written, ratio))
+    return Result(work, "1.05 times the query", report(work, asked, written, ratio))
 
 
 def bench_index(database: str, size: Size) -> Result:
@@ -321,7 +407,15 @@ def bench_bars(database: str, size: Size) -> Result:
 
 
 def main() -> None:
-    on_small = {"small": bench_small, "tables": bench_tables, "memory": bench_memory}
+    on_small: dict[str, Callable[[], Result]] = {
+        "small": bench_small,
+        "tables": bench_tables,
+        "connections": bench_connections,
+        "changes": bench_changes,
+        "views": lambda: bench_views(arguments.rows // 10),
+        "foreign": lambda: bench_foreign(arguments.rows // 10),
+        "memory": bench_memory,
+    }
     on_large = {
         "scans": bench_scans,
         "index": bench_index,
@@ -336,7 +430,7 @@ def main() -> None:
         "--ready", action="store_true", help="take the large database as the last run left it"
     )
     parser.add_argument("--cpu", action="store_true", help="time the CPU of the backend, less its workers")
-    arguments = parser.parse_args()
+    arguments: argparse.Namespace = parser.parse_args()
     Clock.cpu = arguments.cpu
     parts = arguments.parts or [*on_small, *on_large]
     if unknown := set(parts) - {*on_small, *on_large}:

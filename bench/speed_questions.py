@@ -80,3 +80,21 @@ MONTH_OF_BARS = [
     "Daily range of ZEN in March 2024",
     "How many days did ZEN gap down in March 2024?",
 ]
+
+FILTERED = [
+    Pair(
+        f"Total amount of {table} for Depot {{number}}",
+        f"SELECT sum(amount) FROM {table} WHERE depot = 'Depot {{number}}'",
+    )
+    for table in ("invoices", "shipments")
+]
+
+FOREIGN = [
+    Pair(
+        "Total amount by month", "SELECT date_trunc('month', ordered_on), sum(amount) FROM orders GROUP BY 1"
+    ),
+    Pair(
+        "Total amount by segment",
+        "SELECT segment, sum(amount) FROM orders JOIN customers USING (customer_id) GROUP BY 1",
+    ),
+]

@@ -125,3 +125,41 @@ def add_other_tables(db: Connection, count: int) -> None:
             FROM generate_series(1, 50) n""")
         db.execute("SELECT fundqa.register(%s)", [table])
     db.execute("VACUUM ANALYZE")
+
+
+def build_filtered(db: Connection, rows: int) -> None:
+    """The view invoices, and the table shipments under row security."""
+    kinds = ["depot", "carrier", "port", "vessel", "agent", "route", "grade", "colour", "brand", "channel"]
+    texts = ", ".join(f"'{kind.title()} ' || n % {7 + 6 * at} AS {kind}" for at, kind in enumerate(kinds))
+    db.execute(f"""
+        CREATE TABLE shipments AS SELECT {texts}, n % 997 * 0.5 AS amount FROM generate_series(1, {rows}) n;
+        CREATE VIEW invoices AS SELECT * FROM shipments WHERE amount >= 0;
+        ALTER TABLE shipments ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON shipments USING (brand <> current_setting('app.tenant'))""")
+    db.execute("VACUUM ANALYZE shipments")
+    db.execute("SELECT fundqa.register_schema('public')")
+
+
+def build_remote(db: Connection, rows: int) -> None:
+    db.execute(f"""
+        CREATE TABLE customers AS SELECT n AS customer_id, 'Firm ' || n AS name, 'Tier ' || n % 4 AS segment
+        FROM generate_series(1, 1000) n;
+        CREATE TABLE orders AS
+        SELECT n AS order_id, 1 + n % 1000 AS customer_id, date '2023-01-01' + n % 700 AS ordered_on,
+               (ARRAY['Open', 'Shipped'])[1 + n % 2] AS status, n % 997 * 0.5 AS amount
+        FROM generate_series(1, {rows}) n;
+        ALTER TABLE customers ADD PRIMARY KEY (customer_id);
+        CREATE INDEX ON orders (ordered_on)""")
+    db.execute("VACUUM ANALYZE")
+
+
+def link_remote(db: Connection, remote: str) -> None:
+    """As docs/managed.md says."""
+    db.execute(f"""
+        CREATE EXTENSION postgres_fdw;
+        CREATE SERVER remote FOREIGN DATA WRAPPER postgres_fdw
+            OPTIONS (host '{db.info.host}', port '{db.info.port}', dbname '{remote}', use_remote_estimate 'true');
+        CREATE USER MAPPING FOR CURRENT_USER SERVER remote OPTIONS (user '{db.info.user}');
+        IMPORT FOREIGN SCHEMA public FROM SERVER remote INTO public;
+        ANALYZE orders, customers;
+        SELECT fundqa.register_schema('public')""")
