@@ -1,5 +1,5 @@
 
--- Which datasets use which words, so that a question need not read them all: see src/catalog/word_index.h
+-- How a question finds and reads its datasets: see src/catalog/word_index.h
 
 CREATE TABLE fundqa.words (
     word bigint NOT NULL,  -- a hash
@@ -15,6 +15,10 @@ CREATE POLICY owners ON fundqa.words
 GRANT SELECT, INSERT, DELETE ON fundqa.words TO PUBLIC;
 
 CREATE INDEX ON fundqa.definitions (sampled_by);
+
+CREATE FUNCTION fundqa._relation_facts(relation oid, only_visible boolean) RETURNS text
+    AS 'MODULE_PATHNAME', 'fundqa_relation_facts' LANGUAGE C STABLE STRICT;
+COMMENT ON FUNCTION fundqa._relation_facts IS 'Internal: a relation''s columns and keys, and the caller''s rights on it';
 
 CREATE FUNCTION fundqa._sample_outdated() RETURNS void
     AS 'MODULE_PATHNAME', 'fundqa_sample_outdated' LANGUAGE C;

@@ -168,6 +168,33 @@ def test_shards_filter_and_add_up_their_own_rows(sharded):
     assert rows < 30
 
 
+def test_a_remote_server_groups_by_time_and_joins(db, new_database):
+    remote = new_database()
+    remote.execute("""
+        CREATE TABLE customers AS SELECT n AS customer_id, 'Tier ' || n % 2 AS segment FROM generate_series(1, 10) n;
+        CREATE TABLE orders AS
+        SELECT 1 + n % 10 AS customer_id, date '2023-01-01' + n % 365 AS ordered_on, 1 AS amount
+        FROM generate_series(1, 3650) n;
+        ANALYZE""")
+    db.execute(f"""
+        CREATE EXTENSION postgres_fdw;
+        CREATE SERVER managed FOREIGN DATA WRAPPER postgres_fdw OPTIONS (
+            host '{remote.info.host}', port '{remote.info.port}', dbname '{remote.info.dbname}', use_remote_estimate 'true');
+        CREATE USER MAPPING FOR CURRENT_USER SERVER managed OPTIONS (user '{remote.info.user}');
+        IMPORT FOREIGN SCHEMA public FROM SERVER managed INTO public;
+        ANALYZE orders, customers;
+        SELECT fundqa.register_schema('public')""")
+    for question, first, groups in [
+        ("Total amount by month", 310, 12),
+        ("Total amount by quarter", 900, 4),
+        ("Total amount by year", 3650, 1),
+        ("Total amount by segment", 1825, 2),
+    ]:
+        answer, _, rows = fetched(db, question)
+        assert (answer.rows[0]["amount"], len(answer.rows)) == (first, groups)
+        assert rows < 50, question
+
+
 def test_a_standby_answers_and_follows_its_primary(admin):
     with second_server(admin) as primary_host, primary_host() as primary:
         primary.execute("""

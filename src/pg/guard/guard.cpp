@@ -16,6 +16,7 @@ extern "C" {
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_relation.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 }
@@ -44,6 +45,15 @@ const Bitmapset* selected_columns([[maybe_unused]] const Query* query, RangeTblE
 #endif
 }
 
+// These use no collation, but the name of their unit or zone gives them one, and for that postgres_fdw would
+// fetch every row rather than send them to the other server.
+void drop_needless_collation(FuncExpr* function) {
+  constexpr auto of_times = std::to_array<Oid>({F_DATE_TRUNC_TEXT_TIMESTAMP, F_EXTRACT_TEXT_DATE,
+                                                F_EXTRACT_TEXT_TIMESTAMP, F_DATE_PART_TEXT_TIMESTAMP,
+                                                F_TIMEZONE_TEXT_TIMESTAMPTZ, F_TIMEZONE_TEXT_TIMESTAMP});
+  if (contains(of_times, function->funcid)) function->inputcollid = InvalidOid;
+}
+
 }  // namespace
 
 void forbid(const char* kind, const char* name) {
@@ -66,6 +76,10 @@ Guard::Guard(const ScreenedSql& screened, const std::vector<Readable>& readable,
 void Guard::before_function(Oid function) noexcept { check_function(function); }
 
 void Guard::after_analysis(Query* query) noexcept {
+  // Only then, since the changed expressions match no index.
+  reads_foreign_table_ = std::ranges::any_of(hidden_columns_, [](const auto& entry) {
+    return get_rel_relkind(entry.first) == RELKIND_FOREIGN_TABLE;
+  });
   check_query(query);
   if (max_rows_ && query->limitCount == nullptr) {
     // With this the planner can choose a top-N sort.
@@ -90,6 +104,7 @@ bool Guard::visit(Node* node, void* guard) {
     self.check_operator(castNode(SortGroupClause, node)->sortop);
   } else if (is_listed_expression(nodeTag(node))) {
     self.check_expression(node);
+    if (self.reads_foreign_table_ && IsA(node, FuncExpr)) drop_needless_collation(castNode(FuncExpr, node));
   } else if (!is_listed_clause(nodeTag(node))) {
     forbid(IsA(node, CoerceToDomain) ? "a cast to a domain" : "this kind of expression");
   }

@@ -41,6 +41,7 @@ class Guard : public AnalysisObserver {
 
   std::map<Oid, std::vector<const char*>> hidden_columns_;  // for each relation that may be read
   std::optional<std::size_t> max_rows_;
+  bool reads_foreign_table_ = false;
 };
 
 // PostgreSQL 15 declares a tree walker without its parameters.
