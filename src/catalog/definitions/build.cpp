@@ -4,7 +4,6 @@
 #include "catalog/definitions/definition.h"
 #include "catalog/definitions/facts.h"
 #include "catalog/inference/inference.h"
-#include "catalog/inference/templates.h"
 #include "catalog/names/places.h"
 
 namespace fundqa {
@@ -98,9 +97,8 @@ void drop_unsound_parts(Dataset& dataset, const Json& whole) {
 
 }  // namespace
 
-Json layered_definition(const Table& table) {
-  Json definition = infer_definition(table);
-  if (member(table.definition, "report") != true) apply_template(table, definition);
+Json layered_definition(const Table& table, const std::string& linked_value) {
+  Json definition = infer_definition(table, linked_value);
   const Json inferred = definition;
   const Json& beneath = member(inferred, "fields");
   overlay(definition, table.definition);
@@ -115,7 +113,7 @@ Json layered_definition(const Table& table) {
   return definition;
 }
 
-std::optional<Dataset> build_dataset(const Table& table) {
+std::optional<Dataset> build_dataset(const Table& table, const std::string& linked_value) {
   Dataset dataset;
   dataset.name = table.dataset;
   dataset.oid = table.oid;
@@ -124,7 +122,7 @@ std::optional<Dataset> build_dataset(const Table& table) {
   dataset.cacheable = table.cacheable;
   dataset.estimated_rows = table.estimated_rows;
 
-  const Json whole = layered_definition(table);
+  const Json whole = layered_definition(table, linked_value);
   Json visible = whole;
   for (const auto& [name, field] : member(whole, "fields").items()) {
     if (member(field, "hidden") != true) continue;

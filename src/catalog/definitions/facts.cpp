@@ -44,10 +44,10 @@ void settle_shape(const Layers& dataset) {
     } else if (!dataset.overridden("snapshots")) {
       whole.erase("snapshots");
     }
-  } else if (member(whole, "snapshots") == true) {
-    if (member(whole, "shape") != "snapshots") dataset.declare("shape", "snapshots");
-  } else if (member(whole, "shape") == "snapshots") {
-    dataset.declare("shape", "rows");
+  } else if (dataset.overridden("snapshots")) {
+    const bool snapshots = member(whole, "snapshots") == true;
+    if (snapshots != (member(whole, "shape") == "snapshots"))
+      dataset.declare("shape", snapshots ? "snapshots" : "rows");
   }
 }
 

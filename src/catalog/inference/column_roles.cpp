@@ -77,14 +77,20 @@ Role role_of(const Table& table, const ColumnRole& guess) {
 }
 
 // The name says that it is a rate or a part, and the values that it is out of 100.
-bool is_in_percent(const Table& table, const ColumnRole& guess) {
+bool is_in_percent(const Table& table, const ColumnRole& guess, bool of_securities) {
   const std::string& column = guess.column->name;
-  return (guess.name.has("in percent") && table.has_trait(column, "up to a hundred")) ||
-         (guess.name.has("part") && (table.has_trait(column, "hundred in all") ||
-                                     (table.has_trait(column, "up to a hundred") &&
-                                      std::ranges::any_of(column_names(table), [](const Name& name) {
-                                        return name.has("security code");
-                                      }))));
+  const bool within_hundred = table.has_trait(column, "up to a hundred");
+  return (guess.name.has("in percent") && within_hundred) ||
+         (guess.name.has("part") &&
+          (table.has_trait(column, "hundred in all") || (within_hundred && of_securities)));
+}
+
+std::string unit_of(const Table& table, const ColumnRole& guess, bool of_securities) {
+  if (std::string written = table.written_unit(guess.column->name); !written.empty()) return written;
+  const WordList& units = paired_with("unit", guess.name.words.back());
+  if (!units.empty() && guess.name.words.size() > 1) return units.front();
+  return contains(written_header(*guess.column), '%') || is_in_percent(table, guess, of_securities) ? "%"
+                                                                                                    : "";
 }
 
 bool adds_up(const ColumnRole& guess) {
@@ -117,68 +123,98 @@ bool names_by_head(const ColumnRole& guess) {
          !guess.name.ends_in("vague") && !guess.name.ends_in("calendar") && !guess.name.has("qualifier");
 }
 
+WordList short_times(const WordList& words) {
+  WordList rest = words;
+  while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
+  if (rest.size() > 1 && rest.front() == "date") rest.erase(rest.begin());  // "date added"
+  const std::string event = join(rest, " ");
+  // The bare noun will not do: "invoices" are not invoice dates.
+  WordList forms = paired_with("happened", event);
+  if (event.ends_with("ed")) forms.push_back(event);
+  if (!rest.empty() && rest != words) forms.push_back(event + " date");
+  return forms;
+}
+
+// "weight" and "kg" for weight kg.
+WordList forms_by_unit(const WordList& words) {
+  const std::string& head = words.back();
+  const std::string but_last = phrase(words, 0, 1);
+  const WordList& units = paired_with("unit", head);
+  WordList forms;
+  if (!units.empty()) forms.push_back(but_last.ends_with(" in") ? phrase(words, 0, 2) : but_last);
+  if (is_listed("duration", head) && words.size() > 1) forms.push_back(but_last + " time");
+  if (words.size() > 1 && !units.empty() && units.front() != "%") {
+    if (head.size() > 2 || is_listed("short unit", head)) forms.push_back(head);
+    for (const std::string& spoken : paired_with("spoken unit", head)) forms.push_back(spoken);
+  }
+  return forms;
+}
+
+// "Discount" will do for discount amount.
+bool does_without_last_word(const Name& name) {
+  const std::string& head = name.words.back();
+  const std::string but_last = phrase(name.words, 0, 1);
+  return is_listed("gauge", head) || (head == "min" && name.has("burden")) || head == "amount" ||
+         (head == "rate" && is_listed("in percent", but_last)) ||
+         (is_listed("money", head) && is_listed("money kind", but_last)) ||
+         (head == "cost" && is_listed("cost of", but_last)) ||
+         (head == "quantity" && is_listed("in store", but_last));
+}
+
+WordList short_measures(const Name& name) {
+  const WordList& words = name.words;
+  const std::string& head = words.back();
+  const std::string but_last = phrase(words, 0, 1);
+  WordList forms = forms_by_unit(words);
+  if (does_without_last_word(name)) forms.push_back(but_last);
+  if (head == "count") forms.push_back(plural(but_last));
+  if (words.size() == 1) return forms;
+  const bool has_unit = !paired_with("unit", head).empty();
+  const std::string& core = has_unit ? words[words.size() - 2] : head;
+  const bool is_mean_level = words.front() == "average" && is_listed("intensive", core);
+  if ((!has_unit || words.size() > 2) && !is_listed("vague", core) &&
+      (!name.has("qualifier") || is_mean_level))
+    forms.push_back(core);
+  if (is_listed("counting word", words.front())) forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
+  if (head.ends_with("ed") && words.size() == 2 && is_listed("money", singular(words[0])))
+    forms.push_back(words[0]);
+  if (words.size() == 2 && head == "quantity" && !is_listed("in store", but_last)) {
+    // "units produced", "scrap units"
+    forms.push_back(but_last + " units");
+    if (but_last.ends_with("ed")) forms.insert(forms.end(), {"units " + but_last, "quantity " + but_last});
+  }
+  if (words.front() == "quantity") forms.push_back("units " + phrase(words, 1, 0));
+  return forms;
+}
+
+// "Customer name" and "invoice number" stand for a customer and an invoice.
+bool stands_for_thing(const ColumnRole& guess) {
+  const std::string& head = guess.name.words.back();
+  return is_listed("handle", head) ||
+         (is_listed("serial", head) && guess.role == Role::identifier && !guess.unique) ||
+         (head == "number" && guess.column->type == FieldType::text &&
+          is_listed("standing", phrase(guess.name.words, 0, 1)));
+}
+
 // Shorter ways to say the name, the one to show first.
 WordList short_forms(const ColumnRole& guess) {
   const WordList& words = guess.name.words;
-  const std::string head = phrase(words, words.size() - 1, 0);
+  const std::string& head = words.back();
   const std::string but_last = phrase(words, 0, 1);
-  WordList forms;
-  if (guess.role == Role::time) {
-    WordList rest = words;
-    while (!rest.empty() && is_listed("time suffix", rest.back())) rest.pop_back();
-    if (rest.size() > 1 && rest.front() == "date") rest.erase(rest.begin());  // "date added"
-    const std::string event = join(rest, " ");
-    // The bare noun will not do: "invoices" are not invoice dates.
-    forms = paired_with("happened", event);
-    if (event.ends_with("ed")) forms.push_back(event);
-    if (!rest.empty() && rest != words) forms.push_back(event + " date");
-  } else if (guess.role == Role::measure) {
-    if (!paired_with("unit", head).empty()) forms.push_back(but_last);
-    if (is_listed("duration", head) && words.size() > 1) forms.push_back(but_last + " time");
-    if (const WordList units = paired_with("unit", head);
-        words.size() > 1 && !units.empty() && units.front() != "%") {
-      if (head.size() > 2 || is_listed("short unit", head)) forms.push_back(head);
-      for (const std::string& spoken : paired_with("spoken unit", head)) forms.push_back(spoken);
-    }
-    const bool ends_in_minutes = head == "min" && guess.name.has("burden");
-    if (is_listed("gauge", head) || ends_in_minutes) forms.push_back(but_last);
-    if (head == "amount" || head == "count") forms.push_back(head == "count" ? plural(but_last) : but_last);
-    if (head == "rate" && is_listed("in percent", but_last)) forms.push_back(but_last);
-    if (is_listed("money", head) && is_listed("money kind", but_last)) forms.push_back(but_last);
-    if (head == "cost" && is_listed("cost of", but_last)) forms.push_back(but_last);
-    const bool has_unit = !paired_with("unit", head).empty();
-    const std::string core = has_unit ? phrase(words, words.size() - 2, 1) : head;
-    const bool is_mean_level = words.front() == "average" && is_listed("intensive", core);
-    if (head == "quantity" && is_listed("in store", but_last)) forms.push_back(but_last);
-    if (words.size() > (has_unit ? 2 : 1) && !is_listed("vague", core) &&
-        (!guess.name.has("qualifier") || is_mean_level))
-      forms.push_back(core);
-    if (contains(WordList{"unit", "total", "number"}, words.front()) && words.size() > 1) {
-      forms.push_back(phrase(words, words[1] == "of" ? 2 : 1, 0));
-    }
-    if (head.ends_with("ed") && words.size() == 2 && is_listed("money", singular(words[0])))
-      forms.push_back(words[0]);
-    if (words.size() == 2 && head == "quantity" && !is_listed("in store", but_last)) {
-      // "units produced", "scrap units"
-      forms.push_back(but_last + " units");
-      if (but_last.ends_with("ed")) forms.insert(forms.end(), {"units " + but_last, "quantity " + but_last});
-    }
-    if (words.size() > 1 && words.front() == "quantity") forms.push_back("units " + phrase(words, 1, 0));
-  } else if (words.size() == 3 && words[1] == "of" && is_listed("kind", words[0])) {
-    forms.push_back(words[0]);
-  } else if (contains(WordList{"name", "code", "id"}, head) ||
-             (contains(WordList{"number", "reference"}, head) && guess.role == Role::identifier &&
-              !guess.unique) ||
-             (head == "number" && guess.column->type == FieldType::text && is_listed("standing", but_last))) {
+  if (guess.role == Role::time) return short_times(words);
+  if (guess.role == Role::measure) return short_measures(guess.name);
+  if (words.size() == 3 && words[1] == "of" && is_listed("kind", words[0])) return {words[0]};
+  if (stands_for_thing(guess)) {
+    WordList forms;
     if (!guess.name.is("name part") && but_last != "row") forms.push_back(but_last);
     if (words.size() > 2 && is_listed("thing", words[words.size() - 2]))
       forms.push_back(words[words.size() - 2]);
-  } else if (head == "primary") {
-    forms.push_back(but_last);
-  } else if (!guess.flag && (is_listed("kind", head) || is_listed("thing", head) || names_by_head(guess))) {
-    forms.push_back(head);
+    return forms;
   }
-  return forms;
+  if (head == "primary") return {but_last};
+  if (!guess.flag && (is_listed("kind", head) || is_listed("thing", head) || names_by_head(guess)))
+    return {head};
+  return {};
 }
 
 // "fifo pnl realized" is also "realized profit" and "P&L".
@@ -193,12 +229,8 @@ void add_gain_words(ColumnRole& guess) {
   }
 }
 
-void add_words(ColumnRole& guess, const std::string& noun, const std::string& head) {
+void add_other_wordings(ColumnRole& guess) {
   const std::string full = guess.name.text();
-  guess.label = full;
-  guess.synonyms = short_forms(guess);
-  guess.synonyms.push_back(join(guess.name.written, " "));
-  guess.synonyms.push_back(guess.own.text());
   // "cause of loss", "amount paid"
   if (const WordList& words = guess.name.words; words.size() == 2 && !guess.flag) {
     if (is_listed("kind", words[1]) || guess.role == Role::time || words[1] == "cost")
@@ -214,8 +246,17 @@ void add_words(ColumnRole& guess, const std::string& noun, const std::string& he
     guess.synonyms.push_back(full + "s");  // "SKUs" is not like "status"
   if (guess.role == Role::dimension && is_listed("end of way", guess.name.words.front()))
     guess.synonyms.push_back(guess.name.words.front());
+}
+
+void add_words(ColumnRole& guess, const std::string& noun, const std::string& head) {
+  const std::string full = guess.name.text();
+  guess.label = full;
+  guess.synonyms = short_forms(guess);
+  guess.synonyms.push_back(join(guess.name.written, " "));
+  guess.synonyms.push_back(guess.own.text());
+  add_other_wordings(guess);
   if (guess.holds_countries) guess.synonyms.emplace_back("country");
-  if (contains(WordList{"name", "id", "date"}, full)) guess.synonyms.push_back(noun + " " + full);
+  if (is_listed("of the row", full)) guess.synonyms.push_back(noun + " " + full);
   WordList forms = guess.synonyms;
   forms.push_back(full);
   for (const std::string& form : forms) {
@@ -290,17 +331,35 @@ bool names_a_column(const std::string& word, const std::vector<ColumnRole>& gues
   });
 }
 
-WordList paired_with(const std::string& list, const std::string& left) {
-  const std::string start = left + "=";
-  WordList rights;
-  for (const std::string& entry : word_list(list)) {
-    if (entry.starts_with(start)) rights.push_back(entry.substr(start.size()));
-  }
-  return rights;
+std::string thing_of_key(const Table& table) {
+  if (table.loaded || std::ranges::count_if(table.columns, &TableColumn::primary) != 1) return {};
+  const auto key = std::ranges::find_if(table.columns, &TableColumn::primary);
+  const WordList words = column_names(table).at(static_cast<std::size_t>(key - table.columns.begin())).words;
+  constexpr std::size_t shortest_noun = 4;
+  const bool names_thing = words.size() == 2 && key->parent == 0 && words[0].size() >= shortest_noun &&
+                           is_listed("own key", words[1]) && !is_listed("record", words[0]);
+  return names_thing ? words[0] : "";
 }
 
-std::vector<ColumnRole> column_roles(const Table& table, const std::string& noun, const std::string& head) {
+std::string what_rows_are(const Table& table, const Name& name) {
+  if (const std::string keyed = thing_of_key(table); contains(name.words, keyed)) return keyed;  // loan_book
+  const std::string thing = recorded_thing(name);
+  const auto is_a_column = [&](const Name& column) {
+    return column.text() == thing || column.text() == thing + " name";
+  };
+  const bool is_known_row =
+      is_listed("has lines", thing) || is_listed("asset", thing) || !paired_with("verb", thing).empty();
+  return is_known_row && std::ranges::none_of(column_names(table), is_a_column) ? thing
+                                                                                : singular(head_noun(name));
+}
+
+std::vector<ColumnRole> column_roles(const Table& table) {
+  const Name own_name = table_name(table, table.dataset.empty() ? table.name : table.dataset);
+  const std::string noun = singular(own_name.text());
+  const std::string head = what_rows_are(table, own_name);
   const std::vector<Name> names = column_names(table);
+  const bool of_securities =
+      std::ranges::any_of(names, [](const Name& name) { return name.has("security code"); });
   std::vector<ColumnRole> guesses(names.size());
   for (std::size_t at = 0; at < names.size(); ++at) {
     ColumnRole& guess = guesses[at];
@@ -311,11 +370,7 @@ std::vector<ColumnRole> column_roles(const Table& table, const std::string& noun
     guess.flag = is_flag(table, guess);
     guess.role = role_of(table, guess);
     if (guess.role == Role::measure) {
-      const WordList units = paired_with("unit", guess.name.words.back());
-      if (!units.empty() && guess.name.words.size() > 1) guess.unit = units.front();
-      if (const std::string written = table.written_unit(guess.column->name); !written.empty())
-        guess.unit = written;
-      if (guess.unit.empty() && is_in_percent(table, guess)) guess.unit = "%";
+      guess.unit = unit_of(table, guess, of_securities);
       guess.adds = adds_up(guess) && !may_be_a_level(table, guess);
     }
     guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");

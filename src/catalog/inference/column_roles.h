@@ -24,13 +24,15 @@ struct ColumnRole {
   std::string unit;
 };
 
-// `noun` is what one row is called, and `head` the word of it that says what a row is. No label or synonym is
-// given to two columns.
-std::vector<ColumnRole> column_roles(const Table& table, const std::string& noun, const std::string& head);
+// No label or synonym is given to two columns.
+std::vector<ColumnRole> column_roles(const Table& table);
 
 bool names_a_column(const std::string& word, const std::vector<ColumnRole>& guesses);
 
-// The right sides of a list's `left=right` entries.
-WordList paired_with(const std::string& list, const std::string& left);
+// Where loan_no is the primary key, a row is a loan, whatever the table is called. Otherwise empty.
+std::string thing_of_key(const Table& table);
+
+// "Transaction" for broker_transactions; "trade" for trade_confirmations, and "order" for order_lines.
+std::string what_rows_are(const Table& table, const Name& name);
 
 }  // namespace fundqa

@@ -1,410 +1,120 @@
 #include "catalog/inference/inference.h"
 
-#include "base/text.h"
+#include "catalog/concepts/topic_layer.h"
 #include "catalog/definitions/definition.h"
-#include "catalog/inference/column_roles.h"
-#include "catalog/inference/conditions.h"
+#include "catalog/definitions/facts.h"
+#include "catalog/inference/kinds.h"
+#include "catalog/inference/plain_table.h"
+#include "catalog/inference/units.h"
 
 namespace fundqa {
 namespace {
 
-// Where loan_no is the primary key, a row is a loan, whatever the table is called.
-std::string thing_of_key(const Table& table) {
-  if (table.loaded || std::ranges::count_if(table.columns, &TableColumn::primary) != 1) return {};
-  const auto key = std::ranges::find_if(table.columns, &TableColumn::primary);
-  const WordList words = column_names(table).at(static_cast<std::size_t>(key - table.columns.begin())).words;
-  constexpr std::size_t shortest_noun = 4;
-  const bool names_thing = words.size() == 2 && key->parent == 0 && words[0].size() >= shortest_noun &&
-                           is_listed("own key", words[1]) && !is_listed("record", words[0]);
-  return names_thing ? words[0] : "";
+void add_plain_shape(const Study& study, Json& definition) {
+  const std::string time = definition.value("time", "");
+  const std::string& given = study.given.shape;
+  if (given == "snapshots" && !time.empty()) definition["snapshots"] = true;
+  if (!given.empty() && given != "snapshots") definition.erase("snapshots");
+  const bool snapshots = definition.contains("snapshots");
+  definition["shape"] = snapshots ? "snapshots" : "rows";
+  definition["basis"]["shape"] = snapshots && study.shows(time, "panel") ? "proven" : "guessed";
 }
 
-// "Transaction" for broker_transactions; "trade" for trade_confirmations, and "order" for order_lines.
-std::string what_rows_are(const Table& table, const Name& name) {
-  if (const std::string keyed = thing_of_key(table); contains(name.words, keyed)) return keyed;  // loan_book
-  const std::string thing = recorded_thing(name);
-  const auto is_a_column = [&](const Name& column) {
-    return column.text() == thing || column.text() == thing + " name";
+// Any other time of a table's own might as well have been meant.
+const char* basis_of_time(const Study& study, const std::string& time) {
+  const auto is_rival = [&](const ColumnRole& guess) {
+    return guess.role == Role::time && guess.column->name != time &&
+           !study.shows(guess.column->name, "sparse");
   };
-  const bool is_known_row =
-      is_listed("has lines", thing) || is_listed("asset", thing) || !paired_with("verb", thing).empty();
-  return is_known_row && std::ranges::none_of(column_names(table), is_a_column) ? thing
-                                                                                : singular(head_noun(name));
+  return study.shows(time, "panel") || std::ranges::none_of(study.columns, is_rival) ? "proven" : "guessed";
 }
 
-class Inference {
- public:
-  explicit Inference(const Table& table)
-      : table_(table),
-        name_(table_name(table, table.dataset)),
-        noun_(singular(name_.text())),
-        head_(what_rows_are(table, name_)),
-        guesses_(column_roles(table, noun_, head_)) {}
-
-  Json definition() && {
-    add_wording();
-    for (const ColumnRole& guess : guesses_) add_field(guess);
-    add_time();
-    add_names_of_rows();
-    pair_names_with_keys();
-    add_levels();
-    add_size();
-    add_gains();
-    add_gross_profit();
-    name_lines();
-    name_mass();
-    set("default_measure",
-        first_of("merit", [](const ColumnRole& guess) { return guess.role == Role::measure; }));
-    return std::move(json_);
+void add_facts_of_rows(const Study& study, Json& definition) {
+  if (const Finding* total = study.findings.first("total")) {
+    const Expr column = Expr::name(total->columns[0]);
+    const Expr word = Expr::string(total->note);
+    definition["total_rows"] = expr_text(
+        joined("and", {Expr::call("starts_with", {column, word}), Expr::call("ends_with", {column, word})}));
+    definition["basis"]["total_rows"] = "proven";
   }
+  const std::string time = definition.value("time", "");
+  if (time.empty()) return;
+  definition["basis"]["time"] = study.given.time ? "declared" : basis_of_time(study, time);
+  if (study.table.loaded && definition["shape"] == "ledger" && study.shows(time, "descending"))
+    definition["newest_first"] = true;
+}
 
- private:
-  using Test = std::function<bool(const ColumnRole&)>;
-
-  [[nodiscard]] const ColumnRole* first(const Test& test) const {
-    const auto found = std::ranges::find_if(guesses_, test);
-    return found == guesses_.end() ? nullptr : &*found;
+// The data bears out what names a row, or whose it is, where that column is a key; and a concept where it
+// bears out the kind.
+void add_bases_of_names(const Study& study, Json& definition) {
+  const WordList keys = panel_keys(study, definition.value("time", ""));
+  const auto is_key = [&](const Json& name) {
+    const std::string column = name.get<std::string>();
+    return study.table.column(column) != nullptr && (study.role(column).unique || contains(keys, column));
+  };
+  if (const Json subject = member(definition, "subject"); subject.is_string())
+    definition["basis"]["subject"] =
+        is_key(subject) || member(definition["basis"], "series") == "proven" ? "proven" : "guessed";
+  if (const Json item = member(definition, "item"); item.is_array())
+    definition["basis"]["item"] = std::ranges::any_of(item, is_key) ? "proven" : "guessed";
+  for (Json& field : definition["fields"]) {
+    if (!field.contains("concept") || member(field, "basis").contains("concept")) continue;
+    const bool proven = member(member(field, "basis"), "kind") == "proven" || field.contains("names");
+    field["basis"]["concept"] = proven ? "proven" : "guessed";
   }
+}
 
-  // The column that passes the test and whose name comes first on a list.
-  [[nodiscard]] const ColumnRole* first_of(const std::string& list, const Test& test) const {
-    for (const std::string& entry : word_list(list)) {
-      const ColumnRole* found = first([&](const ColumnRole& guess) {
-        return test(guess) && (guess.label == entry || guess.own.text() == entry);
-      });
-      if (found != nullptr) return found;
-    }
-    return nullptr;
+Json inferred_from(const Study& study) {
+  Json definition = plain_definition(study);
+  add_plain_shape(study, definition);
+  const bool is_report = member(study.table.definition, "report") == true;
+  const std::optional<Topic> topic =
+      is_report ? std::nullopt : find_topic(study, definition.value("time", ""));
+  if (topic) apply_topic(study, *topic, definition);
+  if (definition["shape"] == study.given.shape) definition["basis"]["shape"] = "declared";
+  if (!is_report) {
+    add_facts_of_rows(study, definition);
+    add_kinds(study, topic ? topic->concepts.topic() : "", definition);
+    add_units(study, topic, definition);
   }
+  add_bases_of_names(study, definition);
+  return definition;
+}
 
-  [[nodiscard]] bool has_trait(const ColumnRole& guess, std::string_view trait) const {
-    return table_.has_trait(guess.column->name, trait);
+std::string text_or_empty(const Json& json) { return json.is_string() ? json.get<std::string>() : ""; }
+
+Given given_by_owner(const Table& table, const Json& inferred, const std::string& linked_value) {
+  const Json& defined = table.definition;
+  Given given{{}, {}, {}, linked_value};
+  if (overrides(defined, inferred, "shape")) {
+    given.shape = text_or_empty(defined["shape"]);
+  } else if (defined.contains("snapshots") &&
+             (defined["snapshots"] == true) != inferred.contains("snapshots")) {
+    given.shape = defined["snapshots"] == true ? "snapshots" : "rows";
   }
-
-  Json& field(const ColumnRole& guess) { return json_["fields"][guess.column->name]; }
-
-  void set(const std::string& key, const ColumnRole* guess) {
-    if (guess != nullptr) json_[key] = guess->column->name;
+  const std::string time = text_or_empty(member(defined, "time"));
+  if (overrides(defined, inferred, "time") && (time.empty() || table.column(time) != nullptr))
+    given.time = time;
+  for (const auto& [name, field] : member(defined, "fields").items()) {
+    if (table.column(name) != nullptr && overrides(field, inferred["fields"][name], "concept"))
+      given.concepts[name] = text_or_empty(field["concept"]);
   }
-
-  void add_wording() {
-    // In "payments received" the first word is the noun.
-    const bool plural_first = singular(name_.words.front()) != name_.words.front();
-    const std::string label = plural_first ? name_.text() : plural(name_.text());
-    const std::string head = head_noun(name_);
-    WordList synonyms = {plural(table_name(table_, table_.name).text()), head, plural(head_)};
-    if (name_.words.size() > 1 && !plural_first) synonyms.push_back(noun_);
-    if (name_.words.size() == 2 && is_listed("money", name_.words[0]) && is_listed("movement", head_))
-      synonyms.push_back(plural(name_.words[0]));  // dividend payments are dividends
-    // Purchase orders are POs, where a column calls them so.
-    std::string initials;
-    for (const std::string& word : name_.words) initials += word.front();
-    if (initials.size() > 1 &&
-        first([&](const ColumnRole& guess) { return guess.name.written.front() == initials; }) != nullptr)
-      synonyms.insert(synonyms.end(), {initials, initials + "s"});
-    for (const std::string& other : paired_with("alike", head_)) {
-      if (!is_taken(other) || !is_listed("has lines", other)) synonyms.push_back(plural(other));
-    }
-    if (const std::string keyed = thing_of_key(table_); !keyed.empty() && !is_taken(keyed))
-      synonyms.push_back(plural(keyed));
-    json_["label"] = label;
-    for (const std::string& synonym : synonyms) {
-      const bool is_field =
-          first([&](const ColumnRole& guess) { return plural(guess.label) == synonym; }) != nullptr;
-      if (synonym != label && !is_field && !contains(member(json_, "synonyms"), Json(synonym))) {
-        json_["synonyms"].push_back(synonym);
-      }
-    }
-    for (const std::string& verb : paired_with("verb", head_)) json_["verbs"].push_back(verb);
-    for (const std::string& whole : paired_with("whole", head_)) {
-      if (!is_taken(split(whole, ' ').back())) json_["verbs"].push_back(whole);
-    }
-    if (!table_.comment.empty()) json_["description"] = table_.comment;
-    if (!table_.schema_comment.empty()) json_["notes"] = table_.schema_comment;
-    json_["from_today"] = !table_.loaded;
-  }
-
-  void add_field(const ColumnRole& guess) {
-    static const WordList roles = {"dimension", "identifier", "measure", "time"};
-    Json json = {{"role", roles.at(static_cast<std::size_t>(guess.role))}, {"label", guess.label}};
-    if (!guess.synonyms.empty()) json["synonyms"] = guess.synonyms;
-    if (!guess.column->comment.empty()) json["description"] = guess.column->comment;
-    if (!guess.unit.empty()) json["unit"] = guess.unit;
-    if (guess.role == Role::measure) json["rollup"] = guess.adds ? "sum" : "none";
-    if (guess.role == Role::measure && guess.name.words.front() == "average" && !guess.name.has("money"))
-      json["rollup"] = "avg";
-    if (guess.holds_countries) json["codes"] = "country";
-    if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
-    if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
-    field(guess) = json;
-    if (guess.role == Role::measure) add_superlatives(guess);
-    // With a word for its low end, "best" is not taken to mean its highest.
-    if (guess.role == Role::measure && (guess.name.has("burden") || guess.name.has("duration")))
-      field(guess)["least_words"].push_back("least " + guess.label);
-    infer_conditions(table_, guesses_, guess, json_);
-    if (guess.column->type == FieldType::text) add_value_names(guess);
-  }
-
-  // "Women" for Female. A name whose values are not stored is never matched.
-  void add_value_names(const ColumnRole& guess) {
-    const std::string start = guess.name.words.back() + "/";
-    for (const std::string& entry : word_list("value")) {
-      if (!entry.starts_with(start)) continue;
-      const WordList sides = split(entry.substr(start.size()), '=');
-      json_["names"][guess.column->name][sides.at(0)].push_back(sides.at(1));
-    }
-  }
-
-  [[nodiscard]] bool is_taken(const std::string& word) const { return names_a_column(word, guesses_); }
-
-  // The order id, where an order has several rows.
-  [[nodiscard]] const ColumnRole* grouping_key() const {
-    return first([&](const ColumnRole& guess) {
-      return is_listed("has lines", head_) && is_called_after_rows(guess) && has_trait(guess, "recurs") &&
-             time_ != nullptr && !json_.contains("snapshots");
-    });
-  }
-
-  // "How many orders" then counts ids, and the rows are "order lines".
-  void name_lines() {
-    const ColumnRole* key = grouping_key();
-    if (key == nullptr) return;
-    field(*key)["role"] = "identifier";
-    for (const std::string& word : {head_, plural(head_)}) field(*key)["synonyms"].push_back(word);
-    if (recorded_thing(name_).empty()) field(*key)["synonyms"].push_back(table_.dataset);
-    json_["label"] = head_ + " lines";
-    json_["synonyms"] = {"line items", head_ + " items"};
-  }
-
-  // In daily_generation, "generation" is the figure generation_mwh, and no row.
-  void name_mass() {
-    const ColumnRole* mass = first([&](const ColumnRole& guess) {
-      const WordList& words = guess.name.words;
-      return guess.role == Role::measure && words.front() == head_ && contains(name_.words, head_) &&
-             (words.size() == 1 || (words.size() == 2 && !paired_with("unit", words[1]).empty()));
-    });
-    if (mass == nullptr) return;
-    for (const std::string& word : {head_, table_.dataset}) field(*mass)["synonyms"].push_back(word);
-    json_["label"] = "rows";
-    json_.erase("synonyms");
-    if (mass->adds) set("size_measure", mass);
-  }
-
-  void add_gains() {
-    const auto is_gain = [](const ColumnRole& guess) {
-      return guess.adds && (guess.name.has("gain name") || guess.label == "profit");
-    };
-    const ColumnRole* gain = first(is_gain);
-    if (gain == nullptr ||
-        first([&](const ColumnRole& other) { return &other != gain && is_gain(other); }) != nullptr)
-      return;
-    field(*gain)["up_words"] = word_list("up");
-    field(*gain)["down_words"] = word_list("down");
-    const ColumnRole* income = first_of("income", [](const ColumnRole& guess) { return guess.adds; });
-    if (income == nullptr || gain->label != "profit" || is_taken("margin") ||
-        table_.column("margin") != nullptr)
-      return;
-    const Expr formula =
-        Expr::call("/", {Expr::call("*", {Expr::number("100"), Expr::name(gain->column->name)}),
-                         Expr::name(income->column->name)});
-    json_["fields"]["margin"] = {
-        {"formula", expr_text(formula)}, {"unit", "%"}, {"synonyms", {"profit margin"}}};
-  }
-
-  void add_gross_profit() {
-    const ColumnRole* cost =
-        first([](const ColumnRole& guess) { return guess.adds && guess.name.is("cost of sales"); });
-    if (cost == nullptr || !json_.contains("size_measure") || is_taken("profit") || is_taken("margin"))
-      return;
-    const Expr income = Expr::name(json_["size_measure"]);
-    const Expr profit = Expr::call("-", {income, Expr::name(cost->column->name)});
-    const Expr margin = Expr::call("/", {Expr::call("*", {Expr::number("100"), profit}), income});
-    if (table_.column("gross_profit") != nullptr || table_.column("gross_margin") != nullptr) return;
-    json_["fields"]["gross_profit"] = {{"formula", expr_text(profit)}, {"synonyms", WordList{"profit"}}};
-    json_["fields"]["gross_margin"] = {
-        {"formula", expr_text(margin)}, {"unit", "%"}, {"synonyms", WordList{"margin"}}};
-  }
-
-  void add_size() {
-    const ColumnRole* size = first_of("size", [](const ColumnRole& guess) { return guess.adds; });
-    set("size_measure", size);
-    if (size == nullptr) {
-      if (!is_taken("volume")) json_["synonyms"].push_back(head_ + " volume");
-      return;
-    }
-    WordList words = paired_with("size word", head_);
-    if (size->name.ends_in("money")) {
-      for (const ColumnRole& guess : guesses_) {
-        if (guess.role != Role::dimension) continue;
-        for (const std::string& word : paired_with("size word beside", guess.label)) add_once(words, word);
-      }
-      WordList nouns = paired_with("alike", head_);
-      nouns.push_back(head_);
-      for (const std::string& noun : nouns) {
-        for (const char* word : {" size", " value", " amount"}) add_once(words, noun + word);
-      }
-    }
-    for (const std::string& word : words) {
-      // "Average order value" must stay three words where an order has several lines.
-      if (grouping_key() != nullptr && word.starts_with(head_ + " ")) continue;
-      if (!is_taken(word) && singular(word) != head_) field(*size)["synonyms"].push_back(word);
-    }
-  }
-
-  // "Cheapest" is left alone where two columns could be meant, but is of the price before the cost.
-  void add_superlatives(const ColumnRole& guess) {
-    for (const std::string list : {"most", "least"}) {
-      const auto words_for = [&](const ColumnRole& measure) {
-        return paired_with(list, split(measure.label, ' ').back());
-      };
-      for (const std::string& word : words_for(guess)) {
-        const ColumnRole* rival = first([&](const ColumnRole& other) {
-          const bool yields = guess.name.words.back() == "price" && other.name.words.back() == "cost";
-          return &other != &guess && other.role == Role::measure && contains(words_for(other), word) &&
-                 !yields;
-        });
-        if (rival == nullptr) field(guess)[list + "_words"].push_back(word);
-      }
-    }
-  }
-
-  void add_time() {
-    const std::vector<Test> preferences = {
-        [](const ColumnRole& guess) { return guess.name.has("snapshot time"); },
-        [](const ColumnRole& guess) { return is_listed("time suffix", guess.own.words.front()); },
-        [&](const ColumnRole& guess) {
-          const std::string& event = guess.name.words.front();
-          return stem(event, "en") == stem(noun_, "en") || head_ == event + "ment";
-        },
-        [](const ColumnRole& guess) {
-          return !guess.name.has("record time") && !guess.name.has("later time");
-        },
-        [](const ColumnRole& guess) { return !guess.name.has("later time"); },
-        [](const ColumnRole&) { return true; },
-    };
-    for (const Test& preferred : preferences) {
-      time_ = first([&](const ColumnRole& guess) {
-        const bool is_aside = guess.name.has("side time") && !guess.name.has("end of period");
-        return guess.role == Role::time && !is_aside && preferred(guess);
-      });
-      if (time_ != nullptr) break;
-    }
-    set("time", time_);
-  }
-
-  [[nodiscard]] const ColumnRole* called(const std::string& text) const {
-    return first([&](const ColumnRole& guess) { return guess.own.text() == text; });
-  }
-
-  [[nodiscard]] bool holds_names(const ColumnRole& guess) const {
-    return guess.column->type == FieldType::text && !has_trait(guess, "prose");
-  }
-
-  // "invoice number" among invoices
-  [[nodiscard]] bool is_called_after_rows(const ColumnRole& guess) const {
-    return guess.name.words.size() == 2 && guess.name.words[0] == head_ && guess.name.ends_in("own key");
-  }
-
-  // The key of a loaded table is only a row's number in its file.
-  [[nodiscard]] const ColumnRole* own_key() const {
-    const ColumnRole* named = first([&](const ColumnRole& guess) {
-      return guess.unique && (is_own_key(guess.name, noun_) || is_called_after_rows(guess));
-    });
-    if (named != nullptr || table_.loaded) return named;
-    return first([](const ColumnRole& guess) { return guess.column->primary; });
-  }
-
-  [[nodiscard]] const ColumnRole* own_name() const {
-    const ColumnRole* name = first_of("name", [&](const ColumnRole& guess) { return holds_names(guess); });
-    if (name != nullptr) return name;
-    name = first([&](const ColumnRole& guess) { return holds_names(guess) && guess.label == noun_; });
-    return name != nullptr ? name : called("last name");
-  }
-
-  void add_names_of_rows() {
-    set("row_id", first([](const ColumnRole& guess) { return guess.column->primary; }));
-    const ColumnRole* key = own_key();
-    const ColumnRole* name = own_name();
-    const auto tells_apart = [&](const ColumnRole& guess) {
-      return holds_names(guess) && !has_trait(guess, "constant");
-    };
-    const ColumnRole* subject = name != nullptr ? name : first_of("subject", tells_apart);
-    if (subject == nullptr)
-      subject = first(
-          [&](const ColumnRole& guess) { return tells_apart(guess) && guess.name.words.back() == "name"; });
-    set("subject", subject);
-    if (subject != nullptr) {
-      field(*subject)["priority"] = 1;
-      for (const std::string& word : paired_with("subject word", head_)) {
-        if (!is_taken(word) && subject->name.words.back() == "name")
-          field(*subject)["synonyms"].push_back(word);
-      }
-    }
-
-    // Two customers may have one name, but a name on most of several rows is a kind of thing.
-    const bool names_a_kind = name != nullptr && has_trait(*name, "repeats") && name != called("last name");
-    if (name != nullptr && key != nullptr && key != name && !names_a_kind)
-      field(*name)["counted_by"] = key->column->name;
-    one_row_each_ = (subject != nullptr && subject->unique) || (name != nullptr && !names_a_kind) ||
-                    (key != nullptr && (is_listed("subject", noun_) || is_listed("standing", head_)));
-
-    WordList item;
-    const auto add = [&](const ColumnRole* guess) {
-      if (guess != nullptr) add_once(item, guess->column->name);
-    };
-    if (!names_a_kind && (name == nullptr || !name->column->unique)) add(key);
-    if (name != nullptr && name == called("last name")) add(called("first name"));
-    add(name);
-    if (item.empty() && one_row_each_) add(subject);
-    if (!item.empty()) json_["item"] = item;
-  }
-
-  // Beside customer_id, customer_name may repeat.
-  void pair_names_with_keys() {
-    for (const ColumnRole& guess : guesses_) {
-      if (guess.role != Role::dimension || field(guess).contains("counted_by")) continue;
-      const ColumnRole* key =
-          first([&](const ColumnRole& other) { return other.name.text() == guess.label + " id"; });
-      if (key != nullptr && !key->unique) field(guess)["counted_by"] = key->column->name;
-    }
-  }
-
-  // A balance adds up over accounts, but not over the dates of one account.
-  void add_levels() {
-    if (time_ == nullptr) return;
-    const auto is_level = [](const ColumnRole& guess) { return guess.adds && guess.name.has("level"); };
-    const bool only_levels = first(is_level) != nullptr && first([&](const ColumnRole& guess) {
-                                                             return guess.adds && !is_level(guess);
-                                                           }) == nullptr;
-    Name noun;
-    noun.words = split(noun_, ' ');
-    const bool snapshots = time_->name.has("snapshot time") ||
-                           (has_trait(*time_, "panel") && (only_levels || noun.has("level table")));
-    if (snapshots) json_["snapshots"] = true;
-    for (const ColumnRole& guess : guesses_) {
-      if (snapshots && guess.adds) {
-        field(guess)[guess.name.has("flow") && !is_level(guess) ? "flow" : "balance"] = true;
-      } else if (is_level(guess) && has_trait(*time_, "panel")) {
-        field(guess)["balance"] = true;
-      } else if (is_level(guess) && !one_row_each_ && !has_trait(*time_, "constant")) {
-        field(guess)["rollup"] = "none";
-      }
-    }
-  }
-
-  const Table& table_;
-  Name name_;
-  std::string noun_;
-  std::string head_;
-  std::vector<ColumnRole> guesses_;
-  Json json_ = Json::object();
-  const ColumnRole* time_ = nullptr;
-
-  bool one_row_each_ = false;  // no customer or account has two rows
-};
+  return given;
+}
 
 }  // namespace
 
-Json infer_definition(const Table& table) { return Inference(table).definition(); }
+Json infer_definition(const Table& table, const std::string& linked_value) {
+  Study study{table,
+              column_roles(table),
+              Findings(table),
+              table_name(table, table.dataset),
+              {{}, {}, {}, linked_value}};
+  Json inferred = inferred_from(study);
+  const Given given = given_by_owner(table, inferred, linked_value);
+  if (given == study.given) return inferred;
+  study.given = given;
+  return inferred_from(study);
+}
 
 }  // namespace fundqa

@@ -4,43 +4,29 @@
 #include <optional>
 #include <unordered_set>
 
-#include "base/resources.h"
 #include "base/text.h"
 
 namespace fundqa {
 namespace {
 
 struct Vocabulary {
-  std::map<std::string, WordList> lists;
-  std::map<std::string, std::string> abbreviations;
-  std::map<std::string, std::string> plurals;  // the irregular ones
+  WordLists lists{"naming/en.txt"};
+  std::map<std::string, std::string> singulars;  // of the irregular plurals
   std::unordered_set<std::string> known;
-};
 
-// Lines of `list: entry, entry`. A list may take several lines.
-Vocabulary read_vocabulary() {
-  Vocabulary read;
-  for (const std::string& line : split(resources().at("naming/en.txt"), '\n')) {
-    if (line.starts_with('#')) continue;
-    const std::size_t colon = line.find(':');
-    for (const std::string& entry : split(line.substr(colon + 1), ',')) {
-      read.lists[line.substr(0, colon)].push_back(entry);
-      for (const std::string& word : words_of(entry)) read.known.insert(word);
+  Vocabulary() {
+    for (const auto& [name, entries] : lists.all()) {
+      for (const std::string& word : words_of(join(entries, " "))) known.insert(word);
+    }
+    for (const std::string& entry : lists.list("plural")) {
+      const WordList sides = split(entry, '=');
+      singulars[sides.at(1)] = sides.at(0);
     }
   }
-  const auto read_pairs = [&](const std::string& list, std::map<std::string, std::string>& pairs) {
-    for (const std::string& entry : read.lists.at(list)) {
-      const WordList sides = split(entry, '=');
-      pairs[sides.at(0)] = sides.at(1);
-    }
-  };
-  read_pairs("abbreviation", read.abbreviations);
-  read_pairs("plural", read.plurals);
-  return read;
-}
+};
 
 const Vocabulary& vocabulary() {
-  static const Vocabulary read = read_vocabulary();
+  static const Vocabulary read;
   return read;
 }
 
@@ -60,17 +46,27 @@ std::optional<WordList> unglued(const std::string& glued) {
   return best.back();
 }
 
+// Real words are made of short ones too ("temp-lates", "work-shop"), but seldom end as the names of columns
+// do.
+bool ends_as_a_column(const WordList& words) {
+  const WordList& spelt_out = paired_with("abbreviation", words.back());
+  const std::string last = spelt_out.empty() ? singular(words.back()) : split(spelt_out.front(), ' ').back();
+  return is_listed("tail", last) || is_listed("money", last) || is_listed("kind", last) ||
+         is_listed("thing", last);
+}
+
 // A long word may also follow a maker's initials, as in "ibcommission".
 WordList split_glued(const std::string& glued) {
-  // Many short pieces are more likely chance, in a word that no list has.
-  if (const auto words = unglued(glued))
-    return words->size() < 4 || 3 * words->size() <= glued.size() ? *words : WordList{glued};
   constexpr std::size_t initials = 2;
-  constexpr std::size_t long_word = 6;
-  std::optional<WordList> rest = unglued(glued.substr(std::min(initials, glued.size())));
-  if (!rest || rest->empty() || rest->front().size() < long_word) return {glued};
-  rest->insert(rest->begin(), glued.substr(0, initials));
-  return *rest;
+  if (is_known(glued) || glued.size() <= initials) return {glued};
+  std::optional<WordList> words = unglued(glued);
+  if (!words && is_listed("maker", glued.substr(0, initials))) {
+    words = unglued(glued.substr(initials));
+    if (words) words->insert(words->begin(), glued.substr(0, initials));
+  }
+  // Many short pieces are more likely chance, in a word that no list has.
+  if (!words || (words->size() >= 4 && 3 * words->size() > glued.size())) return {glued};
+  return ends_as_a_column(*words) ? *words : WordList{glued};
 }
 
 std::string spaced_at_capitals(const std::string& name) {
@@ -100,9 +96,8 @@ Name read_name(const std::string& text) {
   }
   if (name.written.empty()) name.written = {text};
   for (const std::string& word : name.written) {
-    const auto found = vocabulary().abbreviations.find(word);
-    const WordList meant =
-        found == vocabulary().abbreviations.end() ? WordList{word} : split(found->second, ' ');
+    const WordList& spelt_out = paired_with("abbreviation", word);
+    const WordList meant = spelt_out.empty() ? WordList{word} : split(spelt_out.front(), ' ');
     name.words.insert(name.words.end(), meant.begin(), meant.end());
   }
   drop_echo(name.words);
@@ -143,13 +138,7 @@ std::string Name::text() const { return join(words, " "); }
 
 bool Name::is(const std::string& list) const { return is_listed(list, text()); }
 
-bool Name::has(const std::string& list) const {
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    if (is_listed(list, words[at]) || (at > 0 && is_listed(list, words[at - 1] + " " + words[at])))
-      return true;
-  }
-  return false;
-}
+bool Name::has(const std::string& list) const { return vocabulary().lists.has_part(list, words); }
 
 bool Name::ends_in(const std::string& list) const { return is_listed(list, words.back()); }
 
@@ -196,10 +185,14 @@ bool is_own_key(const Name& column_name, const std::string& noun) {
   return column_name.ends_in("identifier") && (" " + noun).ends_with(" " + owner);
 }
 
-const WordList& word_list(const std::string& list) { return vocabulary().lists.at(list); }
+const WordList& word_list(const std::string& list) { return vocabulary().lists.list(list); }
+
+const WordList& paired_with(const std::string& list, const std::string& left) {
+  return vocabulary().lists.paired_with(list, left);
+}
 
 bool is_listed(const std::string& list, const std::string& phrase) {
-  return contains(word_list(list), phrase);
+  return vocabulary().lists.has(list, phrase);
 }
 
 bool label_has(const std::string& label, const std::string& list) {
@@ -209,9 +202,8 @@ bool label_has(const std::string& label, const std::string& list) {
 std::string singular(const std::string& phrase) {
   const std::size_t start = last_word_at(phrase);
   const std::string word = phrase.substr(start);
-  for (const auto& [one, many] : vocabulary().plurals) {
-    if (many == word) return phrase.substr(0, start) + one;
-  }
+  if (const auto found = vocabulary().singulars.find(word); found != vocabulary().singulars.end())
+    return phrase.substr(0, start) + found->second;
   const auto ends = [&](std::initializer_list<const char*> endings) {
     return std::ranges::any_of(endings, [&](const char* ending) { return word.ends_with(ending); });
   };
@@ -223,9 +215,8 @@ std::string singular(const std::string& phrase) {
 std::string plural(const std::string& phrase) {
   const std::size_t start = last_word_at(phrase);
   const std::string word = phrase.substr(start);
-  if (const auto found = vocabulary().plurals.find(word); found != vocabulary().plurals.end()) {
-    return phrase.substr(0, start) + found->second;
-  }
+  if (const WordList& many = paired_with("plural", word); !many.empty())
+    return phrase.substr(0, start) + many.front();
   const bool english = word.size() > 2 && word.back() >= 'a' && word.back() <= 'z';
   if (!english || singular(word) != word || word.ends_with("ed")) return phrase;
   if (word.back() == 'y' && !contains(std::string_view("aeiou"), word[word.size() - 2])) {
@@ -234,6 +225,19 @@ std::string plural(const std::string& phrase) {
   const bool hisses =
       word.back() == 's' || word.back() == 'x' || word.ends_with("ch") || word.ends_with("sh");
   return phrase + (hisses ? "es" : "s");
+}
+
+std::string in_capitals(std::string text) {
+  for (char& c : text) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return text;
+}
+
+std::string written_header(const TableColumn& column) {
+  constexpr std::size_t longest_header = 100;
+  if (column.comment.empty() || column.comment.size() > longest_header) return {};
+  const std::string header = squeezed(column.comment);
+  const std::string name = squeezed(column.name);
+  return header == name || header + "pct" == name ? column.comment : "";
 }
 
 std::string squeezed(const std::string& name) { return join(words_of(name), ""); }

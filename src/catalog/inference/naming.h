@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "catalog/inference/word_lists.h"
 #include "catalog/table.h"
 
 namespace fundqa {
@@ -40,10 +41,16 @@ bool is_known(const std::string& word);  // on any list
 bool is_listed(const std::string& list, const std::string& phrase);
 bool label_has(const std::string& label, const std::string& list);  // as Name::has
 const WordList& word_list(const std::string& list);
+const WordList& paired_with(const std::string& list, const std::string& left);  // as in WordLists
 
 // These change the last word of a phrase.
 std::string singular(const std::string& phrase);
 std::string plural(const std::string& phrase);
+
+std::string in_capitals(std::string text);  // of its ASCII letters
+
+// The header that the column had in its file, where its comment holds that: "Weight (%)". Otherwise empty.
+std::string written_header(const TableColumn& column);
 
 // Without case and punctuation: "MV_Base" gives "mvbase".
 std::string squeezed(const std::string& name);

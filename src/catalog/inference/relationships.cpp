@@ -25,6 +25,7 @@ class Linker {
 
   std::vector<std::vector<Relationship>> link() && {
     for (std::size_t at = 0; at < all_.size(); ++at) add_declared(at);
+    add_prices();
     for (const auto& [from, to] : declared_) {
       if (is_open(to)) add(to, from, false, Basis::declared);
     }
@@ -67,9 +68,9 @@ class Linker {
       const auto other = by_name_.find(defined.dataset);
       if (other == by_name_.end()) continue;
       const TableColumn* target = all_[other->second].table->column(defined.other_field);
-      const bool to_one = defined.to_one || (target != nullptr && target->unique);
-      declare({at, defined.field}, {other->second, defined.other_field}, to_one, defined.basis,
-              defined.same_time);
+      const bool keyed = target != nullptr && target->unique;
+      declare({at, defined.field}, {other->second, defined.other_field}, defined.to_one || keyed,
+              keyed ? Basis::declared : defined.basis, defined.same_time);
     }
     for (const TableColumn& column : all_[at].table->columns) {
       // A dataset's name before a dot could not tell a row from its parent in the same table.
@@ -79,12 +80,59 @@ class Linker {
     }
   }
 
+  // What a column of securities stands for: the table that it refers to, or else its concept.
+  [[nodiscard]] std::string kind_of_key(const End& end) const {
+    const TableColumn* column = all_[end.dataset].table->column(end.field);
+    if (column == nullptr || field(end) == nullptr) return {};
+    return column->parent != 0 ? std::to_string(column->parent) + column->parent_column
+                               : field(end)->concept_name;
+  }
+
+  // Holdings find the price of each security on their own date.
+  void add_price(std::size_t holdings, std::size_t prices) {
+    const Dataset& held = *all_[holdings].dataset;
+    const Dataset& quoted = *all_[prices].dataset;
+    const End to{prices, quoted.series};
+    if (all_[holdings].table->schema != all_[prices].table->schema || kind_of_key(to).empty() ||
+        kind_of_key(to).starts_with("fund"))
+      return;
+    if (held.field(held.time)->type != FieldType::date || quoted.field(quoted.time)->type != FieldType::date)
+      return;
+    const auto is_its_key = [&](const WordList& keys) {
+      return keys.size() == 2 && contains(keys, quoted.series) && contains(keys, quoted.time);
+    };
+    const Basis basis =
+        std::ranges::any_of(all_[prices].table->unique_keys, is_its_key) ? Basis::declared : Basis::proven;
+    for (const Field& key : held.fields) {
+      const End from{holdings, key.name};
+      if (kind_of_key(from) == kind_of_key(to) && key.type == field(to)->type && is_open(from))
+        add(from, to, true, basis, true);
+    }
+  }
+
+  void add_prices() {
+    std::vector<std::size_t> quoted;
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+      const Dataset& dataset = *all_[at].dataset;
+      const auto basis = dataset.bases.find("shape");
+      if (dataset.shape == TableShape::series && !dataset.time.empty() &&
+          dataset.field_of_concept("price") != nullptr && basis != dataset.bases.end() &&
+          basis->second != Basis::guessed)
+        quoted.push_back(at);
+    }
+    for (std::size_t at = 0; at < all_.size(); ++at) {
+      if (!all_[at].dataset->snapshots || all_[at].dataset->field_of_concept("quantity") == nullptr) continue;
+      for (const std::size_t prices : quoted) add_price(at, prices);
+    }
+  }
+
   void guess(const End& from, const End& to, bool to_one) {
     const bool comparable =
         field(from)->type == field(to)->type &&
         (field(from)->type != FieldType::other || field(from)->sql_type == field(to)->sql_type);
+    const Basis basis = all_[to.dataset].table->column(to.field)->unique ? Basis::declared : Basis::proven;
     if (from.dataset != to.dataset && comparable && is_open(from))
-      add(from, to, to_one, to_one ? Basis::proven : Basis::guessed);
+      add(from, to, to_one, to_one ? basis : Basis::guessed);
   }
 
   void add_guesses() {
@@ -154,6 +202,22 @@ std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset)
     }
   }
   return columns;
+}
+
+std::string linked_value(const Dataset& holdings, const std::vector<Relationship>& relationships,
+                         const std::function<const Dataset*(const std::string&)>& find) {
+  const auto is_to_prices = [&](const Relationship& link) {
+    const Dataset* other = link.same_time && link.to_one ? find(link.dataset) : nullptr;
+    return other != nullptr && other->field_of_concept("price") != nullptr;
+  };
+  if (holdings.field_of_concept("quantity") == nullptr ||
+      holdings.field_of_concept("market_value") != nullptr ||
+      std::ranges::count_if(relationships, is_to_prices) != 1)
+    return {};
+  const Dataset& prices = *find(std::ranges::find_if(relationships, is_to_prices)->dataset);
+  const Expr price = Expr::name(prices.field_of_concept("price")->name, prices.name);
+  return expr_text(
+      Expr::call("sum", {Expr::call("*", {Expr::name(holdings.field_of_concept("quantity")->name), price})}));
 }
 
 std::vector<std::vector<Relationship>> find_relationships(const std::vector<Joinable>& all) {

@@ -1,151 +1,228 @@
 #include "catalog/inference/sample.h"
 
-#include <cmath>
-#include <unordered_set>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/names/places.h"
+#include "catalog/concepts/column_concepts.h"
+#include "catalog/concepts/currencies.h"
+#include "catalog/evidence/arithmetic.h"
+#include "catalog/evidence/column_traits.h"
+#include "catalog/evidence/events.h"
+#include "catalog/evidence/panels.h"
 
 namespace fundqa {
 namespace {
 
-using Distinct = std::unordered_set<std::string>;
+// A sample cannot prove these, and a wrong "unique" would let a join multiply rows. Each test reads the
+// whole table, so there is a limit to their number and to its size.
+class ColumnProofs {
+ public:
+  ColumnProofs(Database& database, const Table& table) : database_(&database), table_(&table) {}
 
-struct Sampled {
-  const TableColumn* column = nullptr;
-  std::vector<std::string> values;  // by row; empty for null
-  Distinct distinct;
-  std::size_t filled = 0;
+  bool operator()(const TableColumn& column, bool unique) {
+    constexpr std::size_t most_rows = 1'000'000;
+    if (!table_->cacheable || table_->estimated_rows > most_rows) return false;
+    if (rows_ == 0) {
+      const std::string some =
+          "SELECT FROM " + table_->relation() + " LIMIT " + std::to_string(most_rows + 1);
+      rows_ =
+          std::stoul(database_->query("SELECT count(*) FROM (" + some + ") t", {}).single().value_or("0"));
+    }
+    constexpr std::size_t most_tests = 12;
+    std::size_t& tests = unique ? unique_tests_ : constant_tests_;
+    if (rows_ > most_rows || ++tests > most_tests || tests * rows_ > 2 * most_rows) return false;
+    const std::string name = quote_identifier(column.name);
+    const std::string test = unique ? "count(" + name + ") = count(DISTINCT " + name + ")"
+                                    : "min(" + name + "::text) = max(" + name + "::text)";
+    return database_->query("SELECT " + test + " FROM " + table_->relation(), {}).single() == "true";
+  }
+
+ private:
+  Database* database_;
+  const Table* table_;
+  std::size_t rows_ = 0;
+  std::size_t unique_tests_ = 0;
+  std::size_t constant_tests_ = 0;
 };
 
-std::vector<Sampled> read_sample(Database& database, const Table& table, std::size_t rows) {
-  std::vector<Sampled> sample;
-  std::vector<std::string> outputs;
-  for (const TableColumn& column : table.columns) {
-    if (!column.readable || (column.type == FieldType::other && column.sql_type != "uuid")) continue;
-    sample.emplace_back().column = &column;
-    outputs.push_back("left(" + quote_identifier(column.name) + "::text, 200)");
-  }
-  if (sample.empty()) return sample;
-  const std::string sql =
-      "SELECT " + join(outputs, ", ") + " FROM " + table.relation() + " LIMIT " + std::to_string(rows);
-  for (const auto& row : database.query(sql, {}).cells) {
-    for (std::size_t at = 0; at < sample.size(); ++at) {
-      sample[at].values.push_back(row[at].value_or(""));
-      if (!row[at]) continue;
-      sample[at].distinct.insert(*row[at]);
-      ++sample[at].filled;
-    }
-  }
-  return sample;
-}
-
-bool is_prose(const Sampled& sampled) {
-  std::size_t spaces = 0;
-  std::size_t bytes = 0;
-  for (const std::string& value : sampled.distinct) {
-    spaces += static_cast<std::size_t>(std::ranges::count(value, ' '));
-    bytes += value.size();
-  }
-  return spaces > 10 * sampled.distinct.size() || bytes > 120 * sampled.distinct.size();
-}
-
-bool holds_codes(const Sampled& sampled, const std::string& standard) {
-  if (sampled.distinct.size() > 300) return false;
-  const auto known = std::ranges::count_if(
-      sampled.distinct, [&](const std::string& value) { return is_place_code(standard, value); });
-  return 4 * known >= 3 * std::ssize(sampled.distinct);
-}
-
-// Only to guess by, so a double will do.
-std::pair<double, double> sum_and_largest(const Sampled& sampled) {
-  double sum = 0;
-  double largest = 0;
-  for (const std::string& value : sampled.values) {
-    const double number = std::strtod(value.c_str(), nullptr);
-    sum += number;
-    largest = std::max(largest, std::abs(number));
-  }
-  return {sum, largest};
-}
-
-bool is_panel(const Sampled& time, const Sampled& thing) {
-  const bool names = thing.column->type == FieldType::text || thing.column->type == FieldType::integer;
-  const std::size_t full = time.distinct.size() * thing.distinct.size();
-  const std::size_t rows = time.values.size();
-  if (!names || time.distinct.size() < 2 || thing.distinct.size() < 2) return false;
-  if (rows > full || 4 * rows < 3 * full) return false;
-  Distinct pairs;
-  for (std::size_t row = 0; row < rows; ++row) pairs.insert(time.values[row] + '\n' + thing.values[row]);
-  return pairs.size() == rows;
-}
-
-std::vector<std::string> traits_of(const Sampled& sampled, const std::vector<Sampled>& sample) {
-  std::vector<std::string> traits;
-  const auto add_if = [&](bool holds, const char* trait) {
-    if (holds) traits.emplace_back(trait);
-  };
-  const auto all = [&](const auto& test) { return std::ranges::all_of(sampled.distinct, test); };
-  using Value = const std::string&;
-  Field typed;
-  typed.type = sampled.column->type;
-  if (typed.is_numeric()) {
-    add_if(all(is_digits), "whole");
-    add_if(all([](Value value) { return value == "0" || value == "1"; }), "binary");
-    add_if(all([](Value value) {
-             return value.size() == 4 && is_digits(value) && value >= "1800" && value <= "2100";
-           }),
-           "years");
-    const auto [sum, largest] = sum_and_largest(sampled);
-    add_if(sum > 95 && sum < 105, "hundred in all");
-    add_if(largest > 1 && largest <= 100, "up to a hundred");
-  } else if (typed.is_temporal()) {
-    add_if(std::ranges::any_of(sample, [&](const Sampled& thing) { return is_panel(sampled, thing); }),
-           "panel");
-    add_if(sampled.distinct.size() > 20 && 4 * sampled.distinct.size() > sampled.filled, "scattered");
-  } else if (typed.type == FieldType::text) {
-    add_if(is_prose(sampled), "prose");
-    add_if(sampled.filled < sampled.values.size(), "gaps");
-    add_if(holds_codes(sampled, "country"), "countries");
-    add_if(holds_codes(sampled, "us_state"), "us_states");
-    add_if(3 * sampled.distinct.size() < 2 * sampled.filled, "repeats");
-  }
-  return traits;
-}
-
-// A sample cannot prove these, and a wrong "unique" would let a join multiply rows.
-bool holds_throughout(Database& database, const Table& table, const TableColumn& column, bool unique) {
-  constexpr double most_rows_to_check = 1'000'000;
-  if (!table.cacheable || table.estimated_rows > most_rows_to_check) return false;
+// Dates stay as they are, since only then do they come in ISO order.
+std::string sampled_text(const TableColumn& column) {
   const std::string name = quote_identifier(column.name);
-  const std::string test = unique ? "count(" + name + ") = count(DISTINCT " + name + ")"
-                                  : "min(" + name + "::text) = max(" + name + "::text)";
-  return database.query("SELECT " + test + " FROM " + table.relation(), {}).single() == "true";
+  if (SampledColumn{.column = &column}.is_temporal()) return name;
+  return "left(" + name + (column.sql_type == "money" ? "::numeric" : "") + "::text, 200)";
 }
 
+// The first rows show how rows follow each other. Pages from all over show what the first rows lack.
 Json read_traits(Database& database, const Table& table) {
   constexpr std::size_t most_cells = 200'000;
   const std::size_t limit = std::min<std::size_t>(10'000, most_cells / (table.columns.size() + 1));
-  const std::vector<Sampled> sample = read_sample(database, table, limit);
+  const bool spreads = table.cacheable && table.estimated_rows > static_cast<double>(limit);
+  WordList outputs;
+  for (const TableColumn* column : sampled_columns(table)) outputs.push_back(sampled_text(*column));
+  if (outputs.empty()) return Json::object();
+  if (spreads) outputs.emplace_back("tableoid::text || ctid::text");
+  const std::string select = "SELECT " + join(outputs, ", ") + " FROM " + table.relation();
+  const std::string limited = " LIMIT " + std::to_string(limit);
+  CellRows rows = database.query(select + limited, {}).cells;
+  const std::size_t leading = rows.size();
+  if (leading < limit) return facts_of_rows(table, std::move(rows), leading, {});
+  if (spreads) {
+    std::set<Cell> seen;
+    for (const std::vector<Cell>& row : rows) seen.insert(row.back());
+    const std::string percent = std::to_string(50 * static_cast<double>(limit) / table.estimated_rows);
+    Rows more = database.query(select + " TABLESAMPLE SYSTEM ($1::real) REPEATABLE (0)" + limited, {percent});
+    for (std::vector<Cell>& row : more.cells) {
+      if (!seen.contains(row.back())) rows.push_back(std::move(row));
+    }
+  }
+  return facts_of_rows(table, std::move(rows), leading, ColumnProofs(database, table));
+}
+
+Json traits_by_column(const Table& table, const SampledRows& sample, const WholeColumnTest& throughout) {
   Json traits = Json::object();
-  for (const Sampled& sampled : sample) {
-    if (sampled.distinct.empty()) continue;
+  for (const SampledColumn& sampled : sample.columns) {
     const TableColumn& column = *sampled.column;
-    const auto confirmed = [&](bool unique) {
-      return sampled.values.size() < limit || holds_throughout(database, table, column, unique);
-    };
-    std::vector<std::string> found = traits_of(sampled, sample);
-    if (sampled.distinct.size() < sampled.filled) found.emplace_back("recurs");
-    const bool matters = column.type != FieldType::decimal && !column.unique;
+    const auto confirmed = [&](bool unique) { return !throughout || throughout(column, unique); };
+    WordList found = column_traits(sampled);
+    const bool matters = column.type != FieldType::decimal && !column.unique && sampled.filled > 0;
     if (matters && sampled.distinct.size() == sampled.filled && confirmed(true)) found.emplace_back("unique");
-    if (matters && sampled.distinct.size() == 1 && confirmed(false)) found.emplace_back("constant");
+    if (matters && sampled.distinct.size() == 1 && confirmed(false)) {
+      found.emplace_back("constant");
+      if (table.loaded && contains(found, "currencies"))
+        found.push_back("code " + currency_of(sampled.distinct[0]));
+    }
     if (!found.empty()) traits[column.name] = found;
   }
   return traits;
 }
 
+// Looks for what columns show together. Each search is limited to the first so many columns that could
+// take part, so that its cost does not grow with the table's width.
+class Survey {
+ public:
+  Survey(Table& table, const SampledRows& sample, Findings& findings)
+      : table_(table), sample_(sample), findings_(findings), columns_(column_roles(table)) {
+    std::set<const TableColumn*> naming;
+    std::set<const TableColumn*> counting;
+    for (const ColumnRole& guess : columns_) {
+      if (guess.role == Role::dimension || guess.role == Role::identifier) naming.insert(guess.column);
+      if (guess.role == Role::measure ||
+          (guess.name.is("serial") && guess.role != Role::identifier &&
+           guess.column->type != FieldType::text) ||
+          table.has_trait(guess.column->name, "negative"))
+        counting.insert(guess.column);
+    }
+    figures_ = sample.first(16, [&](const SampledColumn& it) { return counting.contains(it.column); });
+    keys_ = sample.first(10, [&](const SampledColumn& it) {
+      return naming.contains(it.column) && !counting.contains(it.column) && !it.is_sparse() &&
+             it.distinct.size() > 1 && it.distinct.size() < sample.rows;
+    });
+  }
+
+  void run() {
+    find_products(sample_, figures_, findings_);
+    const SampledColumns times =
+        sample_.first(3, [](const SampledColumn& it) { return it.is_temporal() && !it.is_sparse(); });
+    for (const SampledColumn* time : times) follow(*time);
+    find_weights(sample_, figures_, weight_groupings(times), findings_);
+    if (!times.empty()) find_running_balance(sample_, figures_, few_valued_keys(), findings_);
+
+    const ColumnConcepts concepts(table_, columns_, findings_, "ledger");
+    SampledColumns names;
+    for (const char* name : {"security", "ticker", "isin", "cusip", "sedol"}) {
+      if (const SampledColumn* column = sample_.find(concepts.column(name))) names.push_back(column);
+    }
+    find_dependencies(sample_, names, findings_);
+    if (concepts.has_any({"amount", "quantity", "principal", "debit"}))
+      find_events(sample_, figures_, concepts.has("quantity"), findings_);
+    const SampledColumn* quantity = sample_.find(concepts.column("quantity"));
+    for (const char* name : {"amount", "principal"}) {
+      const SampledColumn* cash = sample_.find(concepts.column(name));
+      if (cash != nullptr && quantity != nullptr) find_opposed(*cash, *quantity, findings_);
+    }
+    const ColumnConcepts bars(table_, columns_, findings_, "bars");
+    const SampledColumn* high = sample_.find(bars.column("high"));
+    const SampledColumn* low = sample_.find(bars.column("low"));
+    if (high != nullptr && low != nullptr) find_bounds(*high, *low, findings_);
+    if (!times.empty()) find_base_currency();
+  }
+
+ private:
+  void follow(const SampledColumn& time) {
+    const SampledColumns keys = find_panel(sample_, time, keys_, findings_);
+    const Finding* panel = findings_.first("panel", {time.name()});
+    if (panel != nullptr && panel->note != "likely") table_.traits[time.name()].push_back("panel");
+    if (followed_ || (keys.empty() && time.distinct.size() < time.filled)) return;
+    followed_ = true;
+    const Movement movement(sample_, time, keys);
+    for (const SampledColumn& figure : sample_.columns) {
+      if (!figure.is_numeric()) continue;
+      for (const std::string& trait : movement.traits(figure)) table_.traits[figure.name()].push_back(trait);
+    }
+  }
+
+  [[nodiscard]] SampledColumns few_valued_keys() const {
+    SampledColumns keys = keys_;
+    std::erase_if(keys, [&](const SampledColumn* key) { return 2 * key->distinct.size() > sample_.rows; });
+    keys.resize(std::min<std::size_t>(keys.size(), 3));
+    return keys;
+  }
+
+  [[nodiscard]] std::vector<SampledColumns> weight_groupings(const SampledColumns& times) const {
+    std::vector<SampledColumns> groupings = {{}};
+    if (!times.empty()) groupings.push_back({times.front()});
+    for (const SampledColumn* key : few_valued_keys()) {
+      groupings.push_back({key});
+      if (!times.empty()) groupings.push_back({key, times.front()});
+    }
+    return groupings;
+  }
+
+  // The rates stand in one column beside their currencies, or in a column for each currency.
+  void find_base_currency() {
+    const ColumnConcepts concepts(table_, columns_, findings_, "series");
+    const SampledColumn* currency = sample_.find(concepts.column("currency"));
+    const SampledColumn* rate = sample_.find(concepts.column("fx_rate"));
+    std::map<std::string, double> rates;
+    for (std::size_t row = 0; row < sample_.rows && currency != nullptr && rate != nullptr; ++row) {
+      if (currency->codes[row] != 0) rates[currency->distinct[currency->codes[row] - 1]] = rate->numbers[row];
+    }
+    for (const SampledColumn* figure : figures_) {
+      const std::string code = currency_in_name(figure->name());
+      if (!code.empty() && currency == nullptr) rates[code] = figure->numbers[sample_.rows / 2];
+    }
+    if (const std::string base = likely_base(rates); !base.empty())
+      findings_.add("base", {rate != nullptr ? rate->name() : figures_.front()->name()}, base);
+  }
+
+  Table& table_;
+  const SampledRows& sample_;
+  Findings& findings_;
+  std::vector<ColumnRole> columns_;
+  SampledColumns figures_;
+  SampledColumns keys_;  // might name things that recur
+  bool followed_ = false;
+};
+
 }  // namespace
+
+Json facts_of_rows(const Table& table, CellRows rows, std::size_t leading,
+                   const WholeColumnTest& throughout) {
+  if (rows.empty()) return Json::object();
+  Table sampled = table;
+  Findings findings;
+  SampledRows sample = by_column(sampled, rows, leading, !throughout);
+  if (const std::vector<std::size_t> totals = find_total_rows(sample, findings); !totals.empty()) {
+    for (const std::size_t row : totals) rows[row].clear();
+    std::erase(rows, std::vector<Cell>{});
+    sample = by_column(sampled, rows, rows.size(), true);
+  }
+  sampled.traits = traits_by_column(sampled, sample, throughout);
+  Survey(sampled, sample, findings).run();
+  if (Json found = findings.json(); !found.empty()) sampled.traits[""] = std::move(found);
+  return std::move(sampled.traits);
+}
 
 Json sample_facts(Database& database, const Table& table) {
   try {

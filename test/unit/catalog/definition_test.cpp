@@ -52,7 +52,7 @@ std::string fault_of(const Json& change) {
   }
 }
 
-TEST(Templates, RolesTakeTheNamesOfColumns) {
+TEST(Concepts, RolesTakeTheNamesOfColumns) {
   const Dataset dataset = build_dataset(positions()).value();
   EXPECT_EQ(dataset.subject, "Portfolio_Name");
   EXPECT_EQ(dataset.time, "AsOfDate");
@@ -60,7 +60,7 @@ TEST(Templates, RolesTakeTheNamesOfColumns) {
   EXPECT_EQ(expr_text(dataset.field("gross_exposure")->formula.value()), "sum(abs(\"MV\"))");
 }
 
-TEST(Templates, WhatNeedsAMissingRoleIsDropped) {
+TEST(Concepts, WhatNeedsAMissingRoleIsDropped) {
   const Dataset dataset = build_dataset(positions()).value();
   EXPECT_EQ(dataset.condition("is_open"), nullptr);
   EXPECT_EQ(dataset.field("SecName")->counted_by, "");
@@ -68,31 +68,31 @@ TEST(Templates, WhatNeedsAMissingRoleIsDropped) {
   EXPECT_THAT(dataset.intents.back().measures, ElementsAre("plytd"));
 }
 
-TEST(Templates, ColumnOfTheWrongTypeKeepsOnlyItsLabel) {
+TEST(Concepts, ColumnOfTheWrongTypeKeepsOnlyItsLabel) {
   const Dataset dataset = build_dataset(positions()).value();
   EXPECT_EQ(dataset.field("OpenDate")->role, Role::dimension);
   EXPECT_EQ(dataset.field("OpenDate")->wording.label, "open date");
 }
 
-TEST(Templates, SynonymYieldsToAColumnOfThatName) {
+TEST(Concepts, SynonymYieldsToAColumnOfThatName) {
   EXPECT_THAT(build_dataset(positions())->field("SecName")->wording.synonyms, Not(Contains("ticker")));
 }
 
-TEST(Templates, FigureRepeatsOnlyWhereItIsAllocated) {
+TEST(Concepts, FigureRepeatsOnlyWhereItIsAllocated) {
   Columns columns = {{"id", "bigint"}, {"fund", "text"}, {"side", "text"}, {"qty", "numeric"}};
   EXPECT_EQ(make_dataset("deals", columns).field("qty")->repeated_per, "");
   columns.emplace_back("allocation_qty", "numeric");
   EXPECT_EQ(make_dataset("deals", columns).field("qty")->repeated_per, "id");
 }
 
-TEST(Templates, ColumnBeatsFormula) {
+TEST(Concepts, ColumnBeatsFormula) {
   const Dataset dataset = make_dataset(
       "ads", {{"channel", "text"}, {"revenue", "numeric"}, {"cost", "numeric"}, {"Profit", "numeric"}});
   EXPECT_EQ(dataset.field("profit"), nullptr);
   EXPECT_FALSE(dataset.field("Profit")->up_words.empty());
 }
 
-TEST(Templates, BarsOfSeveralThingsStayApart) {
+TEST(Concepts, BarsOfSeveralThingsStayApart) {
   const Columns columns = {{"coin", "text"},    {"date", "date"},   {"open", "numeric"},
                            {"high", "numeric"}, {"low", "numeric"}, {"close", "numeric"}};
   EXPECT_EQ(make_dataset("prices", columns).series, "coin");

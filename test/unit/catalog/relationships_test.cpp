@@ -28,7 +28,7 @@ Table customers(bool unique) {
 TEST(Relationships, NameAndUniqueKeyGiveToOne) {
   const Table orders = make_table("orders", {{"id", "bigint"}, {"cust_id", "bigint"}});
   EXPECT_THAT(links(orders, customers(true)),
-              ElementsAre(Relationship{"cust_id", "customers", "id", true, false, Basis::proven}));
+              ElementsAre(Relationship{"cust_id", "customers", "id", true, false, Basis::declared}));
   EXPECT_THAT(links(customers(true), orders), ElementsAre(Relationship{"id", "orders", "cust_id", false}));
   EXPECT_THAT(links(orders, customers(false)), IsEmpty());
 }

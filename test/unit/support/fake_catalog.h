@@ -35,7 +35,7 @@ inline Table make_table(const std::string& name, const Columns& columns,
   return table;
 }
 
-// By the product's own inference and templates, under `definition`, which may also list relationships.
+// By the product's own inference, under `definition`, which may also list relationships.
 inline Dataset make_dataset(const std::string& name, const Columns& columns,
                             const std::string& definition = "{}") {
   return build_dataset(make_table(name, columns, definition)).value();

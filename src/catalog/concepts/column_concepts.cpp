@@ -1,0 +1,277 @@
+#include "catalog/concepts/column_concepts.h"
+
+#include <unordered_map>
+
+#include "base/resources.h"
+#include "catalog/concepts/currencies.h"
+#include "catalog/definitions/definition.h"
+
+namespace fundqa {
+namespace {
+
+Json read_topic(const std::string& topic) {
+  static const Json common = parse_json(resources().at("concepts/common.json"));
+  Json read = parse_json(resources().at("concepts/" + topic + ".json"));
+  if (!read.contains("names")) read["names"] = Json::object();
+  for (const auto& [name, field] : read.at("fields").items()) {
+    Json whole = member(common.at("fields"), name);
+    overlay(whole, field);
+    field = whole;
+    if (common.at("names").contains(name)) read["names"][name] = common["names"][name];
+  }
+  if (read["names"].empty()) read.erase("names");
+  return read;
+}
+
+// One name of columns.txt: squeezed, or the words before or after its star.
+struct NamePattern {
+  std::string squeezed;
+  std::string start;
+  std::string end;
+};
+
+const std::vector<NamePattern>& name_patterns(const std::string& topic, const std::string& wanted,
+                                              bool sure) {
+  static std::unordered_map<std::string, std::vector<NamePattern>> read;
+  const std::string own = topic + "." + wanted;
+  const std::string mark = sure ? "" : "?";
+  const auto [entry, is_new] = read.try_emplace(own + mark);
+  if (!is_new) return entry->second;
+  const WordList& special = concept_lists().list(own + mark);
+  const bool general = special.empty() && (!sure || concept_lists().list(own + "?").empty());
+  for (const std::string& name : general ? concept_lists().list(wanted + mark) : special) {
+    const std::string words = join(words_of(name), " ");
+    if (name.ends_with('*')) entry->second.push_back({"", words + " ", ""});
+    if (name.starts_with('*')) entry->second.push_back({"", "", " " + words});
+    if (!contains(name, '*')) entry->second.push_back({squeezed(name), "", ""});
+  }
+  return entry->second;
+}
+
+// "value in eur" is a value.
+std::string without_units(const WordList& words) {
+  std::string rest;
+  for (const std::string& word : words) {
+    if (currency_in_name(word).empty() && !is_concept_word("unit filler", word) &&
+        concept_lists().paired_with("scale", word).empty())
+      rest += word;
+  }
+  return rest;
+}
+
+}  // namespace
+
+const WordLists& concept_lists() {
+  static const WordLists lists("concepts/columns.txt");
+  return lists;
+}
+
+bool has_concept_word(const Name& name, const std::string& list) {
+  return concept_lists().has_part(list, name.words) || concept_lists().has_part(list, name.written);
+}
+
+const Json& topic_definition(const std::string& topic) {
+  static std::map<std::string, Json> topics;
+  if (!topics.contains(topic)) topics[topic] = read_topic(topic);
+  return topics.at(topic);
+}
+
+// The columns by each way to spell their names, the closest ways first.
+struct ColumnConcepts::Spellings {
+  std::unordered_map<std::string, std::vector<const ColumnRole*>> exact;
+  std::vector<std::pair<std::string, const ColumnRole*>> spaced;
+
+  explicit Spellings(const std::vector<ColumnRole>& columns) {
+    for (const ColumnRole& guess : columns) exact[squeezed(guess.column->name)].push_back(&guess);
+    for (const ColumnRole& guess : columns) {
+      for (const WordList* words : {&guess.name.written, &guess.name.words})
+        exact[join(*words, "")].push_back(&guess);
+      if (!guess.name.has("qualifier")) spaced.emplace_back(guess.name.text(), &guess);
+    }
+    for (const ColumnRole& guess : columns) {
+      if (guess.role != Role::measure) continue;
+      if (guess.unit == "%") exact[join(guess.name.words, "") + "percent"].push_back(&guess);
+      for (const WordList* words : {&guess.name.written, &guess.own.words})
+        exact[without_units(*words)].push_back(&guess);
+    }
+  }
+
+  [[nodiscard]] std::vector<const ColumnRole*> matching(const NamePattern& pattern) const {
+    if (!pattern.squeezed.empty()) {
+      const auto found = exact.find(pattern.squeezed);
+      return found == exact.end() ? std::vector<const ColumnRole*>{} : found->second;
+    }
+    std::vector<const ColumnRole*> found;
+    for (const auto& [text, guess] : spaced) {
+      if (text.starts_with(pattern.start) && text.ends_with(pattern.end)) found.push_back(guess);
+    }
+    return found;
+  }
+};
+
+ColumnConcepts::ColumnConcepts(const Table& table, const std::vector<ColumnRole>& columns,
+                               const Findings& findings, std::string topic,
+                               const std::map<std::string, std::string>& declared)
+    : table_(&table), roles_(&columns), findings_(&findings), topic_(std::move(topic)) {
+  for (const auto& [column_name, wanted] : declared) {
+    for (const auto& [name, field] : topic_definition(topic_).at("fields").items()) {
+      if (field.value("concept", name) == wanted) fill(name, column_name);
+    }
+    declared_.insert(column_name);
+  }
+  const Spellings spellings(columns);
+  match_names(spellings, true);
+  match_balance();
+  match_names(spellings, false);
+  match_values();
+}
+
+std::string ColumnConcepts::column(const std::string& wanted) const {
+  const auto found = filled_.find(wanted);
+  return found == filled_.end() ? "" : found->second;
+}
+
+std::string ColumnConcepts::concept_of(const std::string& column_name) const {
+  for (const auto& [name, column] : filled_) {
+    if (column == column_name) return name;
+  }
+  return {};
+}
+
+bool ColumnConcepts::has_any(std::initializer_list<const char*> wanted) const {
+  return std::ranges::any_of(wanted, [&](const char* name) { return has(name); });
+}
+
+void ColumnConcepts::assign(const std::string& wanted, const std::string& column_name) {
+  if (declared_.contains(column_name) || declared_.contains(column(wanted))) return;
+  filled_.erase(concept_of(column_name));
+  filled_.erase(wanted);
+  fill(wanted, column_name);
+}
+
+bool ColumnConcepts::is_free(const std::string& column_name) const {
+  return !declared_.contains(column_name) && concept_of(column_name).empty();
+}
+
+// A name that nobody could read gives way to the concept's.
+void ColumnConcepts::fill(const std::string& wanted, const std::string& column_name) {
+  if (has(wanted) || !is_free(column_name) || !topic_definition(topic_).at("fields").contains(wanted)) return;
+  const auto guess = std::ranges::find(*roles_, table_->column(column_name), &ColumnRole::column);
+  if (guess == roles_->end()) return;
+  filled_[wanted] = column_name;
+  sure_.insert(wanted);
+  own_label_.erase(wanted);
+  if (std::ranges::all_of(guess->name.words, is_known) && guess->name.words.front() != "column")
+    own_label_.insert(wanted);
+}
+
+void ColumnConcepts::match_names(const Spellings& spellings, bool sure) {
+  for (const auto& [wanted, field] : topic_definition(topic_).at("fields").items()) {
+    for (const NamePattern& pattern : name_patterns(topic_, wanted, sure)) {
+      for (const ColumnRole* guess : spellings.matching(pattern)) {
+        if (has(wanted) || !is_free(guess->column->name)) continue;
+        if (suits(wanted, *guess)) {
+          filled_[wanted] = guess->column->name;
+          (sure ? sure_ : own_label_).insert(wanted);
+        } else if (sure && member(field, "role") == "time") {
+          mistyped_.emplace(wanted, guess->column->name);
+        }
+      }
+    }
+  }
+}
+
+bool ColumnConcepts::suits(const std::string& wanted, const ColumnRole& guess) const {
+  const Json& field = topic_definition(topic_).at("fields").at(wanted);
+  const auto shows = [&](const char* trait) { return table_->has_trait(guess.column->name, trait); };
+  Field typed;
+  typed.type = guess.column->type;
+  if (member(field, "role") == "time") return typed.is_temporal();
+  if (member(field, "role") == "identifier") return !typed.is_temporal();
+  if (member(field, "role") == "dimension") {
+    if (wanted == "currency")
+      return shows("currencies") || (table_->traits.empty() && typed.type == FieldType::text);
+    if (wanted == "ticker" && shows("isins")) return false;
+    return typed.type == FieldType::text || (typed.type == FieldType::integer && guess.role != Role::measure);
+  }
+  if (!typed.is_numeric() || guess.role == Role::identifier) return false;
+  // A "number" is an id, unless it has a sign.
+  if (guess.name.is("serial")) return shows("negative");
+  if (wanted == "weight") return shows("up to a hundred") || shows("up to one") || table_->traits.empty();
+  return guess.unit != "%" || !field.contains("money");
+}
+
+// Whatever they are called, a balance is what moves by an amount.
+void ColumnConcepts::match_balance() {
+  const std::vector<const Finding*> movers = findings_->all("moves");
+  if (movers.empty()) return;
+  fill("balance", movers.front()->columns[0]);
+  const auto moving = [&](const char* way) { return std::ranges::find(movers, way, &Finding::note); };
+  const auto is_sparse = [&](const Finding* mover) { return table_->has_trait(mover->columns[1], "sparse"); };
+  if (movers.size() == 2 && moving("up") != movers.end() && moving("down") != movers.end()) {
+    fill("credit", (*moving("up"))->columns[1]);
+    fill("debit", (*moving("down"))->columns[1]);
+  } else if (movers.size() == 2 && std::ranges::any_of(movers, is_sparse)) {
+    // The debits are stored with a minus.
+    for (const Finding* mover : movers)
+      fill(table_->has_trait(mover->columns[1], "mostly negative") ? "debit" : "credit", mover->columns[1]);
+  } else {
+    fill("amount", movers.back()->columns[1]);
+  }
+  if (const Finding* account = findings_->first("account")) {
+    const std::string& key = account->columns[0];
+    if (!table_->has_trait(key, "currencies")) fill("fund", key);
+  }
+}
+
+void ColumnConcepts::match_values() {
+  for (const ColumnRole& guess : *roles_) {
+    if (guess.column->type != FieldType::text) continue;
+    if (table_->has_trait(guess.column->name, "isins")) fill("isin", guess.column->name);
+    if (table_->has_trait(guess.column->name, "currencies") &&
+        !has_concept_word(guess.name, "local currency"))
+      fill("currency", guess.column->name);
+  }
+  for (const Finding* product : findings_->all("product")) match_product(*product);
+  // A column of percentages that add up to a whole is the weights, where each is its row's share of the
+  // value.
+  for (const Finding* share : findings_->all("proportional")) {
+    if (share->columns[1] != column("market_value") && share->columns[0] != column("weight")) continue;
+    fill("weight", share->columns[0]);
+    fill("market_value", share->columns[1]);
+  }
+}
+
+// Of value = quantity * price, any one that is known gives the others. So does a column of securities.
+void ColumnConcepts::match_product(const Finding& product) {
+  if (product.note.starts_with('?') || (topic_ != "holdings" && topic_ != "ledger")) return;
+  const std::string& value = product.columns[0];
+  std::string quantity = product.columns[1];
+  std::string price = product.columns[2];
+  const auto counts = [&](const std::string& name) {
+    return table_->has_trait(name, "whole") || table_->has_trait(name, "negative");
+  };
+  const bool known = column("quantity") == quantity || column("price") == price;
+  const bool swapped = column("quantity") == price || column("price") == quantity;
+  if (!known && !swapped && (counts(quantity) == counts(price) || product.note != "0")) return;
+  if (swapped || (!known && counts(price))) std::swap(quantity, price);
+  const auto may_be = [&](const char* wanted, const std::string& name) {
+    return has(wanted) ? column(wanted) == name : is_free(name);
+  };
+  if (!may_be("quantity", quantity) || !may_be("price", price)) return;
+  for (const auto& [wanted, name] : {std::pair("quantity", quantity), std::pair("price", price)}) {
+    if (has(wanted)) continue;
+    fill(wanted, name);
+    sure_.erase(wanted);
+  }
+  const char* gross = topic_ == "holdings" ? "market_value" : "principal";
+  const auto same_factors = [&](const Finding* other) { return contains(other->columns, price); };
+  // Beside a value in the base currency, the product is the local one.
+  if (has(gross) && !std::ranges::any_of(findings_->all("product", {column(gross)}), same_factors))
+    fill("local_market_value", value);
+  if (has(gross)) return;
+  fill(gross, value);
+  sure_.erase(gross);
+}
+
+}  // namespace fundqa

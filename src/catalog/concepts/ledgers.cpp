@@ -1,0 +1,240 @@
+// Tables of events with signed amounts or a side, from which positions and balances follow.
+#include "catalog/concepts/topics.h"
+#include "catalog/evidence/events.h"
+
+namespace fundqa {
+namespace {
+
+// Writes a ledger's conditions, its signed cash and its signed quantity.
+class LedgerFormulas {
+ public:
+  LedgerFormulas(const Study& study, Topic& topic)
+      : study_(study), topic_(topic), concepts_(topic.concepts) {}
+
+  void add() {
+    add_events();
+    add_cash();
+    if (concepts_.has("quantity")) add_quantities();
+    // Beside rows of fees, a column of them holds only what trades cost.
+    if (has("is_fee") && concepts_.has("fee")) {
+      if (!concepts_.has("commission")) concepts_.assign("commission", concepts_.column("fee"));
+      concepts_.remove("fee");
+    }
+  }
+
+ private:
+  [[nodiscard]] bool has(const std::string& name) const { return topic_.formulas.contains(name); }
+
+  // Those of these conditions that the ledger has, joined by `or`.
+  [[nodiscard]] std::string any_of(std::initializer_list<const char*> names) const {
+    WordList known;
+    for (const char* name : names) {
+      if (has(name)) known.emplace_back(name);
+    }
+    return join(known, " or ");
+  }
+
+  // A bank says debit or credit in one column, and fee or interest in the description. A broker's description
+  // is the name of a security.
+  void add_events() {
+    const bool of_cash = !concepts_.has("quantity");
+    for (const char* event : {"buy", "sell", "dividend", "reinvestment", "interest", "fee", "tax", "deposit",
+                              "withdrawal", "inflow", "outflow"}) {
+      std::vector<Expr> tests;
+      for (const char* text : {"side", "description"}) {
+        if (!concepts_.has(text) || (!of_cash && text != std::string("side"))) continue;
+        if (const auto test = event_test(study_.findings, concepts_.column(text), event, Expr::name(text)))
+          tests.push_back(*test);
+      }
+      if (!tests.empty()) topic_.formulas[std::string("is_") + event] = expr_text(joined("or", tests));
+    }
+  }
+
+  // A card's statement may have its purchases positive, and a broker's its buys.
+  [[nodiscard]] bool is_signed_cash(const std::string& column) const {
+    const Findings& findings = study_.findings;
+    if (findings.has("cash", {column}) || findings.has("opposed", {column})) return true;
+    for (const Finding* mover : findings.all("moves")) {
+      if (mover->columns[1] == column) return mover->note == "up";
+    }
+    if (!study_.shows(column, "negative")) return false;
+    return concepts_.has("quantity") ? !has("is_buy") && !findings.has("product", {column})
+                                     : !study_.shows(column, "mostly positive") || concepts_.has("balance");
+  }
+
+  // The size of each row's cash, where its sign must come from the side.
+  [[nodiscard]] std::string gross_amount() const {
+    if (concepts_.has("amount")) return "abs(amount)";
+    if (concepts_.has("principal")) return "abs(principal)";
+    return concepts_.has("quantity") && concepts_.has("price") ? "abs(quantity * price)" : "";
+  }
+
+  void add_cash() {
+    if (!concepts_.has("amount") && concepts_.has("principal") &&
+        is_signed_cash(concepts_.column("principal")))
+      concepts_.assign("amount", concepts_.column("principal"));
+    const Finding* side = study_.findings.first("side");
+    const std::string paid = has("is_outflow")
+                                 ? "is_outflow"
+                                 : any_of({"is_buy", "is_reinvestment", "is_fee", "is_tax", "is_withdrawal"});
+    if (concepts_.has("amount") && is_signed_cash(concepts_.column("amount"))) {
+      topic_.features.insert("signed cash");
+      set_directions("amount > 0", "amount < 0");
+    } else if (concepts_.has("debit") && concepts_.has("credit")) {
+      topic_.formulas["cash_flow"] = "sum(abs(coalesce(credit, 0)) - abs(coalesce(debit, 0)))";
+      set_directions("abs(credit) > 0", "abs(debit) > 0");
+    } else if (side != nullptr && side->note == "all" && !paid.empty() && !gross_amount().empty()) {
+      const std::string out = paid == "is_outflow" ? topic_.formulas[paid] : paid;
+      topic_.formulas["cash_flow"] = "sum(if(" + out + ", -1, 1) * " + gross_amount() + ")";
+      if (paid != "is_outflow") set_directions("not (" + out + ")", out);
+    }
+  }
+
+  // In an account of cash alone, whatever comes in is a deposit.
+  void set_directions(const std::string& in, const std::string& out) {
+    topic_.formulas["is_inflow"] = in;
+    topic_.formulas["is_outflow"] = out;
+    if (concepts_.has("quantity") || out.find("is_") != std::string::npos) return;
+    topic_.formulas.erase("is_deposit");
+    topic_.formulas.erase("is_withdrawal");
+  }
+
+  void add_quantities() {
+    const bool is_signed = study_.shows(concepts_.column("quantity"), "negative");
+    const bool by_side = has("is_buy") || has("is_sell");
+    if (!by_side && (is_signed || study_.findings.has("opposed"))) {
+      topic_.formulas["is_buy"] = "quantity > 0";
+      topic_.formulas["is_sell"] = "quantity < 0";
+    }
+    const std::string trades = any_of({"is_buy", "is_sell"});
+    if (trades.empty()) return;
+    // A dividend's row may give the number of shares that earned it.
+    const std::string income = any_of({"is_dividend", "is_interest", "is_fee", "is_tax"});
+    std::string quantity = income.empty() ? "quantity" : "if(" + income + ", 0, quantity)";
+    if (by_side && has("is_sell")) quantity = "if(is_sell, -abs(quantity), " + quantity + ")";
+    topic_.formulas["signed_quantity"] = "sum(" + quantity + ")";
+    const bool only_trades = any_of({"is_dividend", "is_interest", "is_fee", "is_tax", "is_deposit",
+                                     "is_withdrawal", "is_reinvestment"})
+                                 .empty();
+    if (only_trades) topic_.features.insert("only trades");
+    if (!only_trades && !contains(study_.name.words, "trades")) topic_.formulas["is_trade"] = trades;
+    const std::string gross = concepts_.has("principal") ? "abs(principal)" : gross_amount();
+    if (!gross.empty())
+      topic_.formulas["traded_value"] =
+          "sum(" + (only_trades ? gross : "if(" + trades + ", " + gross + ", 0)") + ")";
+  }
+
+  const Study& study_;
+  Topic& topic_;
+  ColumnConcepts& concepts_;
+};
+
+// The side is the column whose values name the events.
+Topic proposed_ledger(const Study& study, const std::string& time) {
+  Topic topic = proposed_topic(study, "ledger", time);
+  ColumnConcepts& concepts = topic.concepts;
+  topic.shape = "ledger";
+  if (const Finding* side = study.findings.first("side")) {
+    const std::string& column = side->columns[0];
+    if (concepts.has("quantity") || !study.role(column).name.has("narrative"))
+      concepts.assign("side", column);
+  }
+  if (!concepts.has("quantity") && !shows_securities(study) && concepts.has("security")) {
+    if (!concepts.has("description") || study.role(concepts.column("security")).name.is("narrative"))
+      concepts.assign("description", concepts.column("security"));
+    concepts.remove("security");
+  }
+  return topic;
+}
+
+bool has_event(const Study& study, const std::string& column, const char* event) {
+  return event_test(study.findings, column, event, Expr::name(column)).has_value();
+}
+
+bool is_bank_statement(const Study& study, const Topic& topic) {
+  const ColumnConcepts& concepts = topic.concepts;
+  const std::string amount = concepts.column("amount");
+  const bool narrated = concepts.has_any({"description", "side"});
+  if (concepts.has("debit") && concepts.has("credit")) return concepts.has("balance") || narrated;
+  if (amount.empty() || !narrated || study.shows(topic.time, "panel")) return false;
+  const std::string side = concepts.column("side");
+  const bool two_ways = (has_event(study, side, "inflow") && has_event(study, side, "outflow")) ||
+                        (has_event(study, side, "deposit") && has_event(study, side, "withdrawal"));
+  return two_ways || study.findings.has("cash", {amount}) ||
+         (study.shows(amount, "negative") &&
+          (!study.shows(amount, "mostly positive") || concepts.has("balance")));
+}
+
+// A stock of goods or a running count also moves by an amount, and is no money.
+bool has_running_balance(const Study& study, const ColumnConcepts& concepts) {
+  const std::string balance = concepts.column("balance");
+  if (balance.empty() || !study.findings.has("moves", {balance})) return false;
+  const Name& name = study.role(balance).name;
+  if (name.has("in store") || name.has("quantity")) return false;
+  const bool two_ways = concepts.has("debit") || study.shows(concepts.column("amount"), "negative");
+  const auto is_text = [](const ColumnRole& guess) { return guess.column->type == FieldType::text; };
+  return name.has("balance") || (two_ways && std::ranges::any_of(study.columns, is_text));
+}
+
+}  // namespace
+
+// A fund's blotter names its sides exactly: "Buy Fixed" is no buy.
+std::optional<Topic> as_allocated_trades(const Study& study, const std::string& time) {
+  Topic topic = proposed_topic(study, "trades", time);
+  const ColumnConcepts& concepts = topic.concepts;
+  if (!concepts.is_sure("fund") || !concepts.has("side") || !concepts.has_any({"quantity", "principal"}))
+    return std::nullopt;
+  const std::string side = concepts.column("side");
+  if (concepts.has("trade_date") && !study.given.time) topic.time = concepts.column("trade_date");
+  const std::optional<Expr> buy = event_test(study.findings, side, "buy", Expr::name("side"));
+  const std::optional<Expr> sell = event_test(study.findings, side, "sell", Expr::name("side"));
+  // A side of long and short is that of a holding.
+  if (!buy && !sell && proposed_topic(study, "holdings", time).concepts.is_sure("market_value"))
+    return std::nullopt;
+  if (!buy || !sell) return topic;
+  topic.shape = "ledger";
+  topic.proven = true;
+  // Where the side is a word, the stored value answers to it already.
+  if (!buy->is_call("has_words")) topic.formulas["is_buy"] = expr_text(*buy);
+  if (!sell->is_call("has_words")) topic.formulas["is_sell"] = expr_text(*sell);
+  const std::string quantity = concepts.has("allocation_quantity") ? "allocation_quantity" : "quantity";
+  topic.formulas["signed_quantity"] = "sum(if(" + expr_text(*sell) + ", -1, 1) * abs(" + quantity + "))";
+  return topic;
+}
+
+std::optional<Topic> as_ledger_of_trades(const Study& study, const std::string& time) {
+  if (time.empty()) return std::nullopt;
+  Topic topic = proposed_ledger(study, time);
+  const ColumnConcepts& concepts = topic.concepts;
+  if (!concepts.has("quantity")) return std::nullopt;
+  const bool buys = has_event(study, concepts.column("side"), "buy");
+  const bool sells = has_event(study, concepts.column("side"), "sell");
+  const bool signed_cash = study.findings.has("opposed") || study.findings.has("cash");
+  if (!shows_securities(study) && !(concepts.has("ticker") && buys && sells) && study.given.shape != "ledger")
+    return std::nullopt;
+  // Holdings may have a column of ratings, buy or sell.
+  const ColumnConcepts held = proposed_topic(study, "holdings", time).concepts;
+  const bool holds = held.is_sure("market_value") || held.has("weight");
+  topic.proven =
+      signed_cash || (!holds && (buys || sells || has_event(study, concepts.column("side"), "dividend")));
+  const bool called_so = has_concept_word(study.name, "table of trades") ||
+                         has_concept_word(study.role(time).name, "table of trades");
+  if (!topic.proven && (holds || !called_so) && study.given.shape != "ledger") return std::nullopt;
+  LedgerFormulas(study, topic).add();
+  return topic;
+}
+
+std::optional<Topic> as_ledger_of_cash(const Study& study, const std::string& time) {
+  if (time.empty()) return std::nullopt;
+  Topic topic = proposed_ledger(study, time);
+  ColumnConcepts& concepts = topic.concepts;
+  const bool runs = has_running_balance(study, concepts);
+  if (!runs && study.given.shape != "ledger" &&
+      (concepts.has("quantity") || !is_bank_statement(study, topic)))
+    return std::nullopt;
+  topic.proven = runs || study.findings.has("cash", {concepts.column("amount")});
+  LedgerFormulas(study, topic).add();
+  return topic;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,122 @@
+// Tables with one level or return for each name and time.
+#include "catalog/concepts/topics.h"
+
+#include <array>
+
+namespace fundqa {
+namespace {
+
+// Where times repeat, some column tells the series apart, even if nothing knows its name.
+std::string series_column(const Study& study, const ColumnConcepts& concepts, const std::string& time) {
+  if (concepts.has("ticker") && !study.shows(concepts.column("ticker"), "gaps"))
+    return concepts.column("ticker");
+  if (const WordList keys = panel_keys(study, time); keys.size() == 1) return keys.front();
+  for (const char* wanted : {"fund", "security", "isin", "security_id", "fund_id"}) {
+    if (concepts.has(wanted)) return concepts.column(wanted);
+  }
+  if (study.shows(time, "unique")) return {};
+  for (const ColumnRole& guess : study.columns) {
+    const bool names = guess.column->type == FieldType::text || guess.role == Role::identifier;
+    if (names && !guess.unique && !study.shows(guess.column->name, "constant")) return guess.column->name;
+  }
+  return {};
+}
+
+bool has_varying_text(const Study& study) {
+  return std::ranges::any_of(study.columns, [&](const ColumnRole& guess) {
+    const std::string& name = guess.column->name;
+    return guess.column->type == FieldType::text && !study.shows(name, "constant") &&
+           !study.shows(name, "sparse");
+  });
+}
+
+// "Returns" may be goods that came back, and a "rate" that of anything.
+void drop_false_figures(const Study& study, const std::string& series, ColumnConcepts& concepts) {
+  const std::string returns = concepts.column("return");
+  if (!returns.empty() && !study.table.traits.empty() && study.role(returns).unit != "%" &&
+      !study.shows(returns, "negative") && !study.shows(returns, "up to one"))
+    concepts.remove("return");
+  const bool by_currency = !series.empty() && concepts.column("currency") == series;
+  if (by_currency && !concepts.has("fx_rate") && concepts.has("price") &&
+      has_concept_word(study.name, "table of rates"))
+    concepts.assign("fx_rate", concepts.column("price"));
+  if (by_currency || concepts.is_sure("fx_rate") || !concepts.has("fx_rate")) return;
+  if (!concepts.has("yield") && has_concept_word(study.name, "table of yields"))
+    concepts.assign("yield", concepts.column("fx_rate"));
+  concepts.remove("fx_rate");
+}
+
+// Beside a ticker or a fund, a figure of no known name is what it moves like.
+void name_by_movement(const Study& study, ColumnConcepts& concepts) {
+  if (concepts.has_any({"price", "return", "fx_rate", "yield"})) return;
+  for (const ColumnRole& guess : study.columns) {
+    const std::string& name = guess.column->name;
+    if (guess.role != Role::measure || !concepts.concept_of(name).empty() ||
+        std::ranges::any_of(guess.name.words, is_known))
+      continue;
+    if (!concepts.has("price") && study.shows(name, "walk") && !study.shows(name, "whole"))
+      concepts.assign("price", name);
+    if (!concepts.has("return") && study.shows(name, "centred")) concepts.assign("return", name);
+  }
+}
+
+// A shop's list of prices by day is no series of quotes.
+bool is_quoted(const Study& study, const ColumnConcepts& concepts, const char* figure) {
+  const std::string column = concepts.column(figure);
+  if (column.empty()) return false;
+  if (concepts.is_sure(figure) || has_concept_word(study.role(column).name, "series figure")) return true;
+  const auto adds = [&](const ColumnRole& other) {
+    return other.adds && concepts.concept_of(other.column->name).empty();
+  };
+  const bool called_so =
+      contains(study.role(column).name.words, "price") || has_concept_word(study.name, "table of prices") ||
+      has_concept_word(study.name, "table of navs") || has_concept_word(study.name, "table of yields");
+  return called_so && study.shows(column, "walk") && std::ranges::none_of(study.columns, adds);
+}
+
+}  // namespace
+
+std::optional<Topic> as_bars(const Study& study, const std::string& time) {
+  Topic topic = proposed_topic(study, "bars", time);
+  const ColumnConcepts& concepts = topic.concepts;
+  if (concepts.has("time") && !study.given.time) topic.time = concepts.column("time");
+  const auto has = [&](const char* wanted) { return concepts.has(wanted); };
+  if (topic.time.empty() || !std::ranges::all_of(std::array{"open", "high", "low", "price"}, has))
+    return std::nullopt;
+  const bool bounded = study.findings.has("bounds", {concepts.column("high"), concepts.column("low")});
+  if (!bounded && !(concepts.is_sure("high") && concepts.is_sure("low"))) return std::nullopt;
+  topic.shape = "series";
+  topic.series = series_column(study, concepts, topic.time);
+  topic.proven = bounded && (study.shows(topic.time, "unique") || is_proven_panel(study, topic.time));
+  return topic;
+}
+
+std::optional<Topic> as_series(const Study& study, const std::string& time) {
+  if (time.empty()) return std::nullopt;
+  Topic topic = proposed_topic(study, "series", time);
+  ColumnConcepts& concepts = topic.concepts;
+  const WordList keys = panel_keys(study, time);
+  const bool single = study.shows(time, "unique") && !has_varying_text(study);
+  topic.shape = "series";
+  topic.series = series_column(study, concepts, time);
+  topic.proven = single || (keys.size() == 1 && is_proven_panel(study, time));
+  const std::string known = concepts.concept_of(topic.series);
+  const bool quoted_names = concepts.is_sure(known) && known != "currency";
+  drop_false_figures(study, topic.series, concepts);
+  const bool given = study.given.shape == "series";
+  if (quoted_names || given ||
+      (topic.proven && study.shows(topic.series, "codes") && study.columns.size() <= 5))
+    name_by_movement(study, concepts);
+  if (given) return topic;
+  const bool recurs = study.table.traits.empty() || study.shows(topic.series, "repeats");
+  if (keys.size() > 1 || (!topic.proven && (known.empty() || !recurs))) return std::nullopt;
+  const bool has_figure = concepts.has_any({"price", "return", "yield"});
+  const bool quoted = (concepts.has("fx_rate") && (topic.proven || known == "currency")) ||
+                      is_quoted(study, concepts, "price") || is_quoted(study, concepts, "return") ||
+                      is_quoted(study, concepts, "yield");
+  if (!quoted && !(quoted_names && has_figure && (topic.proven || study.findings.has("staggered"))))
+    return std::nullopt;
+  return topic;
+}
+
+}  // namespace fundqa

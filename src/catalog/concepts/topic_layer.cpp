@@ -1,0 +1,345 @@
+#include "catalog/concepts/topic_layer.h"
+
+#include "catalog/definitions/definition.h"
+
+namespace fundqa {
+namespace {
+
+void erase_words(Json& part, const std::function<bool(const std::string&)>& test) {
+  if (!part.contains("synonyms")) return;
+  std::erase_if(part["synonyms"].get_ref<Json::array_t&>(),
+                [&](const Json& word) { return test(fold(word.get<std::string>())); });
+}
+
+void add_word(Json& part, const Json& word) {
+  if (word.is_string() && word != member(part, "label") && !contains(member(part, "synonyms"), word))
+    part["synonyms"].push_back(word);
+}
+
+// A topic's file, written out for one table: in the names of its columns, less what it cannot give.
+class TopicLayer {
+ public:
+  TopicLayer(const Study& study, const Topic& topic)
+      : study_(study),
+        topic_(topic),
+        concepts_(topic.concepts),
+        layer_(topic_definition(concepts_.topic())),
+        columns_(concepts_.columns()) {
+    if (!topic.wide_columns.empty()) {
+      columns_[topic.wide_role] = topic.wide_value;
+      columns_[topic.wide_role == "fx_rate" ? "currency" : "name"] = topic.series;
+    }
+  }
+
+  Json written_out() && {
+    add_optional_layers();
+    const Json choices = take_choices();
+    add_formulas();
+    yield_to_columns();
+    mark_concepts();
+    join_names_of_securities();
+    keep_columns(layer_, [&](const std::string& role) { return columns_.contains(role); });
+    choose(choices);
+    if (!layer_.contains("fields")) layer_["fields"] = Json::object();
+    for (Json& field : layer_["fields"]) {
+      if (!field.contains("adds_as")) field.erase("repeated_per");
+    }
+    rename_fields(layer_, columns_);
+    return std::move(layer_);
+  }
+
+ private:
+  Json& field(const std::string& role) { return layer_["fields"][role]; }
+
+  void add_optional_layers() {
+    for (const bool wanted : {true, false}) {
+      const char* key = wanted ? "with" : "without";
+      const Json layers = member(layer_, key);
+      layer_.erase(key);
+      for (const auto& [name, further] : layers.items()) {
+        if ((columns_.contains(name) || topic_.features.contains(name)) == wanted) overlay(layer_, further);
+      }
+    }
+  }
+
+  Json take_choices() {
+    Json choices = Json::object();
+    for (const char* key : {"subject", "default_measure", "size_measure", "item"}) {
+      if (layer_.contains(key)) choices[key] = layer_[key];
+      layer_.erase(key);
+    }
+    return choices;
+  }
+
+  [[nodiscard]] Json first_known(const Json& roles) const {
+    if (roles.is_string()) return first_known(Json::array({roles}));
+    for (const Json& role : roles) {
+      if (const auto other = merged_.find(role.get<std::string>()); other != merged_.end())
+        return other->second;
+      if (member(layer_, "fields").contains(role.get<std::string>())) return role;
+    }
+    return nullptr;
+  }
+
+  void choose(const Json& choices) {
+    for (const auto& [key, roles] : choices.items()) {
+      if (key != "item") {
+        if (const Json role = first_known(roles); !role.is_null()) layer_[key] = role;
+        continue;
+      }
+      for (const Json& part : roles) {
+        if (const Json role = first_known(part); !role.is_null()) layer_[key].push_back(role);
+      }
+    }
+    if (item_.empty()) return;
+    layer_["item"] = item_;
+  }
+
+  void add_formulas() {
+    for (const auto& [name, formula] : topic_.formulas) {
+      layer_[layer_["fields"].contains(name) ? "fields" : "conditions"][name]["formula"] = formula;
+    }
+    for (const auto& [role, column] : columns_) {
+      // A stored ratio is the formula's for a group of rows, where both are known to be in percent.
+      const Json formula = member(field(role), "formula");
+      if (formula.is_string() && member(field(role), "kind") == "ratio" &&
+          member(field(role), "unit") == "%" && study_.role(column).unit == "%")
+        field(role)["rolls_up_as"] = formula;
+      field(role).erase("formula");
+    }
+    // An amount without its sign gives way to the cash flow.
+    if (topic_.formulas.contains("cash_flow") && columns_.contains("amount"))
+      field("amount")["concept"] = "gross_amount";
+    if (!study_.given.linked_value.empty() && concepts_.topic() == "holdings" &&
+        !columns_.contains("market_value")) {
+      Expr value = parse_expr(study_.given.linked_value);
+      value.rewrite([&](Expr& part) {
+        if (part == Expr::name(concepts_.column("quantity"))) part.text = "quantity";
+      });
+      field("market_value")["formula"] = expr_text(value);
+      layer_["fields"].erase("price");
+    }
+  }
+
+  // A column that has a formula's name is the table's own word on that figure.
+  void yield_to_columns() {
+    std::map<std::string, const ColumnRole*> by_spelling;
+    for (const ColumnRole& guess : study_.columns) {
+      by_spelling.emplace(squeezed(guess.column->name), &guess);
+      if (layer_.contains("conditions")) layer_["conditions"].erase(guess.column->name);
+    }
+
+    for (const auto& [role, derived] : layer_["fields"].items()) {
+      const auto namesake = by_spelling.find(squeezed(role));
+      if (!derived.contains("formula") || namesake == by_spelling.end()) continue;
+      const std::string& column = namesake->second->column->name;
+      derived.erase("formula");
+      derived.erase("unit");
+      if (const std::string other = concepts_.concept_of(column); !other.empty()) {
+        merged_[role] = other;
+      } else if (namesake->second->role == Role::measure && !study_.given.concepts.contains(column)) {
+        columns_[role] = column;
+      }
+    }
+    for (const auto& [role, other] : merged_) {
+      Json both = field(role);
+      overlay(both, field(other));
+      field(other) = both;
+      layer_["fields"].erase(role);
+    }
+    rename_fields(layer_, merged_);
+  }
+
+  void mark_concepts() {
+    for (const auto& [role, known] : layer_["fields"].items()) {
+      known.erase("money");
+      if (!known.contains("concept") && member(known, "role") != "time") known["concept"] = role;
+      const auto column = columns_.find(role);
+      if (column == columns_.end() || study_.table.column(column->second) == nullptr) continue;
+      if (study_.given.concepts.contains(column->second)) known["basis"]["concept"] = "declared";
+      if (!study_.table.written_unit(column->second).empty()) known.erase("unit");
+      if (concepts_.keeps_label(role) && !(role == "price" && topic_.features.contains("nav"))) {
+        const Json label = std::exchange(known["label"], study_.role(column->second).label);
+        add_word(known, label);
+      }
+    }
+  }
+
+  // A code is one more name of a security only where no name has two codes, as share classes do.
+  void join_names_of_securities() {
+    if (!columns_.contains("security") || (concepts_.topic() == "listing" && columns_.contains("fund")) ||
+        concepts_.topic() == "trades" || concepts_.topic() == "series")
+      return;
+    const std::string& name = columns_["security"];
+    if (columns_.contains("security_id")) field("security")["counted_by"] = "security_id";
+    for (const std::string code : {"ticker", "isin", "cusip", "sedol"}) {
+      if (!columns_.contains(code) || study_.table.traits.empty()) continue;
+      const std::string& column = columns_[code];
+      const bool one_name_each = study_.findings.has("determines", {column, name});
+      if (study_.findings.has("determines", {name, column})) {
+        field(code)["names"] = "security";
+      } else if (item_.empty() && concepts_.topic() != "ledger" && !study_.shows(column, "gaps")) {
+        if (!field("security").contains("counted_by")) field("security")["counted_by"] = code;
+        item_ = {"security", code};
+      }
+      // A broker words the description of one security in several ways.
+      if (concepts_.topic() == "ledger" && code == "ticker" && !one_name_each &&
+          study_.role(name).name.has("narrative")) {
+        field(code).erase("names");
+        item_ = {code};
+      }
+    }
+  }
+
+  const Study& study_;
+  const Topic& topic_;
+  const ColumnConcepts& concepts_;
+  Json layer_;
+  std::map<std::string, std::string> columns_;  // by concept
+  std::map<std::string, std::string> merged_;   // a formula -> the concept of the column that has its name
+  WordList item_;                               // in place of the file's
+};
+
+// "Ticker" is another word for the security only where no column is called so.
+void respect_column_names(Json& layer, const Json& plain) {
+  std::map<std::string, std::string> owners;
+  for (const Json* fields : {&std::as_const(layer)["fields"], &plain["fields"]}) {
+    for (const auto& [name, field] : fields->items()) owners[fold(field.value("label", name))] = name;
+  }
+  for (const auto& [name, field] : layer["fields"].items()) {
+    const std::string own = name;
+    erase_words(field, [&](const std::string& word) { return owners.contains(word) && owners[word] != own; });
+  }
+  if (!layer.contains("conditions")) return;
+  for (Json& condition : layer["conditions"])
+    erase_words(condition, [&](const std::string& word) {
+      return owners.contains(word) || owners.contains(plural(word));
+    });
+}
+
+// The topic has words of its own for the columns that it knows: of the guesses, only their names stay.
+void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) {
+  for (const auto& [name, field] : plain["fields"].items()) {
+    const Json& upper = member(layer["fields"], name);
+    if (upper.is_null() || field.contains("formula")) continue;
+    const std::string label = field["label"];
+    if (upper.contains("label") && !topic.concepts.keeps_label(topic.concepts.concept_of(name)) &&
+        topic.concepts.topic() != "listing") {
+      erase_words(field, [&](const std::string& word) { return word != label + " name"; });
+    }
+    if (upper.contains("label") && fold(upper["label"].get<std::string>()) != label &&
+        !contains(member(upper, "synonyms"), Json(label)))
+      field["synonyms"].push_back(label);
+    for (const char* key :
+         {"most_words", "least_words", "up_words", "down_words", "priority", "rollup", "balance", "flow"})
+      field.erase(key);
+    if (topic.concepts.topic() != "listing") field.erase("counted_by");
+    if (plain.contains("names") && member(upper, "concept") == "side") plain["names"].erase(name);
+  }
+  if (member(member(plain["fields"], "margin"), "formula").is_string() && layer["fields"].contains("margin"))
+    plain["fields"].erase("margin");
+  for (const auto& [role, column] : topic.concepts.mistyped()) {
+    const Json& known = topic_definition(topic.concepts.topic())["fields"][role];
+    if (!layer["fields"].contains(column) && !topic.concepts.has(role))
+      plain["fields"][column]["label"] = known["label"];
+  }
+}
+
+void withdraw_row_guesses(const Study& study, const Topic& topic, Json& layer, Json& plain) {
+  const std::string& name = topic.concepts.topic();
+  erase_words(plain, [](const std::string& word) { return word.ends_with(" volume"); });
+  // "EURUSD" in eurusd_h1 says no more than that the table is meant.
+  for (const std::string& word : split(study.table.dataset, '_')) {
+    const bool names_it =
+        word.size() > 2 && !is_known(word) && !has_digit(word) && word != study.table.dataset;
+    if (names_it && topic.series.empty() && topic.shape == "series") layer["verbs"].push_back(word);
+  }
+  if (name == "listing")
+    return erase_words(layer, [&](const std::string& word) { return plain["label"] == word; });
+  if (name != "marketing" || !contains(member(plain, "item"), member(plain, "subject")))
+    plain.erase("subject");
+  if (name != "marketing") plain.erase("item");
+  if (name == "trades") plain.erase("conditions");
+  if (name == "ledger" && has_concept_word(study.name, "table of trades")) {
+    add_word(layer, std::exchange(layer["label"], plain["label"]));
+    layer.erase("labels");
+    return;
+  }
+  if (!layer.contains("label")) return;
+  Json nouns = {{"label", layer["label"]}};
+  if (!member(plain, "synonyms").empty()) add_word(nouns, plain["synonyms"][0]);
+  // Among bond positions, "bonds" are the rows; among fund holdings, "funds" are not.
+  const std::string thing = recorded_thing(study.name);
+  if (is_listed("asset", thing) && !topic.concepts.has("security_type")) add_word(nouns, plural(thing));
+  add_word(nouns, plain["label"]);
+  if (!std::ranges::all_of(study.name.words, is_known)) add_word(nouns, study.name.text());
+  plain["synonyms"] = nouns.value("synonyms", Json::array());
+  plain.erase("verbs");
+}
+
+// In a table called prices, "prices" are the figures, and not the rows.
+void give_nouns_to_figures(Json& definition) {
+  std::set<std::string> figures;
+  for (const Json& field : definition["fields"]) {
+    if (!field.contains("concept") || !field.contains("kind")) continue;
+    figures.insert(fold(field.value("label", "")));
+    for (const Json& word : member(field, "synonyms")) figures.insert(fold(word.get<std::string>()));
+  }
+  const auto is_figure = [&](const std::string& word) { return figures.contains(singular(word)); };
+  erase_words(definition, is_figure);
+  if (!is_figure(definition["label"])) return;
+  definition["label"] = "rows";
+  definition.erase("synonyms");
+}
+
+void add_wide_columns(const Study& study, const Topic& topic, Json& definition) {
+  definition["wide_value"] = topic.wide_value;
+  definition["wide_columns"] = Json::object();
+  Json& fields = definition["fields"];
+  fields[topic.series]["label"] = topic.wide_role == "fx_rate" ? "currency" : "name";
+  if (topic.features.contains("value"))
+    add_word(fields[topic.wide_value], std::exchange(fields[topic.wide_value]["label"], "value"));
+  const Json kind = fields[topic.wide_value]["kind"];
+  const Json basis = {{"kind", topic.proven && topic.features.contains("sure kind") ? "proven" : "guessed"}};
+  fields[topic.wide_value]["basis"] = basis;
+  for (const ColumnRole& guess : study.columns) {
+    const auto column = topic.wide_columns.find(guess.column->name);
+    if (column == topic.wide_columns.end()) continue;
+    definition["wide_columns"][column->first] = column->second;
+    fields[column->first] = {
+        {"role", "measure"}, {"kind", kind}, {"basis", basis}, {"label", column->second}};
+    if (!guess.unit.empty()) fields[column->first]["unit"] = guess.unit;
+  }
+}
+
+void add_shape(const Study& study, const Topic& topic, Json& definition) {
+  definition["shape"] = topic.shape;
+  definition["basis"]["shape"] = topic.proven ? "proven" : "guessed";
+  definition.erase("time");
+  definition.erase("snapshots");
+  if (!topic.time.empty()) definition["time"] = topic.time;
+  // More dates may come to a table that has one now.
+  const bool dated_holdings = topic.concepts.topic() == "holdings" && study.given.shape.empty();
+  if (!topic.time.empty() && (topic.shape == "snapshots" || dated_holdings)) definition["snapshots"] = true;
+  if (topic.series.empty()) return;
+  definition["series"] = topic.series;
+  const bool is_id = member(definition["fields"][topic.series], "role") == "identifier";
+  definition["subject"] = is_id && topic.concepts.has("fund") ? topic.concepts.column("fund") : topic.series;
+  definition["basis"]["series"] = topic.proven ? "proven" : "guessed";
+}
+
+}  // namespace
+
+void apply_topic(const Study& study, const Topic& topic, Json& definition) {
+  Json layer = TopicLayer(study, topic).written_out();
+
+  respect_column_names(layer, definition);
+  withdraw_field_guesses(topic, layer, definition);
+  withdraw_row_guesses(study, topic, layer, definition);
+  overlay(definition, layer);
+  if (!topic.wide_columns.empty()) add_wide_columns(study, topic, definition);
+  if (topic.concepts.topic() == "series") give_nouns_to_figures(definition);
+  add_shape(study, topic, definition);
+}
+
+}  // namespace fundqa

@@ -1,0 +1,125 @@
+#include "catalog/evidence/column_traits.h"
+
+#include <cmath>
+
+#include "catalog/concepts/column_concepts.h"
+#include "catalog/concepts/currencies.h"
+#include "catalog/names/places.h"
+
+namespace fundqa {
+namespace {
+
+using TextTest = std::function<bool(const std::string&)>;
+using TraitTests = std::vector<std::pair<const char*, bool>>;
+
+bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+
+// The first few hundred values say enough.
+bool mostly(const SampledColumn& sampled, const TextTest& test) {
+  const auto looked_at = std::min<std::ptrdiff_t>(std::ssize(sampled.distinct), 300);
+  return 4 * std::count_if(sampled.distinct.begin(), sampled.distinct.begin() + looked_at, test) >=
+         3 * looked_at;
+}
+
+bool is_prose(const SampledColumn& sampled) {
+  std::size_t spaces = 0;
+  std::size_t bytes = 0;
+  for (const std::string& value : sampled.distinct) {
+    spaces += static_cast<std::size_t>(std::ranges::count(value, ' '));
+    bytes += value.size();
+  }
+  return spaces > 10 * sampled.distinct.size() || bytes > 120 * sampled.distinct.size();
+}
+
+bool holds_places(const SampledColumn& sampled, const std::string& standard) {
+  return sampled.distinct.size() <= 300 &&
+         mostly(sampled, [&](const std::string& value) { return is_place_code(standard, value); });
+}
+
+bool is_isin(const std::string& text) {
+  const auto is_code_letter = [](char c) { return is_capital(c) || (c >= '0' && c <= '9'); };
+  return text.size() == 12 && is_capital(text[0]) && is_capital(text[1]) && is_digits(text.substr(11)) &&
+         std::ranges::all_of(text, is_code_letter) && is_place_code("country", text.substr(0, 2));
+}
+
+bool is_short_code(const std::string& text) {
+  return text.size() <= 8 && std::ranges::any_of(text, is_capital) &&
+         std::ranges::none_of(text, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
+}
+
+// "Cash & Cash Investments", but not "Cash America".
+bool has_cash_rows(const SampledColumn& sampled) {
+  bool found = false;
+  for (const std::string& value : sampled.distinct) {
+    if (fold(value.substr(0, 4)) != "cash") continue;
+    const WordList words = words_of(value);
+    if (words[0] != "cash" || (words.size() > 1 && !is_concept_word("after cash", words[1]))) return false;
+    found = true;
+  }
+  return found;
+}
+
+TraitTests text_traits(const SampledColumn& sampled) {
+  return {{"prose", is_prose(sampled)},
+          {"gaps", sampled.filled < sampled.codes.size()},
+          {"countries", holds_places(sampled, "country")},
+          {"us_states", holds_places(sampled, "us_state")},
+          {"currencies", mostly(sampled, is_currency_code)},
+          {"isins", mostly(sampled, is_isin)},
+          {"codes", mostly(sampled, is_short_code)},
+          {"cash", has_cash_rows(sampled)},
+          {"repeats", 3 * sampled.distinct.size() < 2 * sampled.filled}};
+}
+
+TraitTests number_traits(const SampledColumn& sampled) {
+  double sum = 0;
+  double largest = 0;
+  std::size_t negative = 0;
+  std::size_t positive = 0;
+  for (const double number : sampled.numbers) {
+    sum += number;
+    largest = std::max(largest, std::abs(number));
+    negative += number < 0 ? 1 : 0;
+    positive += number > 0 ? 1 : 0;
+  }
+  const auto all = [&](const TextTest& test) { return std::ranges::all_of(sampled.distinct, test); };
+  const auto is_year = [](const std::string& value) {
+    return value.size() == 4 && is_digits(value) && value >= "1800" && value <= "2100";
+  };
+  return {{"whole", all(is_digits)},
+          {"binary", all([](const std::string& value) { return value == "0" || value == "1"; })},
+          {"years", all(is_year)},
+          {"negative", negative > 0},
+          {"mostly positive", at_least(70, positive, positive + negative)},
+          {"mostly negative", negative > 0 && at_least(90, negative, positive + negative)},
+          {"hundred in all", sum > 95 && sum < 105},
+          {"up to a hundred", largest > 1 && largest <= 100},
+          {"up to one", largest <= 1}};
+}
+
+TraitTests time_traits(const SampledColumn& sampled) {
+  const WordList& times = sampled.distinct;
+  std::size_t falls = 0;
+  for (std::size_t at = 1; at < times.size(); ++at) falls += times[at] < times[at - 1] ? 1 : 0;
+  return {{"scattered", times.size() > 20 && 4 * times.size() > sampled.filled},
+          {"descending", falls > 0 && at_least(75, falls, times.size() - 1)}};
+}
+
+}  // namespace
+
+WordList column_traits(const SampledColumn& sampled) {
+  if (sampled.distinct.empty()) return sampled.codes.empty() ? WordList{} : WordList{"sparse"};
+  TraitTests tests;
+  if (sampled.is_numeric()) tests = number_traits(sampled);
+  if (sampled.is_temporal()) tests = time_traits(sampled);
+  if (sampled.is_text()) tests = text_traits(sampled);
+  tests.emplace_back("recurs", sampled.distinct.size() < sampled.filled);
+  tests.emplace_back("sparse", sampled.is_sparse());
+  WordList traits;
+  for (const auto& [trait, holds] : tests) {
+    if (holds) traits.emplace_back(trait);
+  }
+  return traits;
+}
+
+}  // namespace fundqa

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/text.h"
+#include "catalog/evidence/sampled_rows.h"
+
+namespace fundqa {
+
+// What the values of one column show by themselves.
+//
+//   recurs, sparse          some value stands on several rows; most rows have none
+//   whole, binary, years    numbers without fractions; only 0 and 1; only 1800 to 2100
+//   negative                some number is; and "mostly positive" or "mostly negative"
+//   hundred in all          numbers that add up to about 100
+//   up to a hundred         numbers of which the largest lies between 1 and 100
+//   up to one               numbers from -1 to 1
+//   prose                   free text, in which no name is looked for
+//   gaps                    of a text column: some rows have no value
+//   repeats                 a third or more of the texts are repeats
+//   countries, us_states    mostly the codes or names of places
+//   currencies, isins       mostly such codes
+//   codes                   short texts in capitals, as tickers are
+//   cash                    some texts stand for cash, and no other starts with that word
+//   scattered               of a time column: many dates, with fewer than four rows on each on average
+//   descending              of a time column: the newest come first
+WordList column_traits(const SampledColumn& sampled);
+
+}  // namespace fundqa
