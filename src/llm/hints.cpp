@@ -82,7 +82,8 @@ class HintWriter {
 
   // The model sees few of a column's values, so it cannot tell by itself whether a name is there.
   std::vector<std::string> sightings_of(const Span& span) {
-    if (spells_a_column(span, datasets_)) return {};
+    const auto is_its_title = [&](const Dataset* dataset) { return names_whole_table(span, *dataset); };
+    if (spells_a_column(span, datasets_) || std::ranges::any_of(datasets_, is_its_title)) return {};
     std::vector<std::string> sightings;
     for (const Dataset* dataset : datasets_) {
       for (const Field& field : dataset->fields) {
@@ -96,7 +97,8 @@ class HintWriter {
       }
     }
     if (sightings.empty())
-      sightings.emplace_back("in no stored name of the tables shown in full, if it is a name");
+      sightings.emplace_back(
+          "in no stored name of the tables shown in full, though a code or term may stand for it");
     return sightings;
   }
 

@@ -63,7 +63,7 @@ Clarification clarification_in(const Json& reply) {
 class Planner {
  public:
   Planner(const LlmContext& context, const Question& question, const Turns& turns,
-          const std::vector<CandidatePlan>& candidates, const Dataset* report)
+          const Candidates& candidates, const Dataset* report)
       : context_(context),
         question_(question),
         turns_(turns),
@@ -160,15 +160,13 @@ class Planner {
   // The rules have tied every word to a candidate, so it needs no holding against the question.
   [[nodiscard]] Proposal candidate_in(const Json& reply) const {
     const std::vector<std::string> numbers = numbers_in(json_text(member_at(reply, "/text")));
-    const std::size_t shown = report_ ? 0 : std::min(candidates_.size(), max_candidates);
+    const std::size_t shown = report_ ? 0 : std::min(candidates_.size(), max_candidates_shown);
     for (std::size_t at = 0; at < shown && numbers.size() == 1; ++at) {
       if (numbers.front() != std::to_string(at + 1)) continue;
-      const CandidatePlan& candidate = candidates_[at];
-      Proposal proposal = proposal_of(candidate.plan);
-      proposal.assumptions = candidate.assumptions;
+      const Pass::Candidate& candidate = candidates_[at];
+      Proposal proposal = candidate.proposal;
       proposal.assumptions.push_back("The LLM read the question as: " + candidate.question);
-      proposal.notes = candidate.notes;
-      proposal.follows_up = follows_up(reply);
+      proposal.follows_up = proposal.follows_up || follows_up(reply);
       return proposal;
     }
     reject("The LLM's reply picks no candidate that was listed.");
@@ -201,7 +199,7 @@ class Planner {
   const LlmContext& context_;
   const Question& question_;
   const Turns& turns_;
-  const std::vector<CandidatePlan>& candidates_;
+  const Candidates& candidates_;
   ValueGate values_;
   std::optional<ReportInPlay> report_;
   Prompt prompt_;
@@ -210,7 +208,7 @@ class Planner {
 }  // namespace
 
 Proposal plan_with_llm(const LlmContext& context, const Question& question, const Turns& turns,
-                       const Attempt& attempt, const std::vector<CandidatePlan>& candidates) {
+                       const Attempt& attempt, const Candidates& candidates) {
   if (question.readings.front().dataset == nullptr)
     throw Refusal(Reason::not_in_data, "No table is registered that you may read.");
   const bool is_low = context.settings.llm_trust == Trust::low;

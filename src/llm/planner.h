@@ -16,6 +16,6 @@ using Attempt = std::function<void(const Proposal&)>;
 // could mend goes back to it, for three attempts in all. It may also pick one of the `candidates`, of which
 // the likeliest come first. Throws Refusal.
 Proposal plan_with_llm(const LlmContext& context, const Question& question, const Turns& turns,
-                       const Attempt& attempt, const std::vector<CandidatePlan>& candidates = {});
+                       const Attempt& attempt, const Candidates& candidates = {});
 
 }  // namespace fundqa

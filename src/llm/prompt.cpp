@@ -90,16 +90,17 @@ std::string turns_text(const Turns& turns, const Catalog& catalog, ValueGate& va
   return text.empty() ? "" : "Earlier turns:\n" + text;
 }
 
-std::string candidates_text(const std::vector<CandidatePlan>& candidates, const Catalog& catalog,
-                            ValueGate& values) {
+std::string candidates_text(const Candidates& candidates, const Catalog& catalog, ValueGate& values) {
   std::string text;
-  for (std::size_t at = 0; at < std::min(candidates.size(), max_candidates); ++at) {
-    const CandidatePlan& candidate = candidates[at];
-    const std::string plan = json_text(plan_to_json(candidate.plan));
-    const bool may_quote = values.is_open() && !names_private_column(plan, catalog) && !looks_private(plan);
+  for (std::size_t at = 0; at < std::min(candidates.size(), max_candidates_shown); ++at) {
+    const Pass::Candidate& candidate = candidates[at];
+    const Plan* plan = std::get_if<Plan>(&candidate.proposal.content);
+    if (plan == nullptr) continue;
+    const std::string json = json_text(plan_to_json(*plan));
+    const bool may_quote = values.is_open() && !names_private_column(json, catalog) && !looks_private(json);
     text += std::to_string(at + 1) + ". " +
             (may_quote ? clipped(candidate.question, max_question_bytes) + " => " : "") +
-            plan_text(candidate.plan, catalog, values) + "\n";
+            plan_text(*plan, catalog, values) + "\n";
   }
   return text.empty() ? "" : "Candidates, which code read with doubts; all may be wrong:\n" + text;
 }
@@ -113,7 +114,7 @@ std::string query_instructions(Trust trust) {
 }
 
 Prompt query_prompt(const LlmContext& context, const Question& question, const Turns& turns,
-                    const std::vector<CandidatePlan>& candidates, ValueGate& values) {
+                    const Candidates& candidates, ValueGate& values) {
   const TableNotes tables = describe_tables(context, question, turns, values);
   std::string text = tables.text + calculations_text(tables.detailed);
   if (std::ranges::any_of(tables.detailed, &Dataset::from_today))

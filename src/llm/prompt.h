@@ -8,19 +8,13 @@
 
 namespace fundqa {
 
-// One way in which the rules could read a question that they have doubts about.
-struct CandidatePlan {
-  std::string question;  // whole, in words that have only this reading
-  Plan plan;
-  std::vector<std::string> assumptions = {};  // these two as in Proposal
-  std::string notes = {};
-};
+using Candidates = std::vector<Pass::Candidate>;
 
-constexpr std::size_t max_candidates = 5;
+constexpr std::size_t max_candidates_shown = 5;
 
 // The planning prompt for tables: what is fixed first, the question last, and no clock or chance in it.
 Prompt query_prompt(const LlmContext& context, const Question& question, const Turns& turns,
-                    const std::vector<CandidatePlan>& candidates, ValueGate& values);
+                    const Candidates& candidates, ValueGate& values);
 
 // Its instructions alone.
 std::string query_instructions(Trust trust);

@@ -107,6 +107,7 @@ class FigureAgreement {
     for (const Gloss& gloss : sides_.exchange.glosses) sources += " " + gloss.meaning;
     for (const std::string& number : numbers_in(sources)) known.push_back(significant_digits(number));
     for (const std::string& number : usage_.numbers) {
+      if (contains(usage_.percentiles, number)) continue;
       if (is_plain_constant(number) || could_be_year(number) || contains(known, significant_digits(number)))
         continue;
       throw Refusal(Reason::invalid_plan,

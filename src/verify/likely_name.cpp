@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "verify/listed_words.h"
+#include "verify/usage.h"
 
 namespace fundqa {
 
@@ -21,6 +22,10 @@ bool is_likely_name(const Span& span, const NameMatch& name, Catalog& catalog) {
   const bool is_code = name.field->concept_name == "ticker";
   return !(is_ordinary && (is_code || !is_whole)) &&
          catalog.first_values(*name.dataset, *name.field, few + 1).size() <= few;
+}
+
+bool names_whole_table(const Span& span, const Dataset& dataset) {
+  return has_phrase(dataset.name + " " + dataset.title + " " + dataset.description, span.text);
 }
 
 }  // namespace fundqa

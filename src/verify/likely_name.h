@@ -11,4 +11,7 @@ bool is_capitalised(const Span& span);
 // any ordinary word.
 bool is_likely_name(const Span& span, const NameMatch& name, Catalog& catalog);
 
+// Whether the words are in the dataset's own name or title, and so need no filter.
+bool names_whole_table(const Span& span, const Dataset& dataset);
+
 }  // namespace fundqa

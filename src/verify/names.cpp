@@ -109,7 +109,10 @@ class NameAgreement {
   void check_unknown(const Span& span) const {
     const bool follows_preposition = sides_.any_span(
         [&](const Span& other) { return other.end + 1 == span.begin && other.is(Word::preposition); });
-    if (!follows_preposition || fold(span.text) == span.text) return;
+    const auto is_its_title = [&](const Dataset* dataset) { return names_whole_table(span, *dataset); };
+    if (!follows_preposition || fold(span.text) == span.text ||
+        std::ranges::any_of(usage_.datasets, is_its_title))
+      return;
     if (!sides_.is_in_request(span) || !sides_.all_read_alike(span) || is_explained_beside(span)) return;
     if (!sides_.uses(span.text) && !is_used_otherwise(span) && !sides_.is_glossed(span.text))
       disagree(span, "does not use it");

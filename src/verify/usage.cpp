@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "plan/functions.h"
 #include "verify/written_sql.h"
 
 namespace fundqa {
@@ -28,6 +29,14 @@ void note_expression(const Expr& expr, Usage& usage) {
       if (side.kind == Expr::Kind::string) usage.excluded_texts.push_back(side.text);
     }
   }
+}
+
+void note_calculation(const Expr& expr, Usage& usage) {
+  const Function* function = called_by(expr);
+  if (function == nullptr) return;
+  usage.looks_back = usage.looks_back || function->has(two_dates) || function->family == Family::series;
+  if ((expr.is_call("percentile") || expr.is_call("value_at_risk")) && expr.args.size() == 2)
+    add_numbers(usage.percentiles, expr.args.back().text);
 }
 
 void note_test(const Dataset* dataset, const QueryFacts::Comparison& comparison, Usage& usage) {
@@ -115,6 +124,7 @@ Usage usage_of(Plan plan, const Catalog& catalog) {
     for (const Expr* expr : expressions_of(step)) {
       expr->visit([&](const Expr& part) {
         note_expression(part, usage);
+        note_calculation(part, usage);
         note_search(part, dataset, catalog, usage);
         if (dataset != nullptr) note_reach(part, *dataset, catalog, usage);
       });

@@ -33,6 +33,7 @@ struct Usage {
   std::vector<std::string> written_texts;   // the same in SQL, before PostgreSQL read them
   std::vector<std::string> excluded_texts;  // those under `<>` or `not in`
   std::vector<std::string> numbers;         // constants, as numbers_in spells them
+  std::vector<std::string> percentiles;     // those numbers that only say which percentile or confidence
   std::vector<std::string> fields;
   std::vector<Period> periods;
   std::vector<Test> tests;

@@ -35,11 +35,7 @@ class SqlCheck {
   std::vector<std::string> run() {
     for (const SqlComparison& comparison : facts_.comparisons) check_stored(comparison);
     for (const SqlSum& sum : facts_.sums) {
-      for (const SqlColumn& column : sum.added) {
-        const Field* field = field_of(column);
-        if (field != nullptr && field->balance) check_snapshots(sum, column);
-        if (field != nullptr && !field->repeated_per.empty()) check_repeats(sum, column, *field);
-      }
+      for (const SqlColumn& column : sum.added) check_added(sum, column);
       if (sum.tables.size() > 1 && !sum.added.empty()) check_joins(sum);
     }
     for (std::size_t table = 0; table < facts_.tables.size(); ++table) warn_of_mixed_snapshots(table);
@@ -54,6 +50,39 @@ class SqlCheck {
   [[nodiscard]] const Field* field_of(const SqlColumn& column) const {
     const Dataset* dataset = dataset_at(column.table);
     return dataset == nullptr ? nullptr : dataset->field(column.name);
+  }
+
+  void check_added(const SqlSum& sum, const SqlColumn& column) {
+    const Field* field = field_of(column);
+    if (field == nullptr) return;
+    if (field->balance) check_snapshots(sum, column);
+    if (!field->repeated_per.empty()) check_repeats(sum, column, *field);
+    const Dataset& dataset = *dataset_at(column.table);
+    const bool is_unfiltered = sum.narrowed.empty() && sum.tables.size() == 1;
+    if (field->balance && dataset.shape == TableShape::ledger && is_unfiltered)
+      report("The SQL adds up " + column.name + ", a running balance, of which only the last counts.");
+    if (!field->currency_field.empty() && sum.added.size() == 1) check_currencies(sum, column, *field);
+    if (dataset.total_rows && is_unfiltered && sum.fixed.empty())
+      report("The SQL adds up " + dataset.name + " with its rows of totals.");
+  }
+
+  // A person may know better.
+  void report(const std::string& fault) {
+    if (author_ == SqlAuthor::llm) reject(fault);
+    add_once(warnings_, fault);
+  }
+
+  void check_currencies(const SqlSum& sum, const SqlColumn& column, const Field& field) {
+    const SqlColumn currency{column.table, field.currency_field};
+    if (contains(sum.fixed, currency) || contains(sum.narrowed, currency)) return;
+    const std::string grouped = column_list(names_in(sum.fixed, column.table));
+    if (exists("SELECT FROM " + rows_of(sum, column.table) + (grouped.empty() ? "" : " GROUP BY " + grouped) +
+               " HAVING count(DISTINCT " + quote_identifier(currency.name) + ") > 1") != true)
+      return;
+    if (sum.tables.size() > 1 || has_other_conditions(sum))
+      return add_once(warnings_, "The SQL may add " + column.name + " in several currencies.");
+    report("The SQL adds " + column.name + " in several currencies; it must keep each " + currency.name +
+           " apart.");
   }
 
   void check_stored(const SqlComparison& comparison) {

@@ -246,6 +246,20 @@ def test_a_right_reply_passes_at_once(shop, llm, question, reply, figure):
     assert "chose to test" not in str(answer.provenance["assumptions"])
 
 
+@pytest.mark.parametrize(
+    ("definition", "words"),
+    [
+        ({"fields": {"amount": {"currency_field": "region"}}}, "several currencies"),
+        ({"total_rows": "customer = 'Zenith'"}, "rows of totals"),
+        ({"shape": "ledger", "fields": {"amount": {"kind": "stock"}}}, "running balance"),
+    ],
+)
+def test_sql_is_held_to_the_facts_of_a_definition(own_shop, llm, definition, words):
+    define(own_shop, "orders", **definition)
+    llm.will_say(written("SELECT sum(amount) FROM orders"))
+    assert words in ask(own_shop, "what was forked out").reason
+
+
 def test_a_filter_that_the_model_chose_is_stated(shop, llm):
     llm.will_say(total_in_sql("region = 'North' AND amount >= 20"))
     answer = ask(shop, "total amount of hefty orders in the cold")

@@ -13,6 +13,7 @@ struct Askable {
   const Dataset* dataset;
   std::string label;
   std::vector<std::string> names;
+  bool is_value = false;
 };
 
 void add_labels(const Dataset& dataset, std::vector<Askable>& terms) {
@@ -34,7 +35,7 @@ void add_values(const Dataset& dataset, Catalog& catalog, std::vector<Askable>& 
     if (field.type != FieldType::text || field.formula || field.role != Role::dimension) continue;
     const std::vector<std::string> values = catalog.first_values(dataset, field, few + 1);
     if (values.size() > few) continue;
-    for (const std::string& value : values) terms.push_back({&dataset, value, {value}});
+    for (const std::string& value : values) terms.push_back({&dataset, value, {value}, true});
   }
 }
 
@@ -80,7 +81,8 @@ std::vector<NearTerm> nearest_terms(const std::vector<std::string>& phrases,
         best[at] = std::max(best[at], WordVectors::similarity(meanings[at], vector));
     }
     for (std::size_t at = 0; at < best.size(); ++at) {
-      if (best[at] >= least_similarity) near.push_back({at, term.dataset, term.label, best[at]});
+      if (best[at] >= least_similarity)
+        near.push_back({at, term.dataset, term.label, best[at], term.is_value});
     }
   }
   std::ranges::stable_sort(near, std::greater{}, &NearTerm::similarity);

@@ -15,6 +15,7 @@ struct NearTerm {
   const Dataset* dataset = nullptr;
   std::string words;  // the label of its rows, a field or a condition; a stored value; or a report's label
   float similarity = 0;
+  bool is_value = false;
 };
 
 // The nearest first; none without word vectors. Stored values and reports' labels cost a query each, so they

@@ -12,10 +12,18 @@
 namespace fundqa {
 namespace {
 
-// The word, and then what may stand in for it.
-std::vector<std::string> spellings_to_try(const std::string& word) {
+// What may stand in for a word that has no vector, the best first: its singular, or its longest part, as the
+// "name" of "forename".
+std::vector<std::string> stand_ins(const std::string& word) {
+  constexpr std::size_t shortest = 4;
+  constexpr std::size_t longest = 24;
   std::vector<std::string> forms = Lexicon::of("en").singulars(word);
-  forms.insert(forms.begin(), word);
+  const std::string whole = forms.empty() ? word : forms.back();
+  if (whole.size() > longest || code_points(whole).size() != whole.size()) return forms;
+  for (std::size_t size = whole.size(); size-- > shortest;) {
+    forms.push_back(whole.substr(whole.size() - size));
+    forms.push_back(whole.substr(0, size));
+  }
   return forms;
 }
 
@@ -37,34 +45,46 @@ WordVectors::Vector vector_in(std::string_view hex) {
   return normalised(std::move(vector));
 }
 
-}  // namespace
-
-WordVectors::WordVectors(Database& database, const std::vector<std::string>& texts) {
-  std::set<std::string> words;
-  for (const std::string& text : texts) {
-    for (const std::string& word : words_of(text)) {
-      if (!is_digits(word)) std::ranges::copy(spellings_to_try(word), std::inserter(words, words.end()));
-    }
-  }
-  if (words.empty()) return;
+std::unordered_map<std::string, WordVectors::Vector> read_vectors(Database& database,
+                                                                  const std::set<std::string>& words) {
+  if (words.empty()) return {};
   const Rows rows = database.query(
       "SELECT word, encode(vector, 'hex') FROM fundqa.word_vectors WHERE word = ANY (string_to_array($1, ' "
       "'))",
       {join({words.begin(), words.end()}, " ")});
+  std::unordered_map<std::string, WordVectors::Vector> vectors;
   for (const std::vector<Cell>& row : rows.cells)
-    vectors_[row[0].value_or("")] = vector_in(row[1].value_or(""));
+    vectors[row[0].value_or("")] = vector_in(row[1].value_or(""));
+  return vectors;
+}
+
+}  // namespace
+
+WordVectors::WordVectors(Database& database, const std::vector<std::string>& texts) {
+  std::set<std::string> words;
+  for (const std::string& text : texts) std::ranges::move(words_of(text), std::inserter(words, words.end()));
+  std::erase_if(words, is_digits);
+  if (words.empty()) return;
+  vectors_ = read_vectors(database, words);
+
+  std::erase_if(words, [&](const std::string& word) { return vectors_.contains(word); });
+  std::set<std::string> forms;
+  for (const std::string& word : words) std::ranges::move(stand_ins(word), std::inserter(forms, forms.end()));
+  const auto others = read_vectors(database, forms);
+  for (const std::string& word : words) {
+    for (const std::string& form : stand_ins(word)) {
+      if (others.contains(form)) vectors_.emplace(word, others.at(form));
+    }
+  }
 }
 
 WordVectors::Vector WordVectors::of(const std::string& text) const {
   Vector sum;
   for (const std::string& word : words_of(text)) {
-    for (const std::string& form : spellings_to_try(word)) {
-      const auto found = vectors_.find(form);
-      if (found == vectors_.end()) continue;
-      sum.resize(found->second.size());
-      std::ranges::transform(sum, found->second, sum.begin(), std::plus{});
-      break;
-    }
+    const auto found = vectors_.find(word);
+    if (found == vectors_.end()) continue;
+    sum.resize(found->second.size());
+    std::ranges::transform(sum, found->second, sum.begin(), std::plus{});
   }
   return normalised(std::move(sum));
 }

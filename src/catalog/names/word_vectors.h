@@ -13,7 +13,7 @@ class WordVectors {
  public:
   using Vector = std::vector<float>;
 
-  // Reads the vectors of the words of these texts, in one query.
+  // Reads the vectors of the words of these texts.
   WordVectors(Database& database, const std::vector<std::string>& texts);
 
   [[nodiscard]] bool empty() const { return vectors_.empty(); }

@@ -1,0 +1,23 @@
+#include "engine/sure_plan.h"
+
+#include "check/check.h"
+#include "rules/rules.h"
+
+namespace fundqa {
+
+std::optional<Proposal> sure_plan(const std::string& text, const Turns& turns, Catalog& catalog) {
+  try {
+    const Question question = read_question(text, catalog, dataset_in_mind(turns, catalog));
+    const auto decision = plan_with_rules(question, turns, catalog);
+    const Proposal* proposal = std::get_if<Proposal>(&decision);
+    const Plan* plan = proposal == nullptr ? nullptr : std::get_if<Plan>(&proposal->content);
+    if (plan == nullptr) return std::nullopt;
+    check(*plan, catalog);
+    return *proposal;
+  } catch (const Refusal& refusal) {
+    if (refusal.unavailable()) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace fundqa
