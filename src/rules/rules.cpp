@@ -2,8 +2,7 @@
 
 #include "dialogue/chat.h"
 #include "grammar/draft.h"
-#include "rules/arithmetic.h"
-#include "rules/report.h"
+#include "dialogue/reports.h"
 #include "rules/thread.h"
 
 namespace fundqa {
