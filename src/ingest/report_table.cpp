@@ -56,6 +56,7 @@ class ReportTable {
   ReportTable(ReportGrid grid, int scale) : grid_(std::move(grid)), width_(grid_.front().size()) {
     while (header_rows_ < grid_.size() && continues_header(grid_[header_rows_])) ++header_rows_;
     for (const GridRow& row : std::span(grid_).first(header_rows_)) add_to_label(corner_, row[0], " ");
+    take_titles();
     for (std::size_t column = 0; column < width_; ++column) headings_.push_back(heading_of(column));
     scale_ = scale_in(corner_) != 0 ? scale_in(corner_) : scale;
     for (std::size_t column = 0; column < width_; ++column) {
@@ -102,6 +103,27 @@ class ReportTable {
     return header_rows_ == 0 || row[0].empty() || std::ranges::all_of(cells, is_wordy_or_dated);
   }
 
+  // The one cell of a row that has no label; empty if the row has more.
+  static std::string lone_cell(const GridRow& row) {
+    const bool is_lone = row[0].empty() && std::ranges::count(row, "") + 1 == std::ssize(row);
+    return is_lone ? std::ranges::max(row) : "";
+  }
+
+  // A note on scale, or the only date of the header, is printed in the middle but holds for every column.
+  void take_titles() {
+    const auto is_dated = [](const GridRow& row) { return !std::ranges::all_of(row, &std::string::empty, year_in); };
+    const std::span<GridRow> header = std::span(grid_).first(header_rows_);
+    for (GridRow& row : header) {
+      const std::string title = header_rows_ > 1 ? lone_cell(row) : "";
+      if (!year_in(title).empty() && std::ranges::count_if(header, is_dated) == 1) {
+        std::fill(row.begin() + 1, row.end(), dated_title_ = title);
+      } else if (scale_in(title) != 0 && year_in(title).empty()) {
+        add_to_label(corner_, title, " ");
+        std::ranges::fill(row, "");
+      }
+    }
+  }
+
   // In every header row but the last, a heading spans the empty cells to its right.
   [[nodiscard]] std::string heading_of(std::size_t column) const {
     std::string heading;
@@ -138,11 +160,16 @@ class ReportTable {
       if (!first) first = figure->number.unit;
       if (!figure->number.unit.empty() && figure->number.unit != first) return "";
     }
-    return std::string(first.value_or(""));
+    return first == "%" && scale_in(headings_[column]) != 0 ? "" : std::string(first.value_or(""));
   }
 
-  // A long table may start over with other years: an unlabelled row of dated headings.
+  // A long table may start over with other years: a new title, or an unlabelled row of dated headings.
   bool take_new_headings(const GridRow& row) {
+    if (const std::string title = lone_cell(row); !dated_title_.empty() && !year_in(title).empty() && could_head(title)) {
+      for (std::string& heading : headings_) heading = replace_all(heading, dated_title_, title);
+      dated_title_ = title;
+      return true;
+    }
     const auto is_dated = [](const std::string& cell) { return could_head(cell) && !year_in(cell).empty(); };
     if (!row[0].empty() || width_ < 3 || !std::ranges::all_of(after_label(row), is_dated)) return false;
     headings_ = row;
@@ -243,6 +270,7 @@ class ReportTable {
   std::size_t width_;
   std::size_t header_rows_ = 0;
   std::string corner_;
+  std::string dated_title_;  // a part of every heading
   int scale_ = 0;
   DecimalMark mark_ = DecimalMark::point;
   std::map<std::string, int> rows_labelled_;

@@ -197,7 +197,7 @@ def test_what_the_table_lacks_is_refused(db):
         ],
         [("What were net sales in 2009?", 1250), ("What was the stock price in 2008?", REFUSED)],
         [("What were net sales in 2009?", 1250), ("What is that plus 10%?", REFUSED)],
-        [("What were net sales in 2009?", 1250), ("What is that less 100 divided by 2?", REFUSED)],
+        [("What were net sales in 2009?", 1250), ("What is that less 100 divided by 2?", CLARIFY), ("the first one", 575)],
         [("What is net sales plus the operating margin in 2009?", REFUSED)],
         [("What is the operating margin as a percentage of net sales in 2009?", REFUSED)],
         [("What is net sales less R&D in 2009?", 1130), ("And restructuring?", REFUSED)],
@@ -509,4 +509,18 @@ def test_a_follow_up_stays_in_its_section(db):
 
 def test_average_is_not_both_a_heading_and_a_mean(db):
     load_report(db, "bank", [["", "2023 Average", "2022 Average"], ["Loans", "500", "300"]])
-    converse(db, [("What were average loans in 2023 and 2022 combined?", REFUSED)])
+    converse(
+        db,
+        [("What were average loans in 2023 and 2022?", REFUSED)],
+        [("What were average loans in 2023 and 2022 combined?", 800)],
+    )
+
+
+def test_a_year_as_the_answer(db):
+    load_report(db, "income", INCOME)
+    converse(
+        db,
+        [("In which year was operating profit lowest?", 2007), ("What is that times 2?", REFUSED)],
+        [("How many years did net sales exceed $0.9 billion?", 2)],
+    )
+    assert_proof(db, ask_in(db, "In which year were net sales larger, 2007 or 2008?", None))

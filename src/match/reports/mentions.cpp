@@ -16,11 +16,11 @@ constexpr int shared_word_cost = 3;
 class MentionFinder {
  public:
   MentionFinder(const Sentence& sentence, const Words& words, const Cells* cells,
-                const std::function<bool(const Token&)>& is_word_of_rules)
+                const std::vector<bool>& in_rules)
       : sentence_(sentence),
         words_(words),
         cells_(cells),
-        is_word_of_rules_(is_word_of_rules),
+        in_rules_(in_rules),
         asked_(quotable(sentence.tokens(), words)) {}
 
   std::vector<MentionPtr> find() {
@@ -94,7 +94,7 @@ class MentionFinder {
     const bool is_plain = words_.is(WordClass::figure, stem) ||
                           words_.is(cells_ == nullptr ? WordClass::total : WordClass::hint, stem);
     const bool is_reports = cells_ != nullptr && (cells_->in_a_label(stem) || cells_->in_caption(stem) || is_day(stem));
-    const bool is_shared = is_word_of_rules_(sentence_[at]) || is_digits(stem);
+    const bool is_shared = in_rules_[at] || is_digits(stem);
     if (!is_plain && !is_reports) {
       if (cells_ != nullptr && !is_shared && !is_date(stem)) offer_correction(at, *cells_);
     } else if (is_date(stem) || words_.is(WordClass::time, stem)) {
@@ -161,9 +161,9 @@ class MentionFinder {
     for (std::size_t at = first; at < end; ++at) {
       const Token& token = sentence_[at];
       const std::string& stem = asked_[at];
-      const bool is_shared = is_word_of_rules_(token) || is_digits(stem);
+      const bool is_shared = in_rules_[at] || is_digits(stem);
       open += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
-      has_word_of_rules = has_word_of_rules || !is_word_of_any_label(token, stem);
+      has_word_of_rules = has_word_of_rules || !is_read_alike(at);
       if (words_.is_small(token) || !cells.in_a_label(stem)) continue;
       stems.push_back(stem);
       has_name = has_name || is_digits(stem) || words_.is(WordClass::qualifier, stem) ||
@@ -175,9 +175,11 @@ class MentionFinder {
   }
 
   // Whether it is read alike in a quote and outside one.
-  [[nodiscard]] bool is_word_of_any_label(const Token& token, const std::string& stem) const {
+  [[nodiscard]] bool is_read_alike(std::size_t at) const {
+    const Token& token = sentence_[at];
+    const std::string& stem = asked_[at];
     if (token.kind != Token::Kind::letters) return token.text == ",";
-    return stem.empty() || (!is_word_of_rules_(token) && !words_.is_small(token) && !is_digits(stem) &&
+    return stem.empty() || (!in_rules_[at] && !words_.is_small(token) && !is_digits(stem) &&
                             !words_.is(WordClass::operation, stem));
   }
 
@@ -201,7 +203,7 @@ class MentionFinder {
   const Sentence& sentence_;
   const Words& words_;
   const Cells* cells_;
-  const std::function<bool(const Token&)>& is_word_of_rules_;
+  const std::vector<bool>& in_rules_;
   Stems asked_;  // for each token
   std::size_t number_end_ = 0;
   std::vector<MentionPtr> mentions_;
@@ -210,8 +212,8 @@ class MentionFinder {
 }  // namespace
 
 std::vector<MentionPtr> find_mentions(const Sentence& sentence, const Words& words, const Cells* cells,
-                                      const std::function<bool(const Token&)>& is_word_of_rules) {
-  return MentionFinder(sentence, words, cells, is_word_of_rules).find();
+                                      const std::vector<bool>& in_rules) {
+  return MentionFinder(sentence, words, cells, in_rules).find();
 }
 
 }  // namespace fundqa::reports

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "match/match.h"
@@ -17,8 +16,9 @@ namespace fundqa::reports {
 //   NUMBER   in exact digits
 //   COUNT    a small whole number, which may count figures or years
 //
-// The sentence has the tokens of Words::tokens. A word that the rules have too costs more as a label's.
+// The sentence has the tokens of Words::tokens. Those that are `in_rules`, in some phrase of the
+// grammar, cost more as a label's.
 std::vector<MentionPtr> find_mentions(const Sentence& sentence, const Words& words, const Cells* cells,
-                                      const std::function<bool(const Token&)>& is_word_of_rules);
+                                      const std::vector<bool>& in_rules);
 
 }  // namespace fundqa::reports

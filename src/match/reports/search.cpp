@@ -55,6 +55,8 @@ class Cells::Search {
     if (!says_total_ || !names_several_rows()) follow_anchors();
     if (!wanted_.words.empty() || !wanted_.hints.empty() || !wanted_.anchors.empty()) take_defaults();
 
+    if (left_.size() == 1) add_rival(*left_.front());
+
     Facts facts;
     for (const Cell* cell : left_) {
       if (!says_only_when() || continues_an_anchor(*cell)) facts.push_back(cell->fact);
@@ -70,6 +72,19 @@ class Cells::Search {
     const auto rate = [&](const Cell* cell) { return rating(*cell); };
     const auto best = rate(std::ranges::max(left_, {}, rate));
     std::erase_if(left_, [&](const Cell* cell) { return rate(cell) < best; });
+  }
+
+  // A word that only the caption accounts for may be the whole label of another row: "unvested shares granted".
+  void add_rival(const Cell& best) {
+    if (spelt_out(*best.row) == 0) return;
+    const auto is_left_over = [&](const std::string& stem) { return count_in(best, {stem}) == 0; };
+    for (const Cell& cell : table_.cells_) {
+      const auto is_rivals = [&](const std::string& stem) { return is_left_over(stem) && cell.row->has(stem); };
+      const auto is_in_either = [&](const std::string& stem) { return !is_left_over(stem) || cell.row->has(stem); };
+      if (cell.column == best.column && std::ranges::all_of(telling_, is_in_either) && !cell.in_empty_row && !cell.row->has(WordClass::total) &&
+          spelt_out(*cell.row) > 0 && std::ranges::any_of(telling_, is_rivals) && has_words(cell) && has_year(cell))
+        return left_.push_back(&cell);
+    }
   }
 
   [[nodiscard]] bool says_only_when() const {
@@ -150,16 +165,22 @@ class Cells::Search {
       const bool names_amount = std::ranges::any_of(wanted_.words, [&](const std::string& stem) {
         return words_.is(WordClass::amount, stem) && label->has(stem);
       });
-      if (lacks_hint && names_amount && label == cell.row && !label->head_is_said(wanted_.words)) return true;
+      const bool says_more = says_total_ && has_total_row_ ? label->unsaid(wanted_.words) > 0 : !label->head_is_said(wanted_.words);
+      if (lacks_hint && names_amount && label == cell.row && says_more) return true;
     }
     return false;
   }
 
-  // A word counts for more in the cell's own labels than in its section's.
-  static int count_in(const Cell& cell, const Stems& stems) {
+  // A word counts for more in the cell's own labels than in its section's, unless the row is named in full.
+  [[nodiscard]] int count_in(const Cell& cell, const Stems& stems) const {
     int count = 0;
-    for (const std::string& stem : stems)
-      count += cell.has(stem) ? 2 : cell.section != nullptr && cell.section->has(stem) ? 1 : 0;
+    for (const std::string& stem : stems) {
+      if (cell.has(stem)) {
+        count += 2;
+      } else if (cell.section != nullptr && cell.section->has(stem)) {
+        count += spelt_out(*cell.row) > 0 ? 2 : 1;
+      }
+    }
     return count;
   }
 
@@ -258,6 +279,7 @@ class Cells::Search {
   const Words& words_;
   const Wanted& wanted_;
   bool says_total_;
+  bool has_total_row_ = std::ranges::any_of(table_.cells_, [](const Cell& cell) { return cell.row->has(WordClass::total); });
   bool asks_for_worth_;
   Stems telling_;  // the words that can pick a label
   int most_matched_ = 0;

@@ -16,7 +16,7 @@ namespace fundqa::reports {
 namespace {
 
 constexpr std::size_t longest_respelt = 5;
-constexpr std::array class_keys = {"hint", "figure", "operation", "qualifier", "sign", "and", "total", "net", "opening", "closing",
+constexpr std::array class_keys = {"hint", "figure", "operation", "qualifier", "prefix", "sign", "and", "total", "net", "opening", "closing",
   "quarter", "time", "index", "negating", "amount", "derived", "count", "worth", "price", "preposition"};
 
 // The longest of `phrases` that the tokens start with, and its length.

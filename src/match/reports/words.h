@@ -19,6 +19,7 @@ enum class WordClass : std::uint8_t {
   figure,     // "value", "amount": it counts only where nothing else decides
   operation,  // it is a label's word only where the question quotes the label
   qualifier,  // "average", "minimum": a label's word first, and an operation second
+  prefix,     // it is no word of its own at the start of another: "indirect"
   sign,       // it opens a label without naming it: "Less: allowance"
   conjunction,
   total,

@@ -208,6 +208,7 @@ Term Interpreter::growth(Call call) {
   const bool is_at_one_time = call.said.times.size() == 1 && !call.said.has({"several", "since"});
   // Elsewhere a return is a figure of its own; and "the return in 2009" is what such a table prints.
   if (call.kind == "return" && (!is_index || is_at_one_time)) fail("unsure");
+  if (call.kind == "rate_of_return" && cells_ == nullptr && !call.said.has({"that"})) fail("unsure");
   if (call.kind == "rate_of_return" && is_index && is_at_one_time) {
     call.said.times.push_back({cells_->periods().front()});
     call.said.marks.emplace_back("list");
@@ -262,9 +263,9 @@ Terms Interpreter::list(const Call& call) {
   if (call.kind == "total" && !is_list(call.of) && said.times.size() < 2 && !said.has({"several", "those"}))
     fail("incomplete");
   if (!is_list(call.of) && operands_.is_bare(said) && !memory_.results().empty()) {
-    if (call.kind == "product" || call.of.given()) return pair_in_mind(call);
     // Of an ordinary dataset, "and the average?" is more likely a new query.
     if (cells_ == nullptr && call.kind != "sum" && !said.has({"those"}) && said.count == 0) fail("unsure");
+    if (call.kind == "product" || call.of.given()) return pair_in_mind(call);
     const Terms group = memory_.group(said.count);
     return group.size() < 2 || (sums && Term::sum_of(group) == memory_.newest()) ? memory_.pair() : group;
   }
@@ -319,6 +320,7 @@ Term Interpreter::fold(const std::string& kind, const Terms& terms) {
   Term result = terms.front();
   for (const Term& term : std::span(terms).subspan(1)) result = apply(kind == "product" ? "*" : "+", result, term);
   if (kind != "average") return result;
+  if (result.addends().size() != terms.size() && !std::ranges::all_of(terms, &Term::is_call)) fail("unsure");
   return Term::call("/", {std::move(result), Term::number(std::to_string(terms.size()))});
 }
 

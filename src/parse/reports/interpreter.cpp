@@ -33,6 +33,10 @@ bool can_add(const Term& a, const Term& b) {
   // 105% less 1 could be 5% or 104%.
   if (a.is_number("1") || b.is_number("1")) return !a.is_percent() && !b.is_percent();
   if (!are_figures(a, b)) return true;
+  // Side by side in one year, a price and a number of shares.
+  if (a.fact != nullptr && b.fact != nullptr && a.fact->column != b.fact->column && a.fact->row == b.fact->row &&
+      a.fact->period == b.fact->period && a.fact->unit.starts_with('$') != b.fact->unit.starts_with('$'))
+    return false;
   // "That plus 10%" could be a tenth more, or ten more.
   const bool adds_typed_percent = b.is_ratio() && b.facts().empty() && a.scale().has_value();
   return a.is_percent() == b.is_percent() && !adds_typed_percent && !scales_differ(a, b);

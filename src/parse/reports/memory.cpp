@@ -86,6 +86,7 @@ std::vector<Term> Memory::pair() const {
 std::vector<Term> Memory::run_of_figures() const {
   std::vector<Term> run;
   for (const Term& result : results_) {
+    if (result.is_rescaled() && contains(results_, result.args[0])) continue;
     const bool is_sum = result.is("+") || result.is_average();
     if (result.is_call() && !is_sum) break;
     const std::vector<Term> addends = result.addends();

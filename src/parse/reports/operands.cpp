@@ -207,8 +207,8 @@ Wanted Operands::wanted_by(const Naming& said) const {
       add_once(wanted.hints, stem);
     } else {
       add_once(wanted.words, stem);
-      const bool needs_label = said.has({"joined"}) || words_.is(WordClass::operation, stem);
-      if (needs_label && cells_->in_a_label(stem)) wanted.label_words.push_back(stem);
+      const bool needs_label = said.has({"joined"}) || std::ranges::all_of(stems, is_digits) || words_.is(WordClass::operation, stem);
+      if (needs_label && (cells_->in_a_label(stem) || is_digits(stem))) wanted.label_words.push_back(stem);
     }
   }
   return wanted;
@@ -291,7 +291,7 @@ std::optional<Term> Operands::earlier(std::string_view kind, const Naming& said,
   std::erase_if(results, [&](const Term& result) { return contains(scope.taken, result); });
   for (const Term& result : results) {
     // "The 2008 change" is the one that ends in 2008.
-    const bool ends_then = said.times.size() == 1 && moment(result).starts_with(said.times.front().year);
+    const bool ends_then = said.times.size() == 1 && said.times[0].moment.empty() && moment(result).starts_with(said.times.front().year);
     if (moved(result, ends_then ? said.at({}) : said) == result) return result;
   }
   return results.empty() ? std::nullopt : moved(results.front(), said);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "ingest/report_words.h"
 #include "match/reports/mentions.h"
 #include "parse/chart.h"
 #include "parse/reports/interpreter.h"
@@ -13,12 +14,33 @@ namespace {
 constexpr std::size_t most_tokens = 80;
 constexpr int most_parses = 200;
 constexpr int cost_of_part = 1000;  // so that a parse in one part comes before any in two
-constexpr int widest_margin = 7;    // a parse that costs more than this above the cheapest is far-fetched
+constexpr int widest_margin = 6;    // a parse that costs more than this above the cheapest is far-fetched
 
 std::vector<Token> tokens_of(const std::string& text, const Words& words) {
   std::vector<Token> tokens = words.tokens(text);
   std::erase_if(tokens, [](const Token& token) { return token.text == "\""; });
+  // "2007-2009" is no subtraction.
+  for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].text == "-" && tokens[at].glued && ingest::is_year_text(tokens[at - 1].text) &&
+        ingest::is_year_text(tokens[at + 1].text))
+      tokens[at].text = "…";
+  }
   return tokens;
+}
+
+// For each token, whether some phrase of the rules takes it.
+std::vector<bool> in_phrases(const parse::Grammar& grammar, const Sentence& sentence) {
+  std::vector<bool> taken(sentence.size());
+  for (std::size_t first = 0; first < sentence.size(); ++first) {
+    std::string phrase;
+    for (std::size_t last = first; last < sentence.size(); ++last) {
+      phrase += (last == first ? "" : " ") + parse::Grammar::key_of(sentence[last].text);
+      const auto* lists = grammar.lists_with(phrase);
+      if (lists == nullptr) break;
+      for (std::size_t at = first; at <= last && !lists->empty(); ++at) taken[at] = true;
+    }
+  }
+  return taken;
 }
 
 bool draws_on_a_query(const Term& term) {
@@ -51,11 +73,7 @@ class Readings {
     if (sentence_.size() > most_tokens) return;
     if (report != nullptr) cells_.emplace(report->dataset, report->facts, words, text);
     const parse::Grammar& grammar = grammar_of(words.language());
-    const auto is_word_of_rules = [&](const Token& token) {
-      const auto* lists = grammar.lists_with(parse::Grammar::key_of(token.text));
-      return lists != nullptr && !lists->empty();
-    };
-    const parse::Chart chart(grammar, sentence_, find_mentions(sentence_, words, cells(), is_word_of_rules));
+    const parse::Chart chart(grammar, sentence_, find_mentions(sentence_, words, cells(), in_phrases(grammar, sentence_)));
     interpret(chart);
     if (!senses.empty() || failure || chart.overflowed()) return;
     for (const std::size_t at : chart.unknown_tokens()) add_once(unknown_words, sentence_.typed(at, 1));
@@ -87,6 +105,8 @@ class Readings {
         const auto is_same = [&](const Sense& sense) { return sense.program.term == program.term; };
         if (std::ranges::none_of(senses, is_same)) senses.push_back({std::move(program), std::move(*parse)});
       } catch (const Unread& unread) {
+        // That several cells fit is a sign that the words were read rightly.
+        if (unread.reply == "several_facts") most_cost = std::min(most_cost, parse->cost + 1);
         if (!failure || (failure->labels.empty() && !unread.labels.empty())) failure = unread;
       }
     }
@@ -186,7 +206,7 @@ class Verdict {
 const parse::Grammar& grammar_of(const std::string& language) {
   static const parse::Subject subject = {
       "reports", "LABEL MOMENT YEAR NUMBER COUNT",
-      "with/2 several/1 time/2 span/3 list/2 since/1 as_of/1 unit/1 cell/1 number/2 described/2 function/3 both/2 "
+      "with/2 several/1 time/2 span/3 list/2 since/1 as_of/1 unit/1 cell/1 number/2 described/2 function/3 both/3 "
       "between/3 against/2 onto/3 share/3 as/2 operation/3 including/2 about/2 fragment/1 sequel/1 test/2 "
       "which_year/2 how_many_years/2 unread/1"};
   return parse::Grammar::of(language, subject);

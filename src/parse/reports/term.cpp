@@ -78,6 +78,8 @@ bool Term::is_average() const {
   return is("/") && args[0].is("+") && args[1].is_number(std::to_string(args[0].addends().size()));
 }
 
+bool Term::is_rescaled() const { return (is("*") || is("/")) && rescaling(args[1]) > 0; }
+
 bool Term::is_change() const { return is("-") && !args[0].is_number("1") && !args[1].is_number("1"); }
 
 bool Term::is_growth() const {
