@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "parse/reports/reader.h"
 #include "dialogue/earlier_results.h"
+#include "parse/reports/reader.h"
 
 namespace fundqa {
 namespace {
@@ -32,10 +32,7 @@ class ReportPlanner {
   using Outcome = std::variant<Proposal, Pass>;
 
   ReportPlanner(const Question& question, const Turns& turns, Catalog& catalog)
-      : question_(question),
-        turns_(turns),
-        catalog_(catalog),
-        words_(reports::Words::of(question.language)) {
+      : question_(question), turns_(turns), catalog_(catalog), words_(reports::Words::of(question.language)) {
     for (const DatasetPtr& dataset : catalog.datasets()) {
       if (dataset->report) reports_.push_back(dataset.get());
     }
@@ -104,7 +101,8 @@ class ReportPlanner {
     Outcome whole = plan_on(report, question_.text);
     if (is_plan(whole)) return whole;
     const std::string rest = without_report_name(question_.text, report).value_or("");
-    if (in_mind_ == nullptr || in_mind_ == &report || !reports::says_nothing(rest, words_)) return plan_on(report, rest);
+    if (in_mind_ == nullptr || in_mind_ == &report || !reports::says_nothing(rest, words_))
+      return plan_on(report, rest);
 
     // "And for Birch?" asks the last question of that report, which works if the question was complete.
     const std::string& last = turns_.back().question;
@@ -166,7 +164,8 @@ std::variant<Proposal, Pass> plan_report_or_tables(
 std::optional<Proposal> plan_arithmetic(const Question& question, const Turns& turns, Catalog& catalog) {
   const reports::Memory memory(reports::recent_results(turns, question.text, nullptr, catalog), true);
   if (memory.results().empty()) return std::nullopt;
-  auto outcome = reports::read(question.text, reports::Words::of(question.language), nullptr, memory, question.text);
+  auto outcome =
+      reports::read(question.text, reports::Words::of(question.language), nullptr, memory, question.text);
   if (auto* pass = std::get_if<Pass>(&outcome)) return std::move(pass->question_back);
   return std::get<Proposal>(std::move(outcome));
 }

@@ -111,7 +111,9 @@ class ReportTable {
 
   // A note on scale, or the only date of the header, is printed in the middle but holds for every column.
   void take_titles() {
-    const auto is_dated = [](const GridRow& row) { return !std::ranges::all_of(row, &std::string::empty, year_in); };
+    const auto is_dated = [](const GridRow& row) {
+      return !std::ranges::all_of(row, &std::string::empty, year_in);
+    };
     const std::span<GridRow> header = std::span(grid_).first(header_rows_);
     for (GridRow& row : header) {
       const std::string title = header_rows_ > 1 ? lone_cell(row) : "";
@@ -165,7 +167,8 @@ class ReportTable {
 
   // A long table may start over with other years: a new title, or an unlabelled row of dated headings.
   bool take_new_headings(const GridRow& row) {
-    if (const std::string title = lone_cell(row); !dated_title_.empty() && !year_in(title).empty() && could_head(title)) {
+    if (const std::string title = lone_cell(row);
+        !dated_title_.empty() && !year_in(title).empty() && could_head(title)) {
       for (std::string& heading : headings_) heading = replace_all(heading, dated_title_, title);
       dated_title_ = title;
       return true;

@@ -1,8 +1,8 @@
 #include "rules/rules.h"
 
 #include "dialogue/chat.h"
-#include "grammar/draft.h"
 #include "dialogue/reports.h"
+#include "grammar/draft.h"
 #include "rules/thread.h"
 
 namespace fundqa {

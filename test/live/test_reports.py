@@ -197,7 +197,11 @@ def test_what_the_table_lacks_is_refused(db):
         ],
         [("What were net sales in 2009?", 1250), ("What was the stock price in 2008?", REFUSED)],
         [("What were net sales in 2009?", 1250), ("What is that plus 10%?", REFUSED)],
-        [("What were net sales in 2009?", 1250), ("What is that less 100 divided by 2?", CLARIFY), ("the first one", 575)],
+        [
+            ("What were net sales in 2009?", 1250),
+            ("What is that less 100 divided by 2?", CLARIFY),
+            ("the first one", 575),
+        ],
         [("What is net sales plus the operating margin in 2009?", REFUSED)],
         [("What is the operating margin as a percentage of net sales in 2009?", REFUSED)],
         [("What is net sales less R&D in 2009?", 1130), ("And restructuring?", REFUSED)],

@@ -27,7 +27,8 @@ std::string with_words_parted(const std::string& text, const std::set<std::strin
     const auto is_of = [&](WordClass kind) { return words.is(kind, words.stem(token)); };
     return known.contains(part) || words.is_small(token) ||
            std::ranges::any_of(std::array{WordClass::negating, WordClass::total, WordClass::figure,
-                                          WordClass::operation, WordClass::qualifier}, is_of);
+                                          WordClass::operation, WordClass::qualifier},
+                               is_of);
   };
   std::string parted;
   std::size_t copied = 0;
@@ -35,7 +36,9 @@ std::string with_words_parted(const std::string& text, const std::set<std::strin
     const std::string& word = token.text;
     if (token.kind != Token::Kind::letters || word.size() < shortest_pair || is_word(word)) continue;
     for (std::size_t cut = word.size() - shortest_part; cut >= shortest_part; --cut) {
-      if (words.is(WordClass::prefix, word.substr(0, cut)) || !is_word(word.substr(0, cut)) || !is_word(word.substr(cut))) continue;
+      if (words.is(WordClass::prefix, word.substr(0, cut)) || !is_word(word.substr(0, cut)) ||
+          !is_word(word.substr(cut)))
+        continue;
       parted += text.substr(copied, token.begin - copied) + word.substr(0, cut) + " " + word.substr(cut);
       copied = token.end;
       break;

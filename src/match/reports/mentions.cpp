@@ -93,20 +93,23 @@ class MentionFinder {
     const std::string stem = words_.stem(sentence_[at]);
     const bool is_plain = words_.is(WordClass::figure, stem) ||
                           words_.is(cells_ == nullptr ? WordClass::total : WordClass::hint, stem);
-    const bool is_reports = cells_ != nullptr && (cells_->in_a_label(stem) || cells_->in_caption(stem) || is_day(stem));
+    const bool is_reports =
+        cells_ != nullptr && (cells_->in_a_label(stem) || cells_->in_caption(stem) || is_day(stem));
     const bool is_shared = in_rules_[at] || is_digits(stem);
     if (!is_plain && !is_reports) {
       if (cells_ != nullptr && !is_shared && !is_date(stem)) offer_correction(at, *cells_);
     } else if (is_date(stem) || words_.is(WordClass::time, stem)) {
       offer("MOMENT", at, at + 1, stem, 1);
     } else if (!is_year(at) && (!words_.is(WordClass::operation, stem) || is_whole_label(stem))) {
-      const bool costs = is_shared && !words_.is(WordClass::qualifier, stem) && !words_.is(WordClass::figure, stem);
+      const bool costs =
+          is_shared && !words_.is(WordClass::qualifier, stem) && !words_.is(WordClass::figure, stem);
       offer("LABEL", at, at + 1, stem, costs ? shared_word_cost : 0);
     }
   }
 
   [[nodiscard]] bool is_whole_label(const std::string& stem) const {
-    return std::ranges::any_of(cells_->labels(), [&](const Label& label) { return label.subject() == Stems{stem}; });
+    return std::ranges::any_of(cells_->labels(),
+                               [&](const Label& label) { return label.subject() == Stems{stem}; });
   }
 
   // A word that the report lacks altogether, one letter away from a label's word.

@@ -74,15 +74,21 @@ class Cells::Search {
     std::erase_if(left_, [&](const Cell* cell) { return rate(cell) < best; });
   }
 
-  // A word that only the caption accounts for may be the whole label of another row: "unvested shares granted".
+  // A word that only the caption accounts for may be the whole label of another row: "unvested shares
+  // granted".
   void add_rival(const Cell& best) {
     if (spelt_out(*best.row) == 0) return;
     const auto is_left_over = [&](const std::string& stem) { return count_in(best, {stem}) == 0; };
     for (const Cell& cell : table_.cells_) {
-      const auto is_rivals = [&](const std::string& stem) { return is_left_over(stem) && cell.row->has(stem); };
-      const auto is_in_either = [&](const std::string& stem) { return !is_left_over(stem) || cell.row->has(stem); };
-      if (cell.column == best.column && std::ranges::all_of(telling_, is_in_either) && !cell.in_empty_row && !cell.row->has(WordClass::total) &&
-          spelt_out(*cell.row) > 0 && std::ranges::any_of(telling_, is_rivals) && has_words(cell) && has_year(cell))
+      const auto is_rivals = [&](const std::string& stem) {
+        return is_left_over(stem) && cell.row->has(stem);
+      };
+      const auto is_in_either = [&](const std::string& stem) {
+        return !is_left_over(stem) || cell.row->has(stem);
+      };
+      if (cell.column == best.column && std::ranges::all_of(telling_, is_in_either) && !cell.in_empty_row &&
+          !cell.row->has(WordClass::total) && spelt_out(*cell.row) > 0 &&
+          std::ranges::any_of(telling_, is_rivals) && has_words(cell) && has_year(cell))
         return left_.push_back(&cell);
     }
   }
@@ -165,7 +171,8 @@ class Cells::Search {
       const bool names_amount = std::ranges::any_of(wanted_.words, [&](const std::string& stem) {
         return words_.is(WordClass::amount, stem) && label->has(stem);
       });
-      const bool says_more = says_total_ && has_total_row_ ? label->unsaid(wanted_.words) > 0 : !label->head_is_said(wanted_.words);
+      const bool says_more = says_total_ && has_total_row_ ? label->unsaid(wanted_.words) > 0
+                                                           : !label->head_is_said(wanted_.words);
       if (lacks_hint && names_amount && label == cell.row && says_more) return true;
     }
     return false;
@@ -279,7 +286,8 @@ class Cells::Search {
   const Words& words_;
   const Wanted& wanted_;
   bool says_total_;
-  bool has_total_row_ = std::ranges::any_of(table_.cells_, [](const Cell& cell) { return cell.row->has(WordClass::total); });
+  bool has_total_row_ =
+      std::ranges::any_of(table_.cells_, [](const Cell& cell) { return cell.row->has(WordClass::total); });
   bool asks_for_worth_;
   Stems telling_;  // the words that can pick a label
   int most_matched_ = 0;

@@ -16,8 +16,10 @@ namespace fundqa::reports {
 namespace {
 
 constexpr std::size_t longest_respelt = 5;
-constexpr std::array class_keys = {"hint", "figure", "operation", "qualifier", "prefix", "sign", "and", "total", "net", "opening", "closing",
-  "quarter", "time", "index", "negating", "amount", "derived", "count", "worth", "price", "preposition"};
+constexpr std::array class_keys = {"hint",  "figure", "operation",  "qualifier", "prefix",  "sign",
+                                   "and",   "total",  "net",        "opening",   "closing", "quarter",
+                                   "time",  "index",  "negating",   "amount",    "derived", "count",
+                                   "worth", "price",  "preposition"};
 
 // The longest of `phrases` that the tokens start with, and its length.
 std::pair<const std::string*, std::size_t> longest_of(const std::map<std::string, std::string>& phrases,
@@ -109,8 +111,7 @@ const Words& Words::of(const std::string& language) {
   return loaded.try_emplace(language, language, source->second).first->second;
 }
 
-Words::Words(std::string language, std::string_view json)
-    : language_(std::move(language)) {
+Words::Words(std::string language, std::string_view json) : language_(std::move(language)) {
   const Json words = parse_json(json);
   for (const auto& [usual, others] : words.at("same").items()) {
     for (const Json& other : others) same_[phrase_key(tokenize(other.get<std::string>()))] = usual;
@@ -166,9 +167,7 @@ const std::vector<std::string>& Words::stems_of(WordClass kind) const {
   return classes_.at(static_cast<std::size_t>(kind));
 }
 
-bool Words::is(WordClass kind, const std::string& stem) const {
-  return contains(stems_of(kind), stem);
-}
+bool Words::is(WordClass kind, const std::string& stem) const { return contains(stems_of(kind), stem); }
 
 bool Words::any_is(WordClass kind, const std::vector<std::string>& stems) const {
   return std::ranges::any_of(stems, [&](const std::string& stem) { return is(kind, stem); });

@@ -30,7 +30,8 @@ Term Interpreter::function(const Meaning& meaning, const Scope& scope) {
 
   // "That change", and as an operand "the change", is one that was worked out before.
   const bool points = operands_.naming(meaning[2]).has({"that", "previous"});
-  if ((scope.is_operand || points) && !call.of.given() && call.said.times.size() < 2 && !call.said.has({"those"})) {
+  if ((scope.is_operand || points) && !call.of.given() && call.said.times.size() < 2 &&
+      !call.said.has({"those"})) {
     Naming said = call.said;
     std::erase(said.marks, "previous");
     if (std::optional<Term> result = operands_.earlier(kind, said, scope)) return *result;
@@ -45,7 +46,8 @@ Term Interpreter::function(const Meaning& meaning, const Scope& scope) {
   if (kind == "neg" || kind == "abs") return Term::call(kind, {figure(call.of, call.scope)});
   Term result = fold(kind, list(call));
   // Said once, "average" may name the column "Average" or ask for a mean, but not both.
-  if (cells_ != nullptr && !operands_.is_bare(call.said) && cells_->are_qualified(result.facts(), call.said.words))
+  if (cells_ != nullptr && !operands_.is_bare(call.said) &&
+      cells_->are_qualified(result.facts(), call.said.words))
     fail("unsure");
   return result;
 }
@@ -115,7 +117,8 @@ Term Interpreter::change(const Call& call, const std::string& kind) {
   // Between two times of one thing, a difference is a change.
   const Fact* a = terms[0].fact;
   const Fact* b = terms[1].fact;
-  const bool is_over_time = is_dated && a != nullptr && b != nullptr && (a->row == b->row || a->column == b->column);
+  const bool is_over_time =
+      is_dated && a != nullptr && b != nullptr && (a->row == b->row || a->column == b->column);
   return subtraction(kind == "difference" && is_over_time ? "change" : kind, terms[0], terms[1],
                      call.of.is("onto") || call.said.has({"forward"}));
 }
@@ -129,7 +132,8 @@ Term Interpreter::change_in_mind(const Call& call, const std::string& kind) {
 
   // "Its change", after one figure of another row: over the same years as before.
   const Terms changes = memory_.of_kind("change");
-  const bool is_alone = newest.fact != nullptr && memory_.results().size() > 1 && memory_.results()[1].is_call();
+  const bool is_alone =
+      newest.fact != nullptr && memory_.results().size() > 1 && memory_.results()[1].is_call();
   if (is_alone && !call.of.given() && kind == "change" && !changes.empty()) {
     if (std::optional<Term> moved = operands_.moved(changes.front(), {}, newest.fact)) return *moved;
   }
@@ -161,8 +165,10 @@ Term Interpreter::change_over_implied_years(const Call& call, const std::string&
     return between(named, in(year_in_mind > named.year ? year_in_mind : periods.back()));
   if (!named.year.empty()) {
     if (cells_->is_index() || kind == "difference") fail("incomplete");
-    if (contains(periods, years_before(named.year, 1))) return between(in(years_before(named.year, 1)), named);
-    return between({named.year, words_.stems_of(WordClass::opening)}, {named.year, words_.stems_of(WordClass::closing)});
+    if (contains(periods, years_before(named.year, 1)))
+      return between(in(years_before(named.year, 1)), named);
+    return between({named.year, words_.stems_of(WordClass::opening)},
+                   {named.year, words_.stems_of(WordClass::closing)});
   }
 
   // The years of the last two figures if they are of what is named; else those of the last change.
@@ -230,7 +236,8 @@ Term Interpreter::ratio(const Call& call) {
   }
   if (terms.size() != 2) fail("incomplete");
   // "The ratio from 2007 to 2008" has the later year on top.
-  if ((call.of.is("onto") || call.said.has({"forward"})) && operands_.moment(terms[0]) < operands_.moment(terms[1]))
+  if ((call.of.is("onto") || call.said.has({"forward"})) &&
+      operands_.moment(terms[0]) < operands_.moment(terms[1]))
     std::swap(terms[0], terms[1]);
   return apply("/", terms[0], terms[1]);
 }
@@ -306,7 +313,8 @@ std::vector<Time> Interpreter::years_spanned(const Naming& said) const {
 Terms Interpreter::pair_in_mind(const Call& call) const {
   if (call.said.count > 2 || call.said.has({"former", "latter", "original", "percentage"})) fail("unsure");
   if (!call.of.given()) return memory_.pair();
-  const Terms results = call.of.is("function") && !is_list(call.of[1]) ? memory_.of_kind(call.of[0].name) : Terms();
+  const Terms results =
+      call.of.is("function") && !is_list(call.of[1]) ? memory_.of_kind(call.of[0].name) : Terms();
   if (results.size() < 2) fail("no_earlier");
   return {results[1], results[0]};
 }
@@ -318,7 +326,8 @@ Term Interpreter::fold(const std::string& kind, const Terms& terms) {
     return Term::call(kind, terms);
   }
   Term result = terms.front();
-  for (const Term& term : std::span(terms).subspan(1)) result = apply(kind == "product" ? "*" : "+", result, term);
+  for (const Term& term : std::span(terms).subspan(1))
+    result = apply(kind == "product" ? "*" : "+", result, term);
   if (kind != "average") return result;
   if (result.addends().size() != terms.size() && !std::ranges::all_of(terms, &Term::is_call)) fail("unsure");
   return Term::call("/", {std::move(result), Term::number(std::to_string(terms.size()))});
@@ -331,16 +340,20 @@ std::optional<Term> Interpreter::total_in_mind(const Naming& said, const Scope& 
     return std::nullopt;
   if (operands_.is_bare(said) && said.has({"those"})) fail("incomplete");
   const Term& last = memory_.newest();
-  const bool has_total = std::ranges::any_of(cells_->labels(), [](const Label& label) { return label.has(WordClass::total); });
+  const bool has_total =
+      std::ranges::any_of(cells_->labels(), [](const Label& label) { return label.has(WordClass::total); });
   if (last.is("+")) {
-    const bool is_same = !has_total && !operands_.is_bare(said) && said.times.empty() && operands_.moved(last, said) == last;
+    const bool is_same =
+        !has_total && !operands_.is_bare(said) && said.times.empty() && operands_.moved(last, said) == last;
     return is_same ? std::optional(last) : std::nullopt;
   }
   if (scope.is_operand || operands_.names_in(said) > 0 || said.points_back() || memory_.results().size() < 2)
     return std::nullopt;
   const Terms group = memory_.group(0);
   const Facts facts = Term::sum_of(group).facts();
-  const auto is_then = [&](const Fact* fact) { return said.times.empty() || fact->period == said.times[0].year; };
+  const auto is_then = [&](const Fact* fact) {
+    return said.times.empty() || fact->period == said.times[0].year;
+  };
   if (group.size() < 2 || !std::ranges::all_of(facts, is_then)) return std::nullopt;
   const bool spans_periods = facts.size() > 1 && facts.front()->period != facts.back()->period;
   if (has_total && (!spans_periods || facts.front()->row != facts.back()->row)) fail("unsure");
@@ -357,9 +370,11 @@ Term Interpreter::including(const Meaning& meaning, const Scope& scope) {
     return apply("+", terms[0], terms[1]);
   }
   const bool is_function = meaning[0].is("function");
-  if (left.has({"operation"}) || (is_function && !meaning[0][0].is_any({"sum", "total", "average"}))) fail("unsure");
-  const bool averages = is_function ? meaning[0][0].is("average")
-                                    : !operands_.says(left, WordClass::total) && memory_.newest().is_average();
+  if (left.has({"operation"}) || (is_function && !meaning[0][0].is_any({"sum", "total", "average"})))
+    fail("unsure");
+  const bool averages = is_function
+                            ? meaning[0][0].is("average")
+                            : !operands_.says(left, WordClass::total) && memory_.newest().is_average();
   Scope inner = scope;
   inner.is_operand = true;
   const Call more = call_of(averages ? "average" : "sum", meaning[1], {"none"}, inner);

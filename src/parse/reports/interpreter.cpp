@@ -17,8 +17,9 @@ bool are_figures(const Term& a, const Term& b) {
 bool scales_differ(const Term& a, const Term& b) {
   if (!a.scale() || !b.scale() || a.scale() == b.scale()) return false;
   const Facts facts = Term::call("+", {a, b}).facts();
-  const bool in_one_row = !facts.empty() && facts[0]->row != 0 &&
-                          std::ranges::all_of(facts, [&](const Fact* fact) { return fact->row == facts[0]->row; });
+  const bool in_one_row =
+      !facts.empty() && facts[0]->row != 0 &&
+      std::ranges::all_of(facts, [&](const Fact* fact) { return fact->row == facts[0]->row; });
   const bool one_has_none = std::ranges::any_of(facts, [](const Fact* fact) { return fact->scale == 0; });
   return !in_one_row || !one_has_none;
 }
@@ -34,11 +35,13 @@ bool can_add(const Term& a, const Term& b) {
   if (a.is_number("1") || b.is_number("1")) return !a.is_percent() && !b.is_percent();
   if (!are_figures(a, b)) return true;
   // Side by side in one year, a price and a number of shares.
-  if (a.fact != nullptr && b.fact != nullptr && a.fact->column != b.fact->column && a.fact->row == b.fact->row &&
-      a.fact->period == b.fact->period && a.fact->unit.starts_with('$') != b.fact->unit.starts_with('$'))
+  if (a.fact != nullptr && b.fact != nullptr && a.fact->column != b.fact->column &&
+      a.fact->row == b.fact->row && a.fact->period == b.fact->period &&
+      a.fact->unit.starts_with('$') != b.fact->unit.starts_with('$'))
     return false;
   // "That plus 10%" could be a tenth more, or ten more.
-  const bool adds_typed_percent = b.is_ratio() && b.facts().empty() && a.scale().has_value();
+  const bool adds_typed_percent =
+      b.is("/") && b.args[1].is_number("100") && b.facts().empty() && a.scale().has_value();
   return a.is_percent() == b.is_percent() && !adds_typed_percent && !scales_differ(a, b);
 }
 
@@ -82,7 +85,8 @@ Program Interpreter::program() {
   if (cells_ != nullptr && cells_->periods().empty() && !cells_->in_caption(cells_->year_of_text()) &&
       std::ranges::count(said.times, cells_->year_of_text(), &Time::year) > 0)
     assumptions_.push_back(words_.say("undated", {cells_->year_of_text()}));
-  if (picks_years) return {years_where(question_), question_.is("which_year") ? "year" : "years", assumptions_};
+  if (picks_years)
+    return {years_where(question_), question_.is("which_year") ? "year" : "years", assumptions_};
 
   Term term = answer(question_);
   const std::string unit = units.empty() ? "" : units.front();
@@ -90,7 +94,11 @@ Program Interpreter::program() {
   if (unit == "decimal") term = term.as_ratio();
   if (scales.contains(unit)) term = rescaled(term, std::stoi(unit));
   if (term.size() > largest_term) fail("unsure");
-  return {term, term.is_percent() ? "percent" : scales.contains(unit) ? scales.at(unit) : "value", assumptions_};
+  return {term,
+          term.is_percent()       ? "percent"
+          : scales.contains(unit) ? scales.at(unit)
+                                  : "value",
+          assumptions_};
 }
 
 Term Interpreter::answer(const Meaning& question) {
@@ -109,7 +117,8 @@ std::optional<Term> Interpreter::repeated(const Meaning& question) const {
   const Facts facts = last.facts();
   const Naming said = operands_.naming(question);
   const bool is_fragment = question.is_any({"fragment", "sequel"});
-  if (facts.empty() || said.has({"function", "operation", "share", "including", "number", "percentage", "previous"}) ||
+  if (facts.empty() ||
+      said.has({"function", "operation", "share", "including", "number", "percentage", "previous"}) ||
       operands_.is_bare(said) || (!is_fragment && !said.has({"it", "that"})) ||
       operands_.says(said, WordClass::figure) || operands_.says(said, WordClass::total))
     return std::nullopt;
@@ -117,7 +126,8 @@ std::optional<Term> Interpreter::repeated(const Meaning& question) const {
   if (facts.size() == 1 && !said.times.empty()) return std::nullopt;
   std::optional<Term> moved = operands_.moved(last, said);
   // After "A less B", "and C?" could ask for C, or for one more subtraction.
-  const bool spans_rows = facts.front()->row != facts.back()->row && facts.front()->period == facts.back()->period;
+  const bool spans_rows =
+      facts.front()->row != facts.back()->row && facts.front()->period == facts.back()->period;
   if (!moved && is_fragment && spans_rows && said.times.empty() && last.is_change()) fail("unsure");
   return moved == last ? std::nullopt : moved;
 }
@@ -160,7 +170,8 @@ Term Interpreter::years_where(const Meaning& question) {
   Terms counted;
   for (std::size_t at = 0; at < terms.size(); ++at) {
     const Term holds = Term::call(test.is("test") ? test[0].name : "=", {terms[at], bound});
-    counted.push_back(Term::call("if", {holds, Term::number(names_year ? years[at].year : "1"), Term::number("0")}));
+    counted.push_back(
+        Term::call("if", {holds, Term::number(names_year ? years[at].year : "1"), Term::number("0")}));
   }
   return Term::sum_of(counted);
 }
@@ -194,7 +205,8 @@ Term Interpreter::figure(const Meaning& meaning, const Scope& scope) {
 
 Term Interpreter::number(const Meaning& meaning, const Scope& scope) const {
   if (meaning.is("described")) {
-    if (!operands_.is_bare(operands_.naming(meaning[1]))) fail("incomplete");
+    const Naming said = operands_.naming(meaning[1]);
+    if (!operands_.is_bare(said) || said.has({"percentage"})) fail("incomplete");
     return number(meaning[0], scope);
   }
   Term digits = Term::number(meaning[0].value());
@@ -207,7 +219,8 @@ Term Interpreter::number(const Meaning& meaning, const Scope& scope) const {
 
 // Reads the operands of one operation. Each lends the others its year, and the row or column that they leave
 // unsaid, so the one that says most goes first.
-Terms Interpreter::together(const std::vector<const Meaning*>& parts, const Scope& scope, std::string_view joint) {
+Terms Interpreter::together(const std::vector<const Meaning*>& parts, const Scope& scope,
+                            std::string_view joint) {
   std::vector<Naming> said;
   WordList years;
   for (const Meaning* part : parts) {
@@ -217,14 +230,16 @@ Terms Interpreter::together(const std::vector<const Meaning*>& parts, const Scop
     const std::size_t names = operands_.names_in(said[at]);
     // A part lies within its whole, so a whole that has a name says most.
     const bool is_named_whole = joint == "share" && at == 1 && names > 0 && !said[at].points_back();
-    return std::tuple(!parts[at]->is_any({"number", "described"}), said[at].has({"function"}), is_named_whole, names,
-                      !operands_.is_bare(said[at]), said[at].has({"original"}) || operands_.says(said[at], WordClass::total));
+    return std::tuple(!parts[at]->is_any({"number", "described"}), said[at].has({"function"}), is_named_whole,
+                      names, !operands_.is_bare(said[at]),
+                      said[at].has({"original"}) || operands_.says(said[at], WordClass::total));
   };
   std::vector<std::size_t> order(parts.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, says);
 
-  Scope inner{scope.shared, scope.time, years.size() == 1 ? years.front() : scope.year, scope.anchors, {}, {}};
+  Scope inner{scope.shared,  scope.time, years.size() == 1 ? years.front() : scope.year,
+              scope.anchors, {},         {}};
   inner.is_operand = true;
   std::erase_if(inner.shared.marks, [](const std::string& mark) { return mark == "that" || mark == "it"; });
   const auto read = [&] {

@@ -21,7 +21,11 @@ class Interpreter {
  public:
   // `cells` is null unless a report is asked about.
   Interpreter(const Meaning& question, const Words& words, const Cells* cells, const Memory& memory)
-      : question_(question), words_(words), cells_(cells), memory_(memory), operands_(question, words, cells, memory) {}
+      : question_(question),
+        words_(words),
+        cells_(cells),
+        memory_(memory),
+        operands_(question, words, cells, memory) {}
 
   Program program();
 
@@ -46,7 +50,8 @@ class Interpreter {
   [[nodiscard]] Term as_percent(const Term& term) const;
   Term rescaled(const Term& term, int scale);
 
-  [[nodiscard]] Call call_of(const std::string& kind, const Meaning& of, const Meaning& lead, Scope scope) const;
+  [[nodiscard]] Call call_of(const std::string& kind, const Meaning& of, const Meaning& lead,
+                             Scope scope) const;
   Term function(const Meaning& meaning, const Scope& scope);
   Terms over(const Call& call, const std::vector<Time>& times);
   Terms named_figures(const Call& call);

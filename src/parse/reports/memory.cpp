@@ -47,7 +47,8 @@ bool is_kind(const Term& term, std::string_view kind) {
   if (kind == "average") return term.is_average();
   if (kind == "product") return term.is("*") && !term.is_percent();
   if (kind == "ratio") return term.is("/") || (term.is("*") && term.is_percent());
-  return (kind == "portion" || kind == "percent") && (term.is_ratio() || term.is_percent()) && !term.is_change();
+  return (kind == "portion" || kind == "percent") && (term.is_ratio() || term.is_percent()) &&
+         !term.is_change();
 }
 
 const Term& Memory::newest() const {

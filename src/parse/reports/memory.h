@@ -25,8 +25,7 @@ bool is_kind(const Term& term, std::string_view kind);
 class Memory {
  public:
   // `results` come newest first. `has_turns` may be true without any, if the last turn gave no figure.
-  Memory(std::vector<Term> results, bool has_turns)
-      : results_(std::move(results)), has_turns_(has_turns) {}
+  Memory(std::vector<Term> results, bool has_turns) : results_(std::move(results)), has_turns_(has_turns) {}
 
   [[nodiscard]] const std::vector<Term>& results() const { return results_; }
   [[nodiscard]] const Term& newest() const;

@@ -95,7 +95,8 @@ void Operands::gather(const Meaning& meaning, Naming& said) const {
   if (meaning.mention) {
     said.typed.push_back(meaning.mention->text);
     said.end = std::max(said.end, meaning.mention->end_byte);
-    if (meaning.is_any({"LABEL", "MOMENT"})) std::ranges::copy(split(meaning.value(), ' '), std::back_inserter(said.words));
+    if (meaning.is_any({"LABEL", "MOMENT"}))
+      std::ranges::copy(split(meaning.value(), ' '), std::back_inserter(said.words));
     return;
   }
   // The initial investment of a table that starts at 100 is its first year.
@@ -179,7 +180,8 @@ std::optional<Term> Operands::reference(const Naming& said, const Scope& scope) 
   Terms free = memory_.results();
   std::erase_if(free, [&](const Term& result) { return contains(scope.taken, result); });
   const auto is_figure_word = [&](const std::string& stem) { return words_.is(WordClass::figure, stem); };
-  const bool points = said.points_back() || said.has({"previous"}) || std::ranges::all_of(said.words, is_figure_word);
+  const bool points =
+      said.points_back() || said.has({"previous"}) || std::ranges::all_of(said.words, is_figure_word);
   if (says(said, WordClass::total)) {
     const auto total = std::ranges::find_if(free, [&](const Term& result) { return is_total(result); });
     if (total != free.end() && (points || (scope.is_operand && total->is("+")))) return *total;
@@ -207,7 +209,8 @@ Wanted Operands::wanted_by(const Naming& said) const {
       add_once(wanted.hints, stem);
     } else {
       add_once(wanted.words, stem);
-      const bool needs_label = said.has({"joined"}) || std::ranges::all_of(stems, is_digits) || words_.is(WordClass::operation, stem);
+      const bool needs_label = said.has({"joined"}) || std::ranges::all_of(stems, is_digits) ||
+                               words_.is(WordClass::operation, stem);
       if (needs_label && (cells_->in_a_label(stem) || is_digits(stem))) wanted.label_words.push_back(stem);
     }
   }
@@ -227,7 +230,8 @@ Term Operands::cell(const Naming& said, const Scope& scope) const {
 
   // What is left unsaid comes from the other operands, then from the conversation.
   wanted.anchors = scope.anchors;
-  if (leans_on_turns && (scope.anchors.empty() ? memory_.is_off_the_table() : is_in_text(scope.anchors.front())))
+  if (leans_on_turns &&
+      (scope.anchors.empty() ? memory_.is_off_the_table() : is_in_text(scope.anchors.front())))
     fail("no_earlier");
   for (const Fact* fact : memory_.facts()) add_once(wanted.anchors, fact);
 
@@ -245,7 +249,8 @@ void Operands::fail_for_tie(const Facts& facts, const Wanted& wanted, const Nami
     tie.labels.clear();
     for (const Fact* fact : facts) add_once(tie.labels, fact->*label);
   }
-  if (tie.labels.size() < 2 || tie.labels.size() > most_choices || contains(tie.labels, "") || names_in(said) == 0)
+  if (tie.labels.size() < 2 || tie.labels.size() > most_choices || contains(tie.labels, "") ||
+      names_in(said) == 0)
     tie.labels.clear();
   tie.end = said.end;
   tie.near = std::ranges::all_of(
@@ -291,7 +296,8 @@ std::optional<Term> Operands::earlier(std::string_view kind, const Naming& said,
   std::erase_if(results, [&](const Term& result) { return contains(scope.taken, result); });
   for (const Term& result : results) {
     // "The 2008 change" is the one that ends in 2008.
-    const bool ends_then = said.times.size() == 1 && said.times[0].moment.empty() && moment(result).starts_with(said.times.front().year);
+    const bool ends_then = said.times.size() == 1 && said.times[0].moment.empty() &&
+                           moment(result).starts_with(said.times.front().year);
     if (moved(result, ends_then ? said.at({}) : said) == result) return result;
   }
   return results.empty() ? std::nullopt : moved(results.front(), said);
@@ -311,7 +317,8 @@ std::string Operands::moment(const Term& term) const {
 std::vector<const Meaning*> all_named(const Meaning& meaning, std::string_view name) {
   std::vector<const Meaning*> found;
   if (meaning.is(name)) found.push_back(&meaning);
-  for (const Meaning& part : meaning.args) std::ranges::copy(all_named(part, name), std::back_inserter(found));
+  for (const Meaning& part : meaning.args)
+    std::ranges::copy(all_named(part, name), std::back_inserter(found));
   return found;
 }
 

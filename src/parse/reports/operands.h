@@ -67,11 +67,13 @@ class Operands {
 
   // The last result of this kind (change, sum, ratio...) on what is named; else the last of the kind, moved
   // there.
-  [[nodiscard]] std::optional<Term> earlier(std::string_view kind, const Naming& said, const Scope& scope) const;
+  [[nodiscard]] std::optional<Term> earlier(std::string_view kind, const Naming& said,
+                                            const Scope& scope) const;
 
   // The same program on the row, column or years that are named, or on those of `beside`. Nothing if that
   // would leave out or merge any of its cells.
-  [[nodiscard]] std::optional<Term> moved(const Term& term, const Naming& said, const Fact* beside = nullptr) const;
+  [[nodiscard]] std::optional<Term> moved(const Term& term, const Naming& said,
+                                          const Fact* beside = nullptr) const;
 
   // Text that sorts terms by time; empty for one without a date.
   [[nodiscard]] std::string moment(const Term& term) const;
@@ -85,7 +87,9 @@ class Operands {
   // It names nothing and no time: "that value", "the total".
   [[nodiscard]] bool is_bare(const Naming& said) const;
 
-  [[nodiscard]] bool says(const Naming& said, WordClass kind) const { return words_.any_is(kind, said.words); }
+  [[nodiscard]] bool says(const Naming& said, WordClass kind) const {
+    return words_.any_is(kind, said.words);
+  }
   [[nodiscard]] bool is_total(const Term& term) const;
 
  private:

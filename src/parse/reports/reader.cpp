@@ -68,12 +68,15 @@ class Readings {
   };
 
   Readings(const std::string& text, const Words& words, const Report* report, const Memory& memory)
-      : words_(words), report_(report), memory_(memory),
+      : words_(words),
+        report_(report),
+        memory_(memory),
         sentence_(text, Lexicon::of(words.language()), tokens_of(text, words)) {
     if (sentence_.size() > most_tokens) return;
     if (report != nullptr) cells_.emplace(report->dataset, report->facts, words, text);
     const parse::Grammar& grammar = grammar_of(words.language());
-    const parse::Chart chart(grammar, sentence_, find_mentions(sentence_, words, cells(), in_phrases(grammar, sentence_)));
+    const parse::Chart chart(grammar, sentence_,
+                             find_mentions(sentence_, words, cells(), in_phrases(grammar, sentence_)));
     interpret(chart);
     if (!senses.empty() || failure || chart.overflowed()) return;
     for (const std::size_t at : chart.unknown_tokens()) add_once(unknown_words, sentence_.typed(at, 1));
@@ -97,7 +100,8 @@ class Readings {
       most_cost = std::min(most_cost, parse->cost + widest_margin);
       const Meaning& meaning = parse->parts.front();
       const bool gives_figure = !meaning.is_any({"which_year", "how_many_years", "unread"});
-      wants_figure = wants_figure && gives_figure;
+      // Once the words can ask for a year, a figure is no answer to them.
+      if (!gives_figure && std::exchange(wants_figure, false)) senses.clear();
       if (gives_figure && !wants_figure) continue;
       try {
         Program program = checked(Interpreter(meaning, words_, cells(), memory_).program());
@@ -115,8 +119,9 @@ class Readings {
   // Numbers alone are a step of the conversation, or else no question about data.
   [[nodiscard]] Program checked(Program program) const {
     const Term& term = program.term;
-    const bool is_about_data = report_ == nullptr ? term.is_call() && draws_on_a_query(term)
-                                                  : !term.facts().empty() || (term.is_call() && !memory_.results().empty());
+    const bool is_about_data = report_ == nullptr
+                                   ? term.is_call() && draws_on_a_query(term)
+                                   : !term.facts().empty() || (term.is_call() && !memory_.results().empty());
     if (!is_about_data) fail("incomplete");
     return program;
   }
@@ -138,7 +143,8 @@ class Verdict {
     if (!readings.senses.empty()) return doubt(readings.senses);
     if (readings.failure) return refusal(*readings.failure);
     const WordList& unknown = readings.unknown_words;
-    Pass pass{{Reason::not_understood, unknown.empty() ? words_.say("unsure") : words_.say("unread", {join(unknown, " ")})}};
+    Pass pass{{Reason::not_understood,
+               unknown.empty() ? words_.say("unsure") : words_.say("unread", {join(unknown, " ")})}};
     pass.unknown_words = unknown;
     return pass;
   }
@@ -149,7 +155,8 @@ class Verdict {
     proposal.content = plan_of(sense.program.term, report_, sense.program.output);
     for (const Meaning* label : all_named(sense.parse.parts.front(), "LABEL")) {
       const Mention& words = *label->mention;
-      if (!words.corrected.empty()) add_once(proposal.assumptions, words_.say("corrected", {words.text, words.corrected}));
+      if (!words.corrected.empty())
+        add_once(proposal.assumptions, words_.say("corrected", {words.text, words.corrected}));
     }
     std::ranges::copy(sense.program.assumptions, std::back_inserter(proposal.assumptions));
     proposal.follows_up = !memory_.results().empty();
@@ -169,15 +176,18 @@ class Verdict {
       choices.push_back({formula, formula});
       pass.candidates.push_back({formula, proposal_of(sense)});
     }
+    std::ranges::sort(choices, {}, &Clarification::Choice::reply);
     if (choices.size() == senses.size())
-      pass.question_back.emplace().content = Clarification{words_.say("which_reading", {either(choices)}), choices};
+      pass.question_back.emplace().content =
+          Clarification{words_.say("which_reading", {either(choices)}), choices};
     return pass;
   }
 
   [[nodiscard]] std::variant<Proposal, Pass> refusal(const Unread& unread) const {
     const std::string name = report_ == nullptr ? "" : report_->dataset.name;
     const bool is_absent = unread.reply == "no_fact" || unread.reply == "no_one_year";
-    Pass pass{{is_absent ? Reason::not_in_data : Reason::not_understood, words_.say(unread.reply, {name, unread.words})}};
+    Pass pass{{is_absent ? Reason::not_in_data : Reason::not_understood,
+               words_.say(unread.reply, {name, unread.words})}};
     if (unread.labels.empty()) return pass;
     std::vector<Clarification::Choice> choices;
     const std::size_t end = std::min(unread.end, question_.size());
@@ -206,7 +216,8 @@ class Verdict {
 const parse::Grammar& grammar_of(const std::string& language) {
   static const parse::Subject subject = {
       "reports", "LABEL MOMENT YEAR NUMBER COUNT",
-      "with/2 several/1 time/2 span/3 list/2 since/1 as_of/1 unit/1 cell/1 number/2 described/2 function/3 both/3 "
+      "with/2 several/1 time/2 span/3 list/2 since/1 as_of/1 unit/1 cell/1 number/2 described/2 function/3 "
+      "both/3 "
       "between/3 against/2 onto/3 share/3 as/2 operation/3 including/2 about/2 fragment/1 sequel/1 test/2 "
       "which_year/2 how_many_years/2 unread/1"};
   return parse::Grammar::of(language, subject);

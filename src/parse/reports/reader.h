@@ -3,11 +3,11 @@
 #include <string>
 #include <variant>
 
+#include "match/reports/words.h"
 #include "parse/grammar.h"
 #include "parse/reports/memory.h"
 #include "parse/reports/term_plan.h"
 #include "plan/proposal.h"
-#include "match/reports/words.h"
 
 namespace fundqa::reports {
 

@@ -45,8 +45,8 @@ struct Term {
   [[nodiscard]] bool is_percent() const;
   [[nodiscard]] bool is_average() const;
   [[nodiscard]] bool is_rescaled() const;  // the same amount, in thousands or millions
-  [[nodiscard]] bool is_change() const;  // a subtraction, but not the last step of "a / b - 1"
-  [[nodiscard]] bool is_growth() const;  // a change over its base, as a ratio or a percentage
+  [[nodiscard]] bool is_change() const;    // a subtraction, but not the last step of "a / b - 1"
+  [[nodiscard]] bool is_growth() const;    // a change over its base, as a ratio or a percentage
 
   [[nodiscard]] Term as_ratio() const;  // a percentage, less its factor of 100; anything else as it is
 
