@@ -342,6 +342,13 @@ class SchemaDecider {
     if (!point && !comma) {
       point = any_shows(is_numeric, &Evidence::point_only);
       comma = any_shows(is_numeric, &Evidence::comma_only);
+      // Semicolons are the habit of countries where the point separates thousands.
+      if (point && !comma && survey_.layout.dialect.delimiter == ';' &&
+          contains(cells.either_mark.text, '.')) {
+        schema_.warnings.push_back(about(column, cells.either_mark) +
+                                   " was read with a decimal point, as other columns have; the option "
+                                   "\"decimal_mark\" changes that");
+      }
     }
     if (point != comma || !cells.either_mark)
       return comma && !point ? DecimalMark::comma : DecimalMark::point;

@@ -4,9 +4,23 @@
 
 #include "base/error.h"
 #include "ingest/values.h"
-#include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
+
+namespace {
+
+// The survey has read every cell, so these need not be read again.
+bool needs_no_conversion(const FileColumn& column, const Survey& survey) {
+  if (column.is_added()) return false;
+  const Evidence& cells = survey.columns[column.position];
+  if (!cells.simple) return false;
+  if (column.type == ColumnType::date) return cells.moments.count == cells.filled();
+  return cells.numbers.count == cells.filled() && column.mark == DecimalMark::point &&
+         (column.type == ColumnType::numeric ||
+          (column.type == ColumnType::bigint && cells.integers_with_point));
+}
+
+}  // namespace
 
 CopyText::CopyText(Source& source, const Survey& survey, const Schema& schema, const Options& options,
                    std::uint64_t first_row_id)
@@ -15,7 +29,10 @@ CopyText::CopyText(Source& source, const Survey& survey, const Schema& schema, c
       schema_(schema),
       options_(options),
       row_id_(first_row_id),
-      next_labels_(schema.columns.size()) {}
+      next_labels_(schema.columns.size()) {
+  for (const FileColumn& column : schema.columns)
+    as_written_.push_back(needs_no_conversion(column, survey) ? 1 : 0);
+}
 
 std::string_view CopyText::next() {
   text_.clear();
@@ -45,6 +62,10 @@ void CopyText::append_row(const Record& record) {
     const std::string_view cell = cell_of(record, at);
     text_ += '\t';
     const bool null = is_null(cell, options_);
+    if (!null && as_written_[at] != 0) {
+      text_ += cell;
+      continue;
+    }
     if (!null && append_cell(column, cell)) continue;
     if (!null && !is_no_figure(cell, options_)) {
       throw Error(
@@ -61,7 +82,7 @@ void CopyText::append_row(const Record& record) {
 bool CopyText::append_cell(const FileColumn& column, std::string_view cell) {
   switch (column.type) {
     case ColumnType::text:
-      append_text(strip(cell));
+      append_text(cell == padded_dash ? "-" : cell);
       return true;
     case ColumnType::bigint:
     case ColumnType::numeric:
@@ -98,7 +119,9 @@ bool CopyText::append_moment(const FileColumn& column, std::string_view cell) {
 }
 
 void CopyText::append_text(std::string_view cell) {
-  const auto is_special = [](char c) { return c == '\\' || c == '\t' || c == '\n' || c == '\r'; };
+  const auto is_special = [](char c) {
+    return c == '\\' || (c <= '\r' && (c == '\t' || c == '\n' || c == '\r'));
+  };
   if (std::ranges::none_of(cell, is_special)) {
     text_ += cell;
     return;

@@ -34,6 +34,7 @@ class CopyText {
   std::uint64_t row_id_;
   std::size_t records_ = 0;
   std::vector<std::size_t> next_labels_;  // one for each column
+  std::vector<char> as_written_;          // whether each column needs no conversion
   std::string text_;
 };
 

@@ -3,6 +3,7 @@
 #include <unicode/ucsdet.h>
 #include <unicode/utf8.h>
 
+#include <cstring>
 #include <string_view>
 
 #include "base/error.h"
@@ -11,9 +12,14 @@ namespace fundqa::ingest {
 namespace {
 
 bool is_plain_ascii(std::string_view bytes) {
-  unsigned char bits = 0;
+  if (bytes.find('\0') != std::string_view::npos) return false;
+  std::uint64_t bits = 0;
+  for (std::uint64_t eight = 0; bytes.size() >= sizeof(eight); bytes.remove_prefix(sizeof(eight))) {
+    std::memcpy(&eight, bytes.data(), sizeof(eight));
+    bits |= eight;
+  }
   for (const char c : bytes) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80 && bytes.find('\0') == std::string_view::npos;
+  return (bits & 0x8080'8080'8080'8080U) == 0;
 }
 
 // The detector takes one buffer, so it gets the first lines that read differently in different encodings.
@@ -75,11 +81,18 @@ Decoder::Status Decoder::append_to(std::string& text) {
   offset_ += length;
   const bool last = length < raw_.size();
 
+  UErrorCode status = U_ZERO_ERROR;
+  const bool between_characters =
+      ucnv_getType(from_.getAlias()) == UCNV_UTF8 && ucnv_toUCountPending(from_.getAlias(), &status) == 0;
+  if (between_characters && is_plain_ascii({raw_.data(), length})) {
+    text.append(raw_, 0, length);
+    return last ? Status::end : Status::more;
+  }
+
   const std::size_t before = text.size();
   text.resize(before + (length + 4) * U8_MAX_LENGTH);
   char* target = text.data() + before;
   const char* bytes = raw_.data();
-  UErrorCode status = U_ZERO_ERROR;
   ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, text.data() + text.size(), &bytes, bytes + length,
                  pivot_.data(), &pivot_source_, &pivot_target_, pivot_.data() + pivot_.size(), 0,
                  static_cast<UBool>(last), &status);

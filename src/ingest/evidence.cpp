@@ -38,6 +38,7 @@ void add_text(Evidence& column, std::string_view cell, std::uint64_t line) {
 
 void add_number(Evidence& column, const Value& value, const Number& number, std::uint64_t line) {
   column.numbers.add(line, value.text);
+  column.simple = column.simple && number.simple;
   const bool ambiguous = number.is_ambiguous();
   if (ambiguous) column.either_mark.add(line, value.text);
   if (!number.with_comma) column.point_only.add(line, value.text);
@@ -70,6 +71,7 @@ void add_number(Evidence& column, const Value& value, const Number& number, std:
 
 void add_moment(Evidence& column, const Value& value, const Moment& moment, std::uint64_t line) {
   column.moments.add(line, value.text);
+  column.simple = column.simple && moment.simple;
   (moment.zone ? column.zoned : column.unzoned).add(line, value.text);
   if (moment.second_date) column.second_date.add(line, value.text);
   if (moment.has_short_year_before_2000()) column.last_century.add(line, value.text);
@@ -142,6 +144,7 @@ void Evidence::add(const Value& value, std::uint64_t line) {
     add_moment(*this, value, *value.moment, line);
   } else if (value.is_empty()) {
     ++empty;
+    simple = simple && value.kind == Value::Kind::null;
     if (value.kind == Value::Kind::no_figure && value.text.starts_with('#'))
       failed_formulas.add(line, value.text);
   } else if (value.kind == Value::Kind::boolean) {

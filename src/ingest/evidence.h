@@ -57,6 +57,7 @@ struct ShortYears {
 struct Evidence {
   std::uint64_t empty = 0;
   std::size_t longest = 0;
+  bool simple = true;        // every cell is null, or a number or date that PostgreSQL reads as it is
   Sighting failed_formulas;  // #DIV/0!
   Sighting numbers;
   Sighting moments;

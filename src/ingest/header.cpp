@@ -39,6 +39,7 @@ class HeaderReader {
     }
     if (!top_.above.empty()) doubt_upper(top_.above.back());
     if (rows_.size() > 1) drop_shared_name();
+    if (rows_.size() == 2 && only_groups_columns(rows_[0], rows_[1])) rows_.erase(rows_.begin());
     header_.cells = joined(rows_);
     header_.units.resize(header_.cells.size());
     return std::move(header_);
@@ -186,6 +187,12 @@ class HeaderReader {
         "line " + line +
         " was left out, though it may be the header's upper row; the option {\"header_line\": \"" + line +
         "-" + std::to_string(top_.header.line) + "\"} joins them: " + excerpt(record.text);
+  }
+
+  // "Position,,Amounts," above names that are all there and all differ.
+  [[nodiscard]] bool only_groups_columns(const KeptRecord& upper, const KeptRecord& lower) const {
+    return !options_.header_line && merges_on(upper).empty() && upper.filled() < lower.filled() &&
+           lower.filled() == lower.cells.size() && repeated_names(lower.cells) == 0;
   }
 
   // A row that says the same over every column, as the ticker of one share does, tells none apart.

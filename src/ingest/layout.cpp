@@ -158,6 +158,14 @@ class Sample {
     return next->figures >= shape.figures || (shape.periods > 2 && next->periods == 0);
   }
 
+  // The title of a section may stand between a header of dates and its first row.
+  [[nodiscard]] const Shape* line_below(const Shape& shape) const {
+    const Shape* const end = shapes_.data() + shapes_.size();
+    const Shape* next = std::find_if(&shape + 1, end,
+                                     [&](const Shape& each) { return each.filled > 1 || shape.periods < 2; });
+    return next == end ? nullptr : next;
+  }
+
   // Of two lines of names, whether the later one is the header.
   static bool outranks(const Shape& later, const Shape& earlier) {
     if (later.figures > 0 || later.nulls > 0) return false;
@@ -174,7 +182,7 @@ class Sample {
     std::size_t data_above = 0;
     for (const Shape& shape : shapes_) {
       if (!is_wide(shape)) continue;
-      if (!is_heading(shape, &shape == &shapes_.back() ? nullptr : &shape + 1)) {
+      if (!is_heading(shape, line_below(shape))) {
         if (best != nullptr) break;
         ++data_above;
       } else if (best == nullptr) {

@@ -217,6 +217,23 @@ class MomentParser {
   Moment moment_;
 };
 
+// The commonest form, read without the parser.
+std::optional<Moment> read_iso_date(std::string_view text) {
+  bool digits = true;
+  const auto two = [&](std::size_t at) {
+    digits = digits && is_digit(text[at]) && is_digit(text[at + 1]);
+    return (text[at] - '0') * 10 + (text[at + 1] - '0');
+  };
+  std::optional<Moment> moment(std::in_place);
+  moment->parts = {two(0) * 100 + two(2), two(5), two(8)};
+  moment->order = DateOrder::ymd;
+  moment->simple = true;
+  const auto [year, month, day] = moment->parts;
+  const bool in_any_month = month >= 1 && month <= 12 && day >= 1 && day <= 28;
+  if (!digits || year < 1000 || !(in_any_month || make_date(year, month, day))) moment.reset();
+  return moment;
+}
+
 void append_two_digits(std::string& text, char before, int number) {
   text += {before, static_cast<char>('0' + number / 10), static_cast<char>('0' + number % 10)};
 }
@@ -273,6 +290,12 @@ std::optional<Moment> read_month(std::string_view text) { return MomentParser(te
 
 std::optional<Moment> read_moment(std::string_view text) {
   if (text.size() < 6 || text.size() > 64) return std::nullopt;
+  if (text.size() == 10 && text[4] == '-' && text[7] == '-' && is_digit(text[5])) return read_iso_date(text);
+  if (is_ascii_letter(text.front())) {
+    const auto ends_word = [](char c) { return !is_ascii_letter(c) && static_cast<unsigned char>(c) < 0x80; };
+    if (!vocabulary().date_word.has({text.begin(), std::ranges::find_if(text, ends_word)}))
+      return std::nullopt;
+  }
   const std::optional<Moment> moment = MomentParser(text).parse();
   const bool real = moment && (moment->date(DateOrder::dmy) || moment->date(DateOrder::mdy) ||
                                moment->date(DateOrder::ymd));

@@ -19,6 +19,7 @@ std::optional<DateOrder> parse_order(std::string_view name);
 struct Moment {
   std::array<int, 3> parts{};
   std::optional<DateOrder> order;  // of the parts, where the form itself says
+  bool simple = false;             // a date alone, as PostgreSQL reads it: 2024-06-04
   bool dotted = false;             // 04.06.2024, which nobody writes month first
   bool second_date = false;        // another date followed, and was not read
 

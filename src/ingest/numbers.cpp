@@ -122,14 +122,15 @@ std::optional<Number> read_dash(std::string_view text) {
 // Takes the suffix that the text starts with, and gives its power of ten, or 0.
 int take_scale(std::string_view& text) {
   text = strip(text);
-  const auto is_letter = [](char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; };
-  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
+  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_ascii_letter));
   const auto found = vocabulary().suffixes.find(word);
   text.remove_prefix(word.size());
   return found == vocabulary().suffixes.end() ? 0 : found->second;
 }
 
 std::optional<Number> read_decorated(std::string_view text, bool scaled = false) {
+  if (is_ascii_letter(text.front()) && !vocabulary().currency_starts[first_two_bytes(text)])
+    return std::nullopt;
   auto first = static_cast<std::size_t>(std::ranges::find_if(text, is_digit) - text.begin());
   if (first == text.size()) return scaled ? std::nullopt : read_dash(text);
   if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',')) --first;
@@ -171,25 +172,27 @@ std::optional<Number> read_number(std::string_view text) {
   if (text.empty() || text.size() > max_number_bytes) return std::nullopt;
 
   // Most cells are as simple as -123.45.
-  Number number;
-  number.negative = text.front() == '-';
-  number.digits = text.substr(number.negative ? 1 : 0);
-  const std::size_t whole = leading_digits(number.digits);
-  if (whole == 0) return read_decorated(text);
-  number.with_point = true;
-  if (whole == number.digits.size()) {
-    number.with_comma = true;
-    number.plain = !number.negative;
-    return number;
+  const bool negative = text.front() == '-';
+  std::string_view digits = text;
+  digits.remove_prefix(negative ? 1 : 0);
+  const std::size_t whole = leading_digits(digits);
+  const bool integer = whole == digits.size();
+  const std::size_t decimals = integer ? 0 : digits.size() - whole - 1;
+  if (whole == 0 || (!integer && (digits[whole] != '.' ||
+                                  leading_digits({digits.end() - decimals, digits.end()}) != decimals))) {
+    return read_decorated(text);
   }
-  const std::string_view fraction = number.digits.substr(whole + 1);
-  if (number.digits[whole] != '.' || leading_digits(fraction) != fraction.size()) return read_decorated(text);
-  number.with_comma = fraction.size() == 3 && whole <= 3 && number.digits.front() != '0';
+  std::optional<Number> number(std::in_place);
+  number->digits = digits;
+  number->negative = negative;
+  number->with_point = number->simple = true;
+  number->with_comma = integer || (decimals == 3 && whole <= 3 && digits.front() != '0');
+  number->plain = integer && !negative;
   return number;
 }
 
 std::optional<Number> read_scaled_number(std::string_view text) {
-  return text.size() > max_number_bytes ? std::nullopt : read_decorated(text, true);
+  return text.empty() || text.size() > max_number_bytes ? std::nullopt : read_decorated(text, true);
 }
 
 DecimalMark Number::mark(DecimalMark preferred) const {
@@ -237,19 +240,25 @@ double Number::step(DecimalMark preferred) const {
 
 double Number::approximate(DecimalMark preferred) const {
   const char decimal = static_cast<char>(mark(preferred));
-  double value = 0;
-  double divisor = 1;
-  bool in_fraction = false;
+  static constexpr std::array<double, 8> powers = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+  constexpr std::uint64_t enough = 100'000'000'000'000'000;
+  std::uint64_t leading = 0;
+  int power = scale;
+  int in_fraction = 0;
   for (const char c : digits) {
-    if (is_digit(c)) {
-      value = value * 10 + (c - '0');
-      if (in_fraction) divisor *= 10;
+    if (!is_digit(c)) {
+      in_fraction |= c == decimal ? 1 : 0;
+    } else if (leading < enough) {
+      leading = leading * 10 + static_cast<std::uint64_t>(c - '0');
+      power -= in_fraction;
+    } else {
+      power += 1 - in_fraction;
     }
-    in_fraction = in_fraction || c == decimal;
   }
-  if (!exponent.empty()) value *= std::pow(10.0, std::stoi(std::string(exponent.substr(1))));
-  if (scale != 0) value *= std::pow(10.0, scale);
-  return (negative ? -value : value) / divisor;
+  if (!exponent.empty()) power += std::stoi(std::string(exponent.substr(1)));
+  const double value = static_cast<double>(leading) * (negative ? -1 : 1);
+  const bool listed = power <= 0 && -power < std::ssize(powers);
+  return listed ? value / powers[static_cast<std::size_t>(-power)] : value * std::pow(10.0, power);
 }
 
 }  // namespace fundqa::ingest

@@ -18,7 +18,8 @@ struct Number {
   bool negative = false;
   bool with_point = false;  // it can be read with a decimal point
   bool with_comma = false;
-  bool plain = false;  // nothing but digits
+  bool simple = false;  // as PostgreSQL reads it: -123.45
+  bool plain = false;   // nothing but digits
 
   [[nodiscard]] bool reads_with(DecimalMark mark) const {
     return mark == DecimalMark::point ? with_point : with_comma;

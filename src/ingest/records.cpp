@@ -7,6 +7,7 @@ namespace fundqa::ingest {
 namespace {
 
 std::uint64_t count_line_ends(std::string_view text) {
+  if (text.find('\n') == std::string_view::npos && text.find('\r') == std::string_view::npos) return 0;
   std::uint64_t count = 0;
   char previous = '\0';
   for (const char c : text) {
@@ -112,11 +113,11 @@ void RecordReader::read_more() {
 
 bool RecordReader::parse_record() {
   record_.cells.clear();
-  unescaped_.clear();
+  if (!unescaped_.empty()) unescaped_.clear();
   quoted_breaks_ = 0;
   std::size_t at = start_;
   for (;; ++at) {
-    if (!parse_cell(at)) return false;
+    if (!take_plain_cell(at) && !parse_cell(at)) return false;
     if (buffer_[at] != delimiter_) break;
   }
   // One byte must follow, to tell CR from CR LF.
@@ -127,6 +128,22 @@ bool RecordReader::parse_record() {
   line_ += 1 + quoted_breaks_;
   const bool two_bytes = buffer_[at] == '\r' && buffer_[at + 1] == '\n';
   start_ = std::min(at + (two_bytes ? 2 : 1), buffer_.size());
+  return true;
+}
+
+// Most cells have no quotes and nothing to trim. This takes those alone, and quickly.
+inline bool RecordReader::take_plain_cell(std::size_t& at) {
+  const char* const start = buffer_.data() + at;
+  const char delimiter = delimiter_;
+  if (!is_graphic_ascii(*start) || *start == '"' || *start == '=') return false;
+  const char* end = start;
+  while (*end != delimiter && static_cast<unsigned char>(*end) >= ' ') ++end;
+  const auto length = static_cast<std::size_t>(end - start);
+  const bool ends = *end == delimiter || *end == '\n' || *end == '\r';
+  if (!ends || (length > 0 && !is_graphic_ascii(end[-1]))) return false;
+  if (length > max_cell_bytes || record_.cells.size() == max_columns) return false;
+  record_.cells.emplace_back(start, length);
+  at += length;
   return true;
 }
 
@@ -156,7 +173,7 @@ bool RecordReader::parse_quoted(std::size_t start, std::size_t quote, std::size_
   const std::uint64_t breaks = count_line_ends(inside);
   at = cell_end(close + 1);
   if (at == buffer_.size() && status_ != Decoder::Status::end) return false;
-  if (strip(slice(close + 1, at)).empty()) {
+  if (at == close + 1 || strip(slice(close + 1, at)).empty()) {
     add_cell(doubled || breaks > 0 ? unescape(inside) : inside);
   } else if (breaks == 0) {
     add_cell(slice(start, at));  // the quotes are part of the text: "A" shares

@@ -68,6 +68,7 @@ class RecordReader {
  private:
   // These give false when the buffer ends too soon to tell.
   bool parse_record();
+  bool take_plain_cell(std::size_t& at);
   bool parse_cell(std::size_t& at);
   bool parse_quoted(std::size_t start, std::size_t quote, std::size_t& at);
 

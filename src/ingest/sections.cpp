@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ingest/names.h"
 #include "ingest/numbers.h"
 #include "ingest/totals.h"
 #include "ingest/vocabulary.h"
@@ -37,7 +38,7 @@ bool could_be_section_title(std::string_view cell) {
   const bool sentence = cell.ends_with('.') && std::ranges::count(cell, ' ') >= 6;
   return !cell.empty() && cell.size() <= longest && !sentence &&
          !contains(std::string_view("*#("), cell.front()) && !cell.starts_with("©") && !read_number(cell) &&
-         !is_one_of(cell.substr(0, cell.find(' ')), vocabulary().page);
+         !header_has(cell, vocabulary().page);
 }
 
 bool shows_sections(const Top& top) {

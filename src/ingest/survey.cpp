@@ -114,7 +114,10 @@ class Surveyor {
       return "above the header";
     }
     if (options_.keep_lines.has(record.line)) return nullptr;
-    if (repeats_header(record)) return "repeated header";
+    if (repeats_header(record)) {
+      check_has_no_new_title(record);
+      return "repeated header";
+    }
     if (repeats_level(record)) return "repeated detail";
     if (is_total(record)) {
       sections_.add_total(record);
@@ -197,6 +200,7 @@ class Surveyor {
     if (is_lone_title()) {
       sections_.add_title(record.line, row_.first);
       totals_.start_group(survey_.columns);
+      if (apart) new_title_ = row_.first;
       (doubtful ? doubtful_titles_ : footer_titles_).add(record.line, record.text);
       titles_stand_out_ = titles_stand_out_ && (apart || record.cells.size() == 1);
     } else {
@@ -211,6 +215,7 @@ class Surveyor {
   void end_notes() {
     if (!in_footer_ && !doubtful_titles_) return;
     in_footer_ = false;
+    new_title_.clear();
     likely_notes_.add(std::exchange(footer_, {}));
     titles_.add(std::exchange(doubtful_titles_, {}));
     titles_.add(std::exchange(footer_titles_, {}));
@@ -243,6 +248,14 @@ class Surveyor {
           std::to_string(titles_.count - taken) +
           " of the lone cells between the rows were left out, since another title follows them");
     }
+  }
+
+  // With no sections to tell their rows apart, monthly and then yearly figures would be loaded as one table.
+  void check_has_no_new_title(const Record& header) const {
+    if (new_title_.empty() || survey_.rows == 0 || !sections_.columns().empty()) return;
+    if (contains(layout_.titles.lines, new_title_)) return;
+    throw Error("22P04", on_line(header.line) + " seems to start another table",
+                "Its title is " + excerpt(new_title_) + ".", one_table_hint(header.line));
   }
 
   void check_is_same_table(const Record& record) const {
@@ -386,6 +399,7 @@ class Surveyor {
 
   // Since the last row of data.
   bool in_footer_ = false;
+  std::string new_title_;  // set apart
   Sighting footer_;
   Sighting footer_titles_;        // those of its lines that would be section titles if a row followed
   Sighting doubtful_titles_;      // such lines before it

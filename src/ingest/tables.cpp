@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "ingest/sections.h"
 #include "ingest/values.h"
 #include "ingest/vocabulary.h"
 
@@ -59,7 +60,10 @@ class TableLister {
     KeptRecord kept(record, set_apart_);
     set_apart_ = kept.filled() < 2;
     if (!set_apart_) return add_wide(WideLine(std::move(kept), options_));
-    if (first_title_ == 0) first_title_ = record.line;
+    if (first_title_ == 0) {
+      first_title_ = record.line;
+      title_stands_apart_ = kept.after_blank;
+    }
     title_ = clip(kept.cells[kept.first_filled()], 100);
   }
 
@@ -93,7 +97,8 @@ class TableLister {
 
   [[nodiscard]] bool could_head(const WideLine& line) const {
     const WordList& cells = line.record.cells;
-    if (cells == header_) return false;
+    if (cells == header_)
+      return title_stands_apart_ && title_ != tables.back().name && could_be_section_title(title_);
     if (!header_tag_.empty()) return cells[1] == header_tag_;
     if (!line.names_only) return false;
     if (tables.empty() || line.record.after_blank) return true;
@@ -137,9 +142,10 @@ class TableLister {
   bool set_apart_ = false;
   std::uint64_t first_title_ = 0;  // of the lone cells since the last wide line
   std::string title_;              // the last of them
-  FileTable pending_;              // a table, if a row follows
-  WideLine heading_;               // its header
-  WordList header_;                // of the last table
+  bool title_stands_apart_ = false;
+  FileTable pending_;  // a table, if a row follows
+  WideLine heading_;   // its header
+  WordList header_;    // of the last table
   std::string header_tag_;
   WideLine last_row_;
 };

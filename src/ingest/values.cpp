@@ -10,12 +10,6 @@ bool is_year(std::string_view cell) {
   return cell.size() == 4 && is_digits(cell) && (cell.starts_with("19") || cell.starts_with("20"));
 }
 
-bool is_null(std::string_view cell, const Options& options) {
-  if (cell.empty()) return true;
-  if (options.nulls) return is_one_of(strip(cell), *options.nulls);
-  return !is_digit(cell.back()) && is_one_of(cell, vocabulary().null);
-}
-
 bool is_no_figure(std::string_view cell, const Options& options) {
   return cell == padded_dash || (!options.nulls && is_one_of(cell, vocabulary().no_figure));
 }
@@ -32,10 +26,10 @@ void Value::read(std::string_view cell, const Options& options) {
   moment.reset();
   kind = Kind::null;
   if (is_null(cell, options)) return;
-  number = read_number(cell);
-  const bool may_be_date = number ? number->plain && cell.size() == 8 : std::ranges::any_of(cell, is_digit);
-  if (may_be_date) moment = read_moment(cell);
-  if (may_be_date && !number && !moment) {
+  const bool dashed = cell.size() >= 10 && cell[4] == '-' && cell[7] == '-';  // as no number is
+  if (!dashed) number = read_number(cell);
+  if (!number || (number->plain && cell.size() == 8)) moment = read_moment(cell);
+  if (!number && !moment && !is_digit(cell.back())) {
     number = read_scaled_number(cell);
     // 3M may be a company or three months, so its whole column must decide.
     if (number && number->unit.empty() && is_digits(number->digits)) number.reset();

@@ -6,6 +6,7 @@
 #include "ingest/moments.h"
 #include "ingest/numbers.h"
 #include "ingest/options.h"
+#include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
 
@@ -29,7 +30,13 @@ struct Value {
 };
 
 bool is_year(std::string_view cell);
-bool is_null(std::string_view cell, const Options& options);
+
+inline bool is_null(std::string_view cell, const Options& options) {
+  if (cell.empty()) return true;
+  if (options.nulls) return is_one_of(strip(cell), *options.nulls);
+  return !is_digit(cell.back()) && vocabulary().null.has(cell);
+}
+
 bool is_no_figure(std::string_view cell, const Options& options);
 std::optional<bool> read_boolean(std::string_view cell);
 

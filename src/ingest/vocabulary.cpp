@@ -52,13 +52,15 @@ Vocabulary read_vocabulary() {
     ++month;
     for (const Json& name : names) words.months[name.get<std::string>()] = month;
   }
+  WordList date_words = words.weekday;
+  for (const auto& [name, number] : words.months) date_words.push_back(name);
+  words.date_word = WordSet(date_words);
+  for (const std::string& sign : words.currency) words.currency_starts.set(first_two_bytes(sign));
   return words;
 }
 
 // Control characters count, such as the Ctrl-Z that ends a DOS file.
 bool is_plain_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
-
-bool is_graphic_ascii(char c) { return c > ' ' && static_cast<unsigned char>(c) < 0x80; }
 
 }  // namespace
 
@@ -70,12 +72,6 @@ const Vocabulary& vocabulary() {
 WordSet::WordSet(WordList words) : words_(std::move(words)) {
   for (const std::string& word : words_)
     lengths_[static_cast<unsigned char>(word[0])] |= 1U << (word.size() % 32);
-}
-
-bool WordSet::has(std::string_view text) const {
-  if (text.empty()) return false;
-  const std::uint32_t lengths = lengths_[static_cast<unsigned char>(ascii_lower(text[0]))];
-  return (lengths & (1U << (text.size() % 32))) != 0 && is_one_of(text, words_);
 }
 
 bool is_one_of(std::string_view text, const WordList& words) {

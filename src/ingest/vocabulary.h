@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -11,20 +12,39 @@
 
 namespace fundqa::ingest {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_graphic_ascii(char c) { return c > ' ' && static_cast<unsigned char>(c) < 0x80; }
+constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr bool is_ascii_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
+
+// Whether the text is one of the lower-case words, in any ASCII case.
+bool is_one_of(std::string_view text, const WordList& words);
+
 using NumberedWords = std::map<std::string, int, std::less<>>;
 
 // Lower-case words that every cell is compared with.
 class WordSet {
  public:
-  explicit WordSet(WordList words);
+  explicit WordSet(WordList words = {});
 
   // In any ASCII case.
-  [[nodiscard]] bool has(std::string_view text) const;
+  [[nodiscard]] bool has(std::string_view text) const {
+    if (text.empty()) return false;
+    const std::uint32_t lengths = lengths_[static_cast<unsigned char>(ascii_lower(text[0]))];
+    return (lengths & (1U << (text.size() % 32))) != 0 && is_one_of(text, words_);
+  }
 
  private:
   WordList words_;
   std::array<std::uint32_t, 256> lengths_{};  // by first byte, a bit for each length: most cells fail here
 };
+
+inline bool is_one_of(std::string_view text, const WordSet& words) { return words.has(text); }
+
+constexpr std::size_t first_two_bytes(std::string_view text) {
+  return static_cast<unsigned char>(text[0]) * std::size_t{256} +
+         static_cast<unsigned char>(text.size() > 1 ? text[1] : '\0');
+}
 
 // The words that exported files use, from data/ingest/words.json. All but currencies and suffixes are in
 // lower case.
@@ -62,16 +82,13 @@ struct Vocabulary {
   NumberedWords scales;                            // the same in titles and units
   NumberedWords months;                            // 1 to 12
   NumberedWords zones;                             // minutes east of UTC
+
+  // These tell at once that most names are no date or number.
+  WordSet date_word = WordSet();
+  std::bitset<65536> currency_starts = {};  // by first_two_bytes
 };
 
 const Vocabulary& vocabulary();
-
-// Whether the text is one of the lower-case words, in any ASCII case.
-bool is_one_of(std::string_view text, const WordList& words);
-inline bool is_one_of(std::string_view text, const WordSet& words) { return words.has(text); }
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 // Without the spaces around it, including those that do not break.
 std::string_view strip(std::string_view text);

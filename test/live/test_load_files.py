@@ -264,6 +264,156 @@ CELLS = {
     "booleans": Loads("Fund,Open\nA,TRUE\nB,false\n", "fund text|open boolean; A|true; B|false"),
 }
 
+HEADERS = {
+    "a data frame of one share": Loads(
+        "Price,Close,Volume\nTicker,QRS,QRS\nDate,,\n2024-03-13,20.5,100\n",
+        "date date|close numeric|volume bigint; 2024-03-13|20.5|100",
+    ),
+    "a data frame of two shares": Loads(
+        "Price,Close,Close,Open,Open\nTicker,A,B,A,B\nDate,,,,\n2024-03-13,1,2,3,4\n",
+        "date date|close_a bigint|close_b bigint|open_a bigint|open_b bigint; 2024-03-13|1|2|3|4",
+    ),
+    "first name in the upper row": Loads(
+        "Fund,Net,,Index,\n,Low,High,Low,High\nAlder,1,2,3,4\n",
+        "fund text|net_low bigint|net_high bigint|index_low bigint|index_high bigint; Alder|1|2|3|4",
+    ),
+    "three rows with years": Loads(
+        ",Plan,,,,Actual,,,\n,2023,,2024,,2023,,2024,\nDesk,In,Out,In,Out,In,Out,In,Out\nEast,1,2,3,4,5,6,7,8\n",
+        "desk text|"
+        + "|".join(
+            f"{a}_{b}_{c} bigint" for a in ("plan", "actual") for b in (2023, 2024) for c in ("in", "out")
+        )
+        + "; East|1|2|3|4|5|6|7|8",
+    ),
+    "wrapped names": Loads(
+        "Security,Market,Unrealized\nName,Value,Gain\nAcme,10,1\n",
+        "security_name text|market_value bigint|unrealized_gain bigint; Acme|10|1",
+        warns=("line 2 was read as the header's second row",),
+    ),
+    "headings over names that differ": Loads(
+        ",,Held,Worth\n" + FUNDS, FUNDS_TABLE, warns=('line 1 .*upper row.*"1-2"',)
+    ),
+    "joined by the option": Loads(
+        ",Q1,Q2\nDesk,In,Out\nEast,1,2\n",
+        "desk text|q1_in bigint|q2_out bigint; East|1|2",
+        options={"header_line": "1-2"},
+    ),
+    "renamed by its own line": Loads(
+        ",Net,,Index,\nFund,Low,High,Low,High\nAlder,1,2,3,4\n",
+        "fund text|low bigint|high bigint|floor bigint|high_2 bigint; Alder|1|2|3|4",
+        options={"names": {"low_2": "floor"}},
+    ),
+    "dates above a section": Loads(
+        'Item,"Dec. 31, 2023","Dec. 31, 2022"\nAssets,,\nCash,5,6\nStock,7,9\nTotal assets,12,15\n',
+        "item text|dec_31_2023 bigint|dec_31_2022 bigint|section text; Cash|5|6|Assets; Stock|7|9|Assets",
+    ),
+}
+
+STATEMENT = (
+    "Account,Header,Field,Text\nAccount,Data,Owner,Ann Lee\n"
+    "Trades,Header,Detail,Symbol,Qty,Proceeds,Gain\nTrades,Data,Order,AAA,-10,800,300\n"
+    "Trades,Data,Trade,AAA,-4,320,120\nTrades,Data,Trade,AAA,-6,480,180\nTrades,Data,ClosedLot,AAA,10,,300\n"
+    "Trades,SubTotal,,AAA,-10,800,300\nFees,Header,Date,Amount\nFees,Data,2024-06-04,-5\n"
+)
+REGIONS = "Region,Cost\nNorth,10\nSouth,20\nEast,45\n"
+REGIONS_TABLE = "region text|cost bigint; North|10; South|20; East|45"
+
+STRUCTURE = {
+    "nested sections": Loads(
+        "Code;Name;Nav\n\nBond funds\n\nOak\n\n1;A;1,5\n\nElm\n\n2;B;2,5\n\nShare funds\n\nOak\n\n3;C;4,5\n",
+        "code bigint|name text|nav numeric|section text|subsection text;"
+        " 1|A|1.5|Bond funds|Oak; 2|B|2.5|Bond funds|Elm; 3|C|4.5|Share funds|Oak",
+    ),
+    "a row after its section's total": Loads(
+        "Name,Value\nShares:,\nAcme,1\nBolt,2\nTotal shares,3\nCash,9\n",
+        "name text|value bigint|section text; Acme|1|Shares; Bolt|2|Shares; Cash|9|",
+    ),
+    "a header for each section": Loads(
+        "East\nName,Qty\nAcme,1\n\nWest\nName,Qty\nBolt,2\n",
+        "name text|qty bigint|section text; Acme|1|East; Bolt|2|West",
+    ),
+    "a lone name that heads nothing": Loads(
+        f"{HEADER}{ALDER_1}Cedar,,,\n{ALDER_2}{BIRCH}", FUNDS_TABLE, warns=("line 3 was left out as a note",)
+    ),
+    "levels of detail": Loads(
+        STATEMENT,
+        "trades text|header text|detail text|symbol text|qty bigint|proceeds bigint|gain bigint;"
+        " Trades|Data|Order|AAA|-10|800|300",
+        warns=('"Trade" were left out', '"ClosedLot" were left out'),
+        options={"table": "trades"},
+    ),
+    "a table by its number": Loads(
+        STATEMENT,
+        "fees text|header text|date date|amount bigint; Fees|Data|2024-06-04|-5",
+        options={"table": 3},
+    ),
+    "two breakdowns of one figure": Loads(
+        "By,Name,Cost\nRegion,North,120.25\nRegion,South,80.5\nProduct,Tea,50.5\nProduct,Rye,150.25\n",
+        "by text|name text|cost numeric; Region|North|120.25; Region|South|80.5; Product|Tea|50.5; Product|Rye|150.25",
+        warns=('"Region" and .*"Product" have the same totals',),
+    ),
+    "a group's figures on the line of its name": Loads(
+        "Name,Code,Value\nShares,,300.5\nAcme,A,100.5\nBolt,B,200\nBonds,,7\nGilt,G,7\n",
+        "name text|code text|value numeric; Shares||300.5; Acme|A|100.5; Bolt|B|200; Bonds||7; Gilt|G|7",
+        warns=("line 2 was loaded, though it is the sum",),
+    ),
+    "totals of rows that are not listed": Loads(
+        "State,Campaign,Type,Currency,Cost\nOn,Boots,Search,USD,30\nOn,Clips,Video,USD,10\n"
+        "Total: Account,,,USD,47\nTotal: Video,,Video,USD,10\n",
+        "state text|campaign text|type text|currency text|cost bigint; On|Boots|Search|USD|30; On|Clips|Video|USD|10",
+        warns=("line 4.* was left out as a total",),
+    ),
+    "a subtotal that is a cent off": Loads(
+        "Fund,Fee\nA,0.33\nB,0.33\nC,0.33\nTotal,1.00\nD,2.50\n",
+        "fund text|fee numeric; A|0.33; B|0.33; C|0.33; D|2.50",
+    ),
+    "an average under the total": Loads(REGIONS + "Total,75\nAverage,25\n", REGIONS_TABLE),
+    "an average alone": Loads(REGIONS + "Average cost,25\n", REGIONS_TABLE, warns=("line 5 was left out",)),
+    "average as a grade": Loads(
+        "Grade,N\nGood,5\nAverage,9\nPoor,2\n", "grade text|n bigint; Good|5; Average|9; Poor|2"
+    ),
+    "all of them": Loads(REGIONS + "All regions,75\n", REGIONS_TABLE, warns=("line 5 was left out",)),
+    "a sum under any name": Loads(
+        REGIONS + "Company,75\n", REGIONS_TABLE + "; Company|75", warns=("line 5 was loaded.*sum",)
+    ),
+}
+
+FIGURES = {
+    "suffixes": Loads(
+        "Name,Vol.,Cap,Tenor\n3M,66.5K,$1.2bn,3M\nAcme,2M,($5M),6M\nBolt,700,$0,12M\n",
+        "name text|vol numeric|cap numeric|tenor text; 3M|66500|1200000000|3M; Acme|2000000|-5000000|6M; Bolt|700|0|12M",
+    ),
+    "padded dashes": Loads(
+        'Client,Fee,Note\nA," 1,200.00 ",x\nB, -   , -   \nC,-,y\n',
+        "client text|fee numeric|note text; A|1200.00|x; B|0|-; C||y",
+    ),
+    "a list": Loads(
+        'Name,Managers\nA,4\nB,"4,11"\n', "name text|managers text; A|4; B|4,11", warns=("may be a list",)
+    ),
+    "no list": Loads('Name,Price\nA,4\nB,"4,11"\n', "name text|price numeric; A|4; B|4.11"),
+    "rounded ids": Loads(
+        "Order No,Qty\n1.23457E+11,1\n",
+        "order_no text|qty bigint; 1.23457E+11|1",
+        warns=("lost its last digits",),
+    ),
+    "months": Loads(
+        "A,B,C,Season\nJan-24,2024-01,January 2024,2010-11\nFeb-24,2024-12,Feb 2024,2011-12\n",
+        "a date|b date|c date|season text; 2024-01-01|2024-01-01|2024-01-01|2010-11; 2024-02-01|2024-12-01|2024-02-01|2011-12",
+    ),
+    "days with no year": Loads(
+        "When,N\nJan-24,1\nJan-25,2\n",
+        "when text|n bigint; Jan-24|1; Jan-25|2",
+        warns=("a day with no year",),
+    ),
+    "one accent in UTF-8": Loads(
+        "Text,N\nThe management of the fund is in the café,1\n",
+        "text text|n bigint; The management of the fund is in the café|1",
+    ),
+    "another code page": Loads(
+        "Фонд,N\nОльха,1\n".encode("cp1251"), "фонд text|n bigint; Ольха|1", warns=("windows-1251.*encoding",)
+    ),
+}
+
 OPTIONS = {
     "no header": Loads("A,1\nB,2\n", "column_1 text|column_2 bigint; A|1; B|2", options={"header_line": 0}),
     "names and types": Loads(
@@ -299,6 +449,12 @@ OPTIONS = {
 }
 
 REFUSALS = {
+    "several tables": Refused(STATEMENT, "22P04", '(?s)3 tables.*2, "Trades", starts on line 3.*"table"'),
+    "no such table": Refused(STATEMENT, "22023", '(?s)no table "Cash".*Fees', {"table": "Cash"}),
+    "the same header under a new title": Refused(
+        "Month,Gain\n202401,1\n202402,2\n\nYearly\nMonth,Gain\n2024,3\n", "22P04", '(?s)2 tables.*"Yearly"'
+    ),
+    "a sheet of no workbook": Refused(FUNDS, "22023", "not a workbook", {"sheet": 1}),
     "pivot table with blank labels": Refused(PIVOT, "22P04", "line 3 has a blank label.*line 4.*Alder"),
     "day or month": Refused("Fund,Date\nA,04/06/2024\n", "22007", 'line 2, column "date".*date_order'),
     "day and month": Refused(
@@ -331,14 +487,16 @@ REFUSALS = {
     "unlabelled total on top": Refused(
         FUNDS.replace("\n", "\n,,35,350.5\n", 1), "22P04", "line 2 may be a total"
     ),
-    "table below": Refused(FUNDS + "\nDesk,Head,Staff\nEast,Ann,1\n", "22P04", "line 6.*another table"),
+    "table below": Refused(FUNDS + "\nDesk,Head,Staff\nEast,Ann,1\n", "22P04", "(?s)2 tables.*line 6"),
     "narrower table below": Refused(
         FUNDS.replace("\n", ",1,2\n").replace("Value,1,2", "Value,A,B") + "Desk,Head,Room\nEast,Ann,1\n",
         "22P04",
-        "line 5.*another table",
+        "(?s)2 tables.*line 5",
     ),
     "table above": Refused(
-        "Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"), "22P04", "line 1 and line 5"
+        "Desk,Staff,Cost\nEast,1,2\nWest,3,4\n\n" + FUNDS.replace(",", ",x,"),
+        "22P04",
+        "(?s)2 tables.*line 1.*line 5",
     ),
     "lines in quotes": Refused('"Fund,Qty,Value"\n"A,1,2"\n', "22P04", "line 1 could not be split"),
     "empty": Refused("", "22P04", "empty"),
@@ -356,7 +514,7 @@ REFUSALS = {
     "one name twice": Refused(FUNDS, "22023", "two columns", {"names": {"qty": "value"}}),
 }
 
-LOADS = EXPORTS | LINES | CELLS | OPTIONS
+LOADS = EXPORTS | LINES | CELLS | HEADERS | STRUCTURE | FIGURES | OPTIONS
 
 
 @pytest.fixture(scope="module")
@@ -383,6 +541,47 @@ def test_is_refused(shared, case):
     error = raised.value.diag
     assert re.search(case.says, f"{error.message_primary} {error.message_detail} {error.message_hint}")
     assert error.sqlstate == case.sqlstate
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (
+            'Alder Core ETF\nHoldings as of,"Jun 04, 2024"\nInception Date,"May 15, 2000"',
+            {"name": "Alder Core ETF", "as_of": "2024-06-04"},
+        ),
+        (
+            "Fund Name:,Alder\nAll amounts in thousands of euros",
+            {"name": "Alder", "currency": "EUR", "scale": 3},
+        ),
+        (
+            "Positions for Birch Trust as of 25.06.2024\n($ in millions)",
+            {"name": "Birch Trust", "as_of": "2024-06-25", "currency": "$", "scale": 6},
+        ),
+        ("Alder USD Million Bond Fund\nPrinted 2024-06-04", {"name": "Alder USD Million Bond Fund"}),
+        ("Campaign report\n1 May 2024 - 31 May 2024\nCurrency: GBP", {"currency": "GBP"}),
+    ],
+)
+def test_what_titles_say(shared, lines, said):
+    with shared.transaction(force_rollback=True):
+        titles = load(shared, "t", f"{lines}\n\n{FUNDS}")["titles"]
+    assert len(titles.pop("lines")) == len(lines.splitlines())
+    assert titles == said
+
+
+def test_units(shared):
+    file = "Fund,Value,Weight,Mass,Fee (€),Paid\n,USD m,%,kg,,\nA,1,2,3,4,$5\nB,6,7,8,9,10\n"
+    with shared.transaction(force_rollback=True):
+        report = load(shared, "t", file)
+    assert [(column.get("unit"), column.get("scale")) for column in report["columns"][1:]] == [
+        ("USD", 6),
+        ("%", None),
+        ("kg", None),
+        ("€", None),
+        (None, None),
+    ]
+    assert report["rows"] == 2
+    assert re.search('line 4, column "paid".*has no unit', report["warnings"][0])
 
 
 def test_the_last_row_settles_the_types(shared):

@@ -1,6 +1,7 @@
 """Append and replace, rights, progress, cancels and crashes of a load."""
 
 import os
+import random
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -44,6 +45,74 @@ def test_append(db):
     ]
     assert "2 of the file's rows are in public.t already" in load(db, "t", JUNE, "append")["warnings"][0]
     assert scalar(db, ROWS)[2:5] == ["3 Cedar 2.5", "4 Dogwood 4", "5 Alder 1"]
+
+
+def test_rows_that_are_there_already_can_be_skipped(db):
+    load(db, "t", JUNE)
+    july = "Date,Fund,Qty,Note\n26/06/2024,Birch,2.0,\n26/06/2024,Birch,2,\n01/07/2024,Cedar,3,\n"
+    report = load(db, "t", july, "append", skip_existing=True)
+    assert (report["rows"], report["existing_rows"], report["warnings"]) == (2, 1, [])
+    assert scalar(db, ROWS) == ["1 Alder 1", "2 Birch 2", "4 Birch 2", "5 Cedar 3"]
+    assert load(db, "t", july, "append", skip_existing=True)["rows"] == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "says"),
+    [
+        ("Fund,Fee\nA,$1", "Fund,Fee\nB,€2", 'column "fee" is in € in the file, but in \\$'),
+        ("Fund,Fee\nA,$1", "Fund,Fee\nB,2%", "in % in the file"),
+        ("Fund,Fee ($)\nA,1", "Fund,Fee ($000)\nB,2", "units of 1000"),
+        ("Currency: USD\nFund,Fee\nA,1", "Currency: EUR\nFund,Fee\nB,2", "amounts are in EUR"),
+        ("Currency: USD\nFund,Fee\nA,1", "Fund,Fee\nB,£2", "in £ in the file, but in USD"),
+        ("Fund,Fee\nA,1", "In thousands\nFund,Fee\nB,2", "units of 1000"),
+    ],
+)
+def test_another_unit_is_not_appended(db, first, second, says):
+    load(db, "t", first)
+    with pytest.raises(errors.InvalidTextRepresentation, match=says):
+        load(db, "t", second, "append")
+    assert load(db, "t", first.replace("$1", "USD 1").replace("A,", "C,"), "append")["warnings"] == []
+
+
+def holdings(fund: str, day: str, value: int) -> str:
+    return f"{fund}\nHoldings as of {day}\nAmounts in EUR\n\nName,Shares,Market Value\nAcme,1,{value}\nBolt,2,5\n"
+
+
+def test_holdings_append_as_snapshots_dated_by_their_titles(db):
+    load(db, "t", holdings("Alder Fund", "06/12/2024", 10))
+    definition = scalar(db, "SELECT fundqa.describe('t')")
+    assert (definition["title"], definition["currency"]) == ("Alder Fund", "EUR")
+
+    assert load(db, "t", holdings("Alder Fund", "06/13/2024", 20), "append")["warnings"] == []
+    assert ask(db, "total market value").value == 25
+    assert load(db, "t", holdings("Alder Fund", "06/13/2024", 20), "append", skip_existing=True)["rows"] == 0
+    load(db, "t", holdings("Birch Fund", "06/13/2024", 30), "append")
+    rows = "SELECT array_agg(concat_ws(' ', portfolio, as_of, market_value) ORDER BY row_id) FROM t WHERE name = 'Acme'"
+    assert scalar(db, rows) == [
+        "Alder Fund 2024-06-12 10",
+        "Alder Fund 2024-06-13 20",
+        "Birch Fund 2024-06-13 30",
+    ]
+    assert not scalar(db, "SELECT fundqa.describe('t')").get("title")
+
+
+def test_titles_do_not_date_a_statement_or_overrule_the_owner(db):
+    load(db, "t", "Alder Fund as of 30 June 2024\nIn thousands\n" + JUNE)
+    db.execute("""SELECT fundqa.define('{"dataset": "t", "title": "Ours"}')""")
+    report = load(db, "t", "Alder Fund as of 31 July 2024\nIn thousands\n" + JUNE, "append")
+    assert (len(report["columns"]), report["existing_rows"]) == (4, 2)
+    load(db, "t", "Birch Fund\n" + JUNE, "replace")
+    definition = scalar(db, "SELECT fundqa.describe('t')")
+    assert (definition["title"], definition.get("scale")) == ("Ours", None)
+
+
+def test_a_long_cell_is_appended_to_an_indexed_column(db):
+    load(db, "t", JUNE)
+    long = random.Random(1).randbytes(5000).hex()
+    assert (
+        "t_fund_idx" in load(db, "t", f"Date,Fund,Qty,Note\n27/06/2024,{long},3,\n", "append")["warnings"][0]
+    )
+    assert scalar(db, "SELECT qty FROM t WHERE fund = %s", long) == 3
 
 
 def test_a_failed_load_changes_nothing(db):

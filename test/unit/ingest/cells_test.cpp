@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "ingest/cell_format.h"
 #include "ingest/moments.h"
 #include "ingest/numbers.h"
 
@@ -61,6 +62,52 @@ TEST(Numbers, CodesAndGarbleAreNone) {
   for (const char* text : {"12345E104", "CAD123", "1,23,4", "1.2.3", "12 34", "(5", "-(5)", "--5", "$5€",
                            "5-6", "1.5M", "100 CR", "-", "$", "0x10", "1,234.5,6"}) {
     EXPECT_EQ(as_number(text), "") << text;
+  }
+}
+
+TEST(Numbers, SuffixesArePowersOfTen) {
+  const Readings readings = {{"66.5K", "66.5E+3"},
+                             {"($1.2 bn)", "-1.2E+9"},
+                             {"1,5 Mio €", "1.5E+6"},
+                             {"£2m", "2E+6"},
+                             {"2m", ""},
+                             {"5 kr", ""},
+                             {"1E+3K", ""},
+                             {"5K%", ""}};
+  for (const auto& [text, value] : readings) {
+    std::string read;
+    if (const std::optional<Number> number = read_scaled_number(text))
+      number->append_to(read, DecimalMark::point);
+    EXPECT_EQ(read, value) << text;
+  }
+}
+
+TEST(StoredNumbers, AreWrittenByTheirFormats) {
+  struct Case {
+    const char* format;
+    const char* stored;
+    const char* text;
+  };
+  for (const Case& each : std::vector<Case>{{"General", "0.30000000000000004", "0.3"},
+                                            {"General", "999.99999999999989", "1000"},
+                                            {"General", "-7.0000000000000007E-2", "-0.07"},
+                                            {"General", "1.2345678901234568E+17", "1.23456789012346E+17"},
+                                            {"General", "-0", "0"},
+                                            {"0.00%", "0.125", "12.50%"},
+                                            {"0%", "0", "0%"},
+                                            {"0.0\"%\"", "12.5", "12.5"},
+                                            {"00000", "501", "00501"},
+                                            {"#,##0.00\\ [$€-407];[Red]-0", "-5", "-5.00 €"},
+                                            {"0 \"days\"", "45447", "45447"},
+                                            {"[$-409]d\\-mmm\\-yy;@", "45447", "2024-06-04"},
+                                            {"m/d/yy h:mm", "45447.749999999993", "2024-06-04 18:00:00"},
+                                            {"yyyy-mm-dd", "59", "1900-02-28"},
+                                            {"yyyy-mm-dd", "61", "1900-03-01"},
+                                            {"h:mm AM/PM", "0.5", "12:00:00"},
+                                            {"[h]:mm", "1.5", "36:00:00"}}) {
+    std::string text;
+    EXPECT_TRUE(CellFormat::parse(each.format).append_to(text, each.stored, false));
+    EXPECT_EQ(text, each.text) << each.format;
   }
 }
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "fuzz.h"
+
+namespace fundqa::fuzz {
+
+std::vector<Target> workbook_targets();
+
+}  // namespace fundqa::fuzz
