@@ -2,7 +2,7 @@
 CREATE FUNCTION fundqa.load_csv(name text, data bytea, mode text DEFAULT 'create', options jsonb DEFAULT '{}')
 RETURNS jsonb AS 'MODULE_PATHNAME', 'fundqa_load_csv' LANGUAGE c;
 COMMENT ON FUNCTION fundqa.load_csv(text, bytea, text, jsonb) IS
-  'Creates, fills, indexes and registers a table from the bytes of a CSV file, and reports what it decided';
+  'Creates, fills, indexes and registers a table from the bytes of a CSV file or workbook, and reports what it decided';
 
 CREATE FUNCTION fundqa.load_csv_file(name text, path text, mode text DEFAULT 'create', options jsonb DEFAULT '{}')
 RETURNS jsonb AS 'MODULE_PATHNAME', 'fundqa_load_csv_file' LANGUAGE c;

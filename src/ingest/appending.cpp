@@ -28,7 +28,8 @@ bool clash(const Unit& file, const Unit& table, bool currencies_may_differ) {
 
 void reconcile_column(FileColumn& column, Schema& schema, const Survey& survey, const Precedent& table) {
   const auto found = table.units.find(column.name);
-  const Unit earlier = found == table.units.end() ? Unit{} : found->second;
+  Unit earlier = found == table.units.end() ? Unit{} : found->second;
+  if (!table.knows_scales) earlier.scale = column.unit.scale;
   const auto or_titled = [](Unit unit, const Unit& other, const Titles& titles) {
     if (unit.name.empty() && is_currency(other.name)) unit.name = titles.unit.name;
     return unit;
@@ -83,10 +84,10 @@ std::string add_constant(Schema& schema, const Precedent& table, FileColumn colu
 
 void reconcile_units(Schema& schema, const Survey& survey, const Precedent& table) {
   Unit& unit = schema.titles.unit;
-  if (clash(unit, table.titles.unit, schema.names_currencies))
-    throw other_unit("amounts are", unit, table.titles.unit);
-  if (unit.scale != table.titles.unit.scale) {
-    schema.warnings.push_back("amounts are in " + unit_text(table.titles.unit) +
+  const Unit held = {table.titles.unit.name, table.knows_scales ? table.titles.unit.scale : unit.scale};
+  if (clash(unit, held, schema.names_currencies)) throw other_unit("amounts are", unit, held);
+  if (unit.scale != held.scale) {
+    schema.warnings.push_back("amounts are in " + unit_text(held) +
                               " in the table, but the file does not say so");
   }
   for (FileColumn& column : schema.columns) {
@@ -95,8 +96,8 @@ void reconcile_units(Schema& schema, const Survey& survey, const Precedent& tabl
       reconcile_column(column, schema, survey, table);
     }
   }
-  const bool differs = !unit.name.empty() && !may_be_same_unit(unit.name, table.titles.unit.name);
-  unit = {differs ? "" : table.titles.unit.name, table.titles.unit.scale};
+  const bool differs = !unit.name.empty() && !may_be_same_unit(unit.name, held.name);
+  unit = {differs ? "" : held.name, held.scale};
 }
 
 void tell_snapshots_apart(Schema& schema, const Survey& survey, const Precedent& table) {

@@ -35,6 +35,7 @@ struct Precedent {
   std::optional<DateOrder> date_order;      // of an earlier file, for one whose dates do not show theirs
   std::optional<DecimalMark> decimal_mark;  // likewise
   bool appending = false;
+  bool knows_scales = false;  // release 0.1.0 recorded none
   std::vector<std::string> columns;
   std::map<std::string, Unit> units;
   Titles titles;            // what holds for all its rows

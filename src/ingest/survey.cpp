@@ -437,7 +437,8 @@ Survey survey_table(Source& source, const Options& options, const Dialect& diale
     return survey_file(source, find_layout(source, options, dialect), options);
   } catch (const Error& fault) {
     if (fault.sqlstate != "22P04" || options.table || options.header_line) throw;
-    const std::vector<FileTable> tables = list_tables(source, dialect, options);
+    constexpr std::uint64_t most_lines = 100'000;  // an error must come quickly
+    const std::vector<FileTable> tables = list_tables(source, dialect, options, most_lines);
     if (tables.size() < 2) throw;
     throw several_tables(tables, fault);
   }

@@ -163,10 +163,12 @@ std::string table_list(const std::vector<FileTable>& tables) {
 
 }  // namespace
 
-std::vector<FileTable> list_tables(Source& source, const Dialect& dialect, const Options& options) {
+std::vector<FileTable> list_tables(Source& source, const Dialect& dialect, const Options& options,
+                                   std::uint64_t last_line) {
   TableLister lister(dialect, options);
   RecordReader reader(source, dialect);
   while (const Record* record = reader.next()) {
+    if (record->line > last_line) break;
     lister.add(*record);
     if (lister.tables.size() <= most_tables) continue;
     lister.tables.pop_back();

@@ -18,8 +18,9 @@ struct FileTable {
   std::string header;  // its start
 };
 
-// Reads the whole file, and gives the first thousand.
-std::vector<FileTable> list_tables(Source& source, const Dialect& dialect, const Options& options);
+// The first thousand that start before `last_line`.
+std::vector<FileTable> list_tables(Source& source, const Dialect& dialect, const Options& options,
+                                   std::uint64_t last_line = UINT64_MAX);
 
 // Throws Error unless exactly one is meant.
 FileTable pick_table(const std::vector<FileTable>& tables, const Choice& choice);

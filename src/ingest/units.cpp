@@ -83,12 +83,14 @@ Unit unit_in_title(std::string_view title) {
   Unit unit;
   bool announced = false;  // by "in" or a bracket; a fund's own name may hold USD or "million"
   for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string currency = currency_of(words[at]);
+    const bool american = at > 0 && is_one_of(words[at - 1], {"us", "u.s"}) && currency_of(words[at]) == "$";
+    const std::string currency = american ? "USD" : currency_of(words[at]);
     const int scale = scale_of(words[at]);
-    const bool more = at + 1 < words.size();
-    const bool before_scale = more && scale_of(words[at + 1]) != 0;
-    const bool before_in = more && is_one_of(words[at + 1], {"in"});
     const bool after_bracket = at > 0 && words[at - 1] == "(";
+    const bool more = at + 1 < words.size();
+    const bool before_scale =
+        more && scale_of(words[at + 1]) != 0 && (after_bracket || at + 2 == words.size());
+    const bool before_in = more && is_one_of(words[at + 1], {"in"});
     if (!currency.empty() && unit.name.empty() &&
         ((announced && !after_bracket) || before_scale || before_in)) {
       unit.name = currency;

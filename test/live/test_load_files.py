@@ -327,6 +327,7 @@ STRUCTURE = {
     "a row after its section's total": Loads(
         "Name,Value\nShares:,\nAcme,1\nBolt,2\nTotal shares,3\nCash,9\n",
         "name text|value bigint|section text; Acme|1|Shares; Bolt|2|Shares; Cash|9|",
+        warns=("line 5 was left out as a total",),
     ),
     "a header for each section": Loads(
         "East\nName,Qty\nAcme,1\n\nWest\nName,Qty\nBolt,2\n",
@@ -558,6 +559,7 @@ def test_is_refused(shared, case):
             "Positions for Birch Trust as of 25.06.2024\n($ in millions)",
             {"name": "Birch Trust", "as_of": "2024-06-25", "currency": "$", "scale": 6},
         ),
+        ("(in thousands of U.S. dollars)", {"currency": "USD", "scale": 3}),
         ("Alder USD Million Bond Fund\nPrinted 2024-06-04", {"name": "Alder USD Million Bond Fund"}),
         ("Campaign report\n1 May 2024 - 31 May 2024\nCurrency: GBP", {"currency": "GBP"}),
     ],

@@ -61,7 +61,7 @@ def test_rows_that_are_there_already_can_be_skipped(db):
     [
         ("Fund,Fee\nA,$1", "Fund,Fee\nB,€2", 'column "fee" is in € in the file, but in \\$'),
         ("Fund,Fee\nA,$1", "Fund,Fee\nB,2%", "in % in the file"),
-        ("Fund,Fee ($)\nA,1", "Fund,Fee ($000)\nB,2", "units of 1000"),
+        ("Fund,Fee\n,$\nA,1", "Fund,Fee\n,$000\nB,2", "units of 1000"),
         ("Currency: USD\nFund,Fee\nA,1", "Currency: EUR\nFund,Fee\nB,2", "amounts are in EUR"),
         ("Currency: USD\nFund,Fee\nA,1", "Fund,Fee\nB,£2", "in £ in the file, but in USD"),
         ("Fund,Fee\nA,1", "In thousands\nFund,Fee\nB,2", "units of 1000"),
@@ -72,6 +72,14 @@ def test_another_unit_is_not_appended(db, first, second, says):
     with pytest.raises(errors.InvalidTextRepresentation, match=says):
         load(db, "t", second, "append")
     assert load(db, "t", first.replace("$1", "USD 1").replace("A,", "C,"), "append")["warnings"] == []
+
+
+def test_a_table_of_the_first_release_takes_the_same_file_again(db):
+    file = "In thousands\n,Net,,Index,\nFund,Low,High,Low,High\nAlder,1,2,3,4\n"
+    load(db, "t", "Fund,Low,High,Low,High\nBirch,5,6,7,9\n")
+    db.execute("""COMMENT ON CONSTRAINT t_pkey ON t IS 'Loaded by fundqa: {"sha256":["00"]}'""")
+    assert load(db, "t", file, "append")["warnings"] == []
+    assert scalar(db, "SELECT sum(low_2) FROM t") == 10
 
 
 def holdings(fund: str, day: str, value: int) -> str:

@@ -72,6 +72,7 @@ void LoadHistory::recall(ingest::Precedent& precedent) const {
   precedent.date_order = ingest::parse_order(text("date_order"));
   const std::string mark = text("decimal_mark");
   if (mark == "." || mark == ",") precedent.decimal_mark = static_cast<ingest::DecimalMark>(mark[0]);
+  precedent.knows_scales = json_.contains("scale");
   precedent.titles.name = text("name");
   precedent.titles.as_of = ingest::read_moment(text("as_of"));
   precedent.titles.unit = {text("currency"), stored_scale(json_.value("scale", Json()))};
