@@ -51,7 +51,12 @@ NoteFinder::Verdict NoteFinder::judge_sparse(const Record& record, const Row& ro
     return row.has_gap() ? Verdict::likely_note : Verdict::data;  // "Closing balance" among the dates
   }
   if (row.figures > 0) return cut_short && (set_apart || wide) ? Verdict::likely_note : Verdict::data;
+  return judge_words(row, set_apart, cut_short);
+}
 
+// The cells hold no figure, and stand under none.
+NoteFinder::Verdict NoteFinder::judge_words(const Row& row, bool set_apart, bool cut_short) const {
+  const bool wide = layout_.usual_filled >= wide_table;
   const bool usual = row.filled >= layout_.usual_filled;
   if (row.texts == 0 || (usual && !cut_short)) return Verdict::data;
   if (is_prose(row.first)) return row.filled == 1 || set_apart ? Verdict::note : Verdict::likely_note;

@@ -18,6 +18,7 @@ class NoteFinder {
  private:
   [[nodiscard]] bool is_split_sentence(const Record& record, const Row& row, bool set_apart) const;
   [[nodiscard]] Verdict judge_sparse(const Record& record, const Row& row, bool set_apart) const;
+  [[nodiscard]] Verdict judge_words(const Row& row, bool set_apart, bool cut_short) const;
 
   const Layout& layout_;
   bool ragged_ = false;  // rows of data leave out their last cells

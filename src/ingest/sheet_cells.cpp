@@ -20,8 +20,8 @@ constexpr std::uint32_t no_index = UINT32_MAX;
 
 std::uint32_t read_index(std::string_view digits, int base = 10) {
   std::uint32_t index = no_index;
-  const char* const end = digits.data() + digits.size();
-  return std::from_chars(digits.data(), end, index, base).ptr == end ? index : no_index;
+  const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), index, base);
+  return read.ptr == digits.data() + digits.size() ? index : no_index;
 }
 
 // Of a reference such as AB12.

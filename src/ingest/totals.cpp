@@ -183,6 +183,13 @@ TotalFinder::Verdict TotalFinder::judge_labelled(const Row& row, const std::vect
   const bool suspect = whole ? (row.has_gap() && little_else) || (alone && !row.dated)
                              : bare && label.kind == TotalLabel::partial;
   if (suspect) return may_add_up ? Verdict::total : Verdict::doubtful;
+  return judge_full(row, columns);
+}
+
+// A row that has a word for a total, but also much that a row of data has.
+TotalFinder::Verdict TotalFinder::judge_full(const Row& row, const std::vector<Evidence>& columns) const {
+  const FoundLabel label = find_label(row);
+  const bool whole = label.kind >= TotalLabel::whole;
   const bool unnamed = label.kind != TotalLabel::name && row.lacks_label && !row.dated;
   const Tally found = tally(row, columns, unnamed ? 1 : 2, true);
   if (found.adds_up())

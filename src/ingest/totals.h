@@ -44,6 +44,7 @@ class TotalFinder {
 
   [[nodiscard]] Verdict judge_unlabelled(const Row& row, const std::vector<Evidence>& columns) const;
   [[nodiscard]] Verdict judge_summary(const Row& row, const std::vector<Evidence>& columns) const;
+  [[nodiscard]] Verdict judge_full(const Row& row, const std::vector<Evidence>& columns) const;
   [[nodiscard]] Verdict judge_labelled(const Row& row, const std::vector<Evidence>& columns) const;
   [[nodiscard]] Tally tally(const Row& row, const std::vector<Evidence>& columns, std::uint64_t fewest_rows,
                             bool rounded = false) const;
