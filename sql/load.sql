@@ -7,7 +7,7 @@ Fund;Account;Opened;Market Value
 Alder;007;25.06.2024;1.234,50 €
 Birch;012;01.07.2024;(200,00 €)
 Total;;;1.034,50 €
-', 'UTF8'))) AS report;
+', 'UTF8')) - 'understanding') AS report;
 
 SELECT fundqa.load_csv('positions', 'Fund,Opened,Market Value
 Cedar,02/07/2024,5.25

@@ -91,7 +91,9 @@ def test_holdings_append_as_snapshots_dated_by_their_titles(db):
     definition = scalar(db, "SELECT fundqa.describe('t')")
     assert (definition["title"], definition["currency"]) == ("Alder Fund", "EUR")
 
-    assert load(db, "t", holdings("Alder Fund", "06/13/2024", 20), "append")["warnings"] == []
+    report = load(db, "t", holdings("Alder Fund", "06/13/2024", 20), "append")
+    assert report["warnings"] == []
+    assert "as_of" in report["understanding"]
     assert ask(db, "total market value").value == 25
     assert load(db, "t", holdings("Alder Fund", "06/13/2024", 20), "append", skip_existing=True)["rows"] == 0
     load(db, "t", holdings("Birch Fund", "06/13/2024", 30), "append")

@@ -92,6 +92,7 @@ Json load_rows(LoadTarget& target, WatchedSource& text, const ingest::Options& o
   report.update({{"table", target.table().qualified},
                  {"rows", survey.rows - (options.skip_existing ? existing : 0)},
                  {"existing_rows", existing},
+                 {"understanding", target.understanding()},
                  {"row_id", target.row_id()},
                  {"warnings", warnings}});
   return report;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/definitions/understanding.h"
 #include "catalog/table.h"
 #include "ingest/names.h"
 #include "pg/functions/definitions.h"
@@ -288,6 +289,10 @@ void LoadTarget::register_dataset(const ingest::Schema& schema) {
   if (change.empty()) return;
   change["dataset"] = table.dataset;
   database_.execute("SELECT fundqa.define($1::jsonb)", {json_text(change)});
+}
+
+std::string LoadTarget::understanding() const {
+  return fundqa::understanding(read_table(database_, table_.oid));
 }
 
 void LoadTarget::alter(const std::string& action) {

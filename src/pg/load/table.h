@@ -44,6 +44,9 @@ class LoadTarget {
   // Indexes, analyzes and registers the filled table.
   void finish(const ingest::Schema& schema);
 
+  // How questions will read it, in a sentence.
+  [[nodiscard]] std::string understanding() const;
+
   [[nodiscard]] const TableName& table() const { return table_; }
   [[nodiscard]] const std::string& row_id() const { return row_id_; }
 
