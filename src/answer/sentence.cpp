@@ -85,7 +85,8 @@ class SentenceWriter {
     if (count_ == 0)
       return book_.say("answer.none", {scope_.rows_called(describer_.result_noun(last_).many)});
     if (const std::optional<std::size_t> test = verdict_column()) return verdict(*test);
-    if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
+    if (picks_years()) return picked_years();
+if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
     const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
     const bool is_latest =
         is_ranked && query_.order[0].term.is_time() && !query_.order[0].term.has(Term::Kind::aggregate);
@@ -179,13 +180,7 @@ class SentenceWriter {
       if (at != test) parts.push_back(figure(at, ""));
     }
     if (step_.from.empty() && query_.columns.size() == 1) {
-      for (const Term& side : query_.columns[0].term.args) {
-        const auto found = evidence_.operands.find({side.table, side.text});
-        if (found == evidence_.operands.end()) continue;
-        parts.push_back(statement(
-            Expr::name(side.text, side.table),
-            {describer_.figure_words(side.table, side.text), "", book_.value(found->second, side)}));
-      }
+      for (const Term& side : query_.columns[0].term.args) add_operand(parts, side);
     }
     return spaced(parts);
   }
@@ -214,7 +209,33 @@ class SentenceWriter {
     return statement(expr_of(column), {words, scope, rows_.value(0, column)});
   }
 
-  // Each of these carries its own scope.
+  // A report's years are no column, so a sum of `if`s picks one of them or counts them.
+[[nodiscard]] bool picks_years() const {
+  const QueryColumn& column = query_.columns[0];
+  return step_.from.empty() && query_.columns.size() == 1 && (column.name == "year" || column.name == "years") &&
+         column.term.any([](const Term& part) { return part.is_scalar("if"); });
+}
+
+[[nodiscard]] std::string picked_years() const {
+  const std::string number = without_padding(evidence_.rows.single().value_or(""));
+  std::string form = "answer." + query_.columns[0].name;
+  if (number == "1") form = "answer.one_year";
+  std::vector<std::string> parts = {book_.say(form, {number})};
+  query_.columns[0].term.visit([&](const Term& part) { add_operand(parts, part); });
+  return spaced(parts);
+}
+
+// States a figure of an earlier step, if the term is one.
+void add_operand(std::vector<std::string>& parts, const Term& term) const {
+  const auto found = evidence_.operands.find({term.table, term.text});
+  if (found == evidence_.operands.end()) return;
+  ValueType traits = term;
+  const auto [step, column] = place_of(term, view_.checked());
+  traits.unit = unit_of(view_.checked(), step, column, describer_.catalog());
+  add_once(parts, statement(Expr::name(term.text, term.table), {describer_.figure_words(term.table, term.text), "", book_.value(found->second, traits)}));
+}
+
+// Each of these carries its own scope.
   [[nodiscard]] std::string separate_figures() const {
     std::vector<std::string> parts;
     parts.reserve(query_.columns.size());
