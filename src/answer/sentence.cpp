@@ -7,6 +7,7 @@
 #include "answer/row_scope.h"
 #include "answer/row_words.h"
 #include "answer/units.h"
+#include "base/decimal.h"
 #include "base/text.h"
 
 namespace fundqa {
@@ -86,7 +87,7 @@ class SentenceWriter {
       return book_.say("answer.none", {scope_.rows_called(describer_.result_noun(last_).many)});
     if (const std::optional<std::size_t> test = verdict_column()) return verdict(*test);
     if (picks_years()) return picked_years();
-if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
+    if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return separate_figures();
     const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
     const bool is_latest =
         is_ranked && query_.order[0].term.is_time() && !query_.order[0].term.has(Term::Kind::aggregate);
@@ -210,32 +211,35 @@ if (step_.from.empty() || fact_read_by(step_, describer_.catalog())) return sepa
   }
 
   // A report's years are no column, so a sum of `if`s picks one of them or counts them.
-[[nodiscard]] bool picks_years() const {
-  const QueryColumn& column = query_.columns[0];
-  return step_.from.empty() && query_.columns.size() == 1 && (column.name == "year" || column.name == "years") &&
-         column.term.any([](const Term& part) { return part.is_scalar("if"); });
-}
+  [[nodiscard]] bool picks_years() const {
+    const QueryColumn& column = query_.columns[0];
+    return step_.from.empty() && query_.columns.size() == 1 &&
+           (column.name == "year" || column.name == "years") &&
+           column.term.any([](const Term& part) { return part.is_scalar("if"); });
+  }
 
-[[nodiscard]] std::string picked_years() const {
-  const std::string number = without_padding(evidence_.rows.single().value_or(""));
-  std::string form = "answer." + query_.columns[0].name;
-  if (number == "1") form = "answer.one_year";
-  std::vector<std::string> parts = {book_.say(form, {number})};
-  query_.columns[0].term.visit([&](const Term& part) { add_operand(parts, part); });
-  return spaced(parts);
-}
+  [[nodiscard]] std::string picked_years() const {
+    const std::string number = without_padding(evidence_.rows.single().value_or(""));
+    std::string form = "answer." + query_.columns[0].name;
+    if (number == "1") form = "answer.one_year";
+    std::vector<std::string> parts = {book_.say(form, {number})};
+    query_.columns[0].term.visit([&](const Term& part) { add_operand(parts, part); });
+    return spaced(parts);
+  }
 
-// States a figure of an earlier step, if the term is one.
-void add_operand(std::vector<std::string>& parts, const Term& term) const {
-  const auto found = evidence_.operands.find({term.table, term.text});
-  if (found == evidence_.operands.end()) return;
-  ValueType traits = term;
-  const auto [step, column] = place_of(term, view_.checked());
-  traits.unit = unit_of(view_.checked(), step, column, describer_.catalog());
-  add_once(parts, statement(Expr::name(term.text, term.table), {describer_.figure_words(term.table, term.text), "", book_.value(found->second, traits)}));
-}
+  // States a figure of an earlier step, if the term is one.
+  void add_operand(std::vector<std::string>& parts, const Term& term) const {
+    const auto found = evidence_.operands.find({term.table, term.text});
+    if (found == evidence_.operands.end()) return;
+    ValueType traits = term;
+    const auto [step, column] = place_of(term, view_.checked());
+    traits.unit = unit_of(view_.checked(), step, column, describer_.catalog());
+    add_once(parts,
+             statement(Expr::name(term.text, term.table), {describer_.figure_words(term.table, term.text), "",
+                                                           book_.value(found->second, traits)}));
+  }
 
-// Each of these carries its own scope.
+  // Each of these carries its own scope.
   [[nodiscard]] std::string separate_figures() const {
     std::vector<std::string> parts;
     parts.reserve(query_.columns.size());

@@ -82,6 +82,8 @@ std::vector<std::string> find_terms(const Question& question, const Dataset& dat
 std::optional<Chat> explain_terms(const Question& question, const Reading& reading) {
   const bool asks_meaning =
       std::ranges::any_of(reading.spans, [](const Span& span) { return span.is(Word::define); });
+  // "What channels are there?" asks for a list.
+  if (!asks_meaning && mentions(reading, Word::there)) return std::nullopt;
   const bool contrasts = mentions(reading, Word::difference) || mentions(reading, Word::unequal);
   const bool asks_what = reading.spans[0].is(Word::what) || reading.spans[0].is(Word::list) ||
                          (contrasts && reading.spans[0].is(Word::perform));

@@ -96,7 +96,9 @@ def test_any_question_gets_an_answer_or_a_reason(demo, programs, superset, tmp_p
     for (question, status), line in zip(QUESTIONS.items(), output.splitlines(), strict=True):
         shown, answer = json.loads(line), ask_in(demo, question, None)
         assert (shown["statuses"], shown["errors"], answer.status) == ([200] * 3, [], status), question
-        assert " ".join((answer.reason or answer.answer).split()) in " ".join(shown["answer"].split()), question
+        assert " ".join((answer.reason or answer.answer).split()) in " ".join(shown["answer"].split()), (
+            question
+        )
         if answer.value is not None:
             assert f"{answer.value:,.2f}" in shown["table"] and shown["drawn"], question
         elif answer.intent in ("top_n", "trend"):
