@@ -127,3 +127,16 @@ def test_a_correction_cannot_break_a_question(db):
         db.execute("UPDATE acme SET period = 'last year'")
     db.execute("UPDATE acme SET row_label = 'Fees'")
     assert ask_in(db, "What was the change in fees?", None).value == 1
+
+
+def test_a_title_in_the_header_holds_for_every_column(db):
+    def year(title, figures):
+        return [["", "", title], ["", "Cost", "Value"], ["", "", "(in £m)"], ["Bonds", *figures]]
+
+    load_report(db, "bonds", year("At 30 June 2021", ["8", "9"]) + year("At 30 June 2020", ["5", "6"]))
+    assert db.execute("SELECT column_label, period, value, scale FROM bonds ORDER BY id").fetchall() == [
+        ("At 30 June 2021 Cost", "2021", 8, 6),
+        ("At 30 June 2021 Value", "2021", 9, 6),
+        ("At 30 June 2020 Cost", "2020", 5, 6),
+        ("At 30 June 2020 Value", "2020", 6, 6),
+    ]

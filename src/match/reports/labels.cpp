@@ -84,6 +84,9 @@ Label::Label(std::string text, const Words& words, const std::set<std::string>& 
     if (!needed_.empty() && words.is(WordClass::preposition, words.stem(tokens[at]))) in_head = false;
     if (!words.is_small(tokens[at]) && !is_footnote(tokens, at)) read_word(tokens[at], in_head, brackets > 0);
   }
+  // Under the quarters, "Full year" is their total.
+  if (needed_.empty() && year_.empty() && date_.empty() && words.any_is(WordClass::year, wording_))
+    std::ranges::copy(words.stems_of(WordClass::total), std::back_inserter(stems_));
   add_initials();
 }
 

@@ -142,7 +142,7 @@ class MentionFinder {
   }
 
   // In a quote such as "less than 1 year" or "cash and equivalents", words of the rules are only words.
-  // What follows "change" in a quote is offered too, as the change may be what is asked for.
+  // What follows "change" or "total" in a quote is offered too, as that may be what is asked for.
   void offer_quotes(const Cells& cells) {
     std::size_t covered = 0;
     bool follows_operation = false;
@@ -152,7 +152,9 @@ class MentionFinder {
       for (const Label& label : cells.labels()) end = std::max(end, quote_end(first, label));
       if (end > first + 1 && (end > covered || follows_operation)) offer_quote(first, end, cells);
       covered = std::max(covered, end);
-      follows_operation = words_.is(WordClass::operation, asked_[first]);
+      follows_operation = words_.is(WordClass::operation, asked_[first]) ||
+                          words_.is(WordClass::total, asked_[first]) ||
+                          words_.is(WordClass::qualifier, asked_[first]);
     }
   }
 

@@ -46,6 +46,7 @@ class Cells::Search {
     prefer([&](const Cell& cell) { return wanted_.year.empty() || cell.fact->period == wanted_.year; });
     if (wanted_.points_back) {
       prefer([&](const Cell& cell) { return !contains(wanted_.taken, cell.fact); });
+      prefer_named_anchor();
       follow_anchors();
     }
     if (says_total_ || wanted_.is_whole) prefer_totals();
@@ -77,7 +78,9 @@ class Cells::Search {
   // A word that only the caption accounts for may be the whole label of another row: "unvested shares
   // granted".
   void add_rival(const Cell& best) {
-    if (spelt_out(*best.row) == 0) return;
+    if (spelt_out(*best.row) == 0 ||
+        (best.section != nullptr && best.section->unsaid(wanted_.words) < best.section->unsaid({})))
+      return;
     const auto is_left_over = [&](const std::string& stem) { return count_in(best, {stem}) == 0; };
     for (const Cell& cell : table_.cells_) {
       const auto is_rivals = [&](const std::string& stem) {
@@ -199,8 +202,7 @@ class Cells::Search {
     const bool net_unsaid = label.has(WordClass::net) && !words_.any_is(WordClass::net, wanted_.hints) &&
                             !words_.any_is(WordClass::net, table_.caption_) && !label.has(WordClass::total);
     if (net_unsaid && label.unsaid({}) == 1 && wanted_.words.size() == 1) return 0;
-    return std::ranges::count_if(wanted_.words,
-                                 [&](const std::string& stem) { return !is_date(stem) && label.has(stem); });
+    return spelt_in(label);
   }
 
   [[nodiscard]] bool names_several_rows() const {
@@ -230,6 +232,21 @@ class Cells::Search {
     prefer([&](const Cell& cell) {
       return cell.row->has(WordClass::total) && cell.row->unsaid(wanted_.words) == 0;
     });
+  }
+
+  // After "funds over total investments", "that investment" is the total.
+  void prefer_named_anchor() {
+    const auto words_in = [&](const Cell& cell) {
+      const auto is_its_row = [&](const Fact* anchor) { return anchor->row == cell.fact->row; };
+      const auto nearest = std::span(wanted_.anchors).first(std::min<std::size_t>(wanted_.anchors.size(), 2));
+      return std::ranges::any_of(nearest, is_its_row) ? spelt_in(*cell.row) : 0;
+    };
+    prefer(words_in);
+  }
+
+  [[nodiscard]] std::ptrdiff_t spelt_in(const Label& label) const {
+    return std::ranges::count_if(wanted_.words,
+                                 [&](const std::string& stem) { return !is_date(stem) && label.has(stem); });
   }
 
   // Each anchor in turn settles the row, the column and the period, as far as they are open.

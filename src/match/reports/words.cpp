@@ -16,10 +16,10 @@ namespace fundqa::reports {
 namespace {
 
 constexpr std::size_t longest_respelt = 5;
-constexpr std::array class_keys = {"hint",  "figure", "operation",  "qualifier", "prefix",  "sign",
-                                   "and",   "total",  "net",        "opening",   "closing", "quarter",
-                                   "time",  "index",  "negating",   "amount",    "derived", "count",
-                                   "worth", "price",  "preposition"};
+constexpr std::array class_keys = {"hint",    "figure", "operation", "qualifier",  "prefix",  "sign",
+                                   "and",     "year",   "total",     "net",        "opening", "closing",
+                                   "quarter", "time",   "index",     "negating",   "amount",  "derived",
+                                   "count",   "worth",  "price",     "preposition"};
 
 // The longest of `phrases` that the tokens start with, and its length.
 std::pair<const std::string*, std::size_t> longest_of(const std::map<std::string, std::string>& phrases,

@@ -22,6 +22,7 @@ enum class WordClass : std::uint8_t {
   prefix,     // it is no word of its own at the start of another: "indirect"
   sign,       // it opens a label without naming it: "Less: allowance"
   conjunction,
+  year,
   total,
   net,
   opening,  // of a balance

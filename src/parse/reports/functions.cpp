@@ -38,6 +38,11 @@ Term Interpreter::function(const Meaning& meaning, const Scope& scope) {
   }
   if (points && memory_.results().empty()) fail("no_earlier");
 
+  if (kind == "points") {
+    Term points = change(call, "change");
+    if (!points.is_percent() || operands_.is_bare(call.said)) fail("incomplete");
+    return points;
+  }
   if (is_change_kind(kind)) return change(call, kind);
   if (is_growth_kind(kind)) return growth(call);
   if (kind == "ratio") return ratio(call);

@@ -177,6 +177,7 @@ Term Interpreter::years_where(const Meaning& question) {
 }
 
 Term Interpreter::figure(const Meaning& meaning, const Scope& scope) {
+  if (--tries_left_ < 0) fail("unsure");
   if (meaning.is_any({"cell", "none"})) {
     const std::optional<Term> total = total_in_mind(operands_.naming(meaning, scope), scope);
     return total ? *total : operands_.single(meaning, scope);

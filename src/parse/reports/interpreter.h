@@ -19,12 +19,14 @@ struct Program {
 // Its functions throw Unread.
 class Interpreter {
  public:
-  // `cells` is null unless a report is asked about.
-  Interpreter(const Meaning& question, const Words& words, const Cells* cells, const Memory& memory)
+  // `cells` is null unless a report is asked about. Each figure that is tried takes one of `tries_left`.
+  Interpreter(const Meaning& question, const Words& words, const Cells* cells, const Memory& memory,
+              int& tries_left)
       : question_(question),
         words_(words),
         cells_(cells),
         memory_(memory),
+        tries_left_(tries_left),
         operands_(question, words, cells, memory) {}
 
   Program program();
@@ -73,6 +75,7 @@ class Interpreter {
   const Words& words_;
   const Cells* cells_;
   const Memory& memory_;
+  int& tries_left_;
   Operands operands_;
   std::vector<std::string> assumptions_;
 };

@@ -12,7 +12,7 @@ namespace fundqa::reports {
 namespace {
 
 constexpr std::size_t most_tokens = 80;
-constexpr int most_parses = 200;
+constexpr int most_tries = 800;
 constexpr int cost_of_part = 1000;  // so that a parse in one part comes before any in two
 constexpr int widest_margin = 6;    // a parse that costs more than this above the cheapest is far-fetched
 
@@ -93,10 +93,9 @@ class Readings {
     parse::Chart::Parses parses(chart, "Question", cost_of_part);
     int most_cost = 2 * cost_of_part - 1;
     bool wants_figure = true;
-    for (int tried = 0; std::optional<parse::Parse> parse = parses.next(most_cost); ++tried) {
-      if (parse->parts.empty()) return;
-      // A reading that was not tried might differ.
-      if (tried == most_parses) return senses.clear();
+    int tries_left = most_tries;
+    while (std::optional<parse::Parse> parse = parses.next(most_cost)) {
+      if (parse->parts.empty() || --tries_left < 0) break;
       most_cost = std::min(most_cost, parse->cost + widest_margin);
       const Meaning& meaning = parse->parts.front();
       const bool gives_figure = !meaning.is_any({"which_year", "how_many_years", "unread"});
@@ -104,16 +103,18 @@ class Readings {
       if (!gives_figure && std::exchange(wants_figure, false)) senses.clear();
       if (gives_figure && !wants_figure) continue;
       try {
-        Program program = checked(Interpreter(meaning, words_, cells(), memory_).program());
+        Program program = checked(Interpreter(meaning, words_, cells(), memory_, tries_left).program());
         most_cost = parse->cost;
         const auto is_same = [&](const Sense& sense) { return sense.program.term == program.term; };
         if (std::ranges::none_of(senses, is_same)) senses.push_back({std::move(program), std::move(*parse)});
       } catch (const Unread& unread) {
         // That several cells fit is a sign that the words were read rightly.
-        if (unread.reply == "several_facts") most_cost = std::min(most_cost, parse->cost + 1);
+        if (unread.reply == "several_facts") most_cost = std::min(most_cost, parse->cost + 2);
         if (!failure || (failure->labels.empty() && !unread.labels.empty())) failure = unread;
       }
     }
+    // A reading that was not tried might differ.
+    if (tries_left < 0) senses.clear();
   }
 
   // Numbers alone are a step of the conversation, or else no question about data.

@@ -136,6 +136,9 @@ TEST(Reports, AQuestionWithTooManyParsesIsRefused) {
   std::string text = "What is net sales in 2009";
   for (int count = 0; count < 14; ++count) text += " less sales over sales";
   EXPECT_EQ(ReportConversation(report_goldens().at(0)).ask(text), "refused");
+  text = "What is sales in 1990";
+  for (int count = 0; count < 35; ++count) text += " + 2";
+  EXPECT_EQ(ReportConversation(report_goldens().at(0)).ask(text), "refused");
 }
 
 TEST(Reports, OnlyAnOpeningSaysNothing) {
