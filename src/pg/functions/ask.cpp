@@ -1,5 +1,6 @@
 // The SQL functions that answer in one row, or in lines of text.
 #include "engine/display.h"
+#include "engine/shortlist.h"
 #include "pg/functions/answer_row.h"
 #include "pg/functions/log.h"
 #include "pg/functions/request.h"
@@ -16,7 +17,9 @@ namespace {
 Datum run_written(FunctionCallInfo fcinfo, const std::string& text,
                   Answer (*run)(const Backend&, const std::string&)) {
   const Settings settings = current_settings();
-  const Answer answer = answer_with(settings, [&](const Backend& backend) { return run(backend, text); });
+  const Answer answer = answer_with(settings, [&](const Backend& backend) {
+    return with_shortlist(backend, text, {}, [&](const Backend& offered) { return run(offered, text); });
+  });
   log_answer(text, std::nullopt, answer, settings);
   return answer_datum(fcinfo, answer);
 }

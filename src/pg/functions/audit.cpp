@@ -105,7 +105,7 @@ FUNDQA_FUNCTION(fundqa_replay) {
   const Cell& logged_digest = entries.cells[0][1];
   if (!sql || !logged_digest) throw Error("55000", "log entry " + id + " has no result to replay");
 
-  const Rows rows = rerun(*sql, std::stoul(*entries.cells[0][2]), "the SQL of log entry " + id);
+  const Rows rows = rerun(*sql, std::stoul(entries.cells[0][2].value_or("")), "the SQL of log entry " + id);
   const std::string digest = result_digest(rows);
   ResultSet(fcinfo).add({digest == *logged_digest ? "false" : "true", rows_json(rows), digest});
   return ResultSet::done;

@@ -33,7 +33,9 @@ std::vector<std::string> ResultSet::column_names() const {
 void ResultSet::add(const std::vector<Cell>& cells) {
   MemoryContext outer = MemoryContextSwitchTo(row_memory_);
   std::vector<char*> texts(set_->setDesc->natts);
-  for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = cells.at(i) ? to_server(*cells[i]) : nullptr;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (const Cell& cell = cells.at(i)) texts[i] = to_server(*cell);
+  }
   call([&]() noexcept {
     CHECK_FOR_INTERRUPTS();
     tuplestore_puttuple(set_->setResult, BuildTupleFromCStrings(readers_, texts.data()));

@@ -16,7 +16,8 @@ bool is_convertible(std::string_view text, int from, int to) {
   std::vector<unsigned char> converted(text.size() * MAX_CONVERSION_GROWTH + 1);
   return call([&]() noexcept {
     const int size = static_cast<int>(text.size());
-    if (GetDatabaseEncoding() == PG_SQL_ASCII) return pg_verify_mbstr(PG_UTF8, text.data(), size, true);
+    if (GetDatabaseEncoding() == PG_SQL_ASCII)
+      return pg_verify_mbstr(PG_UTF8, reinterpret_cast<const char*>(source.data()), size, true);
     const Oid conversion = FindDefaultConversionProc(from, to);
     return OidIsValid(conversion) &&
            pg_do_encoding_conversion_buf(conversion, from, to, source.data(), size, converted.data(),
