@@ -2,7 +2,9 @@
 \pset format unaligned
 CREATE TABLE stock AS SELECT * FROM (VALUES ('bolt', 5, 0.10), ('nut', 7, 0.05)) v (part, units, cost);
 CREATE TABLE unlisted (secret text);
+SET client_min_messages = warning;
 SELECT fundqa.register('stock');
+RESET client_min_messages;
 SELECT fundqa.define('{"dataset": "stock", "fields": {"cost": {"hidden": true}}}');
 
 SELECT statement, status, coalesce(rows::text, reason) AS result

@@ -16,7 +16,9 @@ BEGIN
         CONTINUE WHEN NOT EXISTS (SELECT FROM fundqa.definitions WHERE relation = dropped.relation);
         DELETE FROM fundqa.dictionary
         WHERE relation = dropped.relation AND (NOT dropped.is_column OR column_name = dropped.column_name);
-        DELETE FROM fundqa.definitions WHERE relation = dropped.relation AND NOT dropped.is_column;
+        CONTINUE WHEN dropped.is_column;
+        DELETE FROM fundqa.confirmed WHERE relation = dropped.relation;
+        DELETE FROM fundqa.definitions WHERE relation = dropped.relation;
     END LOOP;
 END
 $$;

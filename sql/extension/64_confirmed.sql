@@ -7,8 +7,6 @@ CREATE TABLE fundqa.confirmed (
     PRIMARY KEY (confirmed_by, words, relation)
 );
 COMMENT ON TABLE fundqa.confirmed IS 'What each role means by some words, from fundqa.confirm; delete a row to withdraw it';
-SELECT pg_catalog.pg_extension_config_dump('fundqa.confirmed',
-    $$WHERE relation IN (SELECT oid FROM pg_catalog.pg_class WHERE relpersistence <> 't')$$);
 
 ALTER TABLE fundqa.confirmed ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own_choices ON fundqa.confirmed USING (confirmed_by = current_user);

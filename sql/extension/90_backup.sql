@@ -10,7 +10,7 @@ ALTER TABLE fundqa.plan_cache REPLICA IDENTITY FULL;
 -- contents of this table, which stays empty; its trigger puts each back where it belongs.
 CREATE TABLE fundqa.backup (kind text NOT NULL, content jsonb NOT NULL);
 ALTER TABLE fundqa.backup ENABLE ROW LEVEL SECURITY, REPLICA IDENTITY FULL;
-COMMENT ON TABLE fundqa.backup IS 'Internal: how definitions, names and verified questions pass through pg_dump';
+COMMENT ON TABLE fundqa.backup IS 'Internal: how the rows that point at a relation pass through pg_dump';
 
 CREATE FUNCTION fundqa._backup_rows() RETURNS SETOF fundqa.backup
     LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
@@ -28,6 +28,8 @@ AS $$
     FROM fundqa.dictionary listed WHERE key = '' AND relation IN (TABLE lasting)
     UNION ALL
     SELECT 'verified', to_jsonb(v) FROM fundqa.verified v WHERE relations::oid[] <@ ARRAY(TABLE lasting)
+    UNION ALL
+    SELECT 'confirmed', to_jsonb(c) FROM fundqa.confirmed c WHERE relation IN (TABLE lasting)
 $$;
 COMMENT ON FUNCTION fundqa._backup_rows IS 'Internal: what pg_dump writes as the rows of fundqa.backup';
 
@@ -78,6 +80,9 @@ BEGIN
         INSERT INTO fundqa.dictionary SELECT listed.*;
         PERFORM fundqa._add_to_dictionary(listed.relation, listed.column_name,
                                           ARRAY(SELECT jsonb_array_elements_text(NEW.content -> 'names')));
+    ELSIF NEW.kind = 'confirmed' THEN
+        INSERT INTO fundqa.confirmed SELECT * FROM jsonb_populate_record(NULL::fundqa.confirmed, NEW.content)
+        ON CONFLICT DO NOTHING;
     ELSE
         INSERT INTO fundqa.verified SELECT * FROM jsonb_populate_record(NULL::fundqa.verified, NEW.content);
     END IF;

@@ -48,6 +48,9 @@ DatasetPtr with_relationships(const Dataset& alone, std::vector<Relationship> re
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 
+const std::string& dataset_name_of(const TablePtr& cached) { return cached->table.dataset; }
+
+// The tables come by name.
 SelectionPtr link_together(const std::vector<TablePtr>& tables) {
   std::vector<Joinable> joinables;
   std::map<std::string, int> head_nouns;
@@ -56,6 +59,10 @@ SelectionPtr link_together(const std::vector<TablePtr>& tables) {
     joinables.push_back({&cached->table, cached->alone.get(), &cached->join_columns});
   }
   std::vector<std::vector<Relationship>> relationships = find_relationships(joinables);
+  const auto find = [&](const std::string& name) -> const Dataset* {
+    const auto found = std::ranges::lower_bound(tables, name, {}, dataset_name_of);
+    return found != tables.end() && (*found)->table.dataset == name ? (*found)->alone.get() : nullptr;
+  };
   auto selection = std::make_shared<Selection>();
   for (std::size_t at = 0; at < tables.size(); ++at) {
     CachedTable& cached = *tables[at];
@@ -63,9 +70,13 @@ SelectionPtr link_together(const std::vector<TablePtr>& tables) {
     WordList synonyms = cached.alone->wording.synonyms;
     const bool defined = contains(member(cached.table.definition, "synonyms"), Json(cached.head_noun));
     if (head_nouns[cached.head_noun] > 1 && !defined) std::erase(synonyms, cached.head_noun);
+    const std::string value = linked_value(*cached.alone, relationships[at], find);
     if (!cached.linked || cached.linked->relationships != relationships[at] ||
-        cached.linked->wording.synonyms != synonyms) {
-      cached.linked = with_relationships(*cached.alone, std::move(relationships[at]), std::move(synonyms));
+        cached.linked->wording.synonyms != synonyms || cached.linked_value != value) {
+      const std::optional<Dataset> valued = value.empty() ? std::nullopt : build_dataset(cached.table, value);
+      cached.linked = with_relationships(valued ? *valued : *cached.alone, std::move(relationships[at]),
+                                         std::move(synonyms));
+      cached.linked_value = value;
     }
     selection->datasets.push_back(cached.linked);
     selection->tables[cached.table.oid] = tables[at];
@@ -158,8 +169,7 @@ class TableCache {
   static std::vector<TablePtr> usable(Database& database, std::vector<TablePtr> tables) {
     for (const TablePtr& cached : tables) build_once(database, *cached);
     std::erase_if(tables, [](const TablePtr& cached) { return !cached->alone; });
-    std::ranges::sort(tables, {},
-                      [](const TablePtr& cached) -> const std::string& { return cached->table.dataset; });
+    std::ranges::sort(tables, {}, dataset_name_of);
     return tables;
   }
 

@@ -29,6 +29,7 @@ struct CachedTable {
   std::vector<JoinColumn> join_columns;
   std::string head_noun;
   DatasetPtr linked;           // as last given out, with its relationships
+  std::string linked_value;    // the formula that `linked` was built with
   DatasetPtr with_seen_names;  // the same, less the names of values that the role cannot see
 };
 

@@ -57,10 +57,12 @@ def test_a_table_left_out_of_a_dump_takes_only_its_own_state(bills, new_database
         CREATE TABLE scratch AS SELECT 'Oak' AS tree;
         SELECT fundqa.index_names('scratch');
         SELECT fundqa.approve('the usual', sql => 'SELECT max(tax) FROM bills');
-        SELECT fundqa.approve('the other', sql => 'SELECT count(*) FROM scratch')""")
+        SELECT fundqa.approve('the other', sql => 'SELECT count(*) FROM scratch');
+        INSERT INTO fundqa.confirmed (relation, words, meaning) VALUES ('bills', 'levy', 'tax'), ('scratch', 'wood', 'tree')""")
     restored = new_database()
     psql(restored, run("pg_dump", *form, "--exclude-table", "scratch", bills.info.dbname))
     assert [value(restored, question) for question in ("takings for Brill", "the usual")] == [100, 40]
+    assert scalar(restored, "SELECT array_agg(words) FROM fundqa.confirmed") == ["levy"]
     for table in (
         "dictionary WHERE relation = 'bills'::regclass",
         "words WHERE relation = 'bills'::regclass",

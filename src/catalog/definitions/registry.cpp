@@ -5,6 +5,7 @@
 #include "catalog/definitions/build.h"
 #include "catalog/definitions/definition.h"
 #include "catalog/definitions/export.h"
+#include "catalog/definitions/understanding.h"
 #include "catalog/definitions/validation.h"
 #include "catalog/inference/sample.h"
 #include "catalog/names/dictionary.h"
@@ -158,15 +159,21 @@ void define_one(Database& database, const RelationFinder& finder, Json change,
   save(database, table);
 }
 
-}  // namespace
-
-std::string register_relation(Database& database, std::uint32_t oid) {
+Table register_askable(Database& database, std::uint32_t oid) {
   const std::string sql = "SELECT " + std::string(askable_sql) + " FROM pg_class WHERE oid = $1::oid";
   if (database.query(sql, {std::to_string(oid)}).single() == "false") {
     throw Error("42809", "cannot register " + read_table(database, oid).relation(),
                 "Only tables and views outside schema fundqa can be registered.");
   }
-  return register_as(database, oid, std::nullopt).dataset;
+  return register_as(database, oid, std::nullopt);
+}
+
+}  // namespace
+
+std::string register_relation(Database& database, std::uint32_t oid) {
+  const Table table = register_askable(database, oid);
+  database.notice("registered dataset \"" + table.dataset + "\"", understanding(table));
+  return table.dataset;
 }
 
 std::vector<std::string> register_schema(Database& database, const std::string& schema) {
@@ -230,7 +237,7 @@ void sample_outdated(Database& database) {
 }
 
 void index_names(Database& database, std::uint32_t oid) {
-  register_relation(database, oid);
+  register_askable(database, oid);
   index_large_table(database, read_table(database, oid));
 }
 
