@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "answer/row_scope.h"
+#include "plan/functions.h"
 
 namespace fundqa {
 namespace {
@@ -19,6 +20,36 @@ bool only_counts(const Query& query) {
                              [](const Term* aggregate) { return aggregate->text.starts_with("count"); });
 }
 
+// With no snapshot before the period, all that is held would look new.
+void require_openings(const Describer& describer) {
+  const std::vector<StepEvidence>& steps = describer.evidence()->steps;
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    const auto lacks = steps[at].details.find("lacks_opening");
+    if (lacks == steps[at].details.end() || lacks->second.greatest != "true") continue;
+    throw Refusal(Reason::not_in_data,
+                  describer.book().say("refused.no_opening", {describer.view().query(at).dataset->name}));
+  }
+}
+
+// Why a figure is null.
+std::string form_for_missing(const Term& figure, const PlanView& view) {
+  for (const Query& query : view.checked().queries()) {
+    for (const Convention& convention : query.conventions) {
+      const Function* function = find_function(convention.name);
+      if (convention.name == "converted") return "refused.no_rate";
+      if (function == nullptr) continue;
+      if (function->family == Family::series) return "refused.too_little_history";
+      if (function->family == Family::lots) return "refused.no_lots";
+      if (function->definition.find("gain") != std::string_view::npos) return "refused.no_closing_price";
+      if (figure.any([](const Term& part) { return part.currency_field != nullptr; }))
+        return "refused.several_currencies";
+    }
+  }
+  if (figure.any(std::mem_fn(&Term::is_history_window))) return "refused.too_little_history";
+  return figure.any([](const Term& term) { return term.is_scalar("/"); }) ? "refused.missing_or_zero"
+                                                                          : "refused.missing";
+}
+
 }  // namespace
 
 std::vector<std::size_t> wanted_columns(const Query& query) {
@@ -31,6 +62,7 @@ std::vector<std::size_t> wanted_columns(const Query& query) {
 }
 
 void require_figures(const Describer& describer) {
+  require_openings(describer);
   const PlanView& view = describer.view();
   const Evidence& evidence = *describer.evidence();
   const std::size_t last = view.last();
@@ -51,10 +83,7 @@ void require_figures(const Describer& describer) {
     throw Refusal(Reason::not_in_data,
                   book.say("answer.none", {scope.rows_called(describer.source_noun(last).many)}));
   }
-  const Term& figure = query.columns[wanted[0]].term;
-  std::string form = "refused.missing";
-  if (figure.any([](const Term& term) { return term.is_scalar("/"); })) form = "refused.missing_or_zero";
-  if (figure.any(std::mem_fn(&Term::is_history_window))) form = "refused.too_little_history";
+  const std::string form = form_for_missing(query.columns[wanted[0]].term, view);
   throw Refusal(Reason::not_in_data,
                 book.say(form, {describer.column_words(wanted[0], last), scope.of_figure()}));
 }

@@ -7,6 +7,7 @@
 #include "answer/row_scope.h"
 #include "answer/units.h"
 #include "base/text.h"
+#include "check/presence.h"
 #include "plan/functions.h"
 
 namespace fundqa {
@@ -44,7 +45,7 @@ std::string Describer::fact_words(const Fact& fact) const {
 }
 
 std::string Describer::figure_words(const std::string& step_name, const std::string& column) const {
-  const std::size_t step = view_.find_step(step_name).value();
+  const std::size_t step = view_.find_step(step_name).value_or(0);
   if (const std::optional<Fact> fact = fact_read_by(view_.step(step), catalog_)) return fact_words(*fact);
   const Output* output = view_.output(step, column);
   return spaced({output == nullptr ? column : words(output->expr, step), RowScope(*this, step).of_figure()});
@@ -90,6 +91,7 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
   if (function.result == FieldType::boolean && has_test_form) return test_words(call, step, Voice::clause);
   if (function.family == Family::operation) return arithmetic_words(call, step);
   if (function.family == Family::aggregate) return aggregate_words(call, step);
+  if (function.is_calculation()) return calculation_words(with_defaults(function, call), step);
   if (function.is_window()) return window_words(call, step);
   if (function.family == Family::calendar) {
     if (view_.plays(call.args[0], step, &Dataset::time)) return book_.say(call.text);
@@ -133,12 +135,14 @@ std::string Describer::change_words(const Expr& change, std::size_t step) const 
   const Expr& now = without_zero_default(change.args[0]);
   const Expr& then = without_zero_default(change.args[1]);
   const std::string form = change.is_call("-") ? "change" : "percent_change";
-  if (then.is_call("running_max") && then.args[0] == now) return book_.say("drawdown", {words(now, step)});
+  if (now.is_call("closing") && then.is_call("opening") && now.args == then.args)
+    return book_.say(form + ".in_period", {words(now.args[0], step)});
+  if (then.is_call("running_max") && then.args[0] == now) return book_.say("below_peak", {words(now, step)});
   if (then.is_call("prev") && then.args == std::vector{now})
     return book_.say(form + ".previous", {words(now, step)});
   if (!is_for_period(now) || !is_for_period(then) || now.args[0] != then.args[0]) return {};
   const auto name_of = [&](const Expr& during) {
-    return book_.period_name(Period::parse(during.args[1].text).value(), now_for(during, step));
+    return book_.period_name(period_of(during), now_for(during, step));
   };
   return book_.say(form + ".periods",
                    {words(now.args[0], step), name_of(then.args[1]), name_of(now.args[1])});
@@ -195,6 +199,23 @@ std::string Describer::per_words(const Expr& aggregate, std::size_t step) const 
   return book_.say_list("per", keys);
 }
 
+// That a return is of the table's price, or a weight of its value, goes without saying.
+std::string Describer::calculation_words(const Expr& call, std::size_t step) const {
+  std::vector<std::string> parts;
+  for (const Expr& arg : call.args) parts.push_back(words(arg, step));
+  if (calls(call, Family::boundary)) return book_.say(call.text, parts);
+  const Field* field = view_.field_of(call.args[0], step);
+  const Dataset* dataset = view_.dataset_of(view_.origin(call.args[0], step));
+  const bool is_usual =
+      field != nullptr && dataset != nullptr &&
+      (dataset->is_unpivoted(*field) ||
+       contains(std::array{"price", "return", "market_value", "weight"}, field->concept_name));
+  parts[0] = is_usual
+                 ? ""
+                 : book_.say(calls(call, Family::series) ? "calculation.of" : "calculation.by", {parts[0]});
+  return book_.say(call.text, parts);
+}
+
 std::string Describer::window_words(const Expr& call, std::size_t step) const {
   const Function& function = *find_function(call.text);
   std::vector<std::string> parts;
@@ -209,6 +230,7 @@ std::string Describer::window_words(const Expr& call, std::size_t step) const {
     if (lengths.empty()) lengths = split(function.defaults, ',');
     return book_.say("indicator", {initials_of(function) + "(" + join(lengths, ", ") + ")", parts[0]});
   }
+  if (function.has(Trait::rolling)) return book_.say(call.text, {parts[0], lengths[0]});
   const std::string said = book_.say(call.text, parts);
   if (function.family == Family::overall)
     return spaced({said, book_.say_list("within", {parts.begin() + 1, parts.end()})});
@@ -217,7 +239,7 @@ std::string Describer::window_words(const Expr& call, std::size_t step) const {
 }
 
 Date Describer::now_for(const Expr& during, std::size_t step) const {
-  if (!Period::parse(during.args[1].text).value().is_relative()) return {};
+  if (!period_of(during).is_relative()) return {};
   PlanView::Origin time = view_.origin(during.args[0], step);
   while (!time.expr.args.empty()) time = view_.origin(time.expr.args[0], time.step);
   const Dataset* dataset = view_.dataset_of(time);
@@ -226,7 +248,7 @@ Date Describer::now_for(const Expr& during, std::size_t step) const {
 }
 
 std::string Describer::period_words(const Expr& during, std::size_t step) const {
-  return book_.period(Period::parse(during.args[1].text).value(), now_for(during, step));
+  return book_.period(period_of(during), now_for(during, step));
 }
 
 Noun Describer::source_noun(std::size_t step) const {

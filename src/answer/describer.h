@@ -62,6 +62,7 @@ class Describer {
   [[nodiscard]] std::string share_words(const Expr& share, std::size_t step) const;
   [[nodiscard]] std::string aggregate_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string per_words(const Expr& aggregate, std::size_t step) const;
+  [[nodiscard]] std::string calculation_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string window_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string limited(const std::string& words, const Expr& test, std::size_t step,
                                     bool are_rows) const;

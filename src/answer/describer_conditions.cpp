@@ -78,6 +78,13 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
   }
   if (test.is_call("during"))
     return stated(words(test.args[0], step), period_words(test, step), voice, negated);
+  if (test.is_call("has_words")) {
+    std::vector<std::string> phrases;
+    for (std::size_t at = 1; at < test.args.size(); ++at)
+      phrases.push_back(book_.say("quoted", {test.args[at].text}));
+    return stated(words(test.args[0], step),
+                  book_.say("test.has_words", {book_.list(phrases, "list.alternative")}), voice, negated);
+  }
   if (test.args.size() == 2 && book_.has("test." + test.text)) {
     return stated(words(test.args[0], step), book_.say("test." + test.text, {words(test.args[1], step)}),
                   voice, negated);

@@ -46,6 +46,12 @@ void read_probe(Evidence& evidence, const EvidenceColumn& evidence_column, const
     case EvidenceColumn::Kind::tie:
       evidence.tie = evidence.tie || cell == "true";
       break;
+    case EvidenceColumn::Kind::detail: {
+      StepEvidence::Range& range =
+          step.details.try_emplace(evidence_column.column, StepEvidence::Range{cell, cell}).first->second;
+      range = {std::min(range.least, cell), std::max(range.greatest, cell)};
+      break;
+    }
     case EvidenceColumn::Kind::sort_key:
     case EvidenceColumn::Kind::operand:
       break;
@@ -98,6 +104,21 @@ void add_dates_of_whole_tables(Evidence& evidence, const CheckedPlan& checked, C
   }
 }
 
+void add_datasets(std::vector<const Dataset*>& datasets, const Query& query) {
+  if (query.dataset != nullptr) add_once(datasets, query.dataset);
+  for (const Join& joined : query.joins) add_once(datasets, joined.dataset);
+}
+
+// The base of a return lies before the rows that it counts.
+void add_dates_of_bases(Evidence& evidence) {
+  for (StepEvidence& step : evidence.steps) {
+    const auto start = step.details.find("start");
+    const std::optional<Date> day =
+        start == step.details.end() ? std::nullopt : parse_date(start->second.least);
+    if (day && day < step.days.first) step.days.first = day;
+  }
+}
+
 }  // namespace
 
 std::size_t Evidence::rows_used() const {
@@ -109,8 +130,8 @@ std::size_t Evidence::rows_used() const {
 std::vector<const Dataset*> datasets_of(const CheckedPlan& checked) {
   std::vector<const Dataset*> datasets;
   for (const Query& query : checked.queries()) {
-    if (query.dataset != nullptr) add_once(datasets, query.dataset);
-    for (const Join& joined : query.joins) add_once(datasets, joined.dataset);
+    add_datasets(datasets, query);
+    for (const Query& helper : query.helpers) add_datasets(datasets, helper);
   }
   return datasets;
 }
@@ -151,6 +172,7 @@ Evidence gather_evidence(const CompiledPlan& compiled, const Execution& executio
     read_probes(evidence, rows, with_evidence.evidence_columns, checked);
   }
   add_dates_of_whole_tables(evidence, checked, execution.catalog);
+  add_dates_of_bases(evidence);
   rows.columns.resize(last.columns.size());
   for (std::vector<Cell>& row : rows.cells) row.resize(last.columns.size());
   return evidence;

@@ -14,9 +14,15 @@ namespace fundqa {
 
 // What is known of the rows that one step read.
 struct StepEvidence {
+  struct Range {
+    std::string least;
+    std::string greatest;
+  };
+
   std::size_t rows = 0;
   DateRange days;
   std::vector<Json> ids;
+  std::map<std::string, Range> details;  // of its calculations, by name
 };
 
 // A plan's result, and how it came about.

@@ -118,7 +118,8 @@ Expr PlanView::with_outputs_in_place(Expr expr, std::size_t at) const {
     const Output* own = output(at, expr.text);
     return own == nullptr ? expr : own->expr;
   }
-  if (calls(expr, Family::aggregate) || expr.is_call("filter")) return expr;
+  const Function* function = called_by(expr);
+  if ((function != nullptr && function->sums_up_rows()) || expr.is_call("filter")) return expr;
   for (Expr& arg : expr.args) arg = with_outputs_in_place(arg, at);
   return expr;
 }

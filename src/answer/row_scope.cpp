@@ -27,9 +27,14 @@ bool names_its_kind(const std::string& value, const std::string& label) {
 
 RowScope::RowScope(const Describer& describer, std::size_t step)
     : describer_(describer), view_(describer.view()), book_(describer.book()), step_(step) {
-  const std::vector<std::size_t> chain = view_.chain(step);
+  std::vector<std::size_t> chain = view_.chain(step);
+  // What holds for the first step of a union does not for the rest.
+  const auto unites = [&](std::size_t at) { return !view_.step(at).unions.empty(); };
+  if (const auto united = std::ranges::find_if(chain.rbegin(), chain.rend(), unites); united != chain.rend())
+    chain.erase(chain.begin(), united.base() - 1);
   for (const std::size_t at : chain) {
     const Step& part = view_.step(at);
+    add_other_sources(part);
     for (const Expr& condition : part.where) {
       if (!repeats_filters(condition, at)) add(condition, at, false);
     }
@@ -49,6 +54,25 @@ RowScope::RowScope(const Describer& describer, std::size_t step)
 RowScope::RowScope(const Describer& describer, std::size_t step, const Expr& condition)
     : describer_(describer), view_(describer.view()), book_(describer.book()), step_(step), is_filter_(true) {
   for (const Expr& part : operands_of(condition, "and")) add(part, step, false);
+}
+
+// The steps of a union, and those in which an inner join must find a row.
+void RowScope::add_other_sources(const Step& step) {
+  const auto rows_of = [&](const std::string& name) {
+    const std::size_t at = view_.find_step(name).value_or(0);
+    if (describer_.has_said_too_much()) return std::string("...");
+    const bool picks_groups = !view_.step(at).having.empty() || view_.step(at).limit;
+    return RowScope(describer_, at)
+        .rows_called((picks_groups ? describer_.result_noun(at) : describer_.source_noun(at)).many);
+  };
+  for (const StepJoin& join : step.joins) {
+    if (join.kind == StepJoin::Kind::inner)
+      memberships_.push_back(book_.say("listed.found", {rows_of(join.step)}));
+  }
+  if (step.unions.empty()) return;
+  std::vector<std::string> parts = {rows_of(step.from)};
+  for (const std::string& name : step.unions) parts.push_back(rows_of(name));
+  memberships_.push_back(book_.say_list("scope.united", parts));
 }
 
 // A condition that only gathers the rows of the step's filters says nothing new.
@@ -220,11 +244,27 @@ std::string RowScope::newest_of(const Dataset& snapshots) const {
   return last && first == last ? book_.say("scope.as_of", {book_.day(*last)}) : book_.say("scope.newest");
 }
 
+// False if the step has no calculation that chooses its own dates. Most of those are told with its
+// conventions.
+bool RowScope::add_dates_of_calculations(std::size_t table_step) {
+  const Query& table = view_.query(table_step);
+  const auto& details = describer_.evidence()->steps[table_step].details;
+  const auto as_of = details.find("as_of");
+  const std::optional<Date> day = as_of == details.end() ? std::nullopt : parse_date(as_of->second.greatest);
+  if (std::ranges::any_of(table.keys, &Term::is_time)) {
+    if (day) time_default_ = book_.say("scope.each_last");
+  } else if (day && !contains(times_, book_.within(*day, Grain::day))) {
+    time_default_ = book_.say("scope.as_of", {book_.day(*day)});
+  }
+  return !table.details.empty();
+}
+
 void RowScope::add_time_default(std::size_t table_step) {
   const Evidence* evidence = describer_.evidence();
   if (evidence == nullptr) return;
   const auto [first, last] = evidence->steps[table_step].days;
   const Query& table = view_.query(table_step);
+  if (add_dates_of_calculations(table_step)) return;
   const bool takes_newest =
       std::ranges::any_of(table.where, [](const Term& test) { return test.has(Term::Kind::newest); });
   if (!first || !last) {
@@ -235,13 +275,19 @@ void RowScope::add_time_default(std::size_t table_step) {
   const auto tells_time = [](const QueryColumn& column) {
     return column.is_key && column.term.plays(&Dataset::time) && column.term.is_time();
   };
+  const auto is_last = [](const Term* figure) { return figure->text == "last"; };
   const bool shows_time = std::ranges::any_of(own.columns, tells_time);
   const std::string as_of = book_.say("scope.as_of", {book_.day(*last)});
   if (takes_newest) {
     if (shows_time) {
       time_default_ = book_.say("scope.each_last");
     } else if (first == last) {
-      std::erase(times_, book_.within(*last, Grain::day));
+      const std::string on_the_day = book_.within(*last, Grain::day);
+      // A price is that of its day, where a snapshot is as of it.
+      if (std::ranges::all_of(table.aggregates(), is_last) && !table.dataset->snapshots &&
+          contains(times_, on_the_day))
+        return;
+      std::erase(times_, on_the_day);
       time_default_ = as_of;
     } else if (!mentions([](const Expr& part, std::size_t) {
                  return part.is_call("filter") && part.args[1].is_call("during");
@@ -259,9 +305,9 @@ void RowScope::add_time_default(std::size_t table_step) {
       (table.dataset->snapshots && std::ranges::none_of(figures, is_flow)) ||
       std::ranges::none_of(figures, is_over_dates))
     return;
-  const bool is_newest =
-      std::ranges::all_of(figures, [](const Term* figure) { return figure->text == "last"; });
-  time_default_ = is_newest ? as_of : book_.say("scope.all_dates", {book_.span(*first, *last)});
+  time_default_ = std::ranges::all_of(figures, is_last)
+                      ? as_of
+                      : book_.say("scope.all_dates", {book_.span(*first, *last)});
 }
 
 void RowScope::add_label(const std::string& words, bool is_time) {

@@ -42,6 +42,8 @@ class RowScope {
   bool add_values(const Expr& condition, std::size_t at, Limits& limits);
   void add_streak(const Expr& test, std::size_t at, Limits& limits) const;
   void add_subject_default(std::size_t table_step);
+  void add_other_sources(const Step& step);
+  bool add_dates_of_calculations(std::size_t table_step);
   void add_time_default(std::size_t table_step);
   [[nodiscard]] std::string newest_of(const Dataset& snapshots) const;
   [[nodiscard]] bool repeats_filters(const Expr& condition, std::size_t at) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "answer/conventions.h"
 #include "answer/row_scope.h"
 #include "answer/row_words.h"
 #include "answer/units.h"
@@ -408,7 +409,8 @@ std::string plan_sentence(const Describer& describer) {
       describer.view().step(describer.view().last()).limit == 1 && evidence.rows.cells.size() == 1;
   const std::string tie =
       evidence.tie ? describer.book().say(names_one ? "answer.tie" : "answer.last_is_tied") : "";
-  return with_note_of_cut(spaced({SentenceWriter(describer).write(), tie}), evidence.rows, describer.book());
+  return with_note_of_cut(spaced({SentenceWriter(describer).write(), tie, conventions_of(describer)}),
+                          evidence.rows, describer.book());
 }
 
 std::string plan_title(const Describer& describer) {

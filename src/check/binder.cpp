@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "check/step_joins.h"
 #include "check/time_rules.h"
 #include "check/typing.h"
 
@@ -23,7 +24,9 @@ std::optional<int> time_rank(const Term& key) {
 
 // The field that tells the values of a column apart, where those may repeat.
 std::optional<Term> identity_of(const Term& column, const Scope& scope) {
-  if (column.kind != Term::Kind::column || scope.dataset() == nullptr) return std::nullopt;
+  if (column.kind != Term::Kind::column || scope.dataset() == nullptr ||
+      scope.step_join(column.table) != nullptr)
+    return std::nullopt;
   const Field* identity = column.dataset->field(column.field->counted_by);
   if (identity == nullptr || identity->formula) return std::nullopt;
   return column_term(*column.dataset, *identity, column.table);
@@ -49,6 +52,52 @@ std::vector<Term> equated_values(const ValueType& here, const ValueType& there, 
     pairs.insert(pairs.end(), {Term::string(value_there), Term::string(value_here)});
   }
   return pairs;
+}
+
+bool is_guessed(const Field& field) {
+  const auto basis = field.bases.find("kind");
+  return basis != field.bases.end() && basis->second == Basis::guessed;
+}
+
+// In a series of dates a day has one row, whose total is harmless.
+bool has_one_row_a_group(const Step& step, const std::vector<Term>& keys, const Scope& scope) {
+  const std::optional<Term> time = scope.time();
+  if (!time || time->has_clock() || scope.dataset()->shape != TableShape::series) return false;
+  const auto is_day = [&](const Term& key) {
+    return clock_of(key) == *time && key.is_time() && key.grain() <= Grain::day;
+  };
+  const auto names_day = [&](const Expr& test) {
+    if (!test.is_call("during") || test.args[0] != Expr::name(time->text)) return false;
+    return is_one_day(Term::test("during", {*time, Term::string(test.args[1].text)}));
+  };
+  return std::ranges::any_of(keys, is_day) || std::ranges::any_of(step.where, names_day);
+}
+
+void check_kind_adds(const Term& value, const Expr& call) {
+  const bool is_stored = value.kind == Term::Kind::column;
+  if (value.field != nullptr && value.field->concept_name.empty() && is_guessed(*value.field)) return;
+  if (value.measure == MeasureKind::period_return && (is_stored || !call.is_call("sum")))
+    reject(expr_text(call) + " would add returns, which compound; write total_return() or avg()");
+  if (!is_stored) return;
+  if (value.measure == MeasureKind::level)
+    reject(value.text +
+           " is a price or a level, which does not add up; take its avg(), min(), max() or last()");
+  if (value.measure == MeasureKind::ratio)
+    reject(value.text + " is a ratio, so " + expr_text(call) +
+           " would mislead; take its avg(), min() or max()");
+}
+
+// Whether a figure of a joined step stands in a sum as it is, on each of the rows that find it.
+bool repeats_joined_figure(const Term& value, const Scope& scope) {
+  if (value.kind == Term::Kind::column) {
+    const JoinedStep* join = scope.step_join(value.table);
+    return join != nullptr && !join->one_to_one && value.is_numeric();
+  }
+  const auto repeats = [&](const Term& part) { return repeats_joined_figure(part, scope); };
+  if (!value.is_numeric() || std::ranges::none_of(value.args, repeats)) return false;
+  if (!value.is_scalar("*") && !value.is_scalar("/")) return true;
+  return std::ranges::all_of(value.args,
+                             [&](const Term& factor) { return factor.is_constant() || repeats(factor); });
 }
 
 std::string counted_unit(const Term& count, const Scope& scope) {
@@ -82,6 +131,13 @@ Binder::Binder(const Step& step, Scope& scope)
       keys_.push_back(Term::of(Term::Kind::key, identity->text, *identity, {*identity}));
     }
   }
+  const Field* series =
+      scope.dataset() == nullptr ? nullptr : scope.dataset()->field(scope.dataset()->series);
+  if (series == nullptr || series->formula || !grouped_) return;
+  const Term column = column_term(*scope.dataset(), *series);
+  const auto names_series = [&](const Term& key) { return scope.things().names(key.args[0], series->name); };
+  if (key_for(column) == nullptr && std::ranges::any_of(keys_, names_series))
+    keys_.push_back(Term::of(Term::Kind::key, column.text, column, {column}));
 }
 
 Term Binder::on_row(const Expr& expr) { return bind(expr, {}); }
@@ -129,9 +185,21 @@ const Output* Binder::own_output(const Expr& name, const Place& place) const {
   return nullptr;
 }
 
-Term Binder::bind(const Expr& expr, const Place& place) {
+void Binder::count_parts(std::size_t parts) {
   constexpr std::size_t most_parts = 5000;
-  if (++parts_bound_ > most_parts) throw Refusal(Reason::too_large, "a step has more than 5000 parts");
+  parts_bound_ += parts;
+  if (parts_bound_ > most_parts) throw Refusal(Reason::too_large, "a step has more than 5000 parts");
+}
+
+Binder::Place Binder::row_within(const Place& place) {
+  Place row;
+  row.in_formula = place.in_formula;
+  row.outputs_entered = place.outputs_entered;
+  return row;
+}
+
+Term Binder::bind(const Expr& expr, const Place& place) {
+  count_parts(1);
   if (expr.kind == Expr::Kind::number) return number_term(expr.text);
   if (expr.kind == Expr::Kind::string) return Term::string(expr.text);
   if (expr.kind == Expr::Kind::name) return bind_name(expr, place);
@@ -161,12 +229,16 @@ Term Binder::bind_formula(const Meaning& meaning, Place place) {
   Term term = bind(*meaning.formula, place);
   if (!meaning.value.unit.empty()) term.unit = meaning.value.unit;
   term.balance = term.balance || meaning.value.balance;
+  if (term.kind == Term::Kind::column) return term;
+  if (meaning.value.measure != MeasureKind::unknown) term.measure = meaning.value.measure;
+  term.fraction = term.fraction || meaning.value.fraction;
   return term;
 }
 
 Term Binder::bind_on_row(const Meaning& meaning, const Place& place) {
   const Field* field = meaning.value.field;
-  if (!place.added_up || scope_.dataset() == nullptr || field->repeated_per.empty()) return meaning.value;
+  const bool of_step = scope_.dataset() == nullptr || scope_.step_join(meaning.value.table) != nullptr;
+  if (!place.added_up || of_step || field->repeated_per.empty()) return meaning.value;
   if (meaning.value.dataset->field(field->adds_as) == nullptr) {
     reject(field->name + " is repeated on every row of one " + field->repeated_per +
            ", so a total would count it several times; take its max by " + field->repeated_per +
@@ -177,6 +249,7 @@ Term Binder::bind_on_row(const Meaning& meaning, const Place& place) {
 
 Term Binder::bind_on_group(const Meaning& meaning, const Place& place) {
   const std::string name = expr_text(meaning.name);
+  if (const std::optional<Term> figure = bind_by_kind(meaning, place)) return *figure;
   if (meaning.is_measure && meaning.rollup != Rollup::none) {
     return bind_aggregate(Expr::call(rollup_function(meaning.rollup), {meaning.name}), place);
   }
@@ -204,7 +277,10 @@ Term Binder::bind_lookup(Term lookup, const Place& place) {
   };
   const auto there = std::ranges::find_if(other.columns, is_series);
   const bool picks_one = other.limit == 1 && other.limit_per.empty();
-  if (there == other.columns.end() || picks_one) return lookup;
+  if (there == other.columns.end() || picks_one) {
+    require_one_row(other, scope_);
+    return lookup;
+  }
   for (const Term& key : place.on_group ? keys_ : scope_.row_keys()) {
     if (key.field == there->term.field) lookup.args = {key, Term::string(there->name)};
   }
@@ -214,10 +290,8 @@ Term Binder::bind_lookup(Term lookup, const Place& place) {
 Term Binder::bind_call(const Expr& written, const Place& place) {
   const Function& function = function_of(written);
   if (const Query* list = scope_.listed_step(written)) return bind_member(written, *list, place);
-  if (function.is_calculation() || written.is_call("convert") ||
-      function.has(rolling) != (written.text == "sma") ||
-      contains(std::array{"weighted_avg", "product", "percentile"}, written.text))
-    reject(written.text + "() is not available yet");
+  if (function.is_calculation()) return bind_calculation(written, place);
+  if (written.is_call("convert")) return bind_conversion(written, place);
   if (written.is_call("filter")) return bind_filter(written, place);
   if (function.family == Family::aggregate) return bind_aggregate(written, place);
   if (function.is_window()) return bind_window(written, place);
@@ -228,10 +302,7 @@ Term Binder::bind_call(const Expr& written, const Place& place) {
 }
 
 Term Binder::bind_filter(const Expr& call, Place place) {
-  Place row;
-  row.in_formula = place.in_formula;
-  row.outputs_entered = place.outputs_entered;
-  const Term condition = bind(call.args[1], row);
+  const Term condition = bind(call.args[1], row_within(place));
   if (condition.type != FieldType::boolean) reject("the second argument of filter() must be a condition");
   if (!place.on_group) {
     const Term value = bind(call.args[0], place);
@@ -288,28 +359,50 @@ void Binder::check_formula_aggregate(const Expr& call) {
          "next");
 }
 
-void Binder::check_addition(const Term& aggregate, const Expr& call) const {
-  if (!contains(std::array{"sum", "avg", "median", "stddev"}, call.text)) return;
-  const Term& value = aggregate.args[0];
-  const auto is_measure_of = [&](bool joined) {
+void Binder::check_repeats(const Term& value, const Expr& call) const {
+  const auto is_measure_of = [&](bool related) {
     return value.any([&](const Term& part) {
-      return part.kind == Term::Kind::column && part.table.empty() != joined && part.is_numeric();
+      const bool is_related = !part.table.empty() && scope_.step_join(part.table) == nullptr;
+      return part.kind == Term::Kind::column && is_related == related && part.is_numeric();
     });
   };
   if (is_measure_of(true) && !is_measure_of(false)) {
     reject(expr_text(call) + " would count a related row once for each row of " + step_.from +
            "; start the step from that dataset, and test `field in (step)` if need be");
   }
+  if (repeats_joined_figure(value, scope_)) {
+    reject(expr_text(call) + " would count a joined row once for each row of " + step_.from +
+           " that finds it; group " + step_.from + " by the same keys in a step of its own first");
+  }
+}
+
+void Binder::check_addition(const Term& aggregate, const Expr& call) const {
+  if (!find_function(call.text)->has(Trait::blends)) return;
+  const Term& value = aggregate.args[0];
+  if (call.text != "weighted_avg") check_repeats(value, call);
+  if (value.currency_field != nullptr && scope_.source_step() != nullptr) {
+    const auto is_currency = [&](const Term& part) { return part.field == value.currency_field; };
+    const auto names_one = [&](const Expr& test) {
+      if (!test.is_call("=") || test.args[0].kind != Expr::Kind::name) return false;
+      const std::optional<Meaning> meaning = scope_.find(test.args[0]);
+      return meaning && is_currency(meaning->value);
+    };
+    if (std::ranges::none_of(keys_, is_currency) && !aggregate.any(is_currency) &&
+        std::ranges::none_of(step_.where, names_one))
+      reject(expr_text(call) + " would mix currencies; select " + value.currency_field->name + " in " +
+             step_.from);
+  }
   if (call.text != "sum") return;
   if (value.kind == Term::Kind::column && value.field != nullptr && value.field->role == Role::identifier) {
     reject(value.text + " is an identifier, which does not add up; count it instead");
   }
+  if (!has_one_row_a_group(step_, keys_, scope_)) check_kind_adds(value, call);
   if (!value.balance || scope_.source_step() == nullptr) return;
   for (const Term& key : scope_.row_keys()) {
     const auto fixes_it = [&](const Term& condition) {
       if (!condition.is_scalar("during") || condition.args[0] != key) return false;
-      const Period period = Period::parse(condition.args[1].text).value();
-      return period.is_single() && period.from->grain <= key.grain().value_or(Grain::day);
+      const Period period = period_in(condition);
+      return period.from && period.is_single() && period.from->grain <= key.grain().value_or(Grain::day);
     };
     if (!key.plays(&Dataset::time) || key_for(key) != nullptr ||
         std::ranges::any_of(aggregate.filter, fixes_it))
@@ -328,7 +421,9 @@ std::vector<Term> Binder::time_order(const Expr& call) const {
   if (order.empty()) throw Refusal(Reason::not_in_data, scope_.book().say("refused.no_time", {step_.from}));
   std::ranges::stable_sort(order, {}, time_rank);
   const Field* row_id = dataset == nullptr ? nullptr : dataset->field(dataset->row_id);
-  if (row_id != nullptr && dataset->series.empty()) order.push_back(column_term(*dataset, *row_id));
+  if (row_id == nullptr || (!dataset->series.empty() && dataset->wide_columns.empty())) return order;
+  order.push_back(column_term(*dataset, *row_id));
+  order.back().descending = dataset->newest_first;
   return order;
 }
 
@@ -341,10 +436,9 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
            "`from` do "
            "not give; compute it in an earlier step");
   }
+  if (const std::optional<Term> figure = bind_special_sum(call, place)) return *figure;
   check_formula_aggregate(call);
-  Place row;
-  row.in_formula = place.in_formula;
-  row.outputs_entered = place.outputs_entered;
+  Place row = row_within(place);
   row.added_up = call.text == "sum";
   std::vector<Term> args;
   for (const Expr& arg : call.args) args.push_back(bind(arg, row));
@@ -373,7 +467,14 @@ Term Binder::bind_aggregate(const Expr& call, const Place& place) {
   }
   if (call.text == "first" || call.text == "last") aggregate.along = time_order(call);
   check_addition(aggregate, call);
-  return aggregate;
+  if (const std::string_view definition = find_function(call.text)->definition; !definition.empty()) {
+    Formula formula(aggregate.filter, Term::Dates::by_rule);
+    formula.name_arguments(aggregate.args);
+    Term figure = formula(definition);
+    static_cast<ValueType&>(figure) = aggregate;
+    return null_unless_all_converted(std::move(figure), call, place);
+  }
+  return null_unless_all_converted(std::move(aggregate), call, place);
 }
 
 // A window that compares groups, of which all arguments but the first say which groups.
@@ -413,7 +514,9 @@ Term Binder::bind_window(const Expr& written, const Place& place) {
     reject(expr_text(written) +
            " runs along time, so the step needs a time key in `by`, such as day() or month()");
   }
-  if (call.text == "running_total" && window.balance && time_key()->plays(&Dataset::time)) {
+  const bool adds = call.text == "running_total" || call.text == "rolling_sum";
+  if (adds) check_kind_adds(window.args[0], written);
+  if (adds && window.balance && time_key()->plays(&Dataset::time)) {
     reject(expr_text(written) + " would add a balance across dates");
   }
   window.along = {*time_key()};

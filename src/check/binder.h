@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "check/calculations/calculations.h"
 #include "check/query.h"
 #include "check/scope.h"
 #include "plan/functions.h"
@@ -25,6 +26,8 @@ class Binder {
   // The key that windows run along, and the others, which keep them apart.
   [[nodiscard]] const Term* time_key() const;
   [[nodiscard]] std::vector<Term> other_keys() const;
+
+  [[nodiscard]] const Needs& needs() const { return needs_; }
 
  private:
   // Where in an expression a part stands.
@@ -51,6 +54,19 @@ class Binder {
   Term bind_window(const Expr& call, const Place& place);
   [[nodiscard]] Term over_groups(Term window, const Expr& call) const;
 
+  // In binder_calculations.cpp.
+  Term bind_calculation(const Expr& written, const Place& place);
+  Term bind_boundary(const Expr& call, const Place& place);
+  Term bind_conversion(const Expr& call, const Place& place);
+  std::optional<Term> bind_by_kind(const Meaning& meaning, const Place& place);
+  std::optional<Term> bind_special_sum(const Expr& call, const Place& place);
+  Term null_unless_all_converted(Term figure, const Expr& call, const Place& place);
+  Expr unweighted(const Expr& value);
+  Group group_at(const Place& place);
+  void count_parts(std::size_t parts);
+  static Place row_within(const Place& place);
+
+  void check_repeats(const Term& value, const Expr& call) const;
   void check_formula_aggregate(const Expr& call);
   void check_addition(const Term& aggregate, const Expr& call) const;
   [[nodiscard]] std::vector<Term> time_order(const Expr& call) const;
@@ -62,6 +78,7 @@ class Binder {
   bool grouped_;
   std::vector<Term> keys_;
   std::size_t parts_bound_ = 0;
+  Needs needs_;
 };
 
 // The aggregate that does a roll-up; empty for none.

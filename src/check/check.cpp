@@ -4,13 +4,18 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "check/apart.h"
 #include "check/binder.h"
+#include "check/boundaries.h"
+#include "check/calculations/row_values.h"
 #include "check/intent.h"
 #include "check/scope.h"
 #include "check/shape.h"
 #include "check/snapshots.h"
 #include "check/spelling.h"
+#include "check/step_joins.h"
 #include "check/time_rules.h"
+#include "check/zeros.h"
 
 namespace fundqa {
 namespace {
@@ -37,15 +42,16 @@ void check_size_and_names(Plan& plan) {
 Rollup rollup_of(const Term& term, const Output& output, Scope& scope) {
   if (output.expr.kind == Expr::Kind::name) {
     const std::optional<Meaning> meaning = scope.find(output.expr);
-    if (meaning && !meaning->formula) return meaning->rollup;
+    if (meaning && !meaning->formula && !term.has(Term::Kind::row_value)) return meaning->rollup;
   }
-  const bool adds = term.kind == Term::Kind::aggregate && (term.text == "sum" || term.text == "count");
+  const Term& figure = term.is_scalar("coalesce") && term.balance ? term.args[0] : term;
+  const bool adds = figure.kind == Term::Kind::aggregate && (figure.text == "sum" || figure.text == "count");
   return adds ? Rollup::sum : Rollup::none;
 }
 
 bool is_key_of_list(const Term& term, const Binder& binder, const Scope& scope) {
   if (scope.source_step() != nullptr) return contains(binder.keys(), term);
-  if (term.kind == Term::Kind::column) return term.field->role != Role::measure;
+  if (term.kind == Term::Kind::column) return term.field != nullptr && term.field->role != Role::measure;
   return term.kind == Term::Kind::scalar && !term.calendar.empty();
 }
 
@@ -76,10 +82,10 @@ void bind_order(const Step& step, Binder& binder, Query& query) {
 
 // So that the same rows come in the same order each time.
 void settle_ties(Query& query, const Binder& binder, const Scope& scope) {
-  std::vector<Term> terms = binder.keys();
+  std::vector<Term> terms = query.grouped ? query.keys : binder.keys();
   if (!query.grouped) {
     const Field* row_id = query.dataset == nullptr ? nullptr : query.dataset->field(query.dataset->row_id);
-    if (query.dataset != nullptr && query.dataset->series.empty()) terms.clear();
+    if (query.dataset != nullptr && !scope.series()) terms.clear();
     if (row_id != nullptr) {
       terms.push_back(column_term(*query.dataset, *row_id));
     } else if (query.dataset != nullptr ||
@@ -101,20 +107,63 @@ void skip_unused_rows(Query& query) {
   std::vector<Term> filters;
   for (const Term* aggregate : query.aggregates()) {
     std::vector<Term> own = aggregate->filter;
-    std::erase_if(own, [](const Term& test) { return test.kind == Term::Kind::newest; });
+    std::erase_if(own, [](const Term& test) {
+      return test.has(Term::Kind::newest) || test.has(Term::Kind::row_value) || test.is_scalar("true") ||
+             test.is_scalar("false");
+    });
     if (own.empty()) return;
     add_once(filters, joined("and", own));
   }
-  if (!filters.empty() && query.keys.empty()) query.where.push_back(joined("or", filters));
+  if (!filters.empty() && query.keys.empty()) add_once(query.where, joined("or", filters));
+}
+
+// A wide series is unpivoted only for the names that are read.
+void drop_unread_names(Query& query) {
+  std::vector<std::string> names =
+      pinned_values(query.has_row_values() ? query.read : query.where, &Dataset::series);
+  const auto is_unread = [&](const WideColumn& column) { return !contains(names, column.name); };
+  if (!std::ranges::all_of(query.unpivoted, is_unread)) std::erase_if(query.unpivoted, is_unread);
+}
+
+// So that a later step may add up the amounts of one currency.
+void note_single_currencies(Query& query, Catalog& catalog) {
+  for (QueryColumn& column : query.columns) {
+    const Field* holder = column.term.currency_field;
+    if (holder == nullptr) continue;
+    const auto names_one = [&](const Term& condition) {
+      const Pinned pinned = pinned_by(condition);
+      return pinned.values.size() == 1 && pinned.column->field == holder;
+    };
+    const auto holds_one = [&](const DatasetPtr& dataset) {
+      return dataset->field(holder->name) == holder && !has_several_values(*dataset, *holder, catalog);
+    };
+    const bool has_column = std::ranges::any_of(
+        query.columns, [&](const QueryColumn& other) { return other.term.field == holder; });
+    column.in_one_currency = (query.grouped && !has_column) || std::ranges::any_of(query.where, names_one) ||
+                             std::ranges::any_of(catalog.datasets(), holds_one);
+  }
+}
+
+Query source_of(const Step& step, Binder& binder, Scope& scope) {
+  Query query;
+  query.name = step.name;
+  query.dataset = scope.dataset();
+  query.unions = scope.unions();
+  query.grouped = !step.each_row && !step.from.empty();
+  if (query.dataset == nullptr) {
+    query.from = step.from;
+    return query;
+  }
+  if (scope.unpivots()) query.unpivoted = query.dataset->wide_columns;
+  if (const std::optional<Expr>& totals = query.dataset->total_rows)
+    query.always.push_back(binder.on_row(Expr::call("not", {*totals})));
+  return query;
 }
 
 Query bind_step(const Step& step, Scope& scope) {
   Binder binder(step, scope);
-  Query query;
-  query.name = step.name;
-  query.dataset = scope.dataset();
-  if (query.dataset == nullptr) query.from = step.from;
-  query.grouped = !step.each_row && !step.from.empty();
+  Query query = source_of(step, binder, scope);
+  bind_joins(step, binder, scope);
   bind_columns(step, binder, scope, query);
   for (const Expr& condition : step.having) {
     query.having.push_back(binder.on_result(condition));
@@ -127,27 +176,51 @@ Query bind_step(const Step& step, Scope& scope) {
     reject("nothing in `select` comes from " + step.from +
            "; leave `from` out for arithmetic on earlier steps");
   }
-  choose_snapshots(query, scope);
+  query.details = binder.needs().details;
+  query.conventions = binder.needs().conventions;
+  if (!choose_boundaries(query, scope)) choose_snapshots(query, scope);
   if (!query.grouped && !query.has_windows()) {
     query.where.insert(query.where.end(), query.having.begin(), query.having.end());
     query.having.clear();
   }
   skip_unused_rows(query);
   settle_ties(query, binder, scope);
+  settle_row_values(query, binder.needs(), scope);
   query.joins = scope.joins();
+  query.step_joins = scope.step_joins();
+  if (step.with_zeros) list_key_values(query, scope);
+  query.helpers = scope.helpers();
+  drop_unread_names(query);
+  note_single_currencies(query, scope.catalog());
   return query;
 }
 
 Query check_step(Step& step, const std::vector<Query>& earlier, Catalog& catalog, const Phrasebook& book,
-                 std::vector<std::string>& assumptions) {
-  if (!step.joins.empty() || !step.unions.empty() || step.with_zeros)
-    reject("join, union and with_zeros are not available yet");
+                 std::vector<std::string>& assumptions, bool is_joined) {
   take_series_source(step, earlier);
-  Scope scope(step.from, earlier, catalog, book);
+  Scope scope(step, earlier, catalog, book);
   if (scope.dataset() != nullptr) step.from = scope.dataset()->name;
+  settle_joins(step, scope);
   respell(step, scope);
   settle_shape(step, scope, assumptions);
-  return bind_step(step, scope);
+  Query query = bind_step(step, scope);
+  if (is_joined) expose_hidden_keys(query);
+  query.grain = grain_of(query, scope);
+  return query;
+}
+
+bool takes_part_in_join(const Step& step, const Plan& plan) {
+  return std::ranges::any_of(plan.steps, [&](const Step& other) {
+    return (other.from == step.name && !other.joins.empty() && &other > &step) ||
+           std::ranges::find(other.joins, step.name, &StepJoin::step) != other.joins.end();
+  });
+}
+
+void check_helper_names(const Query& query, const Plan& plan) {
+  for (const Query& helper : query.helpers) {
+    if (std::ranges::find(plan.steps, helper.name, &Step::name) != plan.steps.end())
+      reject("no step can be named " + helper.name + ", which a part of " + query.name + " needs");
+  }
 }
 
 // A step that nothing uses is a part of the question that would go unanswered.
@@ -165,6 +238,11 @@ void require_all_used(const std::vector<Query>& queries) {
           "without `from` that selects them as step.column");
     }
     used.push_back(query->from);
+    for (const Query& part : query->unions) used.push_back(part.from);
+    for (const JoinedStep& join : query->step_joins) {
+      used.push_back(join.step);
+      for (const Term& condition : join.on) condition.visit(note);
+    }
     std::ignore = query->any_result(note);
     for (const Term& condition : query->where) condition.visit(note);
     for (const Term& condition : query->in_period) condition.visit(note);
@@ -178,8 +256,9 @@ CheckedPlan check(Plan plan, Catalog& catalog, const std::string& language) {
   CheckedPlan checked;
   for (Step& step : plan.steps) {
     try {
-      checked.queries_.push_back(
-          check_step(step, checked.queries_, catalog, Phrasebook::of(language), checked.assumptions_));
+      checked.queries_.push_back(check_step(step, checked.queries_, catalog, Phrasebook::of(language),
+                                            checked.assumptions_, takes_part_in_join(step, plan)));
+      check_helper_names(checked.queries_.back(), plan);
     } catch (const Refusal& refusal) {
       if (refusal.code != Reason::invalid_plan || plan.steps.size() == 1) throw;
       reject("step " + step.name + ": " + refusal.what());

@@ -59,6 +59,9 @@ std::vector<std::string> stored_values(const std::string& text, const ValueType&
   Catalog& catalog = scope.catalog();
   const Dataset& dataset = *column.dataset;
   const Field& field = *column.field;
+  for (const WideColumn& wide : dataset.wide_columns) {
+    if (field.name == dataset.series && (wide.name == text || wide.field == text)) return {wide.name};
+  }
   if (catalog.is_stored(dataset, field, text)) return {text};
   std::vector<std::string> near = catalog.candidates(dataset, field, words_of(text));
   const std::string folded = fold(trim(text));

@@ -15,6 +15,12 @@ ValueType traits_of_type(FieldType type) {
   return traits;
 }
 
+std::string counted_in(const Field& field) {
+  if (field.concept_name == "quantity") return "shares";
+  if (field.currency.empty() || field.concept_name == "fx_rate" || field.unit == "%") return {};
+  return field.currency + (field.scale == 0 ? "" : " times 1e" + std::to_string(field.scale));
+}
+
 }  // namespace
 
 Term Term::of(Kind kind, std::string text, const ValueType& traits, std::vector<Term> args) {
@@ -32,6 +38,8 @@ Term Term::string(std::string text) {
 Term Term::test(std::string function, std::vector<Term> args) {
   return of(Kind::scalar, std::move(function), traits_of_type(FieldType::boolean), std::move(args));
 }
+
+Term Term::is_given(Term value) { return test("not", {test("is_null", {std::move(value)})}); }
 
 bool Term::is_history_window() const {
   return kind == Kind::window && find_function(text)->family == Family::history;
@@ -73,6 +81,15 @@ Term joined(std::string_view conjunction, const std::vector<Term>& conditions) {
   return whole;
 }
 
+std::vector<Term> take_out(std::vector<Term>& terms, const std::function<bool(const Term&)>& passes) {
+  std::vector<Term> taken;
+  std::ranges::copy_if(terms, std::back_inserter(taken), passes);
+  std::erase_if(terms, passes);
+  return taken;
+}
+
+Period period_in(const Term& during) { return Period::parse(during.args[1].text).value_or(Period{}); }
+
 Pinned pinned_by(const Term& condition) {
   if (condition.is_scalar("or")) {
     Pinned left = pinned_by(condition.args[0]);
@@ -103,6 +120,7 @@ std::vector<std::string> pinned_values(const std::vector<Term>& conditions, std:
 std::vector<Term*> Query::results() {
   std::vector<Term*> all;
   for (QueryColumn& column : columns) all.push_back(&column.term);
+  for (Detail& detail : details) all.push_back(&detail.term);
   for (SortKey& key : order) all.push_back(&key.term);
   for (std::vector<Term>* terms : {&in_period, &having, &limit_per}) {
     for (Term& term : *terms) all.push_back(&term);
@@ -131,10 +149,30 @@ std::vector<const Term*> Query::aggregates() const {
   return found;
 }
 
+const JoinedStep* Query::step_join(const std::string& alias) const {
+  const auto found = std::ranges::find(step_joins, alias, &JoinedStep::alias);
+  return found == step_joins.end() ? nullptr : &*found;
+}
+
+bool Query::has_row_values() const {
+  const auto has_one = [](const Term& term) { return term.has(Term::Kind::row_value); };
+  return any_result([](const Term& term) { return term.kind == Term::Kind::row_value; }) ||
+         std::ranges::any_of(where, has_one);
+}
+
+std::string key_value_name(std::size_t position) { return "key_" + std::to_string(position + 1); }
+
 Term column_term(const Dataset& dataset, const Field& field, std::string table) {
   Term column =
       Term::of(Term::Kind::column, field.name, {field.type, field.unit, {}, field.balance, &dataset, &field});
   column.table = std::move(table);
+  // Among plain rows a name alone is too little to forbid a total: the prices of an order do add up.
+  const auto basis = field.bases.find("kind");
+  const bool guessed = basis != field.bases.end() && basis->second == Basis::guessed;
+  if (!guessed || dataset.shape != TableShape::rows) column.measure = field.kind;
+  column.fraction = field.fraction;
+  column.counted_in = counted_in(field);
+  if (!field.currency_field.empty()) column.currency_field = dataset.field(field.currency_field);
   return column;
 }
 

@@ -9,7 +9,9 @@
 
 #include "base/date.h"
 #include "base/error.h"
+#include "base/period.h"
 #include "catalog/dataset.h"
+#include "plan/plan.h"
 
 namespace fundqa {
 
@@ -23,6 +25,11 @@ struct ValueType {
   // The column whose values it takes, or whose time it tells.
   const Dataset* dataset = nullptr;
   const Field* field = nullptr;
+
+  MeasureKind measure = MeasureKind::unknown;
+  bool fraction = false;                  // a weight or a return that is 0.05 for 5%
+  std::string counted_in = {};            // what may not be added to another: "USD", "shares"
+  const Field* currency_field = nullptr;  // of an amount in several currencies
 
   [[nodiscard]] std::optional<Grain> grain() const { return parse_grain(calendar); }
   [[nodiscard]] bool is_numeric() const { return type == FieldType::integer || type == FieldType::decimal; }
@@ -60,7 +67,13 @@ struct Term : ValueType {
     // `along` to add before and after it, -1 being all. Those are counted on rows that pass `filter`, for
     // each of `apart`.
     surroundings,
+    latest,      // the newest time args[0] of the rows that pass `filter`
+    row_value,   // args[0], named `text`: it is worked out for each row of the source, before any grouping
+    row_window,  // in a row_value, the SQL function `text` over the source's rows that pass `filter`
   };
+
+  // Which dates of a table of snapshots an aggregate covers.
+  enum class Dates { by_rule, one, all };
 
   Kind kind = Kind::column;
   std::string text;
@@ -69,11 +82,15 @@ struct Term : ValueType {
   std::vector<Term> filter;
   std::vector<Term> along;
   std::vector<Term> apart;
+  Dates dates = Dates::by_rule;
+  bool descending = false;  // as a part of another term's `along`
+  bool with_peers = false;  // a row_window also takes in the later rows that rank as this one
 
   static Term of(Kind kind, std::string text, const ValueType& traits, std::vector<Term> args = {});
   static Term integer(long value);
   static Term string(std::string text);
   static Term test(std::string function, std::vector<Term> args);
+  static Term is_given(Term value);
 
   [[nodiscard]] bool is_scalar(std::string_view function) const {
     return kind == Kind::scalar && text == function;
@@ -93,6 +110,12 @@ struct Term : ValueType {
 // The conditions joined by `and` or by `or`. There must be at least one.
 Term joined(std::string_view conjunction, const std::vector<Term>& conditions);
 
+// Takes the terms that pass the test out of the list, and gives them.
+std::vector<Term> take_out(std::vector<Term>& terms, const std::function<bool(const Term&)>& passes);
+
+// The period of a checked during().
+Period period_in(const Term& during);
+
 // The constants to which a condition limits a column: by =, by `in`, or by an `or` of those.
 struct Pinned {
   const Term* column = nullptr;
@@ -108,12 +131,40 @@ struct QueryColumn {
   Term term;
   bool is_key = false;           // it says what the row is about, and is no figure
   Rollup rollup = Rollup::none;  // for a step that reads this one
+  bool hidden = false;           // a key that the plan does not name, for a join to tell equal names apart
+  bool in_one_currency = false;  // though its term's field holds several
 };
 
 struct Join {
   const Dataset* dataset = nullptr;
   std::string alias;
   Term condition;
+  std::string link = {};  // the source's field that alone decides the row; empty if the time does too
+};
+
+// A step, or a helper, of which each row of the source finds one row at most.
+struct JoinedStep {
+  StepJoin::Kind kind = StepJoin::Kind::left;
+  std::string step;
+  std::string alias;
+  std::vector<Term> on = {};  // each has the joined step's column last; as_of takes the latest by the last
+  bool one_to_one = false;    // no row of it is found twice
+  std::vector<std::string> zeroed = {};      // its columns that are 0 where no row is found
+  std::vector<std::string> own_zeroed = {};  // the source's columns that are 0 on the rows that `full` adds
+};
+
+// What the sentence tells of how a calculation came about: the "start" of its dates, its "periods" in a year.
+struct Detail {
+  std::string name;
+  Term term;
+  bool operator==(const Detail&) const = default;
+};
+
+// A convention that a figure follows: a calculation, or one way of working it out.
+struct Convention {
+  std::string name;
+  std::vector<std::string> parts = {};  // for its words
+  bool operator==(const Convention&) const = default;
 };
 
 struct SortKey {
@@ -129,6 +180,13 @@ struct Query {
   std::vector<Join> joins;
   std::vector<Term> where;
 
+  std::vector<Query> helpers;  // what the check has added for this step to read
+  std::vector<Query> unions;   // if there are any, their rows together are the source
+  std::vector<JoinedStep> step_joins;
+  std::vector<WideColumn> unpivoted;  // of a wide series: each row of the table gives one for each of these
+  std::vector<Term> always;           // hold for every row that is read, for whatever purpose
+  std::vector<Term> read;  // for row values: the rows that they see, among them all that pass `where`
+
   bool grouped = false;
   std::vector<QueryColumn> columns;  // the step's `by`, then its `select`
   std::vector<Term> keys;            // with those that only tell equal names apart
@@ -141,12 +199,22 @@ struct Query {
   std::size_t offset = 0;
   std::vector<Term> limit_per;
 
+  std::vector<Query> key_values;  // with_zeros: each lists the values of some keys, by their positions' names
+  std::optional<std::vector<std::string>> grain;  // columns that make its rows unique, if any are known to
+  std::vector<Detail> details;
+  std::vector<Convention> conventions;
+
   // All that is worked out after `where`.
   [[nodiscard]] std::vector<Term*> results();
   [[nodiscard]] bool any_result(const std::function<bool(const Term&)>& passes) const;
   [[nodiscard]] bool has_windows() const;
   [[nodiscard]] std::vector<const Term*> aggregates() const;
+  [[nodiscard]] const JoinedStep* step_join(const std::string& alias) const;
+  [[nodiscard]] bool has_row_values() const;
 };
+
+// The name under which Query::key_values lists the key at this position.
+std::string key_value_name(std::size_t position);
 
 // A column of a table, which is joined as `table` unless that is empty.
 Term column_term(const Dataset& dataset, const Field& field, std::string table = {});

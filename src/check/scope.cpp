@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "check/unions.h"
 
 namespace fundqa {
 namespace {
@@ -58,6 +59,18 @@ const QueryColumn* column_named(const Query& step, const std::string& name) {
 
 using JoinPath = std::vector<Join>;
 
+// False if either table lacks a time.
+bool add_same_time(Join& hop, const Dataset& from, const std::string& from_alias) {
+  const Field* here = from.field(from.time);
+  const Field* there = hop.dataset->field(hop.dataset->time);
+  if (here == nullptr || there == nullptr || here->formula || there->formula) return false;
+  const Term same =
+      Term::test("=", {column_term(*hop.dataset, *there, hop.alias), column_term(from, *here, from_alias)});
+  hop.condition = Term::test("and", {hop.condition, same});
+  hop.link.clear();
+  return true;
+}
+
 // Each way to lengthen the path by a to-one relationship, with the field that it leaves by.
 std::vector<std::pair<JoinPath, std::string>> next_hops(const JoinPath& path, const Dataset& source,
                                                         Catalog& catalog) {
@@ -72,13 +85,28 @@ std::vector<std::pair<JoinPath, std::string>> next_hops(const JoinPath& path, co
     const bool twins = other == &source || std::ranges::count_if(last.relationships, is_twin) > 1;
     const std::string alias = twins ? link.field : link.dataset;
     if (std::ranges::find(path, alias, &Join::alias) != path.end()) continue;
+    const std::string from = path.empty() ? "" : path.back().alias;
+    Join hop{other, alias,
+             Term::test("=", {column_term(*other, *there, alias), column_term(last, *here, from)}),
+             path.empty() ? link.field : path.back().link};
+    if (link.same_time && !add_same_time(hop, last, from)) continue;
     hops.emplace_back(path, link.field);
-    hops.back().first.push_back(
-        {other, alias,
-         Term::test("=", {column_term(*other, *there, alias),
-                          column_term(last, *here, path.empty() ? "" : path.back().alias)})});
+    hops.back().first.push_back(std::move(hop));
   }
   return hops;
+}
+
+// A relationship that no constraint backs may have been broken by later rows.
+void require_to_one(const Join& hop, Catalog& catalog) {
+  const Term& same = hop.condition.is_scalar("=") ? hop.condition : hop.condition.args[0];
+  const Term& here = same.args[1];
+  for (const Relationship& link : here.dataset->relationships) {
+    if (!link.to_one || link.field != here.text || link.dataset != hop.dataset->name ||
+        catalog.joins_to_one(*here.dataset, link))
+      continue;
+    reject(link.dataset + " now has several rows for one " + link.other_field + ", so a join from " +
+           here.dataset->name + " would multiply its figures");
+  }
 }
 
 // The shortest way to a dataset, which is named itself or by the field that refers to it.
@@ -92,7 +120,8 @@ JoinPath path_to(const std::string& qualifier, const Dataset& source, Catalog& c
     JoinPath found;
     for (const JoinPath& path : paths) {
       for (auto& [next, field] : next_hops(path, source, catalog)) {
-        if (field == qualifier || next.back().dataset->name == qualifier) {
+        const bool by_field = field == qualifier && next.back().condition.is_scalar("=");
+        if (by_field || next.back().dataset->name == qualifier) {
           ways.push_back(field);
           found = next;
         }
@@ -111,15 +140,65 @@ JoinPath path_to(const std::string& qualifier, const Dataset& source, Catalog& c
 
 }  // namespace
 
-Term column_term(const QueryColumn& column) { return Term::of(Term::Kind::column, column.name, column.term); }
+Term column_term(const QueryColumn& column, std::string table) {
+  Term term = Term::of(Term::Kind::column, column.name, column.term);
+  term.table = std::move(table);
+  if (column.in_one_currency) term.currency_field = nullptr;
+  return term;
+}
 
-Scope::Scope(const std::string& from, const std::vector<Query>& earlier, Catalog& catalog,
-             const Phrasebook& book)
-    : catalog_(catalog), book_(book), earlier_(earlier), source_step_(step(from)) {
-  if (from.empty() || source_step_ != nullptr) return;
-  dataset_ = catalog.find(from);
-  if (dataset_ == nullptr) dataset_ = catalog.find(fold(from));
-  if (dataset_ == nullptr) reject("there is no dataset or earlier step \"" + from + "\"");
+Scope::Scope(Step& step, const std::vector<Query>& earlier, Catalog& catalog, const Phrasebook& book)
+    : catalog_(catalog),
+      book_(book),
+      earlier_(earlier),
+      source_step_(this->step(step.from)),
+      step_name_(step.name) {
+  const auto earlier_step = [&](const std::string& name) {
+    if (this->step(name) == nullptr) reject("there is no earlier step \"" + name + "\"");
+    return this->step(name);
+  };
+  for (const StepJoin& join : step.joins) {
+    if (step.from.empty()) reject("`join` needs `from`");
+    if (join.step == step.from || step_join(join.step) != nullptr) reject(join.step + " is joined twice");
+    step_joins_.push_back({join.kind, earlier_step(join.step)->name, join.step});
+  }
+  if (!step.unions.empty()) {
+    std::vector<const Query*> parts = {earlier_step(step.from)};
+    for (const std::string& name : step.unions) parts.push_back(earlier_step(name));
+    united_ = united(parts);
+    unions_ = united_.unions;
+    source_step_ = &united_;
+  }
+  if (step.from.empty() || source_step_ != nullptr) return;
+  dataset_ = catalog.find(step.from);
+  if (dataset_ == nullptr) dataset_ = catalog.find(fold(step.from));
+  if (dataset_ == nullptr) reject("there is no dataset or earlier step \"" + step.from + "\"");
+  if (dataset_->wide_columns.empty()) return;
+  const auto is_unpivoted = [&](const Expr& part) {
+    const std::optional<Meaning> meaning = part.kind == Expr::Kind::name ? find(part) : std::nullopt;
+    return meaning && meaning->value.dataset == dataset_ && meaning->value.table.empty() &&
+           dataset_->is_unpivoted(*meaning->value.field);
+  };
+  unpivots_ = std::ranges::any_of(expressions_of(step),
+                                  [&](const Expr* expr) { return reaches(*expr, is_unpivoted); });
+}
+
+std::optional<Term> Scope::time() const {
+  const Field* field = dataset_ == nullptr ? nullptr : dataset_->field(dataset_->time);
+  if (field == nullptr || field->formula || !field->is_temporal()) return std::nullopt;
+  return column_term(*dataset_, *field);
+}
+
+const JoinedStep* Scope::step_join(const std::string& alias) const {
+  const auto found = std::ranges::find(step_joins_, alias, &JoinedStep::alias);
+  return found == step_joins_.end() ? nullptr : &*found;
+}
+
+std::string Scope::add_helper(const std::string& purpose, Query helper) {
+  std::string name = helper.name = step_name_ + "_" + purpose;
+  if (std::ranges::find(helpers_, name, &Query::name) == helpers_.end())
+    helpers_.push_back(std::move(helper));
+  return name;
 }
 
 const Query* Scope::step(const std::string& name) const {
@@ -139,6 +218,7 @@ std::optional<Join> Scope::join(const std::string& qualifier) {
   for (const Join& hop : path) {
     const auto known = std::ranges::find(joins_, hop.alias, &Join::alias);
     if (known == joins_.end()) {
+      require_to_one(hop, catalog_);
       joins_.push_back(hop);
     } else if (known->condition != hop.condition) {
       reject("one step cannot reach " + hop.alias + " in two ways");
@@ -147,19 +227,24 @@ std::optional<Join> Scope::join(const std::string& qualifier) {
   return path.empty() ? std::nullopt : std::optional(path.back());
 }
 
+std::optional<Meaning> Scope::find_in_step(const Expr& name, const Query& owner) const {
+  const QueryColumn* column = column_named(owner, name.text);
+  if (column == nullptr) return std::nullopt;
+  Term value = column_term(*column);
+  const bool is_measure = !column->is_key && value.is_numeric();
+  if (&owner == source_step_ && (name.qualifier.empty() || !row_keys().empty() || !step_joins_.empty()))
+    return Meaning{Expr::name(column->name), value, {}, is_measure, column->rollup};
+  value.table = owner.name;
+  if (step_join(owner.name) != nullptr)
+    return Meaning{Expr::name(column->name, owner.name), value, {}, is_measure, column->rollup};
+  value.kind = Term::Kind::lookup;
+  return Meaning{Expr::name(column->name, owner.name), value, {}};
+}
+
 std::optional<Meaning> Scope::find(const Expr& name) {
-  if (const Query* owner = name.qualifier.empty() ? source_step_ : step(name.qualifier)) {
-    const QueryColumn* column = column_named(*owner, name.text);
-    if (column == nullptr) return std::nullopt;
-    Term value = column_term(*column);
-    if (owner == source_step_ && (name.qualifier.empty() || !row_keys().empty())) {
-      return Meaning{
-          Expr::name(column->name), value, {}, !column->is_key && value.is_numeric(), column->rollup};
-    }
-    value.kind = Term::Kind::lookup;
-    value.table = owner->name;
-    return Meaning{Expr::name(column->name, owner->name), value, {}};
-  }
+  const bool is_source =
+      source_step_ != nullptr && (name.qualifier.empty() || name.qualifier == source_step_->name);
+  if (const Query* owner = is_source ? source_step_ : step(name.qualifier)) return find_in_step(name, *owner);
   if (dataset_ == nullptr) return std::nullopt;
   if (name.qualifier.empty() || name.qualifier == dataset_->name) return meaning_in(*dataset_, name.text, {});
   const std::optional<Join> related = join(name.qualifier);
@@ -199,7 +284,8 @@ std::vector<Term> Scope::row_keys() const {
   } else if (dataset_ != nullptr) {
     for (const std::string* name : {&dataset_->series, &dataset_->time}) {
       const Field* field = dataset_->field(*name);
-      if (field != nullptr && !field->formula) keys.push_back(column_term(*dataset_, *field));
+      if (field != nullptr && !field->formula && (unpivots_ || !dataset_->is_unpivoted(*field)))
+        keys.push_back(column_term(*dataset_, *field));
     }
   }
   return keys;
@@ -209,7 +295,8 @@ std::optional<Term> Scope::series() const {
   const std::vector<Term> keys = row_keys();
   const auto found = std::ranges::find_if(keys, [](const Term& key) { return key.plays(&Dataset::series); });
   if (found == keys.end()) return std::nullopt;
-  for (const Query* below = source_step_; below != nullptr; below = step(below->from)) {
+  for (const Query* below = source_step_; below != nullptr && below->unions.empty();
+       below = step(below->from)) {
     if (pinned_values(below->where, &Dataset::series).size() == 1) return std::nullopt;
   }
   return *found;

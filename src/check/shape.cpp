@@ -3,13 +3,24 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "check/apart.h"
 #include "check/binder.h"
 #include "plan/functions.h"
 
 namespace fundqa {
 namespace {
 
-bool is_aggregate_call(const Expr& expr) { return calls(expr, Family::aggregate); }
+bool is_aggregate_call(const Expr& expr) {
+  const Function* function = called_by(expr);
+  return function != nullptr && function->sums_up_rows();
+}
+
+// Unlike an aggregate or a weight, this has no meaning for one row, even in a formula.
+bool needs_group(const Expr& expr) {
+  const Function* function = called_by(expr);
+  return function != nullptr && function->is_calculation() && !expr.is_call("weight");
+}
+
 bool is_along_time(const Expr& expr) { return calls(expr, Family::history) || calls(expr, Family::running); }
 bool is_window_call(const Expr& expr) { return is_along_time(expr) || calls(expr, Family::overall); }
 bool aggregates_rows(const Expr& expr) { return is_aggregate_call(expr) || expr.is_call("filter"); }
@@ -47,8 +58,11 @@ bool pins(const Step& step, const Expr& name) {
 bool means_each_row(Step& step, Scope& scope) {
   if (!step.by.empty()) return false;
   const std::vector<Expr*> all = expressions_of(step);
-  if (std::ranges::any_of(all, [](const Expr* expr) { return expr->any(aggregates_rows); })) return false;
-  if (step.select.empty()) return true;
+  if (std::ranges::any_of(all, [&](const Expr* expr) {
+        return expr->any(aggregates_rows) || scope.reaches(*expr, needs_group);
+      }))
+    return false;
+  if (step.select.empty() || (!step.joins.empty() && scope.source_step() != nullptr)) return true;
   const auto lacks_rollup = [](const Meaning& meaning) { return meaning.rollup == Rollup::none; };
   const bool from_step = scope.source_step() != nullptr;
   if (from_step && (step.limit || !step.order.empty() || !step.having.empty())) return true;
@@ -65,7 +79,11 @@ void settle_list(Step& step, Scope& scope) {
   if (source == nullptr) {
     if (!step.select.empty()) return;
     for (const Field& field : scope.dataset()->fields) {
-      if (!field.formula) step.select.push_back({Expr::name(field.name), {}});
+      const auto is_this = [&](const WideColumn& column) { return column.field == field.name; };
+      const bool is_other_layout = scope.unpivots()
+                                       ? std::ranges::any_of(scope.dataset()->wide_columns, is_this)
+                                       : scope.dataset()->is_unpivoted(field);
+      if (!field.formula && !is_other_layout) step.select.push_back({Expr::name(field.name), {}});
     }
     return;
   }
@@ -75,7 +93,8 @@ void settle_list(Step& step, Scope& scope) {
   std::vector<Output> inherited;
   for (const QueryColumn& column : source->columns) {
     const Expr name = Expr::name(column.name);
-    if ((all || column.is_key) && !has_output(step.select, name)) inherited.push_back({name, {}});
+    if ((all || column.is_key) && !column.hidden && !has_output(step.select, name))
+      inherited.push_back({name, {}});
   }
   step.select.insert(labelled ? step.select.end() : step.select.begin(), inherited.begin(), inherited.end());
 }
@@ -107,7 +126,8 @@ void move_conditions_on_results(Step& step, Scope& scope) {
   std::vector<Expr> on_rows;
   for (const Expr& condition : step.where) {
     const bool on_results =
-        scope.reaches(condition, is_window_call) || (!step.each_row && condition.any(is_aggregate_call));
+        scope.reaches(condition, is_window_call) ||
+        (!step.each_row && (condition.any(is_aggregate_call) || scope.reaches(condition, needs_group)));
     (on_results ? step.having : on_rows).push_back(condition);
   }
   step.where = on_rows;
@@ -133,35 +153,29 @@ void add_implied_time_key(Step& step, Scope& scope) {
   }
 }
 
-// Whether it would put rows of several series into one figure.
-bool mixes_series(const Expr& expr, const Expr& series, Scope& scope) {
-  if (expr.is_call("filter") && expr.args.size() == 2) {
-    return !limits_to_one(expr.args[1], series) && mixes_series(expr.args[0], series, scope);
+// A comparison of two subjects reads those two, whatever other subject the step names.
+void name_compared_subjects(Step& step, Scope& scope) {
+  std::vector<Expr> compared;
+  for (const Expr* expr : expressions_of(step)) {
+    scope.reaches(*expr, [&](const Expr& part) {
+      const Function* function = called_by(part);
+      if (function == nullptr || !function->has(Trait::two_subjects)) return false;
+      function_of(part);
+      add_once(compared, part.args[1]);
+      add_once(compared, part.args[2]);
+      return false;
+    });
   }
-  const auto is_measure = [&](const Expr& part) {
-    return names_meaning(part, scope, std::mem_fn(&Meaning::is_measure));
-  };
-  if (expr.is_call("count") && expr.args.empty()) return true;
-  if (expr.kind == Expr::Kind::name) return is_measure(expr);
-  return std::ranges::any_of(expr.args, [&](const Expr& arg) { return mixes_series(arg, series, scope); });
-}
-
-void keep_series_apart(Step& step, Scope& scope, std::vector<std::string>& assumptions) {
-  const std::optional<Term> column = scope.series();
-  // A source with one row for each series is there to compare them.
-  if (!column || (scope.source_step() != nullptr && scope.row_keys().size() == 1)) return;
-  const Expr series = Expr::name(column->text);
-  std::vector<Output>& outputs = step.each_row ? step.select : step.by;
-  if (pins(step, series) || has_output(step.by, series) || has_output(step.select, series)) return;
-  const auto mixes = [&](const Expr& expr) { return mixes_series(expr, series, scope); };
-  const bool mixed = std::ranges::any_of(step.select, mixes, &Output::expr) ||
-                     std::ranges::any_of(step.having, mixes) ||
-                     std::ranges::any_of(step.order, mixes, &Ordering::expr);
-  if (!mixed && !step.each_row) return;
-  const bool lists_all = step.each_row && step.select.empty();
-  if (!lists_all) outputs.insert(outputs.begin(), {series, {}});
-  if (step.limit) step.limit_per.insert(step.limit_per.begin(), series.text);
-  add_once(assumptions, scope.book().say("assumed.series_apart", {scope.book().label(*column->field)}));
+  const Dataset* dataset = scope.dataset();
+  if (compared.empty() || dataset == nullptr || dataset->subject.empty()) return;
+  const Expr subject = readable_name(*dataset, dataset->subject, scope.catalog());
+  std::erase_if(step.where, [&](const Expr& test) {
+    const auto is_compared = [&](const Expr& value) { return contains(compared, value); };
+    return (test.is_call("=") || test.is_call("in")) && test.args[0] == subject &&
+           std::all_of(test.args.begin() + 1, test.args.end(), is_compared);
+  });
+  compared.insert(compared.begin(), subject);
+  step.where.push_back(Expr::call(compared.size() == 2 ? "=" : "in", compared));
 }
 
 void name_outputs(Step& step) {
@@ -193,7 +207,8 @@ void settle_shape(Step& step, Scope& scope, std::vector<std::string>& assumption
   }
   step.each_row = step.each_row || means_each_row(step, scope);
   move_conditions_on_results(step, scope);
-  keep_series_apart(step, scope, assumptions);
+  name_compared_subjects(step, scope);
+  keep_apart(step, scope, assumptions);
   if (step.each_row) {
     settle_list(step, scope);
   } else {

@@ -110,6 +110,33 @@ std::vector<Expr> one_to_an_entry(const std::vector<Expr>& conditions) {
   return merged;
 }
 
+std::optional<ValueType> compared_column(bool of_subjects, Scope& scope) {
+  const Dataset* dataset = scope.dataset();
+  if (dataset == nullptr) return scope.series();
+  const std::vector<std::string> things =
+      of_subjects ? std::vector{dataset->subject} : priced_things(*dataset, true);
+  if (things.size() != 1) return std::nullopt;
+  Expr name = readable_name(*dataset, things[0], scope.catalog());
+  if (const std::optional<Meaning> meaning = scope.find(name); meaning && meaning->formula)
+    name = *meaning->formula;
+  return plain_traits(name, scope);
+}
+
+// The benchmark of a calculation is a value of the series, and the funds that it compares are subjects.
+void respell_compared(Expr& call, Scope& scope) {
+  const Function* function = called_by(call);
+  const bool of_subjects = function != nullptr && function->has(Trait::two_subjects);
+  if (function == nullptr || (!of_subjects && !function->has(Trait::benchmarked))) return;
+  function_of(call);
+  std::optional<ValueType> column = compared_column(of_subjects, scope);
+  if (!column || column->field == nullptr) return;
+  for (std::size_t at = 1; at < call.args.size(); ++at) {
+    const std::vector<std::string> values = stored_values(call.args[at].text, *column, scope);
+    if (values.size() > 1) reject(expr_text(call.args[at]) + " stands for several: " + join(values, ", "));
+    call.args[at].text = values[0];
+  }
+}
+
 // `own` are the names of outputs, which come before those of the source.
 void respell_expr(Expr& expr, Scope& scope, const std::vector<std::string>& own) {
   const auto is_own = [&](const Expr& part) {
@@ -121,6 +148,7 @@ void respell_expr(Expr& expr, Scope& scope, const std::vector<std::string>& own)
   if (expr.kind != Expr::Kind::call) return;
   if (scope.listed_step(expr) != nullptr) return respell_expr(expr.args[0], scope, own);
   for (Expr& arg : expr.args) respell_expr(arg, scope, own);
+  respell_compared(expr, scope);
   if (expr.is_call("during")) {
     const Period period = period_of(expr);
     expr.args[1].text = period.text();
@@ -132,6 +160,9 @@ void respell_expr(Expr& expr, Scope& scope, const std::vector<std::string>& own)
 }  // namespace
 
 void respell(Step& step, Scope& scope) {
+  for (StepJoin& join : step.joins) {
+    for (Expr& condition : join.on) respell_expr(condition.args[0], scope, {});
+  }
   for (Expr& condition : step.where) respell_expr(condition, scope, {});
   std::vector<std::string> own;
   for (std::vector<Output>* outputs : {&step.by, &step.select}) {

@@ -20,7 +20,7 @@ long reach_of(const Term& term, bool before) {
   if (!term.is_history_window() || before == (term.text == "next")) return inner;
   if (term.text == "prev" || term.text == "next") return inner + std::stol(term.args[1].text);
   // A moving average counts rows, and a month without any would put its start further back.
-  const bool bounded = term.text == "sma" && term.along[0].grain() <= Grain::day;
+  const bool bounded = find_function(term.text)->has(Trait::rolling) && term.along[0].grain() <= Grain::day;
   return bounded ? inner + std::stol(term.args[1].text) - 1 : all_history;
 }
 
@@ -48,7 +48,8 @@ bool is_decided_by(const Term& condition, const Term& key) {
 bool picks_series(const Term& condition, const Query& query, const std::vector<Term>& other_keys) {
   return !condition.any([&](const Term& part) {
     if (part.kind != Term::Kind::column || contains(other_keys, part)) return false;
-    return query.dataset == nullptr || part.is_temporal() || part.field->role == Role::measure;
+    return query.dataset == nullptr || part.is_temporal() || part.field == nullptr ||
+           part.field->role == Role::measure;
   });
 }
 
@@ -59,6 +60,32 @@ const Term& on_rows(const Term& key) { return key.kind == Term::Kind::key ? key.
 const Term& clock_of(const Term& key) {
   const Term& value = on_rows(key);
   return value.kind == Term::Kind::scalar && !value.calendar.empty() ? value.args[0] : value;
+}
+
+bool is_only_about(const Term& term, const Term& column) {
+  return term.any([&](const Term& part) { return part == column; }) &&
+         !term.any([&](const Term& part) { return part.kind == Term::Kind::column && part != column; });
+}
+
+bool is_one_day(const Term& condition) {
+  if (!condition.is_scalar("during")) return false;
+  const Period period = period_in(condition);
+  return period.from && period.is_single() && period.from->grain == Grain::day;
+}
+
+bool has_start(const Term& during) { return period_in(during).from.has_value(); }
+
+Term up_to_end_of(Term during) {
+  const Period period{std::nullopt, period_in(during).to};
+  if (!period.to) return Term::test("true", {});
+  during.args[1].text = period.text();
+  return during;
+}
+
+Term before_start_of(Term during) {
+  const std::optional<CalendarUnit> start = period_in(during).from;
+  during.args[1].text = Period{std::nullopt, start}.shifted(start ? start->grain : Grain::day, -1, {}).text();
+  return during;
 }
 
 void bind_where(const Step& step, Binder& binder, Query& query) {
@@ -97,6 +124,8 @@ void bind_where(const Step& step, Binder& binder, Query& query) {
       Term::test({}, {*period, Term::integer(reach_of(query, true)), Term::integer(reach_of(query, false))});
   around.kind = Term::Kind::surroundings;
   around.filter = query.where;
+  if (!take_out(around.filter, [](const Term& test) { return test.has(Term::Kind::row_value); }).empty())
+    around.args[1] = around.args[2] = Term::integer(all_history);
   around.along = {on_rows(*binder.time_key())};
   for (const Term& key : binder.other_keys()) around.apart.push_back(on_rows(key));
   query.where.push_back(around);

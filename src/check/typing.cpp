@@ -81,6 +81,38 @@ std::string arithmetic_unit(const std::string& operation, const Term& left, cons
   return right.is_constant() || left.unit == right.unit ? left.unit : "";
 }
 
+// What a figure is counted in, as far as that forbids adding it to another; empty if that is not known.
+std::string unit_to_match(const Term& term) {
+  if (term.unit == "%") return "percent";
+  return term.currency_field != nullptr ? "money" : term.counted_in;
+}
+
+void check_like_units(const Expr& call, const Term& left, const Term& right) {
+  const std::string one = unit_to_match(left);
+  const std::string other = unit_to_match(right);
+  const auto is_money = [](const std::string& unit) { return unit != "percent" && unit != "shares"; };
+  const bool may_agree = (one == "money" && is_money(other)) || (other == "money" && is_money(one));
+  if (one.empty() || other.empty() || one == other || may_agree) return;
+  reject(expr_text(call) + " mixes a figure in " + one + " with one in " + other +
+         (is_money(one) && is_money(other) ? "; convert() one of them first" : ""));
+}
+
+// An amount keeps its currency when it is added to, or is multiplied or divided by a number of shares. Any
+// other factor might be a rate of exchange.
+void carry_currency(ValueType& traits, const Expr& call, const Term& left, const Term& right) {
+  const bool adds = call.text == "+" || call.text == "-";
+  if (adds) check_like_units(call, left, right);
+  const auto keeps = [&](const Term& other) { return adds || other.counted_in == "shares"; };
+  const auto carry = [&](const Term& amount, const Term& other) {
+    if (keeps(other) && !amount.counted_in.empty() && (adds || amount.counted_in != "shares"))
+      traits.counted_in = amount.counted_in;
+    if ((keeps(other) || other.is_constant()) && amount.currency_field != nullptr)
+      traits.currency_field = amount.currency_field;
+  };
+  if (call.text != "/") carry(right, left);
+  carry(left, right);
+}
+
 ValueType arithmetic_traits(const Expr& call, const Term& left, const Term& right) {
   ValueType traits;
   if (left.is_numeric() && right.is_numeric()) {
@@ -89,6 +121,7 @@ ValueType arithmetic_traits(const Expr& call, const Term& left, const Term& righ
     traits.type = whole ? FieldType::integer : FieldType::decimal;
     traits.unit = arithmetic_unit(call.text, left, right);
     traits.balance = call.text != "/" && (left.balance || right.balance);
+    carry_currency(traits, call, left, right);
   } else if (left.type == FieldType::date && right.type == FieldType::date && call.text == "-") {
     traits.type = FieldType::integer;
     traits.unit = "days";
@@ -104,7 +137,7 @@ ValueType result_traits(const Function& function, const std::vector<Term>& args)
   ValueType first = args.empty() ? ValueType{} : ValueType(args[function.name == "if" ? 1 : 0]);
   ValueType traits;
   // These give one of their argument's own values, so a day stays a day and a fund a fund.
-  if (contains(std::array{"min", "max", "first", "last", "prev", "next"}, function.name)) return first;
+  if (function.has(Trait::own_value)) return first;
   if (function.family == Family::calendar) {
     traits = first;
     traits.calendar = function.name;
@@ -115,10 +148,21 @@ ValueType result_traits(const Function& function, const std::vector<Term>& args)
     traits.type = FieldType::decimal;
   traits.unit = function.unit.value_or(first.unit);
   traits.balance = first.balance && !function.unit;
+  if (!function.unit) {
+    traits.counted_in = first.counted_in;
+    traits.currency_field = first.currency_field;
+  }
   return traits;
 }
 
 }  // namespace
+
+Term call_on(const std::string& function, const std::vector<Term>& args) {
+  std::vector<Expr> names;
+  names.reserve(args.size());
+  for (const Term& arg : args) names.push_back(Expr::name(arg.text));
+  return typed_call(Expr::call(function, names), args);
+}
 
 Term number_term(const std::string& digits) {
   constexpr std::size_t most_digits = 100;
@@ -136,12 +180,16 @@ void make_comparable(Term& left, Term& right, const Expr& whole) {
 }
 
 Term typed_call(const Expr& call, std::vector<Term> args) {
-  const Function& function = *find_function(call.text);
+  if (call.text == "-" && args[0].is_temporal() && args[1].is_temporal() &&
+      (args[0].has_clock() || args[1].has_clock())) {
+    return typed_call(Expr::call("days_between", call.args), std::move(args));
+  }
+  const Function* listed = find_function(call.text);
+  const Function& function = listed != nullptr ? *listed : *find_inner_function(call.text);
   for (std::size_t at = 0; at < args.size(); ++at)
     check_argument(parameter_of(function, at), args[at], call, at);
   if (function.family == Family::calendar) check_calendar(call, args[0]);
-  if (contains(std::array{"=", "<>", "<", "<=", ">", ">=", "in", "coalesce", "greatest", "least", "if"},
-               call.text)) {
+  if (function.has(Trait::alike)) {
     const std::size_t first = call.text == "if" ? 1 : 0;
     for (std::size_t at = first + 1; at < args.size(); ++at) make_comparable(args[first], args[at], call);
   }

@@ -12,10 +12,6 @@ namespace {
 
 using Kind = EvidenceColumn::Kind;
 
-Term call_on(const std::string& function, const std::vector<Term>& args) {
-  return typed_call(Expr::call(function, std::vector<Expr>(args.size())), args);
-}
-
 // A table that holds one snapshot needs no evidence column for its date.
 bool has_one_date(const Dataset& dataset, Catalog& catalog) {
   const Field* time = dataset.field(dataset.time);
@@ -32,7 +28,7 @@ struct Spared {
 };
 
 Spared spared_in(const Query& query, Catalog& catalog) {
-  if (!query.grouped) return {};
+  if (!query.grouped || !query.step_joins.empty() || query.has_row_values()) return {};
   const bool one_date = has_one_date(*query.dataset, catalog);
   if (is_small(*query.dataset)) return {one_date, false};
   const auto is_idle = [&](const Term& test) { return one_date && test.kind == Term::Kind::newest; };
@@ -74,7 +70,7 @@ std::vector<std::pair<Kind, Term>> row_probes(const Query& query, const Spared& 
 std::vector<std::pair<Kind, Term>> figure_probes(const Query& query) {
   const Term& figure = query.columns[0].term;
   const bool adds = figure.kind == Term::Kind::aggregate && (figure.text == "sum" || figure.text == "avg");
-  if (!adds || query.columns.size() > 1 || !is_small(*query.dataset)) return {};
+  if (!adds || query.columns.size() > 1 || query.has_row_values() || !is_small(*query.dataset)) return {};
   const Term& value = figure.args[0];
   Term blanks = call_on("count", {});
   blanks.filter = figure.filter;
@@ -162,39 +158,65 @@ class Prober {
     }
   }
 
-  void probe_per_row(Query& query, Kind kind, const Term& term) {
-    evidence_columns_.push_back({kind, queries_.size() - 1, true, {}});
+  void probe_per_row(Query& query, Kind kind, const Term& term, const std::string& column = {}) {
+    evidence_columns_.push_back({kind, queries_.size() - 1, true, column});
     query.columns.push_back({probe_name(), term});
+  }
+
+  // The details of the rows that are shown, or the least and the greatest of all groups. Gives the columns
+  // that the step's first layer must have for that, under the names of their details.
+  std::vector<std::pair<std::string, QueryColumn>> probe_details(std::size_t step, Query& query, bool shown) {
+    std::vector<std::pair<std::string, QueryColumn>> of_groups;
+    for (const Detail& detail : queries_[step].details) {
+      if (!detail.term.has(Term::Kind::aggregate)) {
+        share(Kind::detail, step, TermWriter(&query, catalog_, Periods::fixed).sql(detail.term), detail.name);
+      } else if (shown) {
+        probe_per_row(query, Kind::detail, detail.term, detail.name);
+      } else {
+        of_groups.emplace_back(detail.name, QueryColumn{probe_name(), detail.term});
+      }
+    }
+    return of_groups;
+  }
+
+  // Columns of a step's first layer, which are summed up for all its rows.
+  struct Summed {
+    std::vector<Kind> kinds;
+    std::vector<QueryColumn> columns;
+  };
+
+  Summed probe_rows(std::size_t step, Query& query, bool shown) {
+    Summed summed;
+    if (query.dataset == nullptr) return summed;
+    const bool keeps_all_groups =
+        query.grouped && query.having.empty() && query.in_period.empty() && !query.limit && query.offset == 0;
+    const Spared spared = spared_in(query, catalog_);
+    if (spared.ids) probe_first_ids(step);
+    const bool per_row = shown && (is_plain_list(query) || (keeps_all_groups && !query.has_windows()));
+    for (const auto& [kind, term] : row_probes(query, spared)) {
+      if (per_row) {
+        probe_per_row(query, kind, term);
+      } else {
+        summed.kinds.push_back(kind);
+        summed.columns.push_back({probe_name(), term});
+      }
+    }
+    if (shown) {
+      for (const auto& [kind, term] : figure_probes(queries_[step])) probe_per_row(query, kind, term);
+    }
+    return summed;
   }
 
   Select write_step(std::size_t step) {
     Query query = queries_[step];
     const bool shown = step + 1 == queries_.size() && !alone_;
-    const bool keeps_all_groups =
-        query.grouped && query.having.empty() && query.in_period.empty() && !query.limit && query.offset == 0;
-    std::vector<Kind> kinds;
-    std::vector<QueryColumn> columns;
-    if (query.dataset != nullptr) {
-      const Spared spared = spared_in(query, catalog_);
-      if (spared.ids) probe_first_ids(step);
-      const bool per_row = shown && (is_plain_list(query) || (keeps_all_groups && !query.has_windows()));
-      for (const auto& [kind, term] : row_probes(query, spared)) {
-        if (per_row) {
-          probe_per_row(query, kind, term);
-        } else {
-          kinds.push_back(kind);
-          columns.push_back({probe_name(), term});
-        }
-      }
-      if (shown) {
-        for (const auto& [kind, term] : figure_probes(queries_[step])) probe_per_row(query, kind, term);
-      }
-    }
+    auto [kinds, columns] = probe_rows(step, query, shown);
+    const auto details = probe_details(step, query, shown);
     bool test_tie = query.limit && query.ranked_by > 0;
     if (test_tie && shown && query.limit_per.empty()) {
       for (std::size_t at = 0; at < query.ranked_by; ++at)
         probe_per_row(query, Kind::sort_key, query.order[at].term);
-      ++*query.limit;
+      query.limit = query.limit.value_or(0) + 1;
       test_tie = false;
     }
     if (is_plain_list(query)) {
@@ -207,7 +229,13 @@ class Prober {
       return list;
     }
     StepWriter writer(query, tables_, catalog_, Periods::fixed);
-    if (!columns.empty()) share_columns(step, kinds, columns, writer.add_first_layer(columns));
+    for (const auto& detail : details) columns.push_back(detail.second);
+    const std::string layer = columns.empty() ? "" : writer.add_first_layer(columns);
+    share_columns(step, kinds, columns, layer);
+    for (const auto& [name, column] : details) {
+      for (const std::string end : {"min", "max"})
+        share(Kind::detail, step, "(SELECT " + end + "(" + column.name + ") FROM " + layer + ")", name);
+    }
     if (test_tie) share(Kind::tie, step, writer.tie_test());
     return writer.select(shown);
   }

@@ -22,6 +22,7 @@ struct EvidenceColumn {
     sort_key,       // a value that the last step is ordered by
     tie,            // whether the step's limit parts equal rows
     operand,        // the value of `column`, which arithmetic uses
+    detail,         // a value of the Detail that `column` names
   };
 
   Kind kind = Kind::rows;

@@ -36,7 +36,10 @@ CommonTables::CommonTables(const std::vector<Query>& steps) {
 
 std::string CommonTables::fresh_name(const std::string& stem) { return take_name(stem, taken_); }
 
+bool CommonTables::has(const std::string& name) const { return contains(added_, name); }
+
 void CommonTables::add(const std::string& name, const Select& select) {
+  added_.push_back(name);
   tables_.push_back(quote_identifier(name) + " AS (\n  " + laid_out(select, "\n  ") + "\n)");
 }
 

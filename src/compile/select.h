@@ -30,11 +30,13 @@ class CommonTables {
   explicit CommonTables(const std::vector<Query>& steps);  // whose names fresh_name() will not give
 
   [[nodiscard]] std::string fresh_name(const std::string& stem);
+  [[nodiscard]] bool has(const std::string& name) const;
   void add(const std::string& name, const Select& select);
   [[nodiscard]] std::string before(const std::string& select) const;
 
  private:
   std::vector<std::string> taken_;
+  std::vector<std::string> added_;
   std::vector<std::string> tables_;
 };
 

@@ -18,11 +18,22 @@ Query source_rows(const Query& query, bool labelled, bool ids_only) {
   rows.dataset = query.dataset;
   rows.joins = query.joins;
   rows.where = query.where;
+  rows.helpers = query.helpers;
+  rows.step_joins = query.step_joins;
+  rows.unpivoted = query.unpivoted;
+  rows.always = query.always;
+  rows.read = query.read;
   rows.columns.clear();
   if (labelled) rows.columns.push_back({"plan_step", Term::string(query.name)});
   if (ids_only) rows.columns.push_back({"dataset", Term::string(dataset.name)});
   for (const Field& field : dataset.fields) {
-    if (!field.formula && !ids_only) rows.columns.push_back({field.name, column_term(dataset, field)});
+    const bool is_there = !dataset.is_unpivoted(field) || (!query.unpivoted.empty() && !labelled);
+    if (!field.formula && is_there && !ids_only)
+      rows.columns.push_back({field.name, column_term(dataset, field)});
+  }
+  if (ids_only) {
+    const Term id = plain_column(dataset, dataset.row_id).value_or(Term::test("NULL", {}));
+    rows.columns.push_back({"row_id", Term::of(Term::Kind::scalar, "as_text", id, {id})});
   }
   return rows;
 }
@@ -70,7 +81,10 @@ std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::op
     const auto uses_steps = [](const Term& term) {
       return term.kind == Term::Kind::lookup || term.kind == Term::Kind::member;
     };
-    if (rows.any_result(uses_steps) ||
+    const auto joins_step = [&](const JoinedStep& join) {
+      return std::ranges::find(queries, join.step, &Query::name) != queries.end();
+    };
+    if (rows.any_result(uses_steps) || std::ranges::any_of(rows.step_joins, joins_step) ||
         std::ranges::any_of(rows.where, [&](const Term& test) { return test.any(uses_steps); })) {
       for (; &queries[steps_written] != reader; ++steps_written) {
         const Query& earlier = queries[steps_written];
@@ -80,11 +94,6 @@ std::string compile_source(const CheckedPlan& checked, Catalog& catalog, std::op
     const bool cut = head && reader == &queries.back() && is_plain_list(*reader);
     Select select = StepWriter(rows, tables, catalog, Periods::fixed).select(cut);
     if (cut) select.limit = head;
-    if (ids_only) {
-      const std::optional<Term> id = plain_column(*reader->dataset, reader->dataset->row_id);
-      select.columns.push_back((id ? TermWriter(reader, catalog, Periods::fixed).sql(*id) : "NULL") +
-                               "::text AS row_id");
-    }
     parts.push_back(readers.size() == 1 ? select.text() : "(" + select.text() + ")");
   }
   return tables.before(join(parts, "\nUNION ALL\n"));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "compile/row_layers.h"
 
 namespace fundqa {
 namespace {
@@ -26,7 +27,13 @@ std::string name_stem(const Term& term) {
 }  // namespace
 
 StepWriter::StepWriter(Query query, CommonTables& tables, Catalog& catalog, Periods periods)
-    : query_(std::move(query)), tables_(tables), catalog_(catalog), periods_(periods) {}
+    : query_(std::move(query)), tables_(tables), catalog_(catalog), periods_(periods) {
+  query_.details.clear();
+  for (const Query& helper : query_.helpers) {
+    if (!tables.has(helper.name))
+      tables.add(helper.name, StepWriter(helper, tables, catalog, periods).select(false));
+  }
+}
 
 TermWriter StepWriter::writer() const { return {layer_.empty() ? &query_ : nullptr, catalog_, periods_}; }
 
@@ -78,7 +85,8 @@ void StepWriter::add_layer(const std::string& ending, const Select& layer) {
   tables_.add(layer_, layer);
 }
 
-std::string StepWriter::add_first_layer(const std::vector<QueryColumn>& extra) {
+std::string StepWriter::add_first_layer(std::vector<QueryColumn> extra) {
+  add_row_layers(query_, extra, tables_, catalog_, periods_);
   for (const QueryColumn& column : extra) layer_columns_.push_back(column.name);
   std::vector<QueryColumn> hoisted = hoist([](const Term& term) {
     return term.kind == Term::Kind::key || term.kind == Term::Kind::aggregate ||
@@ -92,7 +100,39 @@ std::string StepWriter::add_first_layer(const std::vector<QueryColumn>& extra) {
     listed.push_back(column.term);
   }
   add_layer(query_.grouped ? "_groups" : "_rows", source(columns, listed));
-  return quote_identifier(layer_);
+  std::string name = quote_identifier(layer_);
+  if (!query_.key_values.empty()) add_zero_layer(hoisted);
+  return name;
+}
+
+// The groups, and each combination of the keys' values that has none. A full join keeps a null key too.
+void StepWriter::add_zero_layer(const std::vector<QueryColumn>& columns) {
+  std::vector<std::string> lists;
+  for (const Query& values : query_.key_values) {
+    const std::string name = tables_.fresh_name(query_.name + "_keys");
+    tables_.add(name, StepWriter(values, tables_, catalog_, periods_).select(false));
+    lists.push_back(quote_identifier(name));
+  }
+  Select layer;
+  std::vector<std::string> on;
+  for (const QueryColumn& column : columns) {
+    const Term& term = column.term;
+    const std::string name = quote_identifier(column.name);
+    const std::string found = "found." + name;
+    const auto key = std::ranges::find(query_.keys, term);
+    const bool adds =
+        term.kind == Term::Kind::aggregate && (term.text == "sum" || term.text.starts_with("count"));
+    std::string otherwise = adds ? "0" : "";
+    if (key != query_.keys.end()) {
+      otherwise = "listed." + key_value_name(static_cast<std::size_t>(key - query_.keys.begin()));
+      on.push_back(found + " = " + otherwise);
+    }
+    layer.columns.push_back(otherwise.empty() ? found
+                                              : "coalesce(" + found + ", " + otherwise + ") AS " + name);
+  }
+  const std::string listed = lists.size() == 1 ? lists[0] : "(" + join(lists, " CROSS JOIN ") + ")";
+  layer.from = quote_identifier(layer_) + " found FULL JOIN " + listed + " listed ON " + join(on, " AND ");
+  add_layer("_all", layer);
 }
 
 // SQL can filter on no window, and nest none; and the period must wait for those that look outside it.
@@ -134,7 +174,7 @@ void StepWriter::add_place_layer() {
   const Term column = Term::of(Term::Kind::column, place, Term::integer(0));
   query_.in_period.clear();
   query_.having = {
-      Term::test("<=", {column, Term::integer(static_cast<long>(query_.offset + query_.limit.value()))})};
+      Term::test("<=", {column, Term::integer(static_cast<long>(query_.offset + query_.limit.value_or(0)))})};
   if (query_.offset > 0)
     query_.having.push_back(Term::test(">", {column, Term::integer(static_cast<long>(query_.offset))}));
   query_.order.clear();
@@ -151,13 +191,17 @@ std::string StepWriter::tie_test() {
   Select places = source({"rank()" + over + " AS standing", "row_number()" + over + " AS place"}, {});
   places.where = writer().conditions(query_.in_period);
   for (const std::string& condition : writer().conditions(query_.having)) places.where.push_back(condition);
-  const std::string cut = std::to_string(query_.offset + query_.limit.value());
+  const std::string cut = std::to_string(query_.offset + query_.limit.value_or(0));
   return "EXISTS (SELECT FROM " + places.subquery() + " places WHERE place > " + cut +
          " AND standing <= " + cut + ")";
 }
 
 Select StepWriter::select(bool ordered) {
-  if (layer_.empty() && (needs_window_layer() || !query_.limit_per.empty())) add_first_layer({});
+  if (layer_.empty()) {
+    std::vector<QueryColumn> none;
+    add_row_layers(query_, none, tables_, catalog_, periods_);
+    if (needs_window_layer() || !query_.limit_per.empty() || !query_.key_values.empty()) add_first_layer({});
+  }
   while (needs_window_layer()) add_window_layer();
   if (!query_.limit_per.empty()) add_place_layer();
 

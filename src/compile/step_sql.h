@@ -10,14 +10,15 @@
 namespace fundqa {
 
 // Writes one step: as one flat SELECT where SQL allows that, else as layers that each read the one before.
-// The first layer reads the source and groups it; each further one adds the windows that are ready.
+// The first layer groups the source, or the layers that add its row values; each further one adds the windows
+// that are ready.
 class StepWriter {
  public:
   StepWriter(Query query, CommonTables& tables, Catalog& catalog, Periods periods);
 
   // Gives the step a first layer whatever it needs itself, with further columns that the step ignores.
   // Gives the layer's name, quoted.
-  std::string add_first_layer(const std::vector<QueryColumn>& extra);
+  std::string add_first_layer(std::vector<QueryColumn> extra);
 
   // SQL that says whether the limit parts rows that the step's own order does not. Call it before select().
   std::string tie_test();
@@ -32,6 +33,7 @@ class StepWriter {
   [[nodiscard]] bool needs_window_layer() const;
   std::vector<QueryColumn> hoist(const std::function<bool(const Term&)>& wanted);
   void add_layer(const std::string& ending, const Select& layer);
+  void add_zero_layer(const std::vector<QueryColumn>& columns);
   void add_window_layer();
   void add_place_layer();
 

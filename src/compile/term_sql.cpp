@@ -1,7 +1,7 @@
 #include "compile/term_sql.h"
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 
 #include "base/text.h"
 #include "plan/functions.h"
@@ -36,6 +36,19 @@ std::string member_list(const Term& member, const std::string& alias) {
     list += from + " WHERE " + column + " = " + quote_literal(member.args[at].text);
   }
   return list + ")";
+}
+
+// A regular expression in which a space of the phrase stands for anything between two words.
+std::string phrase_pattern(const std::string& phrase) {
+  std::vector<std::string> words;
+  for (const std::string& word : split(phrase, ' ')) {
+    std::string& escaped = words.emplace_back();
+    for (const char letter : word) {
+      if (std::ispunct(static_cast<unsigned char>(letter)) != 0 && letter > 0) escaped += '\\';
+      escaped += letter;
+    }
+  }
+  return join(words, "[^[:alnum:]]+");
 }
 
 // The frame that holds the calendar unit so many before or after this one, and nothing if that has no rows.
@@ -84,22 +97,6 @@ std::string TermWriter::sorted(const SortKey& key, const std::string& output_nam
   return value + (key.descending ? " DESC NULLS LAST" : "");
 }
 
-Select TermWriter::rows(const std::vector<Term>& where) const {
-  Select select;
-  select.where = conditions(where);
-  if (source_->dataset == nullptr) {
-    if (!source_->from.empty()) select.from = quote_identifier(source_->from);
-    return select;
-  }
-  select.from = source_->dataset->relation;
-  if (!source_->joins.empty()) select.from += " " + quote_identifier(source_->dataset->name);
-  for (const Join& joined : source_->joins) {
-    select.from += " LEFT JOIN " + joined.dataset->relation + " " + quote_identifier(joined.alias) + " ON " +
-                   sql(joined.condition);
-  }
-  return select;
-}
-
 TermWriter::Piece TermWriter::write(const Term& term) const {
   switch (term.kind) {
     case Term::Kind::number:
@@ -108,7 +105,12 @@ TermWriter::Piece TermWriter::write(const Term& term) const {
       return {quote_literal(term.text)};
     case Term::Kind::column:
       return {column(term)};
+    case Term::Kind::latest:
+      return {dates_subquery(term)};
+    case Term::Kind::row_window:
+      return {row_window(term)};
     case Term::Kind::key:
+    case Term::Kind::row_value:
       return write(term.args[0]);
     case Term::Kind::scalar:
       return scalar(term);
@@ -137,43 +139,53 @@ std::string TermWriter::as_numeric(const Term& term) const {
   return operand(term, Binding::atom) + "::numeric";
 }
 
-std::string TermWriter::column(const Term& term) const {
-  std::string name = quote_identifier(term.text);
-  if (source_ == nullptr || source_->dataset == nullptr) return name;
-  if (!source_->joins.empty())
-    name = quote_identifier(term.table.empty() ? source_->dataset->name : term.table) + "." + name;
-  // Sums of real lose digits, and money mixes with no other type.
-  return contains(std::array{"real", "money"}, term.field->sql_type) ? name + "::numeric" : name;
+// A pattern of the function table. An argument needs no parentheses where the pattern has its own.
+std::string TermWriter::filled(std::string_view pattern, const std::vector<Term>& args) const {
+  std::string text;
+  for (std::size_t brace = pattern.find('{'); brace != std::string_view::npos; brace = pattern.find('{')) {
+    text += pattern.substr(0, brace);
+    const Term& arg = args.at(static_cast<std::size_t>(pattern[brace + 1] - '0'));
+    pattern.remove_prefix(brace + 3);
+    text += pattern.starts_with(')') && (text.ends_with('(') || text.ends_with(", ")) ? sql(arg)
+            : pattern.starts_with(',')                                                ? sql(arg)
+                                       : operand(arg, Binding::atom);
+  }
+  return text + std::string(pattern);
+}
+
+TermWriter::Piece TermWriter::comparison(const Term& term) const {
+  const std::vector<Term>& args = term.args;
+  std::string rest = "IS NULL";
+  if (term.text == "in") {
+    rest = "IN (" + join(each({args.begin() + 1, args.end()}), ", ") + ")";
+  } else if (args.size() > 1) {
+    rest = (term.text == "<>" ? "IS DISTINCT FROM" : term.text) + " " + operand(args[1], Binding::sum);
+  }
+  return {operand(args[0], Binding::sum) + " " + rest, Binding::comparison};
 }
 
 TermWriter::Piece TermWriter::scalar(const Term& term) const {
   const std::string& name = term.text;
   const std::vector<Term>& args = term.args;
-  const auto compared = [&](const std::string& rest) {
-    return Piece{operand(args[0], Binding::sum) + " " + rest, Binding::comparison};
-  };
   if (args.empty()) return {name};
-  if (contains(std::array{"+", "-", "*", "/"}, name)) return arithmetic(term);
-  if (contains(std::array{"=", "<", "<=", ">", ">="}, name))
-    return compared(name + " " + operand(args[1], Binding::sum));
-  if (name == "<>") return compared("IS DISTINCT FROM " + operand(args[1], Binding::sum));
-  if (name == "is_null") return compared("IS NULL");
-  if (name == "in") return compared("IN (" + join(each({args.begin() + 1, args.end()}), ", ") + ")");
+  const Function* listed = find_function(name);
+  const Function& function = listed != nullptr ? *listed : *find_inner_function(name);
+  if (!function.sql.empty()) return {filled(function.sql, args)};
   if (name == "and")
     return {operand(args[0], Binding::conjunction) + " AND " + operand(args[1], Binding::conjunction),
             Binding::conjunction};
   if (name == "or") return {sql(args[0]) + " OR " + sql(args[1]), Binding::disjunction};
-  if (name == "as_text") return {operand(args[0], Binding::atom) + "::text"};
   if (name == "not") return negation(args[0]);
   if (name == "neg") return {"-" + operand(args[0], Binding::atom), Binding::product};
+  if (function.family == Family::operation)
+    return function.result == FieldType::boolean ? comparison(term) : arithmetic(term);
   if (name == "during") return during(term);
-  if (contains(std::array{"contains", "starts_with", "ends_with"}, name)) return text_match(term);
-  if (find_function(name)->family == Family::calendar) return calendar(name, args[0]);
+  if (function.parameters.starts_with("xs")) return text_match(term);
+  if (function.family == Family::calendar) return calendar(name, args[0]);
   if (name == "if") {
     return {"CASE WHEN " + sql(args[0]) + " THEN " + sql(args[1]) +
             (args.size() > 2 ? " ELSE " + sql(args[2]) : "") + " END"};
   }
-  if (name == "power") return {"power(" + as_numeric(args[0]) + ", " + as_numeric(args[1]) + ")"};
   if (name == "round") {
     return {"round(" + as_numeric(args[0]) +
             (args.size() > 1 ? ", " + operand(args[1], Binding::atom) + "::integer)" : ")")};
@@ -218,6 +230,14 @@ TermWriter::Piece TermWriter::negation(const Term& test) const {
 }
 
 TermWriter::Piece TermWriter::text_match(const Term& term) const {
+  if (term.text == "has_words") {
+    std::vector<std::string> phrases;
+    for (std::size_t at = 1; at < term.args.size(); ++at)
+      phrases.push_back(phrase_pattern(term.args[at].text));
+    return {operand(term.args[0], Binding::atom) + "::text ~* " +
+                quote_literal("(^|[^[:alnum:]])(" + join(phrases, "|") + ")($|[^[:alnum:]])"),
+            Binding::comparison};
+  }
   std::string pattern = term.args[1].text;
   for (const std::string special : {"\\", "%", "_"}) pattern = replace_all(pattern, special, "\\" + special);
   pattern = (term.text == "starts_with" ? "" : "%") + pattern + (term.text == "ends_with" ? "" : "%");
@@ -227,12 +247,26 @@ TermWriter::Piece TermWriter::text_match(const Term& term) const {
           Binding::comparison};
 }
 
-TermWriter::Piece TermWriter::aggregate(const Term& term) const {
+std::string TermWriter::filter_clause(const Term& term) const {
   const std::vector<std::string> tests = conditions(term.filter);
-  const std::string filter = tests.empty() ? "" : " FILTER (WHERE " + join(tests, " AND ") + ")";
+  return tests.empty() ? "" : " FILTER (WHERE " + join(tests, " AND ") + ")";
+}
+
+std::string TermWriter::row_window(const Term& term) const {
+  std::vector<std::string> order;
+  order.reserve(term.along.size());
+  for (const Term& key : term.along) order.push_back(sorted({key, key.descending}));
+  const bool adds_up = !term.along.empty() && !term.with_peers && !term.args.empty() && term.text != "lag";
+  std::vector<std::string> parts = {clause("PARTITION BY", each(term.apart)), clause("ORDER BY", order),
+                                    adds_up ? "ROWS UNBOUNDED PRECEDING" : ""};
+  std::erase(parts, "");
+  return term.text + "(" + join(each(term.args), ", ") + ")" + filter_clause(term) + " OVER (" +
+         join(parts, " ") + ")";
+}
+
+TermWriter::Piece TermWriter::aggregate(const Term& term) const {
+  const std::string filter = filter_clause(term);
   const std::string args = term.args.empty() ? "*" : join(each(term.args), ", ");
-  if (term.text == "count_distinct") return {"count(DISTINCT " + args + ")" + filter};
-  if (term.text == "corr") return {"(corr(" + args + ")" + filter + ")::numeric"};
   if (term.text == "sample") return {"(array_agg(" + args + "))[1:5]"};
   if (term.text == "median") {  // percentile_cont would pass the figures through a double
     const std::string middle = "percentile_disc(0.5) WITHIN GROUP (ORDER BY " + as_numeric(term.args[0]);
@@ -240,16 +274,18 @@ TermWriter::Piece TermWriter::aggregate(const Term& term) const {
   }
   if (term.text == "first" || term.text == "last") {
     std::vector<std::string> order;
-    for (const Term& time : term.along) order.push_back(sorted({time, term.text == "last"}));
+    for (const Term& time : term.along)
+      order.push_back(sorted({time, (term.text == "last") != time.descending}));
     return {"(array_agg(" + args + " " + clause("ORDER BY", order) + ")" + filter + ")[1]"};
   }
   if (term.type == FieldType::boolean)
     return {(term.text == "min" ? "bool_and(" : "bool_or(") + args + ")" + filter};
-  const std::string call = term.text + "(" + args + ")" + filter;
+  const Function& function = *find_function(term.text);
+  const std::string call =
+      (function.sql.empty() ? term.text + "(" + args + ")" : filled(function.sql, term.args)) + filter;
+  if (function.has(Trait::approximate)) return {"(" + call + ")::numeric"};
   // The last digits of a sum of doubles are noise that depends on the order of the rows; the cast drops them.
-  const bool adds_doubles =
-      contains(std::array{"sum", "avg", "stddev"}, term.text) && term.args[0].any(is_double);
-  if (!adds_doubles) return {call};
+  if (!function.has(Trait::blends) || !term.args[0].any(is_double)) return {call};
   return {(filter.empty() ? call : "(" + call + ")") + "::numeric"};
 }
 
@@ -269,15 +305,14 @@ TermWriter::Piece TermWriter::window(const Term& term) const {
         "100.0 * " + operand(term.args[0], Binding::atom) + " / nullif(sum(" + value + ")" + over() + ", 0)",
         Binding::product};
   }
-  if (name == "overall_avg") return {"avg(" + value + ")" + over()};
+  const Function& function = *find_function(name);
+  const std::string call = filled(function.sql, term.args);
+  if (function.family == Family::overall && !call.empty()) return {call + over()};
   if (name == "rank") {
     along = {sorted({term.args[0], true})};
     return {"rank()" + over()};
   }
-  if (name.starts_with("running_")) {
-    return {(name == "running_total" ? "sum" : name.substr(name.find('_') + 1)) + "(" + value + ")" +
-            over(so_far)};
-  }
+  if (function.family == Family::running && !call.empty()) return {call + over(so_far)};
   const std::string second = term.args.size() > 1 ? sql(term.args[1]) : "";
   if (name == "streak") {
     apart.push_back(second);
@@ -294,10 +329,9 @@ TermWriter::Piece TermWriter::window(const Term& term) const {
     return {(name == "prev" ? "lag(" : "lead(") + value + (second == "1" ? "" : ", " + second) + ")" +
             over()};
   }
-  if (name == "sma") {
+  if (function.has(Trait::rolling)) {
     const std::string frame = over("ROWS " + std::to_string(std::stoi(second) - 1) + " PRECEDING");
-    return {"CASE WHEN count(" + value + ")" + frame + " = " + second + " THEN avg(" + value + ")" + frame +
-            " END"};
+    return {"CASE WHEN count(" + value + ")" + frame + " = " + second + " THEN " + call + frame + " END"};
   }
   std::vector<std::string> args = each(term.args);
   args[0] = as_numeric(term.args[0]);
@@ -313,6 +347,28 @@ std::string TermWriter::lookup(const Term& term) const {
          ") keyed WHERE its_key = " + sql(term.args[0]) + ")";
 }
 
+// The newest dates of a `newest` or a `latest`. It joins only the tables that it needs.
+std::string TermWriter::dates_subquery(const Term& term) const {
+  Query own;
+  own.dataset = source_->dataset;
+  own.unpivoted = source_->unpivoted;
+  own.always = source_->always;
+  const auto is_joined = [](const Term& part) {
+    return part.kind == Term::Kind::column && !part.table.empty();
+  };
+  if (term.any(is_joined) ||
+      std::ranges::any_of(own.always, [&](const Term& test) { return test.any(is_joined); }))
+    own.joins = source_->joins;
+  const TermWriter writer(&own, catalog_, periods_);
+  Select dates = writer.rows(term.filter);
+  for (const Term& key : term.apart) {
+    if (!key.plays(&Dataset::time)) dates.columns.push_back(writer.sql(key));
+  }
+  dates.columns.push_back("max(" + writer.sql(term.args[0]) + ")");
+  dates.group_by = writer.each(term.apart);
+  return dates.subquery();
+}
+
 TermWriter::Piece TermWriter::newest(const Term& term) const {
   const Term& time = term.args[0];
   if (periods_ == Periods::fixed && time.type == FieldType::date) {
@@ -321,15 +377,11 @@ TermWriter::Piece TermWriter::newest(const Term& term) const {
   }
   std::vector<std::string> tested;
   for (const Term& key : term.apart) {
-    if (key.plays(&Dataset::subject)) tested.push_back(sql(key));
+    if (!key.plays(&Dataset::time)) tested.push_back(sql(key));
   }
-  Select dates = rows(term.filter);
-  dates.columns = tested;
-  dates.columns.push_back("max(" + sql(time) + ")");
-  dates.group_by = each(term.apart);
   tested.push_back(sql(time));
   const std::string left = tested.size() == 1 ? tested[0] : "(" + join(tested, ", ") + ")";
-  return {left + (term.apart.empty() ? " = " : " IN ") + dates.subquery(), Binding::comparison};
+  return {left + (term.apart.empty() ? " = " : " IN ") + dates_subquery(term), Binding::comparison};
 }
 
 }  // namespace fundqa

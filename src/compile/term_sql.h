@@ -36,7 +36,11 @@ class TermWriter {
   [[nodiscard]] Piece write(const Term& term) const;
   [[nodiscard]] std::string operand(const Term& term, Binding least) const;
   [[nodiscard]] std::string as_numeric(const Term& term) const;
-  [[nodiscard]] std::string column(const Term& term) const;
+  [[nodiscard]] std::string filled(std::string_view pattern, const std::vector<Term>& args) const;
+  [[nodiscard]] Piece comparison(const Term& term) const;
+  [[nodiscard]] std::string filter_clause(const Term& term) const;
+  [[nodiscard]] std::string row_window(const Term& term) const;
+  [[nodiscard]] std::string dates_subquery(const Term& term) const;
   [[nodiscard]] Piece scalar(const Term& term) const;
   [[nodiscard]] Piece arithmetic(const Term& term) const;
   [[nodiscard]] Piece negation(const Term& test) const;
@@ -46,6 +50,14 @@ class TermWriter {
   [[nodiscard]] std::string lookup(const Term& term) const;
   [[nodiscard]] Piece newest(const Term& term) const;
 
+  // In source_sql.cpp.
+  [[nodiscard]] std::string stored_column(const Term& term) const;
+  [[nodiscard]] std::string column(const Term& term) const;
+  [[nodiscard]] std::string step_column(const Term& term) const;
+  [[nodiscard]] std::string zone_of(const Term& term) const;
+  [[nodiscard]] std::string source() const;
+  [[nodiscard]] std::string step_join(std::size_t at) const;
+
   // In time_sql.cpp.
   class Day;
   struct Days;
@@ -53,7 +65,8 @@ class TermWriter {
   [[nodiscard]] Days days_of(const Term& during) const;
   [[nodiscard]] Piece during(const Term& term) const;
   [[nodiscard]] Piece surroundings(const Term& term) const;
-  [[nodiscard]] std::string edge_of_surroundings(const Term& term, const Days& period, bool before) const;
+  [[nodiscard]] std::string edge_of_surroundings(const Term& term, const Days& period, const Day& edge,
+                                                 bool before) const;
 
   const Query* source_;
   Catalog& catalog_;

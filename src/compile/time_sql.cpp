@@ -88,7 +88,7 @@ TermWriter::Piece TermWriter::calendar(const std::string& function, const Term& 
 }
 
 TermWriter::Days TermWriter::days_of(const Term& during) const {
-  const Period period = Period::parse(during.args[1].text).value();
+  const Period period = period_in(during);
   const Dataset* dataset = during.args[0].dataset;
   const auto today = [&] {
     const Field* time = dataset == nullptr ? nullptr : dataset->field(dataset->time);
@@ -97,7 +97,9 @@ TermWriter::Days TermWriter::days_of(const Term& during) const {
       return Day(std::string("current_date"));
     const Term column = column_term(*dataset, *time);
     const Term newest = Term::of(Term::Kind::aggregate, "max", column, {column});
-    return Day("(SELECT " + TermWriter(nullptr, catalog_, periods_).calendar("day", newest).text + " FROM " +
+    Query table;
+    table.dataset = dataset;
+    return Day("(SELECT " + TermWriter(&table, catalog_, periods_).calendar("day", newest).text + " FROM " +
                dataset->relation + ")");
   };
   const auto start = [&](const CalendarUnit& unit, int later) {
@@ -114,29 +116,35 @@ TermWriter::Piece TermWriter::during(const Term& term) const {
   const std::string value =
       time.is_temporal() ? operand(time, Binding::sum) : "make_date(" + sql(time) + ", 1, 1)";
   Days days = days_of(term);
-  if (days.first && time.grain())
-    days.first = days.first->start(*time.grain());  // a unit that the period touches
+  if (const std::optional<Grain> grain = time.grain(); days.first && grain)
+    days.first = days.first->start(*grain);  // a unit that the period touches
   if (days.first && time.type == FieldType::date && days.first->plus(Grain::day, 1) == days.end) {
     return {value + " = " + days.first->opening(time), Binding::comparison};
   }
+  const std::string zone = zone_of(time);
+  const auto bound = [&](const std::string& comparison, const Day& day) {
+    if (zone.empty()) return value + comparison + day.opening(time);
+    return stored_column(time) + comparison + "(" + day.opening(time) + "::timestamp AT TIME ZONE " +
+           quote_literal(zone) + ")";
+  };
   std::vector<std::string> bounds;
-  if (days.first) bounds.push_back(value + " >= " + days.first->opening(time));
-  if (days.end) bounds.push_back(value + " < " + days.end->opening(time));
+  if (days.first) bounds.push_back(bound(" >= ", *days.first));
+  if (days.end) bounds.push_back(bound(" < ", *days.end));
   return {join(bounds, " AND "), Binding::conjunction};
 }
 
 // Days without rows do not count, so the edge is a guess that the query itself tests: if any series has too
 // few days within it, all history is read after all.
-std::string TermWriter::edge_of_surroundings(const Term& term, const Days& period, bool before) const {
+std::string TermWriter::edge_of_surroundings(const Term& term, const Days& period, const Day& edge,
+                                             bool before) const {
   constexpr int spare_days = 7;
   const Term& time = term.args[0].args[0];
   const int days = std::stoi(term.args[before ? 1 : 2].text);
   const int margin = days * 3 / 2 + spare_days;
-  const Days read = {before ? period.first->plus(Grain::day, -margin) : period.first,
-                     before ? period.end : period.end->plus(Grain::day, margin)};
+  const Day far = edge.plus(Grain::day, before ? -margin : margin);
+  const Days read = before ? Days{far, period.end} : Days{period.first, far};
   const std::string clock = sql(time);
-  const std::string outside =
-      before ? " < " + period.first->opening(time) : " >= " + period.end->opening(time);
+  const std::string outside = (before ? " < " : " >= ") + edge.opening(time);
 
   Select counts = rows(term.filter);
   counts.columns = {"count(DISTINCT " + calendar("day", time).text + ") FILTER (WHERE " + clock + outside +
@@ -149,9 +157,8 @@ std::string TermWriter::edge_of_surroundings(const Term& term, const Days& perio
                      : time.type == FieldType::timestamp ? "::timestamp"
                                                          : "::timestamptz";
   return "(SELECT CASE WHEN min(days) < " + std::to_string(days) +
-         (before ? " THEN '-infinity'" : " THEN 'infinity'") + " ELSE " +
-         (before ? *read.first : *read.end).opening(time) + type + " END FROM " + counts.subquery() +
-         " nearby)";
+         (before ? " THEN '-infinity'" : " THEN 'infinity'") + " ELSE " + far.opening(time) + type +
+         " END FROM " + counts.subquery() + " nearby)";
 }
 
 TermWriter::Piece TermWriter::surroundings(const Term& term) const {
@@ -179,7 +186,7 @@ TermWriter::Piece TermWriter::surroundings(const Term& term) const {
       bounds.push_back("(" + inside + edge->opening(time) + " OR " + clock + (before ? " < " : " >= ") +
                        whole_unit.opening(time) + ")");
     } else if (reach > 0 && worth_bounding) {
-      bounds.push_back(inside + edge_of_surroundings(term, period, before));
+      bounds.push_back(inside + edge_of_surroundings(term, period, *edge, before));
     }
   }
   return bounds.empty() ? Piece{"true"} : Piece{join(bounds, " AND "), Binding::conjunction};

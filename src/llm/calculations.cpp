@@ -22,7 +22,7 @@ bool can_have(const Dataset& dataset, const Function& function) {
     case Family::boundary:
       return is_over_time || dataset.shape == ledger;
     case Family::holdings:
-      return dataset.snapshots || (dataset.shape == one_snapshot && !function.has(two_dates));
+      return dataset.snapshots || (dataset.shape == one_snapshot && !function.has(Trait::two_dates));
     case Family::lots:
       return dataset.shape == ledger && dataset.field_of_concept("quantity") != nullptr;
     default:  // the conversion of currencies

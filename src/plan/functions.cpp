@@ -8,11 +8,11 @@
 #include "base/text.h"
 
 namespace fundqa {
-namespace {
 
 const std::vector<Function>& all_functions() {
   using enum Family;
   using enum FieldType;
+  using enum Trait::Flag;
   constexpr std::nullopt_t same = std::nullopt;
   static const std::vector<Function> functions = {
       {"+", operation, "aa", same},
@@ -47,10 +47,11 @@ const std::vector<Function>& all_functions() {
       {"contains", scalar, "xs", boolean},
       {"starts_with", scalar, "xs", boolean},
       {"ends_with", scalar, "xs", boolean},
+      {"has_words", scalar, "xs*", boolean},
       {"length", scalar, "x", integer, "", "", "", no_trait, "length({0}::text)"},
       {"during", scalar, "ts", boolean},
       {"filter", scalar, "ab", same, same},
-      {"convert", scalar, "ns", decimal},
+      {"convert", scalar, "ns", decimal, "", "", "", any_unit},
 
       {"day", calendar, "t", date},
       {"week", calendar, "t", date},
@@ -61,25 +62,27 @@ const std::vector<Function>& all_functions() {
       {"weekday", calendar, "t", text},
       {"month_of_year", calendar, "t", integer},
 
-      {"count", aggregate, "A", integer},
-      {"count_distinct", aggregate, "a", integer, "", "", "", no_trait, "count(DISTINCT {0})"},
+      {"count", aggregate, "A", integer, "", "", "", any_unit},
+      {"count_distinct", aggregate, "a", integer, "", "", "", any_unit, "count(DISTINCT {0})"},
       {"sum", aggregate, "n", same, same, "", "", blends},
       {"avg", aggregate, "n", decimal, same, "", "", blends | all_dates},
       {"min", aggregate, "a", same, same, "", "", own_value | all_dates},
       {"max", aggregate, "a", same, same, "", "", own_value | all_dates},
       {"median", aggregate, "n", decimal, same, "", "", blends},
-      {"percentile", aggregate, "np", decimal, same, "", "", blends},
+      {"percentile", aggregate, "np", decimal, same, "", "", blends | approximate,
+       "percentile_cont({1} / 100.0) WITHIN GROUP (ORDER BY {0})"},
       {"stddev", aggregate, "n", decimal, same, "", "", blends},
-      {"corr", aggregate, "nn", decimal},
-      {"covariance", aggregate, "nn", decimal, "", "", "", no_trait, "covar_samp({0}, {1})"},
-      {"slope", aggregate, "nn", decimal, "", "", "", no_trait, "regr_slope({0}, {1})"},
+      {"corr", aggregate, "nn", decimal, "", "", "", approximate},
+      {"covariance", aggregate, "nn", decimal, "", "", "", approximate, "covar_samp({0}, {1})"},
+      {"slope", aggregate, "nn", decimal, "", "", "", approximate, "regr_slope({0}, {1})"},
       {"first", aggregate, "a", same, same, "", "", own_value},
       {"last", aggregate, "a", same, same, "", "", own_value},
       {"weighted_avg", aggregate, "nn", decimal, same, "",
        "sum(a * abs(b)) / filter(sum(abs(b)), a is not null)", blends},
+      // The zeros give the logarithms digits enough for the rounding to restore an exact product.
       {"product", aggregate, "n", decimal, "", "",
-       "round(if(min(abs(a)) = 0, 0, power(-1, filter(count(), a < 0)) * exp(sum(ln(abs(a) * "
-       "1.000000000000000000000000)))), 12)",
+       "rounded(if(min(abs(a)) = 0, 0, power(-1, filter(count(), a < 0)) * "
+       "exp(sum(log_or_null(abs(a) * 1.0000000000000000000000000000000000000000)))), 20)",
        blends},
 
       {"running_total", running, "n", same, same, "", "", no_trait, "sum({0})"},
@@ -108,39 +111,74 @@ const std::vector<Function>& all_functions() {
       {"macd_signal", history, "nIII", decimal, "", "12, 26, 9", "ema(macd(a, b, c), d)"},
 
       {"total_return", series, "n", decimal, "%", "", "100 * (growth - 1)"},
-      {"annualized_return", series, "n", decimal, "%", "", "100 * (power(abs(growth), 1 / years) - 1)"},
-      {"volatility", series, "n", decimal, "%", "", "100 * stddev(r) * root_of_periods"},
-      {"sharpe", series, "nP", decimal, "", "0",
-       "(avg(r) - b / 100 / periods) / stddev(r) * root_of_periods"},
-      {"sortino", series, "n", decimal, "", "", "avg(r) / sqrt(avg(r * least(r, 0))) * root_of_periods"},
+      {"annualized_return", series, "n", decimal, "%", "",
+       "100 * (antilog(log_or_null(growth) / years) - 1)"},
+      {"volatility", series, "n", decimal, "%", "", "100 * stddev(r) * root(periods)"},
+      {"sharpe", series, "nP", decimal, "", "0", "(avg(r) - b / 100 / periods) / stddev(r) * root(periods)"},
+      {"sortino", series, "n", decimal, "", "", "avg(r) / root(avg(r * least(r, 0))) * root(periods)"},
       {"max_drawdown", series, "n", decimal, "%", "", "100 * min(fall)"},
-      {"drawdown", series, "n", decimal, "%", "", "100 * last(fall)"},
+      {"drawdown", series, "n", decimal, "%", "", "100 * last(fall_so_far)"},
       {"value_at_risk", series, "nP", decimal, "%", "95", "100 * percentile(r, 100 - b)"},
       {"beta", series, "ns", decimal, "", "", "slope(r, benchmark_r)", benchmarked},
       {"return_corr", series, "ns", decimal, "", "", "corr(r, benchmark_r)", benchmarked},
-      {"tracking_error", series, "ns", decimal, "%", "", "100 * stddev(r - benchmark_r) * root_of_periods",
+      {"tracking_error", series, "ns", decimal, "%", "", "100 * stddev(r - benchmark_r) * root(periods)",
        benchmarked},
       {"excess_return", series, "ns", decimal, "%", "", "100 * (growth - benchmark_growth)", benchmarked},
 
       {"opening", boundary, "n", same, same, "", "", two_dates},
       {"closing", boundary, "n", same, same},
 
-      {"weight", holdings, "n", decimal, "%", "", "100 * sum(a) / max(whole)"},
-      {"concentration", holdings, "ni", decimal, "%", "", "100 * filter(sum(a), place <= b) / total"},
-      {"hhi", holdings, "n", decimal, "", "", "10000 * sum(a * item_total) / total / total"},
+      {"weight", holdings, "n", decimal, "%", "", "100 * sum(a) / max(whole)", any_unit},
+      {"concentration", holdings, "ni", decimal, "%", "", "100 * filter(sum(a), place <= b) / total",
+       any_unit},
+      {"hhi", holdings, "n", decimal, "", "", "10000 * sum(a * item_total) / total / total", any_unit},
       {"count_to_share", holdings, "np", integer, "", "",
-       "filter(min(place), 100 * total_so_far >= b * group_total)"},
-      {"turnover", holdings, "n", decimal, "%", "", "50 * distance", two_dates},
-      {"active_share", holdings, "nss", decimal, "%", "", "50 * distance", two_subjects},
-      {"overlap", holdings, "nss", decimal, "%", "", "50 * (both_weights - distance)", two_subjects},
-      {"holding_gain", holdings, "nn", decimal, "", "", "gain", two_dates},
-      {"contribution", holdings, "nn", decimal, "%", "", "100 * gain / opening_whole", two_dates},
+       "filter(min(place), 100 * total_so_far >= b * group_total)", any_unit},
+      {"turnover", holdings, "n", decimal, "%", "", "rounded(50 * distance, 10)", two_dates | any_unit},
+      {"active_share", holdings, "nss", decimal, "%", "", "rounded(50 * distance, 10)",
+       two_subjects | any_unit},
+      {"overlap", holdings, "nss", decimal, "%", "", "rounded(50 * (both_weights - distance), 10)",
+       two_subjects | any_unit},
+      {"holding_gain", holdings, "nn", decimal, same, "", "gain", two_dates},
+      {"contribution", holdings, "nn", decimal, "%", "", "100 * gain / max(whole)", two_dates | any_unit},
 
-      {"realized_gain", lots, "nn", decimal, "", "", "sum(cash * (matched - matched_before))", two_dates},
-      {"cost_basis", lots, "nn", decimal, "", "", "sum(-cash * (1 - matched))"},
+      {"realized_gain", lots, "nn", decimal, same, "",
+       "filter(sum(cash * (matched - matched_before) / size), matched > matched_before)", two_dates},
+      {"cost_basis", lots, "nn", decimal, same, "", "sum(-cash * (size - matched) / size)"},
   };
   return functions;
 }
+
+const Function* find_inner_function(std::string_view name) {
+  using enum Family;
+  using enum FieldType;
+  using enum Trait::Flag;
+  static const std::vector<Function> functions = {
+      {"as_text", scalar, "a", text, "", "", "", no_trait, "{0}::text"},
+      {"as_double", scalar, "n", decimal, "", "", "", no_trait, "{0}::float8"},
+      {"rounded", scalar, "nn", decimal, "", "", "", no_trait, "trim_scale(round({0}::numeric, {1}))"},
+      {"root", scalar, "n", decimal, "", "", "", no_trait, "sqrt({0})"},
+      {"sign", scalar, "n", integer},
+      {"antilog", scalar, "n", decimal, "", "", "", no_trait, "exp({0})"},
+      // A total loss has no logarithm, so it is taken as all but total.
+      {"log_growth", scalar, "n", decimal, "", "", "", no_trait, "ln(greatest({0}, 1e-15))"},
+      {"log_or_null", scalar, "n", decimal, "", "", "", no_trait, "ln(nullif(greatest({0}, 0), 0))"},
+      {"periods_per_year", scalar, "ttn", integer, "", "", "", no_trait,
+       "fundqa.periods_per_year({0}, {1}, {2})"},
+      {"is_finite", scalar, "t", boolean, "", "", "", no_trait, "isfinite({0})"},
+      {"every_day", scalar, "tt", date, "", "", "", no_trait,
+       "generate_series({0}::timestamp, {1}::timestamp, interval '1 day')::date"},
+      {"days_between", scalar, "tt", decimal, "days", "", "", no_trait,
+       "(extract(epoch FROM {0} - {1}) / 86400)"},
+      // Unlike IS NOT DISTINCT FROM, a hash or a full join can use this.
+      {"same_or_both_null", scalar, "xx", boolean, "", "", "", no_trait,
+       "(ARRAY[{0}::text] = ARRAY[{1}::text])"},
+  };
+  const auto found = std::ranges::find(functions, name, &Function::name);
+  return found == functions.end() ? nullptr : &*found;
+}
+
+namespace {
 
 bool is_percentage(const Expr& expr) {
   constexpr double whole = 100;

@@ -27,16 +27,20 @@ enum class Family {
 };
 
 // What the check must know of a function beyond its types. These combine with `|`.
-enum Trait : unsigned {
-  no_trait = 0,
-  own_value = 1U << 0U,  // it gives one of its argument's own values, so a day stays a day
-  alike = 1U << 1U,      // its arguments, but for a condition, must be comparable
-  blends = 1U << 2U,  // it makes one figure of the amounts of many rows, so a repeated row would weigh more
-  all_dates = 1U << 3U,     // over a period of snapshots it covers every date
-  rolling = 1U << 4U,       // a window over as many rows as its length says
-  two_dates = 1U << 5U,     // it reads the opening of the period as well as its close
-  benchmarked = 1U << 6U,   // its second argument names another series
-  two_subjects = 1U << 7U,  // its second and third arguments name subjects
+struct Trait {
+  enum Flag : unsigned {
+    no_trait = 0,
+    own_value = 1U << 0U,     // it gives one of its argument's own values, so a day stays a day
+    alike = 1U << 1U,         // its arguments, but for a condition, must be comparable
+    blends = 1U << 2U,        // it makes one figure of many rows' amounts, so a repeated row would weigh more
+    all_dates = 1U << 3U,     // over a period of snapshots it covers every date
+    rolling = 1U << 4U,       // a window over as many rows as its length says
+    approximate = 1U << 5U,   // SQL gives it as a double
+    benchmarked = 1U << 6U,   // its second argument names another series
+    two_subjects = 1U << 7U,  // its second and third arguments name subjects
+    any_unit = 1U << 8U,      // it means the same whatever the currencies of its rows
+    two_dates = 1U << 9U,     // it reads the opening of the period as well as its close
+  };
 };
 
 // A function of the plan language.
@@ -54,10 +58,10 @@ struct Function {
   // In terms of others; its arguments are a, b, c and d. The further names in the definition of a calculation
   // are explained in check/calculations/.
   std::string_view definition = {};
-  unsigned traits = no_trait;
+  unsigned traits = Trait::no_trait;
   std::string_view sql = {};  // where it is not written as it is called; {0} and {1} are its arguments
 
-  [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool has(Trait::Flag trait) const { return (traits & trait) != 0; }
   [[nodiscard]] bool is_calculation() const { return family >= Family::series; }
   [[nodiscard]] bool sums_up_rows() const { return family == Family::aggregate || is_calculation(); }
 
@@ -66,7 +70,11 @@ struct Function {
   }
 };
 
+const std::vector<Function>& all_functions();
 const Function* find_function(std::string_view name);
+
+// One that only the check may write, in the definition of a calculation. Null if there is none.
+const Function* find_inner_function(std::string_view name);
 
 // The function that a call names, once its number of arguments and its lengths are found right.
 // Throws Refusal.

@@ -34,7 +34,8 @@ void note_expression(const Expr& expr, Usage& usage) {
 void note_calculation(const Expr& expr, Usage& usage) {
   const Function* function = called_by(expr);
   if (function == nullptr) return;
-  usage.looks_back = usage.looks_back || function->has(two_dates) || function->family == Family::series;
+  usage.looks_back =
+      usage.looks_back || function->has(Trait::two_dates) || function->family == Family::series;
   if ((expr.is_call("percentile") || expr.is_call("value_at_risk")) && expr.args.size() == 2)
     add_numbers(usage.percentiles, expr.args.back().text);
 }

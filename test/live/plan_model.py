@@ -145,6 +145,8 @@ AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {
     "median": lambda values: statistics.median(map(Fraction, values)),
     "stddev": lambda values: Fraction(statistics.stdev(values)) if len(values) > 1 else None,
 }
+ALL_DATES = {"avg", "min", "max"}
+PART = ast.Constant(True)  # among filters, it marks the parts of a division of a subject by its whole
 COUNTS_AND_ENDS = {"count", "count_distinct", "first", "last"}
 HISTORY = {"prev", "next", "growth", *indicator_model.INDICATORS}
 RUNNING = {"running_total": sum, "running_max": max, "running_min": min}
@@ -298,7 +300,7 @@ class StepModel:
         if self.listed:
             rows = [row for row in rows if not self.source.snapshots or row["id"] in self.newest_rows(())]
             return [Line([row], row, self.passes(row, shown)) for row in rows]
-        if self.source.snapshots and self.keys:
+        if self.source.snapshots and self.keys and not (self.calls(ALL_DATES) and self.spans_dates(())):
             rows = [row for row in rows if row["id"] in self.newest_rows(())]
         groups: dict[tuple[Any, ...], list[Row]] = {} if self.keys else {(): []}
         for row in rows:
@@ -308,10 +310,22 @@ class StepModel:
             for values, group in groups.items()
         ]
 
+    def spans_dates(self, filters: tuple[Node, ...]) -> bool:
+        periods = [test.args[1].value for test in (*self.where, *filters) if function_of(test) == "during"]
+        return bool(self.time_key) or any(not period.startswith("..") for period in periods)
+
+    def is_part_of_whole(self, node: Node) -> bool:
+        if not self.source.snapshots or not isinstance(getattr(node, "op", None), ast.Div):
+            return False
+        names = re.compile(f"{self.source.subject} (==|in|not in) ").search
+        return bool(names(text_of(node.left))) and not names(text_of(node.right))
+
     def aggregate(self, function: str, args: list[Node], line: Line, filters: tuple[Node, ...]) -> Any:
         rows = [row for row in line.rows if self.passes(row, filters)]
-        if self.source.snapshots:
-            rows = [row for row in rows if row["id"] in self.newest_rows(filters)]
+        if self.source.snapshots and not (function in ALL_DATES and self.spans_dates(filters)):
+            # A part is taken on the date of its whole.
+            dating = [test for test in filters if not (PART in filters and self.pins_subject(test))]
+            rows = [row for row in rows if row["id"] in self.newest_rows(tuple(dating))]
         values = [self.on_row(args[0], row, function == "sum") if args else 1 for row in rows]
         if function in ("first", "last"):  # the tables are kept in order of time
             return values[0 if function == "first" else -1] if values else None
@@ -325,6 +339,8 @@ class StepModel:
             name, function = text_of(part), function_of(part)
             if function in ALONG_TIME or function in OVERALL:
                 return self.window(part)[line]
+            if PART not in filters and self.is_part_of_whole(part):
+                return self.on_line(part, line, (*filters, PART))
             if name in self.source.formulas:
                 return self.on_line(parse(self.source.formulas[name]), line, filters)
             if name in line.keys:
