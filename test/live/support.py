@@ -97,7 +97,7 @@ def psql(db: Connection, script: str, directory: Path = ROOT) -> str:
 
 @contextmanager
 def second_server(
-    admin: Connection, standby_of: Connection | None = None
+    admin: Connection, standby_of: Connection | None = None, settings: str = ""
 ) -> Iterator[Callable[[], Connection]]:
     """Starts another server from the same programs, and gives a function that connects to it."""
     programs = Path(scalar(admin, "SELECT setting FROM pg_config WHERE name = 'BINDIR'"))
@@ -112,7 +112,13 @@ def second_server(
             make = ["pg_basebackup", "-R", "-c", "fast", "-h", standby_of.info.host, "-p", "5432"]
         run(programs / make[0], *make[1:], "-N", "-U", "postgres", "-D", "data", **options)
         control = [str(programs / "pg_ctl"), "-w", "-D", "data", "-l", "log"]
-        run(*control, "-o", f"-p 5432 -k {folder} -c listen_addresses= -c fsync=off", "start", **options)
+        run(
+            *control,
+            "-o",
+            f"-p 5432 -k {folder} -c listen_addresses= -c fsync=off {settings}",
+            "start",
+            **options,
+        )
         try:
             yield lambda: psycopg.connect(
                 host=folder, port=5432, user="postgres", dbname="postgres", autocommit=True

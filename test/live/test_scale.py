@@ -195,14 +195,17 @@ def test_a_remote_server_groups_by_time_and_joins(db, new_database):
         assert rows < 50, question
 
 
-def test_a_standby_answers_and_follows_its_primary(admin):
+def test_a_standby_with_the_library_preloaded_answers_and_follows_its_primary(admin):
     with second_server(admin) as primary_host, primary_host() as primary:
         primary.execute("""
             CREATE EXTENSION fundqa;
             CREATE TABLE holdings AS SELECT 'Alder' AS fund, 'Arvon Foods' AS security, 5 AS mv;
             CREATE TABLE sales AS SELECT 'Leeds' AS store, 7 AS amount;
             SELECT fundqa.register('holdings'), fundqa.index_names('sales')""")
-        with second_server(admin, standby_of=primary) as standby_host, standby_host() as standby:
+        with (
+            second_server(admin, primary, "-c shared_preload_libraries=fundqa") as standby_host,
+            standby_host() as standby,
+        ):
 
             def replicate(sql):
                 primary.execute(sql)

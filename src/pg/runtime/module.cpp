@@ -1,4 +1,5 @@
 #include "base/keywords.h"
+#include "engine/warm_up.h"
 #include "pg/functions/memory.h"
 #include "pg/guard/analysis.h"
 #include "pg/runtime/boundary.h"
@@ -7,6 +8,7 @@
 
 extern "C" {
 #include "common/keywords.h"
+#include "miscadmin.h"
 }
 
 namespace {
@@ -27,5 +29,6 @@ PGDLLEXPORT void _PG_init() {
   fundqa::pg::install_analysis_hooks();
   fundqa::pg::install_change_callbacks();
   fundqa::pg::install_discard_hook();
+  if (process_shared_preload_libraries_in_progress) fundqa::warm_up();
 }
 }
