@@ -9,6 +9,7 @@
 #include "llm/privacy.h"
 #include "verify/likely_name.h"
 #include "verify/usage.h"
+#include "verify/written_sql.h"
 
 namespace fundqa {
 namespace {
@@ -27,8 +28,8 @@ bool spells_a_column(const Span& span, const std::vector<const Dataset*>& datase
 
 class HintWriter {
  public:
-  HintWriter(const std::vector<const Dataset*>& datasets, Catalog& catalog, ValueGate& values)
-      : datasets_(datasets), catalog_(catalog), values_(values) {}
+  HintWriter(const LlmContext& context, const std::vector<const Dataset*>& datasets, ValueGate& values)
+      : datasets_(datasets), catalog_(context.catalog), database_(context.database), values_(values) {}
 
   std::string text(const Question& question) {
     constexpr std::size_t max_bytes = 1200;
@@ -60,7 +61,9 @@ class HintWriter {
     const auto reads_it = [&](const Span& other) {
       return other.begin < span.end && span.begin < other.end && other.kind != Span::Kind::unknown;
     };
-    return is_capitalised(span) && std::ranges::none_of(readings, [&](const Reading& reading) {
+    const bool may_be_date = has_digit(span.text) && span.text.find(' ') != std::string::npos;
+    return is_capitalised(span) && !may_be_date &&
+           std::ranges::none_of(readings, [&](const Reading& reading) {
              return std::ranges::any_of(reading.spans, reads_it);
            });
   }
@@ -80,6 +83,25 @@ class HintWriter {
            join(literals, ",") + way;
   }
 
+  // The catalog looks for no name in free text, such as a payment's description, so a small table is
+  // searched.
+  std::vector<std::string> values_with(const std::string& words, const Dataset& dataset, const Field& field) {
+    constexpr double max_rows = 100'000;
+    constexpr int max_searches = 40;
+    std::vector<std::string> found = catalog_.candidates(dataset, field, words_of(words));
+    if (found.empty() && dataset.cacheable && dataset.estimated_rows < max_rows &&
+        !dataset.is_unpivoted(field) && ++searches_ <= max_searches) {
+      QueryFacts::Comparison search;
+      search.column.name = field.name;
+      search.kind = QueryFacts::Comparison::Kind::like;
+      search.any_case = true;
+      found = stored_matches(dataset, search, "%" + join(words_of(words), "%") + "%", database_);
+    }
+    std::erase_if(found, [&](const std::string& value) { return !has_phrase(value, words); });
+    std::ranges::sort(found);
+    return found;
+  }
+
   // The model sees few of a column's values, so it cannot tell by itself whether a name is there.
   std::vector<std::string> sightings_of(const Span& span) {
     const auto is_its_title = [&](const Dataset* dataset) { return names_whole_table(span, *dataset); };
@@ -88,9 +110,7 @@ class HintWriter {
     for (const Dataset* dataset : datasets_) {
       for (const Field& field : dataset->fields) {
         if (field.type != FieldType::text || field.formula || sightings.size() == max_fields) continue;
-        std::vector<std::string> found = catalog_.candidates(*dataset, field, words_of(span.text));
-        std::erase_if(found, [&](const std::string& value) { return !has_phrase(value, span.text); });
-        std::ranges::sort(found);
+        const std::vector<std::string> found = values_with(span.text, *dataset, field);
         if (!found.empty())
           sightings.push_back(
               name_text({dataset, &field, found, NameMatch::Way::part, false, found.size() > 1}));
@@ -116,7 +136,8 @@ class HintWriter {
       if (period != fold(span.text) && !span.lacks_year) meanings.push_back("period " + period);
     } else if (span.kind == Span::Kind::condition) {
       meanings.push_back(span.condition->name);
-    } else if (span.field != nullptr && span.dataset != nullptr && span.corrected.empty() &&
+    } else if (span.field != nullptr && span.dataset != nullptr &&
+               span.dataset->field(span.field->name) == span.field && span.corrected.empty() &&
                !spells_a_column(span, datasets_)) {
       meanings.push_back(span.dataset->name + "." + span.field->name);
     }
@@ -125,14 +146,16 @@ class HintWriter {
 
   const std::vector<const Dataset*>& datasets_;
   Catalog& catalog_;
+  Database& database_;
   ValueGate& values_;
+  int searches_ = 0;
 };
 
 }  // namespace
 
-std::string hints_text(const Question& question, const std::vector<const Dataset*>& datasets,
-                       Catalog& catalog, ValueGate& values) {
-  return HintWriter(datasets, catalog, values).text(question);
+std::string hints_text(const LlmContext& context, const Question& question,
+                       const std::vector<const Dataset*>& datasets, ValueGate& values) {
+  return HintWriter(context, datasets, values).text(question);
 }
 
 }  // namespace fundqa

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "llm/context.h"
 #include "llm/values.h"
 #include "match/reading.h"
 
@@ -10,7 +11,7 @@ namespace fundqa {
 
 // What the question's words stand for in these datasets, and which of its names they lack, where the model
 // could not tell from the tables' descriptions.
-std::string hints_text(const Question& question, const std::vector<const Dataset*>& datasets,
-                       Catalog& catalog, ValueGate& values);
+std::string hints_text(const LlmContext& context, const Question& question,
+                       const std::vector<const Dataset*>& datasets, ValueGate& values);
 
 }  // namespace fundqa

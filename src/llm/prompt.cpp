@@ -121,7 +121,7 @@ Prompt query_prompt(const LlmContext& context, const Question& question, const T
     text += "CURRENT_DATE is " + iso_date(context.database.today()) + ".\n";
   text += examples_text(context, question, values);
   text += turns_text(turns, context.catalog, values);
-  text += hints_text(question, tables.detailed, context.catalog, values);
+  text += hints_text(context, question, tables.detailed, values);
   text += candidates_text(candidates, context.catalog, values);
   if (!values.is_open() || values.withholds_any())
     text += "A stored value that is withheld stands as '#v1#' or the like: write it just as it is given.\n";

@@ -84,12 +84,19 @@ std::string sample_text(const Dataset& dataset, const Field& field, Catalog& cat
   if (is_private(field)) return " (values withheld)";
   const std::size_t room = field.name == dataset.subject || field.priority > 1 ? 3 : 1;
   std::vector<std::string> stored = catalog.first_values(dataset, field, few * room + 1);
-  if (stored.empty()) return "";
+  if (stored.empty()) return " (empty)";
   if (std::ranges::any_of(stored, [&](const std::string& value) { return is_private(field, value); }))
     return " (values withheld)";
   const bool whole = stored.size() <= few * room && join(stored, "").size() <= short_list * room;
-  if (!whole && stored[stored.size() / 2].size() > short_value) return "";
-  if (!whole) return " e.g. " + values.literal(stored[stored.size() / 2], false);
+  if (!whole) {
+    // A long text with a long number in it may well be a payment's details.
+    std::erase_if(stored, [](const std::string& value) {
+      const auto is_long = [](const std::string& word) { return word.size() > 5 && is_digits(word); };
+      return value.size() > 2 * short_value ||
+             (value.size() > short_value && std::ranges::any_of(words_of(value), is_long));
+    });
+    return stored.empty() ? "" : " e.g. " + values.literal(stored[stored.size() / 2], false);
+  }
   for (std::string& value : stored) value = values.literal(value, false);
   return " in (" + join(stored, ",") + ")";
 }

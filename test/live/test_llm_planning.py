@@ -494,6 +494,18 @@ def test_hints_are_likely_and_say_which_names_are_absent(db, llm):
     assert "SAFE" not in hints
 
 
+def test_a_name_inside_free_text_is_not_called_absent(db, llm):
+    db.execute("""
+        CREATE TABLE payments AS SELECT n AS amount, 'paid by card on visit ' || n || ' to the shop of ' ||
+          CASE n WHEN 7 THEN 'Quillon' ELSE 'another' END || ' down by the old river bridge' AS memo
+        FROM generate_series(1, 60) n;
+        SELECT fundqa.register('payments')""")
+    assert (
+        "shop of Quillon"
+        in prompt_for(llm.attach(db), llm, "what was forked out at Quillon").split("Recognised by")[-1]
+    )
+
+
 def test_the_prompt_gives_shapes_kinds_units_and_their_calculations(own_shop, llm):
     assert "realized_gain" not in prompt_for(own_shop, llm, "which orders look odd")
     own_shop.execute("CREATE TABLE navs (day date, fund text, nav numeric); SELECT fundqa.register('navs')")
