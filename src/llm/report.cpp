@@ -161,10 +161,11 @@ Prompt report_prompt(const ReportInPlay& report, const Question& question, const
   for (std::size_t i = turns.size() - std::min(turns.size(), max_turns); i < turns.size(); ++i) {
     const Turn& turn = turns[i];
     const bool has_figure = can_build_on(turn, report.dataset);
-    text +=
-        "t" + std::to_string(i + 1) + ": " + clipped(turn.question, max_sentence_bytes) + " => " +
-        (has_figure ? formula_text(*turn.plan, report.facts) + *turn.value + " " + turn.unit : "no figure") +
-        "\n";
+    text += "t" + std::to_string(i + 1) + ": " + clipped(turn.question, max_sentence_bytes) + " => " +
+            (has_figure && turn.plan
+                 ? formula_text(*turn.plan, report.facts) + turn.value.value_or("") + " " + turn.unit
+                 : "no figure") +
+            "\n";
   }
   text += "Question: " + clipped(question.text, question.text.size());
   return {prompt_file("report.txt"), {text}, report_reply_schema()};

@@ -78,9 +78,11 @@ class FigureAgreement {
   [[nodiscard]] bool leaves_out_period_after(const Span& negation, const Reading& reading) const {
     const auto next = std::ranges::find_if(
         reading.spans, [&](const Span& span) { return span.begin >= negation.end && !span.ignorable(); });
-    if (next == reading.spans.end() || !next->period || usage_.periods.empty()) return false;
+    if (next == reading.spans.end() || usage_.periods.empty()) return false;
+    const std::optional<Period> left_out = next->period;
+    if (!left_out) return false;
     const Date now = sides_.exchange.catalog.now(*reading.dataset);
-    const DateRange unwanted = next->period->dates(now);
+    const DateRange unwanted = left_out->dates(now);
     return std::ranges::all_of(usage_.periods, [&](const Period& period) {
       const DateRange taken = period.dates(now);
       return (taken.last && taken.last < unwanted.first) || (unwanted.last && unwanted.last < taken.first);

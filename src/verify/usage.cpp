@@ -87,7 +87,7 @@ void note_reach(const Expr& expr, const Dataset& source, const Catalog& catalog,
     if (leads_on || link.field == expr.text) add_once(usage.reached, next);
   }
   const Field* field = source.field(expr.text);
-  if (target == nullptr && field != nullptr && field->formula)
+  if (expr.qualifier.empty() && field != nullptr && field->formula)
     field->formula->visit([&](const Expr& part) { note_reach(part, source, catalog, usage); });
 }
 
@@ -133,7 +133,8 @@ Usage usage_of(Plan plan, const Catalog& catalog) {
     for (const Output& output : step.select) note_aggregates(output.expr, dataset, usage);
     for (const Expr& test : step.having) note_aggregates(test, dataset, usage);
     for (const Ordering& ordering : step.order) note_aggregates(ordering.expr, nullptr, usage);
-    if (step.limit) add_numbers(usage.numbers, std::to_string(*step.limit));
+    if (const std::optional<std::size_t> limit = step.limit)
+      add_numbers(usage.numbers, std::to_string(*limit));
     if (step.offset > 0) add_numbers(usage.numbers, std::to_string(step.offset + 1));
   }
   return usage;

@@ -153,6 +153,10 @@ class WordTie {
       return is_measure(next) || next.is(Word::count) || next.is(Word::total) || is_rows(next);
     if (is_any(span, {Word::by, Word::each, Word::per}))
       return is_key(next) && (function_ != "avg" || span.is(Word::by));
+    return is_computation_tied(span, next);
+  }
+
+  [[nodiscard]] bool is_computation_tied(const Span& span, const Span& next) const {
     if (span.is(Word::count))
       return function_ == "count" ? has_rows() : is_counted(next) || next.is(Word::distinct);
     if (span.is(Word::distinct)) return is_counted(next);

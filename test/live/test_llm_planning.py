@@ -260,6 +260,46 @@ def test_sql_is_held_to_the_facts_of_a_definition(own_shop, llm, definition, wor
     assert words in ask(own_shop, "what was forked out").reason
 
 
+@pytest.mark.parametrize(
+    ("question", "steps", "rows"),
+    [
+        (
+            "the upper quartile of the amount",
+            [{"from": "orders", "select": ["percentile(amount, 75) as q"]}],
+            [{"q": 51.25}],
+        ),
+        (
+            "how much did the market value of Alder move from May 2024 to June 2024",
+            [
+                {
+                    "from": "holdings",
+                    "where": ["portfolioname = 'Alder'", "during(asofdate, '2024-06')"],
+                    "select": ["closing(mv_base) - opening(mv_base) as move"],
+                }
+            ],
+            [{"move": 1000.25}],
+        ),
+        (
+            "total amount and weight of the orders and parcels of Acme",
+            [
+                {"name": "p", "from": "parcels", "by": ["order_id"], "select": ["sum(weight) as w"]},
+                {
+                    "from": "orders",
+                    "join": ["left p on id = p.order_id"],
+                    "where": ["customer = 'Acme'"],
+                    "select": ["sum(amount)", "sum(p.w) as w"],
+                },
+            ],
+            [{"amount": 30, "w": 10}],
+        ),
+    ],
+)
+def test_calculations_and_joins_pass(shop, llm, question, steps, rows):
+    llm.will_say({"kind": "plan", "steps": steps})
+    answer = ask(shop, question)
+    assert (answer.rows, answer.trace["llm_calls"]) == (rows, 1), answer.reason
+
+
 def test_a_filter_that_the_model_chose_is_stated(shop, llm):
     llm.will_say(total_in_sql("region = 'North' AND amount >= 20"))
     answer = ask(shop, "total amount of hefty orders in the cold")

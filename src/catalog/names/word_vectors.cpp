@@ -34,12 +34,12 @@ WordVectors::Vector normalised(WordVectors::Vector vector) {
   return vector;
 }
 
-WordVectors::Vector vector_in(std::string_view hex) {
+WordVectors::Vector vector_in(const std::string& hex) {
   constexpr int base = 16;
   WordVectors::Vector vector;
-  for (; hex.size() >= 2; hex.remove_prefix(2)) {
+  for (std::size_t at = 0; at + 2 <= hex.size(); at += 2) {
     std::uint8_t byte = 0;
-    std::from_chars(hex.data(), hex.data() + 2, byte, base);
+    std::from_chars(hex.data() + at, hex.data() + at + 2, byte, base);
     vector.push_back(static_cast<std::int8_t>(byte));
   }
   return normalised(std::move(vector));

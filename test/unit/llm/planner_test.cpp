@@ -88,5 +88,12 @@ TEST(LlmPlanner, MayPickACandidate) {
   EXPECT_THAT(http.sent, Not(HasSubstr("Harbour")));
 }
 
+TEST(LlmPlanner, IsToldOfEveryFunction) {
+  const std::string told = prompt_file("plan.txt") + prompt_file("calculations.txt");
+  for (const Function& function : all_functions()) {
+    EXPECT_TRUE(function.family == Family::operation || has_phrase(told, function.name)) << function.name;
+  }
+}
+
 }  // namespace
 }  // namespace fundqa
