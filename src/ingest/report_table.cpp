@@ -208,8 +208,8 @@ class ReportTable {
       if (describes_[column] && !opens_section) add_figures_among_words(row[column], "", true);
       if (describes_[column]) continue;
       Fact& fact = cells_.emplace_back(cell_at(at, column, label));
-      if (is_figure(row[column])) {
-        set_figure(fact, figure_in(row[column]).value(), symbols_[column]);
+      if (const std::optional<CellFigure> figure = figure_in(row[column]); figure && is_figure(row[column])) {
+        set_figure(fact, *figure, symbols_[column]);
       } else if (row[column] != row[0]) {
         add_figures_among_words(row[column], fact.name(), false);
       }

@@ -11,6 +11,11 @@ std::string years_before(const std::string& year, std::size_t count) {
   return std::to_string(std::stoi(year) - static_cast<int>(count));
 }
 
+// "Five years" may count the years passed or the columns.
+std::string start_of_years(std::size_t count, const std::string& last, const WordList& periods) {
+  return count == periods.size() && last == periods.back() ? periods.front() : years_before(last, count);
+}
+
 bool is_list(const Meaning& meaning) { return meaning.is_any({"both", "between", "against", "onto"}); }
 
 }  // namespace
@@ -159,15 +164,16 @@ Term Interpreter::change_over_implied_years(const Call& call, const std::string&
   const auto in = [&](const std::string& year) { return Time{year, named.moment}; };
   const Facts in_mind = memory_.facts();
   const std::string year_in_mind = in_mind.empty() ? "" : in_mind.front()->period;
+  const auto end_after = [&](const std::string& year) {
+    return year_in_mind > year ? year_in_mind : periods.back();
+  };
 
-  // "Five years" may count the years passed or the columns.
   if (call.said.count > 2) {
     const std::string last = named.year.empty() ? periods.back() : named.year;
-    const bool counts_columns = call.said.count == periods.size() && last == periods.back();
-    return between(in(counts_columns ? periods.front() : years_before(last, call.said.count)), in(last));
+    return between(in(start_of_years(call.said.count, last, periods)), in(last));
   }
   if (call.said.has({"since"}) || (cells_->is_index() && named.year == periods.front()))
-    return between(named, in(year_in_mind > named.year ? year_in_mind : periods.back()));
+    return between(named, in(end_after(named.year)));
   if (!named.year.empty()) {
     if (cells_->is_index() || kind == "difference") fail("incomplete");
     if (contains(periods, years_before(named.year, 1)))
@@ -176,21 +182,25 @@ Term Interpreter::change_over_implied_years(const Call& call, const std::string&
                    {named.year, words_.stems_of(WordClass::closing)});
   }
 
-  // The years of the last two figures if they are of what is named; else those of the last change.
+  if (std::optional<Term> moved = change_over_years_in_mind(call, kind)) return *moved;
+  if (kind == "difference" ? call.said.count != periods.size() : periods.size() != 2 && !cells_->is_index())
+    fail("incomplete");
+  return between({periods.front()}, {cells_->is_index() ? end_after(periods.front()) : periods.back()});
+}
+
+// The years of the last two figures if they are of what is named; else those of the last change.
+std::optional<Term> Interpreter::change_over_years_in_mind(const Call& call, const std::string& kind) {
+  if (call.of.given()) return std::nullopt;
   const Naming what = call.said.at({});
   const Terms& results = memory_.results();
-  if (!call.of.given() && results.size() > 1 && !results[0].is_call() && !results[1].is_call()) {
+  if (results.size() > 1 && !results[0].is_call() && !results[1].is_call()) {
     if (const std::optional<Term> moved = operands_.moved(Term::sum_of(memory_.pair()), what))
       return subtraction(kind, moved->args[0], moved->args[1], false);
   }
-  if (!call.of.given() && !operands_.is_bare(what)) {
-    if (const std::optional<Term> moved = operands_.earlier("change", what, call.scope))
-      return kind == "decrease" ? subtraction(kind, moved->args[1], moved->args[0], false) : *moved;
-  }
-  if (kind == "difference" ? call.said.count != periods.size() : periods.size() != 2 && !cells_->is_index())
-    fail("incomplete");
-  const bool ends_in_mind = cells_->is_index() && year_in_mind > periods.front();
-  return between({periods.front()}, {ends_in_mind ? year_in_mind : periods.back()});
+  if (operands_.is_bare(what)) return std::nullopt;
+  std::optional<Term> moved = operands_.earlier("change", what, call.scope);
+  if (moved && kind == "decrease") return subtraction(kind, moved->args[1], moved->args[0], false);
+  return moved;
 }
 
 // A change runs from the earlier figure to the later, and a decrease the other way. A difference is the
@@ -274,19 +284,7 @@ Terms Interpreter::list(const Call& call) {
   if (call.of.is("onto") || (call.of.is("against") && call.kind != "product")) fail("unsure");
   if (call.kind == "total" && !is_list(call.of) && said.times.size() < 2 && !said.has({"several", "those"}))
     fail("incomplete");
-  if (!is_list(call.of) && operands_.is_bare(said) && !memory_.results().empty()) {
-    // Of an ordinary dataset, "and the average?" is more likely a new query.
-    if (cells_ == nullptr && call.kind != "sum" && !said.has({"those"}) && said.count == 0) fail("unsure");
-    if (call.kind == "product" || call.of.given()) return pair_in_mind(call);
-    const Terms group = memory_.group(said.count);
-    return group.size() < 2 || (sums && Term::sum_of(group) == memory_.newest()) ? memory_.pair() : group;
-  }
-  // "The average sales", after some years' sales, are theirs.
-  if (!call.of.given() && said.times.empty() && !memory_.results().empty()) {
-    const Terms group = memory_.group(0);
-    const bool has_count = said.count == 0 ? group.size() > 1 : group.size() == said.count;
-    if (has_count && operands_.moved(Term::sum_of(group), said.at({})) == Term::sum_of(group)) return group;
-  }
+  if (Terms results = list_in_mind(call); !results.empty()) return results;
   const bool is_range = said.has({"span"}) && !is_list(call.of);
   // The changes from 2007 to 2009 are two, not one for each year. A sum of all years must say so.
   if (is_range && call.of.given()) fail("unsure");
@@ -295,6 +293,26 @@ Terms Interpreter::list(const Call& call) {
   if (terms.empty()) terms = over(call, years_spanned(said));
   if (said.count > 0 && terms.size() != said.count) fail("unsure");
   return terms;
+}
+
+// "The sum", "the average of those three", "the sum of the changes". None if other figures are named.
+Terms Interpreter::list_in_mind(const Call& call) const {
+  const Naming& said = call.said;
+  if (is_list(call.of) || memory_.results().empty()) return {};
+  if (operands_.is_bare(said)) {
+    // Of an ordinary dataset, "and the average?" is more likely a new query.
+    if (cells_ == nullptr && call.kind != "sum" && !said.has({"those"}) && said.count == 0) fail("unsure");
+    if (call.kind == "product" || call.of.given()) return pair_in_mind(call);
+    const Terms group = memory_.group(said.count);
+    const bool is_summed = is_kind(memory_.newest(), call.kind) && Term::sum_of(group) == memory_.newest();
+    return group.size() < 2 || is_summed ? memory_.pair() : group;
+  }
+  if (call.of.given() || !said.times.empty()) return {};
+  // "The average sales", after some years' sales, are theirs.
+  const Terms group = memory_.group(0);
+  const bool has_count = said.count == 0 ? group.size() > 1 : group.size() == said.count;
+  return has_count && operands_.moved(Term::sum_of(group), said.at({})) == Term::sum_of(group) ? group
+                                                                                               : Terms();
 }
 
 // From one named year to the other; or so many years that end in the one named; or all of the table's.

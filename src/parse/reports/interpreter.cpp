@@ -45,26 +45,6 @@ bool can_add(const Term& a, const Term& b) {
   return a.is_percent() == b.is_percent() && !adds_typed_percent && !scales_differ(a, b);
 }
 
-// Text that sorts as the size of the number does, once it is multiplied by ten to the `power`.
-std::string sortable_size(std::string digits, int power) {
-  constexpr int width = 80;
-  std::erase(digits, '-');
-  const int whole = static_cast<int>(std::min(digits.find('.'), digits.size())) + power;
-  std::erase(digits, '.');
-  if (whole > width / 2 || digits.size() > width / 2) fail("unsure");
-  digits.insert(0, static_cast<std::size_t>(width / 2 - whole), '0');
-  digits.resize(std::max<std::size_t>(width + width, digits.size()), '0');
-  return digits;
-}
-
-// Whether a is below b times ten to the `power`.
-bool is_below(const std::string& a, const std::string& b, int power = 0) {
-  if (a.starts_with('-') != b.starts_with('-')) return a.starts_with('-');
-  const std::string left = sortable_size(a, 0);
-  const std::string right = sortable_size(b, power);
-  return a.starts_with('-') ? right < left : left < right;
-}
-
 }  // namespace
 
 Program Interpreter::program() {
@@ -130,50 +110,6 @@ std::optional<Term> Interpreter::repeated(const Meaning& question) const {
       facts.front()->row != facts.back()->row && facts.front()->period == facts.back()->period;
   if (!moved && is_fragment && spans_rows && said.times.empty() && last.is_change()) fail("unsure");
   return moved == last ? std::nullopt : moved;
-}
-
-// The one year in which a figure passes a test, or the count of such years.
-Term Interpreter::years_where(const Meaning& question) {
-  const Meaning& test = question[0];
-  const Call call = call_of("year", {"cell", {question[1]}}, {"none"}, {});
-  const bool lists = call.said.times.size() > 1 && !call.said.has({"span"});
-  const std::vector<Time> years = lists ? call.said.times : years_spanned(call.said);
-  const Terms terms = over(call, years);
-  const Term extreme = fold(test.is("test") ? "least" : test.name, terms);
-  Term bound = extreme;
-  int power = 0;
-  if (test.is("test")) {
-    // A bare number beside figures in thousands may be in thousands or in units.
-    const Meaning& scale = test[1][1];
-    const int own = extreme.scale().value_or(0);
-    const bool fits = scale.is("percent") ? extreme.is_percent() : scale.given() == (own != 0);
-    if (!fits && test[1][0].value() != "0") fail("unlike");
-    power = is_digits(scale.name) ? std::stoi(scale.name) - own : 0;
-    bound = shifted(Term::number(test[1][0].value()), power);
-  }
-  const auto passes = [&](const Term& term) {
-    const std::string& value = term.fact->value;
-    if (!test.is("test")) {
-      return std::ranges::none_of(terms, [&](const Term& other) {
-        return test.is("least") ? is_below(other.fact->value, value) : is_below(value, other.fact->value);
-      });
-    }
-    const std::string& limit = test[1][0].value();
-    return test[0].is("<") ? is_below(value, limit, power) : is_below(limit, value, -power);
-  };
-  const bool names_year = question.is("which_year");
-  if (std::ranges::count(terms, nullptr, &Term::fact) > 0) fail("incomplete");
-  if (names_year && std::ranges::count_if(terms, passes) != 1) fail("no_one_year");
-  // Of costs that are printed as negative, the larger may be either.
-  const auto is_negative = [](const Term& term) { return term.fact->value.starts_with('-'); };
-  if (!bound.is_number("0") && std::ranges::all_of(terms, is_negative)) fail("unsure");
-  Terms counted;
-  for (std::size_t at = 0; at < terms.size(); ++at) {
-    const Term holds = Term::call(test.is("test") ? test[0].name : "=", {terms[at], bound});
-    counted.push_back(
-        Term::call("if", {holds, Term::number(names_year ? years[at].year : "1"), Term::number("0")}));
-  }
-  return Term::sum_of(counted);
 }
 
 Term Interpreter::figure(const Meaning& meaning, const Scope& scope) {

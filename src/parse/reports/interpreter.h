@@ -1,5 +1,5 @@
-// From the meaning of a question to its program. interpreter.cpp has the operations, and functions.cpp the
-// changes, sums and shares.
+// From the meaning of a question to its program. interpreter.cpp has the operations, functions.cpp the
+// changes, sums and shares, and years.cpp the questions for a year.
 #pragma once
 
 #include <optional>
@@ -60,11 +60,13 @@ class Interpreter {
   Term change(const Call& call, const std::string& kind);
   Term change_in_mind(const Call& call, const std::string& kind);
   Term change_over_implied_years(const Call& call, const std::string& kind);
+  std::optional<Term> change_over_years_in_mind(const Call& call, const std::string& kind);
   Term subtraction(const std::string& kind, Term first, Term second, bool from_first);
   Term growth(Call call);
   Term ratio(const Call& call);
   Term share(const Call& call);
   Terms list(const Call& call);
+  [[nodiscard]] Terms list_in_mind(const Call& call) const;
   [[nodiscard]] std::vector<Time> years_spanned(const Naming& said) const;
   [[nodiscard]] Terms pair_in_mind(const Call& call) const;
   Term fold(const std::string& kind, const Terms& terms);
