@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the demo's four CSV files into a folder. All of it is invented, and the same on every run."""
+"""Writes the demo's CSV files into a folder. All of it is invented, and the same on every run."""
 
 import argparse
 import csv
@@ -16,6 +16,20 @@ AS_OF = date(2024, 6, 28)
 CUSTODIANS = ["Harbor Trust", "Meridian Prime", "Stonegate Bank"]
 STRATEGIES = ["Core", "Event Driven", "Relative Value"]
 COUNTERPARTIES = ["Ashby Securities", "Kestrel Markets", "Lowell Brothers"]
+STOCKS = {
+    "ORQ": ("Orrery Systems", "Information Technology"),
+    "PLX": ("Pellucid Software", "Information Technology"),
+    "TSR": ("Tessera Chips", "Information Technology"),
+    "HLB": ("Halberd Bank", "Financials"),
+    "MRW": ("Marrow Insurance", "Financials"),
+    "VRB": ("Verbena Pharma", "Health Care"),
+    "SLV": ("Salvia Clinics", "Health Care"),
+    "FTH": ("Fathom Oil", "Energy"),
+    "GNT": ("Gantry Rail", "Industrials"),
+    "LTH": ("Lathe Works", "Industrials"),
+    "PNR": ("Pannier Stores", "Consumer Staples"),
+    "WRW": ("Weir Water", "Utilities"),
+}
 
 
 @dataclass(frozen=True)
@@ -211,6 +225,71 @@ def bars(rng: random.Random) -> Iterator[Row]:
             }
 
 
+def business_days(first: date) -> list[date]:
+    days = (first + timedelta(days=ahead) for ahead in range((AS_OF - first).days + 1))
+    return [day for day in days if day.weekday() < 5]
+
+
+def navs(rng: random.Random) -> Iterator[Row]:
+    """Each fund follows the index by its beta, and strays from it a little."""
+    betas = {"Larch Equity": 1.15, "Rowan Balanced": 0.6, "Willow Income": 0.25, "Market Index": 1.0}
+    levels = dict.fromkeys(betas, 100.0)
+    for day in business_days(date(2020, 12, 31)):
+        market = rng.gauss(0.0004, 0.01)
+        for fund, beta in betas.items():
+            yield {"Date": day, "Fund": fund, "NAV": f"{levels[fund]:.4f}"}
+            levels[fund] *= 1 + beta * market + (0 if beta == 1 else rng.gauss(0.0001, 0.003))
+
+
+def portfolios(rng: random.Random) -> Iterator[Row]:
+    """At each quarter's end, most positions are as they were; some are new, changed or gone."""
+    prices = {ticker: amount(rng, 20, 300) for ticker in STOCKS}
+    books: dict[str, dict[str, int]] = {"Larch Equity": {}, "Rowan Balanced": {}, "Willow Income": {}}
+    for day in (date(2023, 9, 29), date(2023, 12, 29), date(2024, 3, 28), AS_OF):
+        prices = {ticker: cents(price * amount(rng, 0.88, 1.18)) for ticker, price in prices.items()}
+        for fund, book in books.items():
+            chance = 0.35 if book else 1
+            for ticker in STOCKS:
+                if rng.random() < chance:
+                    book[ticker] = 100 * rng.randint(20, 400) if rng.random() < 0.7 else 0
+                if shares := book[ticker]:
+                    yield {
+                        "Date": day,
+                        "Fund": fund,
+                        "Ticker": ticker,
+                        "Name": STOCKS[ticker][0],
+                        "Sector": STOCKS[ticker][1],
+                        "Shares": shares,
+                        "Price": prices[ticker],
+                        "Market Value": shares * prices[ticker],
+                    }
+
+
+def transactions(rng: random.Random) -> Iterator[Row]:
+    """A broker's statement, in which nothing is sold that is not held."""
+    prices = {ticker: amount(rng, 20, 300) for ticker in list(STOCKS)[:5]}
+    held = dict.fromkeys(prices, 0)
+    balance = Decimal(0)
+    for day in business_days(date(2023, 1, 2))[::3]:
+        ticker = rng.choice(list(prices))
+        price = prices[ticker] = cents(prices[ticker] * amount(rng, 0.95, 1.06))
+        action = rng.choice(["Buy", "Buy", "Sell", "Dividend"]) if held[ticker] else "Buy"
+        row: Row = {"Date": day, "Action": action, "Symbol": ticker, "Quantity": "", "Price": "", "Fees": ""}
+        if balance < 15_000:
+            row.update(Action="Deposit", Symbol="")
+            cash = Decimal(40_000)
+        elif action == "Dividend":
+            cash = cents(held[ticker] * price / 200)
+        else:
+            bought = rng.randint(5, 40) if action == "Buy" else -rng.randint(1, held[ticker])
+            held[ticker] += bought
+            fee = amount(rng, 1, 6)
+            row.update(Quantity=abs(bought), Price=price, Fees=fee)
+            cash = -bought * price - fee
+        balance += cash
+        yield {**row, "Amount": cash, "Balance": balance}
+
+
 def write(folder: Path, generate: Callable[[random.Random], Iterator[Row]]) -> None:
     rows = list(generate(random.Random(generate.__name__)))
     with (folder / f"{generate.__name__}.csv").open("w", newline="", encoding="utf-8") as file:
@@ -224,7 +303,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
-    for generate in (holdings, trades, marketing, bars):
+    for generate in (holdings, trades, marketing, bars, navs, portfolios, transactions):
         write(folder, generate)
 
 

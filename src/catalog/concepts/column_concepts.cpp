@@ -23,29 +23,42 @@ Json read_topic(const std::string& topic) {
   return read;
 }
 
-// One name of columns.txt: squeezed, or the words before or after its star.
-struct NamePattern {
-  std::string squeezed;
-  std::string start;
-  std::string end;
+// One name of columns.txt. Names are tried in the order of their ranks.
+struct ConceptName {
+  std::size_t rank = 0;
+  std::string concept_name;
+  bool sure = false;
+  std::string start;  // the words before a star
+  std::string end;    // and after one
 };
 
-const std::vector<NamePattern>& name_patterns(const std::string& topic, const std::string& wanted,
-                                              bool sure) {
-  static std::unordered_map<std::string, std::vector<NamePattern>> read;
-  const std::string own = topic + "." + wanted;
-  const std::string mark = sure ? "" : "?";
-  const auto [entry, is_new] = read.try_emplace(own + mark);
-  if (!is_new) return entry->second;
-  const WordList& special = concept_lists().list(own + mark);
-  const bool general = special.empty() && (!sure || concept_lists().list(own + "?").empty());
-  for (const std::string& name : general ? concept_lists().list(wanted + mark) : special) {
-    const std::string words = join(words_of(name), " ");
-    if (name.ends_with('*')) entry->second.push_back({"", words + " ", ""});
-    if (name.starts_with('*')) entry->second.push_back({"", "", " " + words});
-    if (!contains(name, '*')) entry->second.push_back({squeezed(name), "", ""});
+struct TopicNames {
+  std::unordered_multimap<std::string, ConceptName> exact;  // by the name, squeezed
+  std::vector<ConceptName> starred;
+
+  explicit TopicNames(const std::string& topic) {
+    for (const auto& [wanted, field] : topic_definition(topic).at("fields").items()) {
+      const WordList& sure = concept_lists().list(topic + "." + wanted);
+      const WordList& possible = concept_lists().list(topic + "." + wanted + "?");
+      add(wanted, true, sure.empty() && possible.empty() ? concept_lists().list(wanted) : sure);
+      add(wanted, false, possible.empty() ? concept_lists().list(wanted + "?") : possible);
+    }
   }
-  return entry->second;
+
+  void add(const std::string& wanted, bool sure, const WordList& names) {
+    for (const std::string& name : names) {
+      const std::size_t rank = exact.size() + starred.size();
+      const std::string words = join(words_of(name), " ");
+      if (name.ends_with('*')) starred.push_back({rank, wanted, sure, words + " ", ""});
+      if (name.starts_with('*')) starred.push_back({rank, wanted, sure, "", " " + words});
+      if (!contains(name, '*')) exact.emplace(squeezed(name), ConceptName{rank, wanted, sure, "", ""});
+    }
+  }
+};
+
+const TopicNames& topic_names(const std::string& topic) {
+  static std::map<std::string, TopicNames> read;
+  return read.try_emplace(topic, topic).first->second;
 }
 
 // "value in eur" is a value.
@@ -76,36 +89,34 @@ const Json& topic_definition(const std::string& topic) {
   return topics.at(topic);
 }
 
-// The columns by each way to spell their names, the closest ways first.
-struct ColumnConcepts::Spellings {
-  std::unordered_map<std::string, std::vector<const ColumnRole*>> exact;
-  std::vector<std::pair<std::string, const ColumnRole*>> spaced;
+WordList spellings_of(const ColumnRole& guess) {
+  WordList spellings = {squeezed(guess.column->name)};
+  for (const WordList* words : {&guess.name.written, &guess.name.words})
+    add_once(spellings, join(*words, ""));
+  if (guess.role != Role::measure) return spellings;
+  if (guess.unit == "%") add_once(spellings, join(guess.name.words, "") + "percent");
+  for (const WordList* words : {&guess.name.written, &guess.own.words})
+    add_once(spellings, without_units(*words));
+  return spellings;
+}
 
-  explicit Spellings(const std::vector<ColumnRole>& columns) {
-    for (const ColumnRole& guess : columns) exact[squeezed(guess.column->name)].push_back(&guess);
-    for (const ColumnRole& guess : columns) {
-      for (const WordList* words : {&guess.name.written, &guess.name.words})
-        exact[join(*words, "")].push_back(&guess);
-      if (!guess.name.has("qualifier")) spaced.emplace_back(guess.name.text(), &guess);
-    }
-    for (const ColumnRole& guess : columns) {
-      if (guess.role != Role::measure) continue;
-      if (guess.unit == "%") exact[join(guess.name.words, "") + "percent"].push_back(&guess);
-      for (const WordList* words : {&guess.name.written, &guess.own.words})
-        exact[without_units(*words)].push_back(&guess);
-    }
-  }
+// Each name of the topic that a column has: the likeliest names first, and for each the closest spellings.
+struct ColumnConcepts::Matches {
+  std::multimap<std::pair<std::size_t, std::size_t>, std::pair<const ConceptName*, const ColumnRole*>> ranked;
 
-  [[nodiscard]] std::vector<const ColumnRole*> matching(const NamePattern& pattern) const {
-    if (!pattern.squeezed.empty()) {
-      const auto found = exact.find(pattern.squeezed);
-      return found == exact.end() ? std::vector<const ColumnRole*>{} : found->second;
+  Matches(const TopicNames& names, const std::vector<ColumnRole>& columns) {
+    for (const ColumnRole& guess : columns) {
+      for (std::size_t at = 0; at < guess.spellings.size(); ++at) {
+        for (auto [name, end] = names.exact.equal_range(guess.spellings[at]); name != end; ++name)
+          ranked.insert({{name->second.rank, at}, {&name->second, &guess}});
+      }
+      if (guess.name.words.size() == 1) continue;
+      const std::string text = guess.name.text();
+      for (const ConceptName& name : names.starred) {
+        if (text.starts_with(name.start) && text.ends_with(name.end) && !guess.name.has("qualifier"))
+          ranked.insert({{name.rank, 0}, {&name, &guess}});
+      }
     }
-    std::vector<const ColumnRole*> found;
-    for (const auto& [text, guess] : spaced) {
-      if (text.starts_with(pattern.start) && text.ends_with(pattern.end)) found.push_back(guess);
-    }
-    return found;
   }
 };
 
@@ -115,14 +126,14 @@ ColumnConcepts::ColumnConcepts(const Table& table, const std::vector<ColumnRole>
     : table_(&table), roles_(&columns), findings_(&findings), topic_(std::move(topic)) {
   for (const auto& [column_name, wanted] : declared) {
     for (const auto& [name, field] : topic_definition(topic_).at("fields").items()) {
-      if (field.value("concept", name) == wanted) fill(name, column_name);
+      if (!wanted.empty() && field.value("concept", name) == wanted) fill(name, column_name);
     }
     declared_.insert(column_name);
   }
-  const Spellings spellings(columns);
-  match_names(spellings, true);
+  const Matches matches(topic_names(topic_), columns);
+  match_names(matches, true);
   match_balance();
-  match_names(spellings, false);
+  match_names(matches, false);
   match_values();
 }
 
@@ -165,18 +176,16 @@ void ColumnConcepts::fill(const std::string& wanted, const std::string& column_n
     own_label_.insert(wanted);
 }
 
-void ColumnConcepts::match_names(const Spellings& spellings, bool sure) {
-  for (const auto& [wanted, field] : topic_definition(topic_).at("fields").items()) {
-    for (const NamePattern& pattern : name_patterns(topic_, wanted, sure)) {
-      for (const ColumnRole* guess : spellings.matching(pattern)) {
-        if (has(wanted) || !is_free(guess->column->name)) continue;
-        if (suits(wanted, *guess)) {
-          filled_[wanted] = guess->column->name;
-          (sure ? sure_ : own_label_).insert(wanted);
-        } else if (sure && member(field, "role") == "time") {
-          mistyped_.emplace(wanted, guess->column->name);
-        }
-      }
+void ColumnConcepts::match_names(const Matches& matches, bool sure) {
+  for (const auto& [rank, match] : matches.ranked) {
+    const auto& [name, guess] = match;
+    const std::string& wanted = name->concept_name;
+    if (name->sure != sure || has(wanted) || !is_free(guess->column->name)) continue;
+    if (suits(wanted, *guess)) {
+      filled_[wanted] = guess->column->name;
+      (sure ? sure_ : own_label_).insert(wanted);
+    } else if (sure && member(topic_definition(topic_).at("fields").at(wanted), "role") == "time") {
+      mistyped_.emplace(wanted, guess->column->name);
     }
   }
 }
@@ -192,6 +201,9 @@ bool ColumnConcepts::suits(const std::string& wanted, const ColumnRole& guess) c
     if (wanted == "currency")
       return shows("currencies") || (table_->traits.empty() && typed.type == FieldType::text);
     if (wanted == "ticker" && shows("isins")) return false;
+    if (wanted == "security" && shows("codes") &&
+        contains(concept_lists().list("ticker?"), guess.name.text()))
+      return false;
     return typed.type == FieldType::text || (typed.type == FieldType::integer && guess.role != Role::measure);
   }
   if (!typed.is_numeric() || guess.role == Role::identifier) return false;
@@ -255,6 +267,11 @@ void ColumnConcepts::match_product(const Finding& product) {
   const bool swapped = column("quantity") == price || column("price") == quantity;
   if (!known && !swapped && (counts(quantity) == counts(price) || product.note != "0")) return;
   if (swapped || (!known && counts(price))) std::swap(quantity, price);
+  // An exchange of coins calls the quantity the amount.
+  if (!has("quantity") && column("amount") == quantity && column("price") == price) {
+    assign("quantity", quantity);
+    fill("amount", value);
+  }
   const auto may_be = [&](const char* wanted, const std::string& name) {
     return has(wanted) ? column(wanted) == name : is_free(name);
   };

@@ -36,12 +36,13 @@ class ColumnConcepts {
 
   // Takes the column from any other concept.
   void assign(const std::string& wanted, const std::string& column_name);
+  void keep_label(const std::string& wanted) { own_label_.insert(wanted); }
   void remove(const std::string& wanted) { filled_.erase(wanted); }
 
  private:
-  struct Spellings;
+  struct Matches;
 
-  void match_names(const Spellings& spellings, bool sure);
+  void match_names(const Matches& matches, bool sure);
   [[nodiscard]] bool suits(const std::string& wanted, const ColumnRole& guess) const;
   void match_values();
   void match_product(const Finding& product);
@@ -59,6 +60,9 @@ class ColumnConcepts {
   std::set<std::string> own_label_;
   std::set<std::string> declared_;  // columns
 };
+
+// The ways in which columns.txt might write a column's name, the closest first.
+WordList spellings_of(const ColumnRole& guess);
 
 // A topic's file, laid over common.json. Its fields have the names of concepts.
 const Json& topic_definition(const std::string& topic);

@@ -37,9 +37,9 @@ bool is_currency_code(const std::string& text) {
   if (currency_lists().has("further code", text)) return true;
   if (text.size() != 3 || !std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; }))
     return false;
-  constexpr UDate year_2000 = 946'684'800'000.0;
+
   UErrorCode status = U_ZERO_ERROR;
-  return ucurr_isAvailable(icu::UnicodeString::fromUTF8(text).getTerminatedBuffer(), year_2000, U_DATE_MAX,
+  return ucurr_isAvailable(icu::UnicodeString::fromUTF8(text).getTerminatedBuffer(), U_DATE_MIN, U_DATE_MAX,
                            &status) != 0;
 }
 

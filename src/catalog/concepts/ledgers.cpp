@@ -15,6 +15,8 @@ class LedgerFormulas {
     add_events();
     add_cash();
     if (concepts_.has("quantity")) add_quantities();
+    if (!has("is_fee") && !concepts_.has("fee") && concepts_.has("commission"))
+      concepts_.assign("fee", concepts_.column("commission"));
     // Beside rows of fees, a column of them holds only what trades cost.
     if (has("is_fee") && concepts_.has("fee")) {
       if (!concepts_.has("commission")) concepts_.assign("commission", concepts_.column("fee"));
@@ -37,7 +39,7 @@ class LedgerFormulas {
   // A bank says debit or credit in one column, and fee or interest in the description. A broker's description
   // is the name of a security.
   void add_events() {
-    const bool of_cash = !concepts_.has("quantity");
+    const bool of_cash = !topic_.features.contains("securities");
     for (const char* event : {"buy", "sell", "dividend", "reinvestment", "interest", "fee", "tax", "deposit",
                               "withdrawal", "inflow", "outflow"}) {
       std::vector<Expr> tests;
@@ -94,7 +96,7 @@ class LedgerFormulas {
   void set_directions(const std::string& in, const std::string& out) {
     topic_.formulas["is_inflow"] = in;
     topic_.formulas["is_outflow"] = out;
-    if (concepts_.has("quantity") || out.find("is_") != std::string::npos) return;
+    if (topic_.features.contains("securities") || out.find("is_") != std::string::npos) return;
     topic_.formulas.erase("is_deposit");
     topic_.formulas.erase("is_withdrawal");
   }
@@ -111,7 +113,8 @@ class LedgerFormulas {
     // A dividend's row may give the number of shares that earned it.
     const std::string income = any_of({"is_dividend", "is_interest", "is_fee", "is_tax"});
     std::string quantity = income.empty() ? "quantity" : "if(" + income + ", 0, quantity)";
-    if (by_side && has("is_sell")) quantity = "if(is_sell, -abs(quantity), " + quantity + ")";
+    if (const std::string gone = any_of({"is_sell", "is_withdrawal"}); by_side && !gone.empty())
+      quantity = "if(" + gone + ", -abs(quantity), " + quantity + ")";
     topic_.formulas["signed_quantity"] = "sum(" + quantity + ")";
     const bool only_trades = any_of({"is_dividend", "is_interest", "is_fee", "is_tax", "is_deposit",
                                      "is_withdrawal", "is_reinvestment"})
@@ -134,16 +137,20 @@ Topic proposed_ledger(const Study& study, const std::string& time) {
   Topic topic = proposed_topic(study, "ledger", time);
   ColumnConcepts& concepts = topic.concepts;
   topic.shape = "ledger";
+  const bool of_securities = concepts.has("quantity") || shows_securities(study);
   if (const Finding* side = study.findings.first("side")) {
     const std::string& column = side->columns[0];
-    if (concepts.has("quantity") || !study.role(column).name.has("narrative"))
-      concepts.assign("side", column);
+    if (of_securities || !study.role(column).name.has("narrative")) concepts.assign("side", column);
   }
-  if (!concepts.has("quantity") && !shows_securities(study) && concepts.has("security")) {
-    if (!concepts.has("description") || study.role(concepts.column("security")).name.is("narrative"))
-      concepts.assign("description", concepts.column("security"));
-    concepts.remove("security");
+  if (of_securities) {
+    topic.features.insert("securities");
+    return topic;
   }
+  const std::string named = concepts.column("security");
+  if (!named.empty() && (!concepts.has("description") || study.role(named).name.is("narrative")))
+    concepts.assign("description", named);
+  concepts.remove("security");
+  concepts.remove("ticker");
   return topic;
 }
 

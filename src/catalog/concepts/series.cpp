@@ -46,7 +46,7 @@ void drop_false_figures(const Study& study, const std::string& series, ColumnCon
   concepts.remove("fx_rate");
 }
 
-// Beside a ticker or a fund, a figure of no known name is what it moves like.
+// Beside a ticker or a fund, or alone with its time, a figure of no known name is what it moves like.
 void name_by_movement(const Study& study, ColumnConcepts& concepts) {
   if (concepts.has_any({"price", "return", "fx_rate", "yield"})) return;
   for (const ColumnRole& guess : study.columns) {
@@ -54,9 +54,11 @@ void name_by_movement(const Study& study, ColumnConcepts& concepts) {
     if (guess.role != Role::measure || !concepts.concept_of(name).empty() ||
         std::ranges::any_of(guess.name.words, is_known))
       continue;
-    if (!concepts.has("price") && study.shows(name, "walk") && !study.shows(name, "whole"))
-      concepts.assign("price", name);
-    if (!concepts.has("return") && study.shows(name, "centred")) concepts.assign("return", name);
+    const bool is_level = study.shows(name, "walk") && !study.shows(name, "whole");
+    const char* figure = is_level ? "price" : "return";
+    if (concepts.has(figure) || (!is_level && !study.shows(name, "centred"))) continue;
+    concepts.assign(figure, name);
+    concepts.keep_label(figure);
   }
 }
 
@@ -104,7 +106,8 @@ std::optional<Topic> as_series(const Study& study, const std::string& time) {
   const bool quoted_names = concepts.is_sure(known) && known != "currency";
   drop_false_figures(study, topic.series, concepts);
   const bool given = study.given.shape == "series";
-  if (quoted_names || given ||
+  const bool lone_figure = single && std::ranges::count(study.columns, Role::measure, &ColumnRole::role) == 1;
+  if (quoted_names || given || lone_figure ||
       (topic.proven && study.shows(topic.series, "codes") && study.columns.size() <= 5))
     name_by_movement(study, concepts);
   if (given) return topic;

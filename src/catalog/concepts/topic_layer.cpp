@@ -278,7 +278,7 @@ void withdraw_row_guesses(const Study& study, const Topic& topic, Json& layer, J
 }
 
 // In a table called prices, "prices" are the figures, and not the rows.
-void give_nouns_to_figures(Json& definition) {
+void give_nouns_to_figures(const Name& name, Json& definition) {
   std::set<std::string> figures;
   for (const Json& field : definition["fields"]) {
     if (!field.contains("concept") || !field.contains("kind")) continue;
@@ -287,7 +287,12 @@ void give_nouns_to_figures(Json& definition) {
   }
   const auto is_figure = [&](const std::string& word) { return figures.contains(singular(word)); };
   erase_words(definition, is_figure);
-  if (!is_figure(definition["label"])) return;
+  if (!is_figure(definition["label"])) {
+    // A table called fred has no "freds".
+    if (!is_known(name.words.back())) definition["label"] = "rows";
+    if (definition["label"] == "rows") add_word(definition, name.text());
+    return;
+  }
   definition["label"] = "rows";
   definition.erase("synonyms");
 }
@@ -338,7 +343,7 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
   withdraw_row_guesses(study, topic, layer, definition);
   overlay(definition, layer);
   if (!topic.wide_columns.empty()) add_wide_columns(study, topic, definition);
-  if (topic.concepts.topic() == "series") give_nouns_to_figures(definition);
+  if (topic.concepts.topic() == "series") give_nouns_to_figures(study.name, definition);
   add_shape(study, topic, definition);
 }
 

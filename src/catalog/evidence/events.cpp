@@ -33,7 +33,7 @@ const std::vector<EventPhrase>& event_phrases() {
 }
 
 // The places in event_phrases() of those that a text holds, in order.
-std::set<std::size_t> phrases_in(const std::string& text, bool has_quantity) {
+std::set<std::size_t> phrases_in(const std::string& text, bool of_securities) {
   static const auto by_first_word = [] {
     std::unordered_multimap<std::string, std::size_t> index;
     for (std::size_t at = 0; at < event_phrases().size(); ++at)
@@ -48,7 +48,7 @@ std::set<std::size_t> phrases_in(const std::string& text, bool has_quantity) {
       const EventPhrase& phrase = event_phrases()[entry->second];
       const bool held = phrase.written.starts_with('"') ? spaced == phrase.spaced
                                                         : spaced.find(phrase.spaced) != std::string::npos;
-      if (held && (has_quantity || !phrase.is_trade())) found.insert(entry->second);
+      if (held && (of_securities || !phrase.is_trade())) found.insert(entry->second);
     }
   }
   return found;
@@ -61,10 +61,10 @@ struct EventColumn {
   std::map<std::size_t, std::set<std::size_t>> overridden_by;  // for each phrase that decides some text
   std::size_t named = 0;                                       // rows
 
-  EventColumn(const SampledColumn& column, bool has_quantity) : text(&column) {
+  EventColumn(const SampledColumn& column, bool of_securities) : text(&column) {
     std::vector<std::set<std::size_t>> held;
     for (const std::string& value : column.distinct) {
-      const std::set<std::size_t>& phrases = held.emplace_back(phrases_in(value, has_quantity));
+      const std::set<std::size_t>& phrases = held.emplace_back(phrases_in(value, of_securities));
       event_by_code.push_back(phrases.empty() ? "" : event_phrases()[*phrases.begin()].event);
       if (!phrases.empty()) overridden_by[*phrases.begin()];
     }
@@ -130,11 +130,11 @@ Expr any_of_tests(const std::vector<Expr>& tests) {
 
 }  // namespace
 
-void find_events(const SampledRows& sample, const SampledColumns& figures, bool has_quantity,
+void find_events(const SampledRows& sample, const SampledColumns& figures, bool of_securities,
                  Findings& findings) {
   std::vector<EventColumn> columns;
   for (const SampledColumn* text : sample.first(12, &SampledColumn::is_text))
-    columns.emplace_back(*text, has_quantity);
+    columns.emplace_back(*text, of_securities);
   // A column of tickers or of grades may hold a "C" or an "S" by chance.
   const auto names_events = [&](const EventColumn& column) {
     const auto is_word = [](const auto& entry) {

@@ -9,8 +9,8 @@
 
 namespace fundqa {
 
-// Without `has_quantity` nothing is bought or sold: a "purchase" is then only a payment.
-void find_events(const SampledRows& sample, const SampledColumns& figures, bool has_quantity,
+// Unless the table is `of_securities`, nothing is bought or sold: a "purchase" is then only a payment.
+void find_events(const SampledRows& sample, const SampledColumns& figures, bool of_securities,
                  Findings& findings);
 
 // The test for the rows whose text in `column` is this event, written about `field`; nothing if none is.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "catalog/concepts/column_concepts.h"
 
 namespace fundqa {
 namespace {
@@ -32,6 +33,10 @@ bool is_identifier(const ColumnRole& guess) {
   if (column.type != FieldType::integer) return false;
   const std::string& last = guess.name.words.back();
   const bool glued_id = last.ends_with("id") && (last.size() == 3 || !is_listed("word", last));
+  // "dno" is the department's number, and a whole number called "advisor" is somebody's.
+  const bool is_number_of =
+      guess.name.words.size() == 1 && (is_listed("initialled", last.substr(1)) || is_listed("office", last));
+  if (is_number_of && !(is_known(last) && is_listed("initialled", last.substr(1)))) return true;
   const std::string comment = join(words_of(column.comment), " ");
   const bool called_so =
       comment.find("identifier") != std::string::npos || (" " + comment).find(" id of ") != std::string::npos;
@@ -61,6 +66,9 @@ bool is_numeric_name(const Table& table, const ColumnRole& guess) {
   const bool years = table.has_trait(guess.column->name, "years");
   if (name.ends_in("calendar"))
     return name.words.size() <= 2 || years || is_listed("calendar", name.words.front());
+  // "Founded" is a year where it looks like one.
+  if (years && (name.words.back().ends_with("ed") || name.ends_in("dated")) && !name.has("money"))
+    return true;
   return name.ends_in("code") || is_listed("flag", name.words.front()) ||
          (is_listed("calendar", name.words.front()) && (years || contains(name.words, "of")));
 }
@@ -309,6 +317,22 @@ void drop_shared_synonyms(std::vector<ColumnRole>& guesses) {
   }
 }
 
+// A header may stand over the currency of its amount, and the amount beside it have none.
+std::vector<Name> with_shifted_headers(const Table& table, std::vector<Name> names) {
+  for (std::size_t at = 1; at < names.size(); ++at) {
+    const auto is_unnamed = [&](std::size_t place) { return names[place].words.front() == "column"; };
+    const bool is_number =
+        table.columns[at].type == FieldType::decimal || table.columns[at].type == FieldType::integer;
+    if (!is_number || !is_unnamed(at) || is_unnamed(at - 1) || names[at - 1].has("currency") ||
+        !table.has_trait(table.columns[at - 1].name, "currencies"))
+      continue;
+    names[at] = names[at - 1];
+    names[at - 1].words.emplace_back("currency");
+    names[at - 1].written.emplace_back("currency");
+  }
+  return names;
+}
+
 // "customer name" reads better as "customer", and "shipped at" as "shipped date".
 void shorten_label(ColumnRole& guess) {
   const std::string& head = guess.name.words.back();
@@ -357,7 +381,7 @@ std::vector<ColumnRole> column_roles(const Table& table) {
   const Name own_name = table_name(table, table.dataset.empty() ? table.name : table.dataset);
   const std::string noun = singular(own_name.text());
   const std::string head = what_rows_are(table, own_name);
-  const std::vector<Name> names = column_names(table);
+  const std::vector<Name> names = with_shifted_headers(table, column_names(table));
   const bool of_securities =
       std::ranges::any_of(names, [](const Name& name) { return name.has("security code"); });
   std::vector<ColumnRole> guesses(names.size());
@@ -374,6 +398,7 @@ std::vector<ColumnRole> column_roles(const Table& table) {
       guess.adds = adds_up(guess) && !may_be_a_level(table, guess);
     }
     guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");
+    guess.spellings = spellings_of(guess);
     add_words(guess, noun, head);
   }
   add_words_for_shares(guesses);

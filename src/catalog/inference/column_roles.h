@@ -22,6 +22,7 @@ struct ColumnRole {
   std::string label;
   WordList synonyms;
   std::string unit;
+  WordList spellings;  // see concepts/column_concepts.h
 };
 
 // No label or synonym is given to two columns.

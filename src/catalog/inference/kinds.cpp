@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "catalog/concepts/column_concepts.h"
 #include "catalog/definitions/definition.h"
 #include "catalog/definitions/facts.h"
 
@@ -91,7 +92,7 @@ class Kinds {
     if (!field.contains("concept")) return false;
     if (field["kind"] == "weight") return study_.findings.has("weights", {column});
     if (field["kind"] == "return") return study_.shows(column, "centred");
-    const bool held = ((field["kind"] == "stock" && shape_ == "snapshots") ||
+    const bool held = ((field["kind"] == "stock" && topic_ == "holdings") ||
                        (field["kind"] == "level" && shape_ == "series")) &&
                       member(definition_["basis"], "shape") != "guessed";
     return held || (borne_out_.contains(column) && field["kind"] != "ratio");
@@ -112,6 +113,7 @@ class Kinds {
   }
 
   [[nodiscard]] std::string kind_of_sum(const ColumnRole& guess, const Json& field) const {
+    if (topic_ == "holdings" && has_concept_word(guess.name, "per security")) return "level";
     if (field.contains("flow")) return "flow";
     if (guess.unit == "%") return "weight";
     if (field.contains("balance")) return "stock";
@@ -124,9 +126,11 @@ class Kinds {
 
   // The roll-up that the name suggested stands, unless the table's shape says otherwise.
   void guess_kind(const ColumnRole& guess, Json& field) const {
-    if (member(field, "rollup") != "sum") {
+    if (member(field, "rollup") != "sum" && !(guess.adds && shape_ == "series")) {
       const bool is_ratio = guess.unit == "%" || (guess.name.has("comparing") && !guess.name.has("money"));
       field["kind"] = guess.adds ? "unknown" : is_ratio ? "ratio" : "level";
+      if (shape_ == "series" && field["kind"] == "level" && study_.shows(guess.column->name, "walk"))
+        follow_kind(field);
       return;
     }
     field["kind"] = kind_of_sum(guess, field);

@@ -66,7 +66,7 @@ WordList split_glued(const std::string& glued) {
   }
   // Many short pieces are more likely chance, in a word that no list has.
   if (!words || (words->size() >= 4 && 3 * words->size() > glued.size())) return {glued};
-  return ends_as_a_column(*words) ? *words : WordList{glued};
+  return ends_as_a_column(*words) && !is_listed("prefix", words->front()) ? *words : WordList{glued};
 }
 
 std::string spaced_at_capitals(const std::string& name) {
@@ -130,7 +130,7 @@ std::size_t last_word_at(const std::string& phrase) { return phrase.rfind(' ') +
 
 bool is_known(const std::string& word) {
   const auto& known = vocabulary().known;
-  if (word.size() < 2) return false;
+  if (word.size() < 2 || is_digits(word)) return false;
   return known.contains(word) || (word.size() > 3 && word.ends_with('s') && known.contains(singular(word)));
 }
 

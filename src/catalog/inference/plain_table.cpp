@@ -1,5 +1,8 @@
 #include "catalog/inference/plain_table.h"
 
+#include <array>
+#include <map>
+
 #include "base/text.h"
 #include "catalog/definitions/definition.h"
 #include "catalog/inference/conditions.h"
@@ -309,7 +312,32 @@ class PlainTable {
     const ColumnRole* name = first_of("name", [&](const ColumnRole& guess) { return holds_names(guess); });
     if (name != nullptr) return name;
     name = first([&](const ColumnRole& guess) { return holds_names(guess) && guess.label == noun_; });
-    return name != nullptr ? name : called("last name");
+    if (name == nullptr) name = called("last name");
+    if (name == nullptr) name = first([&](const ColumnRole& guess) { return is_named_after_table(guess); });
+    return name != nullptr ? name : leading_name();
+  }
+
+  // "festival name" in festival_details, "dname" in departments, "status description" in statuses.
+  [[nodiscard]] bool is_named_after_table(const ColumnRole& guess) const {
+    const WordList& words = guess.name.words;
+    if (!holds_names(guess) || has_trait(guess, "repeats") || has_trait(guess, "constant")) return false;
+    if (words.size() == 1) return words[0] == head_.substr(0, 1) + "name";
+    const auto is_first_word = [&](const std::string& word) { return singular(word) == words[0]; };
+    const bool describes = guess.name.ends_in("describing") && guesses_.size() <= 3 && time_ == nullptr;
+    return (guess.name.ends_in("name") || describes) && std::ranges::any_of(name_.words, is_first_word);
+  }
+
+  // In a table with no time, a first column of texts that all differ names the rows, whatever it is called.
+  [[nodiscard]] const ColumnRole* leading_name() const {
+    const ColumnRole* text = first([](const ColumnRole& guess) { return guess.role != Role::identifier; });
+    if (text == nullptr || time_ != nullptr || !holds_names(*text) || !text->unique ||
+        has_trait(*text, "constant") || text->column->parent != 0)
+      return nullptr;
+    const bool is_attribute = std::ranges::any_of(
+        std::array{"code", "kind", "calendar", "time suffix", "describing", "record"},
+        [&](const char* list) { return is_listed(list, singular(text->name.words.back())); });
+    const auto is_name = [](const ColumnRole& guess) { return guess.name.words.back() == "name"; };
+    return is_attribute || first(is_name) != nullptr ? nullptr : text;
   }
 
   const ColumnRole* add_subject(const ColumnRole* name) {

@@ -135,7 +135,8 @@ class Survey {
     }
     find_dependencies(sample_, names, findings_);
     if (concepts.has_any({"amount", "quantity", "principal", "debit"}))
-      find_events(sample_, figures_, concepts.has("quantity"), findings_);
+      find_events(sample_, figures_, concepts.has_any({"quantity", "isin"}) || concepts.is_sure("ticker"),
+                  findings_);
     const SampledColumn* quantity = sample_.find(concepts.column("quantity"));
     for (const char* name : {"amount", "principal"}) {
       const SampledColumn* cash = sample_.find(concepts.column(name));
