@@ -88,6 +88,8 @@ class LedgerFormulas {
     } else if (side != nullptr && side->note == "all" && !paid.empty() && !gross_amount().empty()) {
       const std::string out = paid == "is_outflow" ? topic_.formulas[paid] : paid;
       topic_.formulas["cash_flow"] = "sum(if(" + out + ", -1, 1) * " + gross_amount() + ")";
+      if (!concepts_.has("amount") && concepts_.has_any({"fee", "commission"}))
+        topic_.features.insert("cash before fees");
       if (paid != "is_outflow") set_directions("not (" + out + ")", out);
     }
   }
