@@ -48,12 +48,14 @@ class FilterAgreement {
       };
       if (std::ranges::any_of(usage_.datasets, is_today)) return true;
     }
+    const bool holds_year =
+        std::ranges::any_of(words_of(value), could_be_year);  // periods have their own check
     return sides_.any_span([&](const Span& span) {
       const auto holds_it = [&](const NameMatch& name) {
         return std::ranges::any_of(name.values,
                                    [&](const std::string& held) { return has_phrase(held, value); });
       };
-      return std::ranges::any_of(span.names, holds_it) || (span.period && parse_date(value));
+      return std::ranges::any_of(span.names, holds_it) || (span.period && holds_year);
     });
   }
 

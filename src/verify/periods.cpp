@@ -76,6 +76,8 @@ class PeriodAgreement {
   [[nodiscard]] bool works_out_dates() const {
     const bool shifts = contains(usage_.sql_words, "interval") || contains(usage_.sql_words, "trunc") ||
                         std::ranges::any_of(usage_.numbers, is_plain_constant);
+    const bool has_others = std::ranges::count(reading_.spans, Span::Kind::period, &Span::kind) > 1;
+    if (has_others && period_.is_relative() && usage_.reads_clock) return true;  // the fixed dates are theirs
     return uses_time() && (days_.empty() || (shifts && days_.contains(now_)));
   }
 

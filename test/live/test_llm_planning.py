@@ -224,6 +224,11 @@ def test_sql_that_fits_is_answered(shop, llm, question, sql, figure, warning):
         ("total amount at the end of February", total("during(placed, '..2024-02')"), 70),
         ("total amount at the end of February", total_in_sql("placed <= '2024-02-29'"), 70),
         ("total amount in 2024", total_in_sql("placed >= '2024-01-01'"), 145),
+        (
+            "total amount in 2024 and in the last 2 days",
+            total_in_sql("placed BETWEEN '2024-01-01' AND '2024-12-31' OR placed > current_date - 2"),
+            145,
+        ),
         ("total amount in February", total_in_sql("placed BETWEEN '2024-02-01' AND '2024-02-29'"), 60),
         (
             "total weight of the orders of Acme",
