@@ -77,13 +77,16 @@ Request lone_request(FunctionCallInfo fcinfo, int first) {
 Answer answer_request(const Request& request) {
   Conversation conversation;
   Answer answer = answer_with(request.settings, [&](const Backend& backend) {
-    const Conversation before = conversation_of(request);
-    return with_shortlist(backend, request.question, relations_in_mind(before), [&](const Backend& offered) {
-      conversation = before;
-      Answer given = ask(offered, request.question, conversation.turns);
-      if (request.remembers) add_sources(conversation, given, offered);
-      return given;
-    });
+    conversation = conversation_of(request);
+    std::optional<Conversation> before;  // copied only where a second attempt may follow
+    return with_shortlist(backend, request.question, relations_in_mind(conversation),
+                          [&](const Backend& offered) {
+                            if (before) conversation = *before;
+                            if (&offered != &backend) before = conversation;
+                            Answer given = ask(offered, request.question, conversation.turns);
+                            if (request.remembers) add_sources(conversation, given, offered);
+                            return given;
+                          });
   });
   if (request.remembers) remember(request.conversation, std::move(conversation));
   log_answer(request.question, request.conversation, answer, request.settings);
