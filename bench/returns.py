@@ -84,7 +84,7 @@ def main() -> None:
     Clock.cpu = options.cpu
     database = prepare("fundqa_bench_returns", lambda db: fill(db, options.rows))
     with connect(database) as db:
-        db.execute("SET fundqa.max_rows = 100000; SET fundqa.timeout = '10min'")
+        db.execute("SET fundqa.max_rows = 100000; SET fundqa.query_timeout = '10min'")
         if options.cpu:
             db.execute("SET max_parallel_workers_per_gather = 0")
         print("| Figure | fundqa, ms | By hand, ms | Ratio |\n|---|---|---|---|")

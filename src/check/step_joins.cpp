@@ -1,6 +1,7 @@
 #include "check/step_joins.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "check/apart.h"
@@ -152,7 +153,10 @@ void bind_join(const StepJoin& written, std::size_t at, Binder& binder, Scope& s
       reject("a full join matches plain columns, and " + expr_text(condition.args[0]) + " is none");
     }
     // The groups that have no name are one group on both sides.
-    const bool of_groups = scope.source_step() != nullptr && test.args[0].type == FieldType::text;
+    const bool of_groups =
+        scope.source_step() != nullptr && test.args[0].type == test.args[1].type &&
+        contains(std::array{FieldType::text, FieldType::integer, FieldType::date, FieldType::boolean},
+                 test.args[0].type);
     on.push_back(test.is_scalar("=") && of_groups ? call_on("same_or_both_null", test.args) : test);
   }
   JoinedStep& join = scope.step_joins()[at];

@@ -165,13 +165,15 @@ const Function* find_inner_function(std::string_view name) {
       {"log_or_null", scalar, "n", decimal, "", "", "", no_trait, "ln(nullif(greatest({0}, 0), 0))"},
       {"periods_per_year", scalar, "ttn", integer, "", "", "", no_trait,
        "fundqa.periods_per_year({0}, {1}, {2})"},
+      {"each_of_two", scalar, "aa", std::nullopt, "", "", "", own_value,
+       "unnest(ARRAY[nullif({0}, {1}), {1}])"},
       {"is_finite", scalar, "t", boolean, "", "", "", no_trait, "isfinite({0})"},
       {"every_day", scalar, "tt", date, "", "", "", no_trait,
        "generate_series({0}::timestamp, {1}::timestamp, interval '1 day')::date"},
       {"days_between", scalar, "tt", decimal, "days", "", "", no_trait,
        "(extract(epoch FROM {0} - {1}) / 86400)"},
       // Unlike IS NOT DISTINCT FROM, a hash or a full join can use this.
-      {"same_or_both_null", scalar, "xx", boolean, "", "", "", no_trait,
+      {"same_or_both_null", scalar, "aa", boolean, "", "", "", no_trait,
        "(ARRAY[{0}::text] = ARRAY[{1}::text])"},
   };
   const auto found = std::ranges::find(functions, name, &Function::name);

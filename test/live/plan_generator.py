@@ -139,7 +139,18 @@ class PlanGenerator:
             return f"filter({self.figure(keyed, 2)}, {self.pick(tests)})"
         function = self.pick(["sum", "avg", "min", "max", "median", "stddev", "count", "count_distinct"])
         figures = [f"{function}({self.row_figure()})"] * 2 + [self.pick(self.source.measures)] * 2
-        return self.pick([*figures, "count()"])
+        one, other = self.random.sample(self.source.columns, 2)
+        # These pass through doubles, whose last digits would decide the order of equal values.
+        further = [
+            f"round({call}, 6)"
+            for call in (f"percentile({one}, 30)", f"covariance({one}, {other})", f"slope({one}, {other})")
+        ]
+        further += [f"round({call}(median({one})), 6)" for call in ("sqrt", "ln")]
+        further += [
+            f"round(weighted_avg({self.source.columns[1]}, {self.source.columns[0]}), 9)",
+            f"median(length({self.source.subject}) * {one})",
+        ]
+        return self.pick([*figures, "count()", self.pick(further)])
 
     def window(self, figure: str, along_time: bool, keys: list[str]) -> str:
         within = self.pick(["", *(f", {key}" for key in keys[:-1])])
@@ -151,9 +162,10 @@ class PlanGenerator:
             forms += ["({0} - prev(prev({0})))", "sma({0}, {1})", "running_max({0})"]
             # Equal values of these may differ in their twentieth digit, which would decide their order.
             forms += [f"round({call}, 9)" for call in ("ema({0}, {1})", "rsi({0}, {1})", "macd({0}, {1}, 5)")]
+            forms += ["rolling_min({0}, {1})", "rolling_max({0}, {1})", "round(rolling_stddev({0}, {1}), 9)"]
             forms += ["running_min(prev({0}))", "streak({0} > 20)"]
             forms += ["streak({0} > prev({0}))"] + (
-                ["running_total({0})"] if self.source is not POSITIONS else []
+                ["running_total({0})", "rolling_sum({0}, {1})"] if self.source is not POSITIONS else []
             )
         return self.pick(forms or ["{0}"]).format(figure, self.random.randint(2, 4), within)
 
@@ -245,11 +257,53 @@ class PlanGenerator:
             outer["select"].append(f"{self.figure(True)} - s1.f0 as g")
         return [self.lone_figure(), outer]
 
+    def with_two_sources(self) -> list[Step]:
+        """Two steps with the same keys, and one that joins or unites them."""
+        along_time = self.chance(0.5)
+        by = self.keys(along_time) or [self.source.subject]
+        keys = names_of(by)
+        sides = [
+            {
+                "from": self.source.name,
+                "where": self.where(),
+                "by": by,
+                "select": [f"{self.figure(True, 1)} as f0"],
+            }
+            for _ in range(2)
+        ]
+        if self.chance(0.25):
+            return [
+                *sides,
+                {"from": "s1", "union": "s2", "by": keys, "select": ["max(f0) as g", "count() as n"]},
+            ]
+        if self.chance(0.2):
+            self.ranked(sides[1], ["f0"], keys)
+        kind = self.pick(["inner", "left", "full"] + ["as_of"] * along_time)
+        return [
+            *sides,
+            {"from": "s1", "join": f"{kind} s2", "each_row": True, "select": [*keys, "f0", "s2.f0 as g"]},
+        ]
+
+    def with_zeros(self) -> list[Step]:
+        by = [self.pick(["shop", "region", "kind"])] * self.chance(0.7) + [
+            f"{self.pick(GRAINS[2:])}(sold) as t"
+        ] * self.chance(0.6)
+        select = [f"{self.pick(['count()', 'amount', 'avg(cost)', 'filter(qty, paid)'])} as f0"]
+        step = {
+            "from": "sales",
+            "where": self.where(),
+            "by": by or ["shop"],
+            "select": select,
+            "with_zeros": True,
+        }
+        return [self.ranked(step, ["f0"], names_of(step["by"]))]
+
     def steps(self) -> list[Step]:
         shapes = [lambda: [self.grouped(False)], lambda: [self.grouped(True)], lambda: [self.grouped(True)]]
         shapes += [lambda: [self.listed()], self.nested]
         if self.source.is_series:
             shapes += [lambda: [self.listed_with_window()]]
         else:
-            shapes += [self.with_membership, self.with_lookup]
+            shapes += [self.with_membership, self.with_lookup, self.with_two_sources]
+            shapes += [self.with_zeros] * (self.source is SALES)
         return self.pick(shapes)()

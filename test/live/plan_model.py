@@ -2,6 +2,7 @@
 compiler: even the expressions are parsed by Python. It takes plans that name every key and figure."""
 
 import ast
+import math
 import operator
 import re
 import statistics
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 import indicator_model
@@ -39,6 +41,7 @@ class Table:
     adds_as: dict[str, str] = field(default_factory=dict)
     rows_read: int = 0
     tie_at_cut: bool = False
+    totals: list[str] = field(default_factory=list)  # the columns that are 0 for a group that it lacks
 
 
 @cache
@@ -103,6 +106,16 @@ def rounded(value: Any, digits: int = 0) -> Fraction:
     return Fraction(int(abs(value) * 10**digits + Fraction(1, 2)), 10**digits) * (1 if value > 0 else -1)
 
 
+def percentile(values: list[Any], percents: list[Any]) -> Any:
+    ordered = sorted(values)
+    below, part = divmod(Fraction(percents[0], 100) * (len(values) - 1), 1)
+    return ordered[below] + part * (ordered[min(below + 1, len(values) - 1)] - ordered[below])
+
+
+def covariance(ys: list[Any], xs: list[Any]) -> Fraction | None:
+    return divide(sum(map(operator.mul, ys, xs)) - Fraction(sum(ys) * sum(xs), len(xs)), len(xs) - 1)
+
+
 # These give null for a null.
 STRICT: dict[Any, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -121,6 +134,9 @@ STRICT: dict[Any, Callable[..., Any]] = {
     "contains": lambda text, part: part.lower() in text.lower(),
     "starts_with": lambda text, part: text.lower().startswith(part.lower()),
     "ends_with": lambda text, part: text.lower().endswith(part.lower()),
+    "sqrt": lambda value: Fraction(math.sqrt(value)) if value >= 0 else None,
+    "ln": lambda value: Fraction(math.log(value)) if value > 0 else None,
+    "length": len,
     "hour": lambda moment: moment.hour,
 }
 LENIENT: dict[Any, Callable[..., Any]] = {
@@ -147,8 +163,17 @@ AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {
 }
 ALL_DATES = {"avg", "min", "max"}
 PART = ast.Constant(True)  # among filters, it marks the parts of a division of a subject by its whole
+OF_PAIRS: dict[str, Callable[[list[Any], list[Any]], Any]] = {
+    "percentile": percentile,
+    "weighted_avg": lambda values, weights: divide(
+        sum(map(operator.mul, values, map(abs, weights))), sum(map(abs, weights))
+    ),
+    "covariance": covariance,
+    "slope": lambda ys, xs: divide(covariance(ys, xs) or 0, covariance(xs, xs)),
+}
+ROLLING = {f"rolling_{name}": AGGREGATES[name] for name in ("sum", "min", "max", "stddev")}
 COUNTS_AND_ENDS = {"count", "count_distinct", "first", "last"}
-HISTORY = {"prev", "next", "growth", *indicator_model.INDICATORS}
+HISTORY = {"prev", "next", "growth", *ROLLING, *indicator_model.INDICATORS}
 RUNNING = {"running_total": sum, "running_max": max, "running_min": min}
 OVERALL = {"share", "rank", "overall_avg"}
 ALONG_TIME = {*HISTORY, *RUNNING, "streak"}
@@ -169,10 +194,53 @@ class Line:
     in_period: bool = True
 
 
+def united(table: Table, other: Table) -> Table:
+    """Of two steps whose columns have the same names."""
+    return replace(table, rows=table.rows + other.rows)
+
+
+def joined(table: Table, kind: str, name: str, other: Table) -> Table:
+    """Of two steps with the same keys, of which as_of takes the last as the time."""
+    keys = table.row_order
+
+    def matches(row: Row, theirs: Row) -> bool:
+        if kind != "as_of":
+            return all(row[key] == theirs[key] for key in keys)
+        times = theirs[keys[-1]], row[keys[-1]]
+        return (
+            all(row[key] == theirs[key] for key in keys[:-1]) and None not in times and times[0] <= times[1]
+        )
+
+    def blank(side: Table) -> Row:
+        return {"f0": 0 if "f0" in side.totals and kind != "as_of" else None}
+
+    def filled(side: Table, row: Row) -> Row:
+        return row if row["f0"] is not None else row | blank(side)
+
+    rows = []
+    for row in table.rows:
+        found = sorted(
+            (theirs for theirs in other.rows if matches(row, theirs)), key=lambda r: sort_key(r[keys[-1]])
+        )
+        if found or kind != "inner":
+            theirs = (found or [blank(other)])[-1]
+            figure = theirs["f0"] if kind == "inner" else filled(other, theirs)["f0"]
+            rows.append((filled(table, row) if kind == "full" else row) | {f"{name}.f0": figure})
+    for theirs in other.rows if kind == "full" else []:
+        if not any(matches(row, theirs) for row in table.rows):
+            rows.append(theirs | blank(table) | {f"{name}.f0": filled(other, theirs)["f0"]})
+    return replace(table, rows=rows)
+
+
 class StepModel:
     def __init__(self, step: dict[str, Any], tables: dict[str, Table]) -> None:
         self.step, self.tables = step, tables
         self.source = tables[step["from"]] if "from" in step else Table([{}], [])
+        if "union" in step:
+            self.source = united(self.source, tables[step["union"]])
+        if "join" in step:
+            kind, name = step["join"].split()
+            self.source = joined(self.source, kind, name, tables[name])
         self.listed = step.get("each_row", "from" not in step)
         self.keys, self.figures = self.outputs("by"), self.outputs("select")
         self.where = [parse(text) for text in step.get("where", [])]
@@ -305,10 +373,33 @@ class StepModel:
         groups: dict[tuple[Any, ...], list[Row]] = {} if self.keys else {(): []}
         for row in rows:
             groups.setdefault(tuple(self.on_row(key, row) for key in self.keys.values()), []).append(row)
+        if self.step.get("with_zeros"):
+            groups = dict.fromkeys(product(*map(self.all_values, self.keys.values())), []) | groups
         return [
             Line(group, dict(zip(self.keys, values, strict=True)), not group or self.passes(group[0], shown))
             for values, group in groups.items()
         ]
+
+    def all_values(self, key: Node) -> set[Any]:
+        """Of a label, or of a calendar function for every day that the table spans."""
+        column = text_of(key.args[0] if function_of(key) else key)
+        values = known(row[column] for row in self.source.rows)
+        if function_of(key):
+            values = [min(values) + timedelta(at) for at in range((max(values) - min(values)).days + 1)]
+        tests = [
+            test
+            for test in self.where
+            if {n.id for n in ast.walk(test) if isinstance(n, ast.Name)} <= {column, "during"}
+        ]
+        return {self.on_row(key, {column: value}) for value in values if self.passes({column: value}, tests)}
+
+    def is_total(self, node: Node) -> bool:
+        if function_of(node) == "filter":
+            return self.is_total(node.args[0])
+        return (
+            function_of(node) in ("sum", "count", "count_distinct")
+            or self.source.rollups.get(text_of(node)) == "sum"
+        )
 
     def spans_dates(self, filters: tuple[Node, ...]) -> bool:
         periods = [test.args[1].value for test in (*self.where, *filters) if function_of(test) == "during"]
@@ -329,7 +420,13 @@ class StepModel:
         values = [self.on_row(args[0], row, function == "sum") if args else 1 for row in rows]
         if function in ("first", "last"):  # the tables are kept in order of time
             return values[0 if function == "first" else -1] if values else None
+        if function in OF_PAIRS:
+            pairs = [(value, self.on_row(args[1], row)) for value, row in zip(values, rows, strict=True)]
+            pairs = [pair for pair in pairs if None not in pair]
+            return OF_PAIRS[function](*map(list, zip(*pairs, strict=True))) if pairs else None
         values = known(values)
+        if function == "sum" and self.step.get("with_zeros"):
+            return sum(values)
         if function.startswith("count"):
             return len(values if function == "count" else set(values))
         return AGGREGATES[function](values) if values else None
@@ -347,7 +444,7 @@ class StepModel:
                 return line.keys[name]
             if function == "filter":
                 return self.on_line(part.args[0], line, (*filters, part.args[1]))
-            if function in AGGREGATES or function in COUNTS_AND_ENDS:
+            if function in AGGREGATES or function in OF_PAIRS or function in COUNTS_AND_ENDS:
                 return self.aggregate(function, part.args, line, filters)
             if name in self.source.rollups:
                 return self.aggregate(self.source.rollups[name], [part], line, filters)
@@ -397,6 +494,11 @@ class StepModel:
             runs = {run.start(): len(run[0]) for run in re.finditer("x+", marks)}
             return [runs.get(at) for at in range(len(values))]
         lengths = [arg.value for arg in args[1:]]
+        if function in ROLLING:
+            runs_of_values = [
+                known(values[max(at + 1 - lengths[0], 0) : at + 1]) for at in range(len(values))
+            ]
+            return [ROLLING[function](run) if len(run) == lengths[0] else None for run in runs_of_values]
         if function in indicator_model.INDICATORS:
             return indicator_model.INDICATORS[function](values, *lengths)
         others = self.neighbours(values, lines, (lengths or [1])[0] * (1 if function == "next" else -1))
@@ -430,6 +532,11 @@ class StepModel:
         return replace(
             Table(rows, list(self.keys), self.time_key, self.grain, self.apart),
             rows_read=self.rows_read,
+            totals=[
+                name
+                for name, node in self.figures.items()
+                if self.is_total(node) and not self.having and "limit" not in self.step
+            ],
             tie_at_cut=any(self.standing(part[end - 1]) == self.standing(part[end]) for part in cut),
         )
 

@@ -145,7 +145,7 @@ def test_days_can_be_ranked_counted_and_picked(module_db, frames):
     (row,) = answered(
         module_db, step("navs", "total_return(nav) as r", "volatility(nav) as v", where=where)
     ).rows
-    mondays = own[own.index.weekday == 0]
+    mondays = own[own.index.day_of_week == 0]
     assert row == {
         "r": close_to(100 * ((1 + mondays).prod() - 1)),
         "v": close_to(100 * mondays.std() * math.sqrt(252)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "check/time_rules.h"
 #include "check/typing.h"
 
 namespace fundqa {
@@ -12,8 +13,7 @@ bool needs_row_values(const Term& term) { return term.has(Term::Kind::row_value)
 
 class RowsRead {
  public:
-  RowsRead(Query& query, const Needs& needs, const Scope& scope)
-      : query_(query), needs_(needs), scope_(scope) {}
+  RowsRead(Query& query, const Needs& needs, Scope& scope) : query_(query), needs_(needs), scope_(scope) {}
 
   void settle() {
     const bool all_have_values = skip_rows_without_values();
@@ -26,6 +26,9 @@ class RowsRead {
       }
     }
     if (needs_.history != Needs::History::none && !needs_.whole_subject) bound_history(all_have_values);
+    if (const std::optional<Term> time = scope_.time(); time && all_have_values && needs_only_ends())
+      read_only_ends(*time);
+    drop_untold_dates();
     for (Term* result : query_.results()) {
       result->rewrite([&](Term& term) {
         if (term.kind == Term::Kind::aggregate) fill_marks(term);
@@ -96,6 +99,72 @@ class RowsRead {
     query_.read.push_back(around);
   }
 
+  // Whether each figure is a return over the whole period, which the rows at its two ends decide.
+  [[nodiscard]] bool needs_only_ends() const {
+    const auto is_end = [](const Term* figure) {
+      return figure->filter.size() == 1 &&
+             (figure->text == "first" || figure->text == "last" || figure->is_temporal());
+    };
+    const auto needs_more = [](const Term& part) {
+      return part.kind == Term::Kind::row_window && part.text != "lag";
+    };
+    return query_.dataset->shape == TableShape::series && !needs_.whole_subject &&
+           scope_.step_joins().empty() && std::ranges::all_of(query_.aggregates(), is_end) &&
+           !query_.any_result(needs_more) &&
+           std::ranges::none_of(query_.keys, [](const Term& key) { return key.plays(&Dataset::time); });
+  }
+
+  // Finding the ends takes no sort, and their rows are the plainest proof.
+  void read_only_ends(const Term& time) {
+    Query ends;
+    ends.dataset = query_.dataset;
+    ends.always = query_.always;
+    ends.joins = scope_.joins();
+    ends.where = query_.read;
+    ends.grouped = true;
+    for (const Term& series : needs_.series_keys) {
+      ends.keys.push_back(Term::of(Term::Kind::key, key_value_name(ends.keys.size()), series, {series}));
+      ends.columns.push_back({ends.keys.back().text, ends.keys.back(), true});
+    }
+    const Term last = call_on("max", {time});
+    Term first = call_on("min", {time});
+    const auto is_period = [&](const Term& test) { return test.is_scalar("during") && test.args[0] == time; };
+    if (std::ranges::count_if(query_.where, is_period) > 1) return;
+    const std::vector<Term> periods = take_out(query_.where, is_period);
+    for (Term period : periods) {
+      Term base = last;
+      if (has_start(period)) {
+        base.filter = {before_start_of(period)};
+        first = call_on("coalesce", {base, first});
+      }
+      period.args[0] = last;
+      ends.having.push_back(period);
+    }
+    ends.columns.push_back({"end_date", call_on("each_of_two", {first, last})});
+    const std::string name = scope_.add_helper("ends", ends);
+    JoinedStep join{StepJoin::Kind::inner, name, name};
+    for (std::size_t at = 0; at < ends.keys.size(); ++at)
+      join.on.push_back(Term::test("=", {needs_.series_keys[at], column_term(ends.columns[at], name)}));
+    const Term is_end = Term::test("=", {time, column_term(ends.columns.back(), name)});
+    join.on.push_back(is_end);
+    scope_.step_joins().push_back(join);
+    for (const Term& period : periods) query_.where.push_back(Term::test("or", {period, is_end}));
+    query_.read = query_.where;
+  }
+
+  // The dates of a drawdown take two more sorts, and the sentence tells them only for a lone figure.
+  void drop_untold_dates() {
+    const auto is_named = [&](const Term& key) {
+      return std::ranges::any_of(query_.where, [&](const Term& condition) {
+        const Pinned pinned = pinned_by(condition);
+        return pinned.values.size() == 1 && *pinned.column == on_rows(key);
+      });
+    };
+    if (query_.limit == 1 || std::ranges::all_of(query_.keys, is_named)) return;
+    std::erase_if(query_.details,
+                  [](const Detail& detail) { return detail.name == "peak" || detail.name == "trough"; });
+  }
+
   Term given_time(const Term& time) {
     add_once(query_.where, Term::is_given(time));
     return Term::is_given(time);
@@ -121,13 +190,13 @@ class RowsRead {
 
   Query& query_;
   const Needs& needs_;
-  const Scope& scope_;
+  Scope& scope_;
   std::vector<Term> given_;  // the test that a row has a value, if all the figures need one
 };
 
 }  // namespace
 
-void settle_row_values(Query& query, const Needs& needs, const Scope& scope) {
+void settle_row_values(Query& query, const Needs& needs, Scope& scope) {
   if (query.has_row_values()) RowsRead(query, needs, scope).settle();
 }
 

@@ -57,13 +57,26 @@ class Series {
     need(Needs::History::all);
   }
 
-  void define_returns() {
+  // A drawdown from the first row on needs no row before another.
+  void define_returns(bool needs_returns) {
+    const Term has_value = Term::is_given(formula_.at("x"));
+    const bool from_first_row = is_stored_ || takes_all_history();
+    Formula all_rows = formula_;
+    all_rows.limit_to(has_value);
     const Term previous = define_return("x", "r", "period_return");
-    formula_.limit_to(Term::is_given(is_stored_ ? formula_.at("x") : previous));
-    formula_.set("start", is_stored_ ? formula_.at("day") : before(formula_.at("day"), "previous_date"));
-    group_.tell("start", formula_("min(start)"));
+    has_base_ = !is_stored_ && (needs_returns || !from_first_row);
+    formula_.limit_to(has_base_ ? Term::is_given(previous) : has_value);
+    formula_.set("start", before(formula_.at("day"), "previous_date"));
+    formula_.set("first_day", from_first_row ? all_rows("min(day)") : formula_("min(start)"));
+    group_.tell("start", formula_.at("first_day"));
     group_.tell("end", formula_("max(day)"));
     group_.follow({is_stored_ ? "stored_returns" : "close_to_close"});
+  }
+
+  // One value alone has no figure.
+  Term figure(std::string_view definition) {
+    formula_.define("figure", definition);
+    return formula_(has_base_ || is_stored_ ? "figure" : "if(count() > 1, figure)");
   }
 
   // Gives the value before each row's.
@@ -102,7 +115,7 @@ class Series {
 
   void define_years() {
     if (is_stored_) define_periods();
-    formula_.define("years", is_stored_ ? "count() / periods" : "(max(day) - min(start)) / 365.25");
+    formula_.define("years", is_stored_ ? "count() / periods" : "(max(day) - first_day) / 365.25");
     if (!is_stored_) group_.follow({"calendar_years"});
   }
 
@@ -122,13 +135,16 @@ class Series {
       formula_.set("level", formula_.at("x"));
       formula_.set("base", formula_.at("previous_x"));
     }
-    formula_.set("peak", row_value("peak", row_window("max", {formula_("greatest(level, base)")}, frame)));
-    const Term fall =
-        formula_.define(within_group ? "fall" : "fall_so_far", "as_double(level) / as_double(peak) - 1");
+    formula_.set(
+        "peak",
+        row_value("peak",
+                  row_window("max", {formula_(has_base_ || is_stored_ ? "greatest(level, base)" : "level")},
+                             frame)));
+    const Term fall = formula_.define(within_group ? "fall" : "fall_so_far", "level / peak - 1");
     if (group_.has_time_key()) return;
 
     const Term at_peak =
-        formula_(is_stored_ ? "if(level >= peak, day)" : "if(level >= peak, day, if(base >= peak, start))");
+        formula_(has_base_ ? "if(level >= peak, day, if(base >= peak, start))" : "if(level >= peak, day)");
     Formula dates = formula_;
     dates.set("peak_date", row_value("peak_date", row_window("max", {at_peak}, frame)));
     if (within_group) dates.order_by({fall, time_});
@@ -191,6 +207,11 @@ class Series {
            std::ranges::all_of(group_.conditions, keeps_runs);
   }
 
+  [[nodiscard]] bool takes_all_history() const {
+    const auto tells = [&](const Term& term) { return tells_time(term); };
+    return is_unbroken() && std::ranges::none_of(together(group_.keys, group_.conditions), tells);
+  }
+
   [[nodiscard]] bool has_period_longer_than_a_day() const {
     return std::ranges::any_of(group_.conditions, [&](const Term& condition) {
       return condition.is_scalar("during") && tells_time(condition) && !is_one_day(condition);
@@ -236,6 +257,7 @@ class Series {
   std::vector<Term> order_;
   bool is_stored_;  // the values are returns already
   bool is_fraction_;
+  bool has_base_ = false;  // each row that counts is compared with the one before it
   Formula formula_;
   std::vector<std::string> fields_;  // of the dataset, that tell its series apart
   std::vector<Term> things_;
@@ -250,7 +272,7 @@ Term series_figure(const Function& function, const std::vector<Term>& args, cons
   Series series(args[0], group, uses("r"));
   series.formula().name_arguments(args);
   if (function.has(Trait::benchmarked)) series.compare_with(args[1]);
-  series.define_returns();
+  series.define_returns(!uses("fall") && !uses("fall_so_far"));
   if (function.has(Trait::benchmarked)) series.define_return("benchmark", "benchmark_r", "benchmark_return");
   if (uses("growth")) series.define_growth("growth", "x", "r");
   if (uses("benchmark_growth")) series.define_growth("benchmark_growth", "benchmark", "benchmark_r");
@@ -258,7 +280,7 @@ Term series_figure(const Function& function, const std::vector<Term>& args, cons
   if (uses("years")) series.define_years();
   if (uses("fall") || uses("fall_so_far")) series.define_fall(uses("fall"));
   // The last digits of a double are noise, which would make a flat month a loss.
-  Term figure = call_on("rounded", {series.formula()(function.definition), Term::integer(10)});
+  Term figure = call_on("rounded", {series.figure(function.definition), Term::integer(10)});
   if (function.name == "total_return") figure.measure = MeasureKind::period_return;
   return figure;
 }
