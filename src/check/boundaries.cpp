@@ -236,8 +236,10 @@ class Boundaries {
     dates.columns = {{"opening_date", opening}, {"closing_date", closing}};
     std::erase_if(query_.where, [](const Term& test) { return test.kind == Term::Kind::surroundings; });
     for (Term period : take_out(query_.where, [&](const Term& test) { return is_period(test); })) {
+      dates.where.push_back(up_to_end_of(period));
       // A month that the period cuts is two groups here, of which one is kept.
-      dates.keys.push_back(Term::of(Term::Kind::key, "in_period", period, {period}));
+      if (has_start(period))
+        dates.keys.push_back(Term::of(Term::Kind::key, "is_before", period, {before_start_of(period)}));
       period.args[0] = closing;
       dates.in_period.push_back(period);
     }
@@ -265,6 +267,39 @@ class Boundaries {
   std::vector<Detail> details_;
 };
 
+// A fund that has no snapshot at the close has not sold all that it had: it is left out.
+void require_subjects_at_close(Query& query, Scope& scope, const Term& time) {
+  const Dataset& dataset = *query.dataset;
+  const Field* field = dataset.field(dataset.subject);
+  if (field == nullptr || field->formula || dataset.item.empty() || dataset.lists_things()) return;
+  const SnapshotChoice choice(query, scope, time);
+  const auto is_subject = [&](const Term& key) { return scope.things().names(on_rows(key), field->name); };
+  const auto names_subject = [&](const Term& test) { return choice.subject_in(test) != nullptr; };
+  const auto has_own_dates = [&](const Term& part) {
+    return part.kind == Term::Kind::aggregate &&
+           std::ranges::any_of(part.filter, [&](const Term& test) { return choice.matters(test); });
+  };
+  if (std::ranges::none_of(query.keys, is_subject) || std::ranges::any_of(query.where, names_subject) ||
+      query.any_result(has_own_dates))
+    return;
+  const Term subject = column_term(dataset, *field);
+  Query present;
+  present.dataset = &dataset;
+  present.grouped = true;
+  for (const Term& value : {subject, time}) {
+    present.keys.push_back(Term::of(Term::Kind::key, value.text, value, {value}));
+    present.columns.push_back({value.text, present.keys.back(), true});
+  }
+  const std::string name = scope.add_helper("present", present);
+  scope.step_joins().push_back(
+      {StepJoin::Kind::inner,
+       name,
+       name,
+       {Term::test("=", {subject, column_term(present.columns[0], name)}),
+        Term::test("=", {mark(Mark::closing_date), column_term(present.columns[1], name)})}});
+  query.conventions.push_back({"present_at_close"});
+}
+
 }  // namespace
 
 bool choose_boundaries(Query& query, Scope& scope) {
@@ -276,7 +311,10 @@ bool choose_boundaries(Query& query, Scope& scope) {
     });
     return false;
   }
-  if (query.dataset->snapshots) require_several_dates(*time, scope);
+  if (query.dataset->snapshots) {
+    require_several_dates(*time, scope);
+    require_subjects_at_close(query, scope, *time);
+  }
   Boundaries boundaries(query, scope, *time);
   if (!SnapshotChoice(query, scope, *time).has_time_key()) {
     boundaries.for_one_period();

@@ -191,6 +191,13 @@ def test_new_names_and_large_rows(module_db, book):
     assert len(answered(module_db, plan).rows) == len(large) > 0
 
 
+def test_a_fund_that_has_not_reported_has_sold_nothing(module_db, book):
+    plan = step("held", by=["fund"], having=["closing(value) = 0", "opening(value) > 0"])
+    with module_db.transaction(force_rollback=True):
+        module_db.execute("DELETE FROM held WHERE fund = 'Rowan' AND day = %s", [SNAPSHOTS[-1]])
+        assert answered(module_db, plan).rows == []
+
+
 def test_prices_of_holdings(module_db, book):
     prices = {row["day"]: row["price"] for row in book if row["security"] == "Issuer A"}
     change = 100 * (prices[SNAPSHOTS[3]] / prices[SNAPSHOTS[2]] - 1)
@@ -254,7 +261,7 @@ OF_LEDGER: dict[str, Callable[[list[Row], list[Row]], Any]] = {
 
 
 @pytest.mark.parametrize("call", OF_LEDGER)
-@pytest.mark.parametrize("period", [None, "2024-03-10..2024-05-20", "2024-07"])
+@pytest.mark.parametrize("period", [None, "2024-03-10..2024-05-20", "2024-04-08..2024-04-23", "2024-07"])
 def test_ledger_figures(module_db, ledger, call, period):
     first, end = period_bounds(period or "1990..", date.max)
     where = [f"during(day, '{period}')"] * bool(period)
