@@ -219,14 +219,14 @@ Term Binder::bind_name(const Expr& name, const Place& place) {
   if (!meaning) scope_.reject_unknown(name);
   const auto key = std::ranges::find(step_.by, meaning->name, &Output::expr);
   if (place.on_group && key != step_.by.end()) return keys_[static_cast<std::size_t>(key - step_.by.begin())];
-  if (meaning->formula) return bind_formula(*meaning, place);
+  if (meaning->formula) return bind_formula(*meaning, *meaning->formula, place);
   if (meaning->value.kind == Term::Kind::lookup) return bind_lookup(meaning->value, place);
   return place.on_group ? bind_on_group(*meaning, place) : bind_on_row(*meaning, place);
 }
 
-Term Binder::bind_formula(const Meaning& meaning, Place place) {
+Term Binder::bind_formula(const Meaning& meaning, const Expr& formula, Place place) {
   place.in_formula = true;
-  Term term = bind(*meaning.formula, place);
+  Term term = bind(formula, place);
   if (!meaning.value.unit.empty()) term.unit = meaning.value.unit;
   term.balance = term.balance || meaning.value.balance;
   if (term.kind == Term::Kind::column) return term;
@@ -376,22 +376,27 @@ void Binder::check_repeats(const Term& value, const Expr& call) const {
   }
 }
 
+// A step that lists amounts without their currency leaves nothing to keep them apart by.
+void Binder::check_one_currency(const Term& aggregate, const Expr& call) const {
+  const Term& value = aggregate.args[0];
+  if (value.currency_field == nullptr || scope_.source_step() == nullptr) return;
+  const auto is_currency = [&](const Term& part) { return part.field == value.currency_field; };
+  const auto names_one = [&](const Expr& test) {
+    if (!test.is_call("=") || test.args[0].kind != Expr::Kind::name) return false;
+    const std::optional<Meaning> meaning = scope_.find(test.args[0]);
+    return meaning && is_currency(meaning->value);
+  };
+  if (std::ranges::none_of(keys_, is_currency) && !aggregate.any(is_currency) &&
+      std::ranges::none_of(step_.where, names_one))
+    reject(expr_text(call) + " would mix currencies; select " + value.currency_field->name + " in " +
+           step_.from);
+}
+
 void Binder::check_addition(const Term& aggregate, const Expr& call) const {
   if (!find_function(call.text)->has(Trait::blends)) return;
   const Term& value = aggregate.args[0];
   if (call.text != "weighted_avg") check_repeats(value, call);
-  if (value.currency_field != nullptr && scope_.source_step() != nullptr) {
-    const auto is_currency = [&](const Term& part) { return part.field == value.currency_field; };
-    const auto names_one = [&](const Expr& test) {
-      if (!test.is_call("=") || test.args[0].kind != Expr::Kind::name) return false;
-      const std::optional<Meaning> meaning = scope_.find(test.args[0]);
-      return meaning && is_currency(meaning->value);
-    };
-    if (std::ranges::none_of(keys_, is_currency) && !aggregate.any(is_currency) &&
-        std::ranges::none_of(step_.where, names_one))
-      reject(expr_text(call) + " would mix currencies; select " + value.currency_field->name + " in " +
-             step_.from);
-  }
+  check_one_currency(aggregate, call);
   if (call.text != "sum") return;
   if (value.kind == Term::Kind::column && value.field != nullptr && value.field->role == Role::identifier) {
     reject(value.text + " is an identifier, which does not add up; count it instead");

@@ -43,7 +43,7 @@ class Binder {
 
   Term bind(const Expr& expr, const Place& place);
   Term bind_name(const Expr& name, const Place& place);
-  Term bind_formula(const Meaning& meaning, Place place);
+  Term bind_formula(const Meaning& meaning, const Expr& formula, Place place);
   Term bind_on_group(const Meaning& meaning, const Place& place);
   Term bind_on_row(const Meaning& meaning, const Place& place);
   Term bind_lookup(Term lookup, const Place& place);
@@ -67,6 +67,7 @@ class Binder {
   static Place row_within(const Place& place);
 
   void check_repeats(const Term& value, const Expr& call) const;
+  void check_one_currency(const Term& aggregate, const Expr& call) const;
   void check_formula_aggregate(const Expr& call);
   void check_addition(const Term& aggregate, const Expr& call) const;
   [[nodiscard]] std::vector<Term> time_order(const Expr& call) const;

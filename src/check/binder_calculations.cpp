@@ -15,7 +15,7 @@ bool is_kept_balance(const Meaning& meaning, const Scope& scope) {
   if (!scope.time() || meaning.formula || value.kind != Term::Kind::column || !value.table.empty())
     return false;
   const Dataset& dataset = *scope.dataset();
-  return !dataset.snapshots && value.balance && value.measure == MeasureKind::stock &&
+  return !dataset.snapshots && value.balance && value.field->kind == MeasureKind::stock &&
          (dataset.shape == TableShape::ledger || !dataset.subject.empty());
 }
 

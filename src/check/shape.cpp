@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "check/apart.h"
 #include "check/binder.h"
+#include "check/presence.h"
 #include "plan/functions.h"
 
 namespace fundqa {
@@ -146,8 +147,8 @@ void add_implied_time_key(Step& step, Scope& scope) {
   });
   for (const Expr& condition : step.where) {
     if (!condition.is_call("during")) continue;
-    const Period period = Period::parse(condition.args[1].text).value();
-    if (!period.is_single() || (needs_days && period.from->grain != Grain::day)) continue;
+    const Period period = period_of(condition);
+    if (!period.from || !period.is_single() || (needs_days && period.from->grain != Grain::day)) continue;
     step.by.push_back({Expr::call(std::string(grain_name(period.from->grain)), {condition.args[0]}), {}});
     return;
   }

@@ -54,16 +54,17 @@ void respell_calendar_names(Expr& test, const std::string& calendar) {
 // `year(t) = 2024` and `t >= '2024-03-01'` are periods, so they can use an index and are held to the data.
 void respell_as_period(Expr& test, const ValueType& compared) {
   if (test.args.size() != 2 || test.is_call("<>")) return;
-  std::optional<Period> period = Period::parse(test.args[1].text);
-  if (!period || period->is_relative() || !period->is_single()) return;
+  Period period = Period::parse(test.args[1].text).value_or(Period{});
+  if (!period.from || period.is_relative() || !period.is_single()) return;
+  const Grain written = period.from->grain;
+  const Grain grain = std::max(written, compared.grain().value_or(Grain::day));
   if (compared.grain() && test.args[1].kind == Expr::Kind::number && compared.grain() != Grain::year) return;
-  if (compared.grain() > period->from->grain) period = Period::of(*compared.grain(), *period->from->start);
-  if (test.text == "<" || test.text == ">")
-    period = period->shifted(period->from->grain, test.text == "<" ? -1 : 1, {});
-  if (test.text[0] == '<') period->from.reset();
-  if (test.text[0] == '>') period->to.reset();
+  period = Period::of(grain, period.from->first_day({}));
+  if (test.text == "<" || test.text == ">") period = period.shifted(grain, test.text == "<" ? -1 : 1, {});
+  if (test.text[0] == '<') period.from.reset();
+  if (test.text[0] == '>') period.to.reset();
   const Expr time = calls(test.args[0], Family::calendar) ? test.args[0].args[0] : test.args[0];
-  test = Expr::call("during", {time, Expr::string(period->text())});
+  test = Expr::call("during", {time, Expr::string(period.text())});
 }
 
 void respell_comparison(Expr& test, Scope& scope) {

@@ -180,6 +180,34 @@ bool has_one_value(const Term& key, const Query& query) {
   return std::ranges::any_of(query.where, fixes_it);
 }
 
+// A list keeps the grain of its source, if it shows the columns that make that.
+std::optional<std::vector<std::string>> grain_of_list(const Query& query, const Scope& scope) {
+  std::vector<const QueryColumn*> kept;
+  for (const QueryColumn& column : query.columns) {
+    if (is_own_column(column.term)) kept.push_back(&column);
+  }
+  const auto are_enough = [&](const std::vector<const QueryColumn*>& columns) {
+    std::vector<std::string> sources;
+    sources.reserve(columns.size());
+    for (const QueryColumn* column : columns) sources.push_back(column->term.text);
+    for (const Term& condition : query.where) {
+      const Pinned pinned = pinned_by(condition);
+      if (pinned.values.size() == 1 && is_own_column(*pinned.column)) sources.push_back(pinned.column->text);
+    }
+    return tell_rows_apart(sources, scope);
+  };
+  if (!are_enough(kept)) return std::nullopt;
+  for (std::size_t at = kept.size(); at-- > 0;) {
+    std::vector<const QueryColumn*> fewer = kept;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
+    if (are_enough(fewer)) kept = fewer;
+  }
+  std::vector<std::string> names;
+  names.reserve(kept.size());
+  for (const QueryColumn* column : kept) names.push_back(column->name);
+  return names;
+}
+
 }  // namespace
 
 void settle_joins(Step& step, Scope& scope) {
@@ -234,29 +262,7 @@ std::optional<std::vector<std::string>> grain_of(const Query& query, const Scope
     }
     return names;
   }
-  // A list keeps the grain of its source, if it shows the columns that make that.
-  std::vector<const QueryColumn*> kept;
-  for (const QueryColumn& column : query.columns) {
-    if (is_own_column(column.term)) kept.push_back(&column);
-  }
-  const auto are_enough = [&](const std::vector<const QueryColumn*>& columns) {
-    std::vector<std::string> sources;
-    sources.reserve(columns.size());
-    for (const QueryColumn* column : columns) sources.push_back(column->term.text);
-    for (const Term& condition : query.where) {
-      const Pinned pinned = pinned_by(condition);
-      if (pinned.values.size() == 1 && is_own_column(*pinned.column)) sources.push_back(pinned.column->text);
-    }
-    return tell_rows_apart(sources, scope);
-  };
-  if (!are_enough(kept)) return std::nullopt;
-  for (std::size_t at = kept.size(); at-- > 0;) {
-    std::vector<const QueryColumn*> fewer = kept;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
-    if (are_enough(fewer)) kept = fewer;
-  }
-  for (const QueryColumn* column : kept) names.push_back(column->name);
-  return names;
+  return grain_of_list(query, scope);
 }
 
 }  // namespace fundqa

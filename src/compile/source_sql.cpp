@@ -32,7 +32,7 @@ std::string TermWriter::zone_of(const Term& term) const {
 }
 
 std::string TermWriter::stored_column(const Term& term) const {
-  const std::string name = quote_identifier(term.text);
+  std::string name = quote_identifier(term.text);
   if (!qualifies_columns(*source_)) return name;
   if (!term.table.empty()) return quote_identifier(term.table) + "." + name;
   if (source_->dataset == nullptr) return quote_identifier(source_->from) + "." + name;

@@ -65,6 +65,8 @@ class TermWriter {
   [[nodiscard]] Days days_of(const Term& during) const;
   [[nodiscard]] Piece during(const Term& term) const;
   [[nodiscard]] Piece surroundings(const Term& term) const;
+  [[nodiscard]] std::vector<std::string> side_of_surroundings(const Term& term, const Days& period,
+                                                              const Day& edge, bool before) const;
   [[nodiscard]] std::string edge_of_surroundings(const Term& term, const Days& period, const Day& edge,
                                                  bool before) const;
 

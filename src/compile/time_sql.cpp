@@ -161,33 +161,38 @@ std::string TermWriter::edge_of_surroundings(const Term& term, const Days& perio
          " END FROM " + counts.subquery() + " nearby)";
 }
 
-TermWriter::Piece TermWriter::surroundings(const Term& term) const {
+// The bounds on one side of a period's surroundings.
+std::vector<std::string> TermWriter::side_of_surroundings(const Term& term, const Days& period,
+                                                          const Day& edge, bool before) const {
   const Term& time = term.args[0].args[0];
-  if (!time.is_temporal()) return {"true"};
-  const Days period = days_of(term.args[0]);
   const Grain grain = term.along[0].grain().value_or(Grain::day);
   const std::string clock = operand(time, Binding::sum);
-  const bool worth_bounding = source_->dataset != nullptr && !is_small(*source_->dataset);
+  const int reach = std::stoi(term.args[before ? 1 : 2].text);
+  const std::string inside = clock + (before ? " >= " : " < ");
+  if (reach == 0 && !time.grain()) return {inside + edge.opening(time)};
+  if (grain == Grain::day) {
+    const bool worth_bounding = reach > 0 && source_->dataset != nullptr && !is_small(*source_->dataset);
+    if (!worth_bounding) return {};
+    return {inside + edge_of_surroundings(term, period, edge, before)};
+  }
+  const Day whole_unit = before ? edge.start(grain) : edge.plus(Grain::day, -1).start(grain).plus(grain, 1);
   std::vector<std::string> bounds;
-  for (const bool before : {true, false}) {
-    const std::optional<Day>& edge = before ? period.first : period.end;
-    if (!edge) continue;
-    const int reach = std::stoi(term.args[before ? 1 : 2].text);
-    const std::string inside = clock + (before ? " >= " : " < ");
-    const Day whole_unit =
-        before ? edge->start(grain) : edge->plus(Grain::day, -1).start(grain).plus(grain, 1);
-    if (reach == 0 && !time.grain()) {
-      bounds.push_back(inside + edge->opening(time));
-    } else if (grain > Grain::day) {
-      if (reach >= 0)
-        bounds.push_back(inside + whole_unit.plus(grain, before ? -reach : reach).opening(time));
-      // A unit that the period cuts keeps only its rows within the period, as it does without windows.
-      if (whole_unit == *edge || time.grain() == grain) continue;
-      bounds.push_back("(" + inside + edge->opening(time) + " OR " + clock + (before ? " < " : " >= ") +
-                       whole_unit.opening(time) + ")");
-    } else if (reach > 0 && worth_bounding) {
-      bounds.push_back(inside + edge_of_surroundings(term, period, *edge, before));
-    }
+  if (reach >= 0) bounds.push_back(inside + whole_unit.plus(grain, before ? -reach : reach).opening(time));
+  if (whole_unit == edge || time.grain() == grain) return bounds;
+  // A unit that the period cuts keeps only its rows within the period, as it does without windows.
+  bounds.push_back("(" + inside + edge.opening(time) + " OR " + clock + (before ? " < " : " >= ") +
+                   whole_unit.opening(time) + ")");
+  return bounds;
+}
+
+TermWriter::Piece TermWriter::surroundings(const Term& term) const {
+  if (!term.args[0].args[0].is_temporal()) return {"true"};
+  const Days period = days_of(term.args[0]);
+  std::vector<std::string> bounds;
+  if (period.first) bounds = side_of_surroundings(term, period, *period.first, true);
+  if (period.end) {
+    for (const std::string& bound : side_of_surroundings(term, period, *period.end, false))
+      bounds.push_back(bound);
   }
   return bounds.empty() ? Piece{"true"} : Piece{join(bounds, " AND "), Binding::conjunction};
 }

@@ -9,12 +9,15 @@
 
 namespace fundqa {
 
-const std::vector<Function>& all_functions() {
+namespace {
+
+constexpr std::nullopt_t same = std::nullopt;
+
+std::vector<Function> functions_of_a_row() {
   using enum Family;
   using enum FieldType;
   using enum Trait::Flag;
-  constexpr std::nullopt_t same = std::nullopt;
-  static const std::vector<Function> functions = {
+  return {
       {"+", operation, "aa", same},
       {"-", operation, "aa", same},
       {"*", operation, "nn", same},
@@ -61,7 +64,14 @@ const std::vector<Function>& all_functions() {
       {"hour", calendar, "t", integer},
       {"weekday", calendar, "t", text},
       {"month_of_year", calendar, "t", integer},
+  };
+}
 
+std::vector<Function> aggregates_and_windows() {
+  using enum Family;
+  using enum FieldType;
+  using enum Trait::Flag;
+  return {
       {"count", aggregate, "A", integer, "", "", "", any_unit},
       {"count_distinct", aggregate, "a", integer, "", "", "", any_unit, "count(DISTINCT {0})"},
       {"sum", aggregate, "n", same, same, "", "", blends},
@@ -109,7 +119,14 @@ const std::vector<Function>& all_functions() {
       {"rsi", history, "nI", decimal, "", "14"},
       {"macd", history, "nII", decimal, "", "12, 26", "ema(a, b) - ema(a, c)"},
       {"macd_signal", history, "nIII", decimal, "", "12, 26, 9", "ema(macd(a, b, c), d)"},
+  };
+}
 
+std::vector<Function> named_calculations() {
+  using enum Family;
+  using enum FieldType;
+  using enum Trait::Flag;
+  return {
       {"total_return", series, "n", decimal, "%", "", "100 * (growth - 1)"},
       {"annualized_return", series, "n", decimal, "%", "",
        "100 * (antilog(log_or_null(growth) / years) - 1)"},
@@ -146,6 +163,17 @@ const std::vector<Function>& all_functions() {
        "filter(sum(cash * (matched - matched_before) / size), matched > matched_before)", two_dates},
       {"cost_basis", lots, "nn", decimal, same, "", "sum(-cash * (size - matched) / size)"},
   };
+}
+
+}  // namespace
+
+const std::vector<Function>& all_functions() {
+  static const std::vector<Function> functions = [] {
+    std::vector<Function> all;
+    for (const auto& part : {functions_of_a_row(), aggregates_and_windows(), named_calculations()})
+      all.insert(all.end(), part.begin(), part.end());
+    return all;
+  }();
   return functions;
 }
 

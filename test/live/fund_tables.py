@@ -82,9 +82,9 @@ def create_book(db: Connection, random: Random) -> list[Row]:
         CREATE TABLE quotes (day date, security_id integer REFERENCES securities, price numeric, PRIMARY KEY (day, security_id));
         CREATE TABLE positions (day date, fund_id integer REFERENCES funds, security_id integer REFERENCES securities, quantity integer)""")
     stock = {"kind": "stock"}
-    quantity = stock | {"concept": "quantity"}
+    shares = stock | {"concept": "quantity"}
     snapshots = {"shape": "snapshots", "time": "day"}
-    fields = {"quantity": quantity, "price": LEVEL, "value": stock | {"currency": "USD"}}
+    fields = {"quantity": shares, "price": LEVEL, "value": stock | {"currency": "USD"}}
     register(db, "held", rows, subject="fund", item=["security"], fields=fields, **snapshots)
     funds = [{"id": at, "fund": name} for at, name in enumerate([*FUNDS, "Quiet"])]
     register(db, "funds", funds, subject="fund", item=["fund"])
@@ -112,7 +112,7 @@ def create_book(db: Connection, random: Random) -> list[Row]:
             "same_time": True,
         },
     ]
-    fields = {"quantity": quantity, "value": stock | {"formula": "sum(quantity * quotes.price)"}}
+    fields = {"quantity": shares, "value": stock | {"formula": "sum(quantity * quotes.price)"}}
     keys = {"subject": "fund_id", "item": ["security_id"], "relationships": links}
     register(db, "positions", positions, fields=fields, **keys, **snapshots)
     return rows

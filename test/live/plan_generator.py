@@ -289,7 +289,7 @@ class PlanGenerator:
             f"{self.pick(GRAINS[2:])}(sold) as t"
         ] * self.chance(0.6)
         select = [f"{self.pick(['count()', 'amount', 'avg(cost)', 'filter(qty, paid)'])} as f0"]
-        step = {
+        step: Step = {
             "from": "sales",
             "where": self.where(),
             "by": by or ["shop"],

@@ -282,7 +282,7 @@ def test_ledger_figures(module_db, ledger, call, period):
 def test_currencies_are_apart_or_converted(module_db, ledger):
     random = Random(5)
     days = [date(2023, 12, 30), *sorted({row["day"] for row in ledger})[5::9]]
-    rates = [
+    rates: list[Row] = [
         {"day": day, "code": code, "rate": Fraction(random.randint(48, 80), 64)}
         for day in days
         for code in ("USD", "GBP")
@@ -314,7 +314,7 @@ def test_currencies_are_apart_or_converted(module_db, ledger):
     }
     answer = answered(module_db, step("bills", "sum(convert(amount, 'usd'))"))
     wanted = sum(row["amount"] / rate(row["code"], row["day"]) * rate("USD", row["day"]) for row in bills)
-    assert (float(answer.value), answer.unit) == (pytest.approx(float(wanted)), "USD")
+    assert float(answer.value) == pytest.approx(float(wanted)) and answer.unit == "USD"
     answer = answered(module_db, step("ledger", "convert(amount, 'USD')"))
     assert float(answer.value) == pytest.approx(
         float(sum(row["amount"] * rate("USD", row["day"]) for row in ledger))
@@ -322,3 +322,12 @@ def test_currencies_are_apart_or_converted(module_db, ledger):
     assert run_plan(module_db, step("bills", "convert(amount, 'JPY')")).reason_code == "unknown_name"
     module_db.execute("INSERT INTO bills VALUES ('2024-02-01', 'JPY', 5)")
     assert "no exchange rate" in run_plan(module_db, step("bills", "convert(amount, 'USD')")).reason
+
+
+def test_each_account_has_its_own_last_balance(db):
+    db.execute("""
+        CREATE TABLE savings (account text, as_of_date date, balance numeric);
+        INSERT INTO savings VALUES ('Daily', '2024-03-04', 70), ('Rainy', '2024-03-11', 400), ('Daily', '2024-04-02', 90),
+          ('Trip', '2024-04-09', 25), ('Daily', '2024-05-06', 10);
+        ANALYZE savings; SELECT fundqa.register('savings')""")
+    assert answered(db, step("savings", "balance", where=["during(as_of_date, '2024-04')"])).value == 515

@@ -210,6 +210,10 @@ def test_what_cannot_be_worked_out_is_refused(module_db, frames):
     first_day = ["name = 'Beech'", f"during(day, '{frames['navs'].Beech.first_valid_index().date()}')"]
     for call in ("total_return(nav)", "volatility(nav)", "max_drawdown(nav)"):
         assert "lacks the periods" in run_plan(module_db, step("navs", call, where=first_day)).reason
+    rows = answered(
+        module_db, step("navs", "total_return(nav) as r", where=["during(day, '2021-12-01..')"])
+    ).rows
+    assert [row["name"] for row in rows if row["r"] is None] == ["Beech"]
     for table in ("navs", "wide_navs"):
         answer = run_plan(module_db, step(table, "beta(nav, 'Gold')", where=["name = 'Aspen'"]))
         assert answer.reason_code == "unknown_name" and "Gold" in answer.reason

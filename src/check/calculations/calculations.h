@@ -44,7 +44,7 @@ struct Group {
   [[nodiscard]] bool has_time_key() const;
 
   void tell(const std::string& detail, const Term& term) const;
-  void follow(Convention convention) const;
+  void follow(const Convention& convention) const;
 };
 
 // The order of a table's rows in time, by its row id within one time.

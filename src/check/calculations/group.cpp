@@ -45,7 +45,7 @@ void Group::tell(const std::string& detail, const Term& term) const {
   add_once(needs.details, {detail, term});
 }
 
-void Group::follow(Convention convention) const { add_once(needs.conventions, convention); }
+void Group::follow(const Convention& convention) const { add_once(needs.conventions, convention); }
 
 std::vector<Term> in_time_order(const Term& time, const Scope& scope) {
   const Dataset* dataset = scope.dataset();

@@ -76,7 +76,12 @@ class Series {
   // One value alone has no figure.
   Term figure(std::string_view definition) {
     formula_.define("figure", definition);
-    return formula_(has_base_ || is_stored_ ? "figure" : "if(count() > 1, figure)");
+    if (!has_base_ && !is_stored_) formula_.define("figure", "if(count() > 1, figure)");
+    if (const std::optional<Date> latest = latest_start()) {
+      formula_.set("in_time", Term::string(".." + iso_date(*latest)));
+      formula_.define("figure", "if(during(first_day, in_time), figure)");
+    }
+    return formula_.at("figure");
   }
 
   // Gives the value before each row's.
@@ -205,6 +210,20 @@ class Series {
     };
     return std::ranges::all_of(keys_beyond_things(), is_run) &&
            std::ranges::all_of(group_.conditions, keeps_runs);
+  }
+
+  // "Three years" or "since 5 May" needs a series that reaches back so far, give or take one gap between
+  // rows. A calendar period, or one from the start of a year, takes what there is.
+  [[nodiscard]] std::optional<Date> latest_start() const {
+    if (dataset_ == nullptr || group_.has_time_key() || !is_unbroken()) return std::nullopt;
+    for (const Term& condition : group_.conditions) {
+      const Period period = condition.is_scalar("during") ? period_in(condition) : Period{};
+      if (!period.from || period.is_single() || period.from->grain == Grain::year) continue;
+      const Date start =
+          period.from->first_day(period.is_relative() ? group_.scope.catalog().now(*dataset_) : Date{});
+      return advance(advance(start, period.from->grain, 1), is_stored_ ? Grain::month : Grain::week, 1);
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] bool takes_all_history() const {
