@@ -11,6 +11,7 @@ class StepConventions {
 
   void add_to(std::vector<std::string>& said, const Query& query) const {
     for (const Convention& convention : query.conventions) {
+      if (convention.name == "compounded" && !only("start").empty() && only("start") == only("end")) continue;
       const std::string form = "convention." + convention.name;
       if (book_.has(form)) add_once(said, book_.say(form, convention.parts));
     }

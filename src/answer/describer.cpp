@@ -8,6 +8,7 @@
 #include "answer/units.h"
 #include "base/text.h"
 #include "check/presence.h"
+#include "check/things.h"
 #include "plan/functions.h"
 
 namespace fundqa {
@@ -76,7 +77,11 @@ std::string Describer::name_words(const Expr& name, std::size_t step) const {
   if (field == nullptr) return replace_all(name.text, "_", " ");
   std::string label = book_.label(*field);
   if (name.qualifier.empty()) return label;
-  // A related table's "name" or "city" does not say whose it is.
+  // A related table's "name" or "city" does not say whose it is; its "ticker" or "risk rating" does.
+  const Dataset* own = view_.query(step).dataset;
+  const bool is_telling = !field->concept_name.empty() || label.find(' ') != std::string::npos;
+  const auto has_same_label = [&](const Field& other) { return book_.label(other) == label; };
+  if (is_telling && own != nullptr && std::ranges::none_of(own->fields, has_same_label)) return label;
   const std::string owner = book_.singular(view_.dataset_of(source)->wording.in(book_.language()));
   return fold(label).find(fold(owner)) == std::string::npos ? book_.say("related_field", {owner, label})
                                                             : label;
@@ -176,7 +181,11 @@ std::string Describer::aggregate_words(const Expr& call, std::size_t step) const
   const std::optional<Expr> change = as_percentage(value);
   if (call.text == "min" && change && change->args[1].is_call("running_max"))
     return book_.say("min.drawdown", parts);
-  const bool says_it = parts[0].starts_with(book_.say(call.text, {"", ""}) + " ");  // no "total total cost"
+  // No "total total cost".
+  const std::vector<std::string> own = words_of(book_.say(call.text, {"", "", ""}));
+  const bool says_it =
+      own.size() == 1 && call.args.size() == 1 && call.args[0].kind == Expr::Kind::name &&
+      (call.text == "sum" ? contains(words_of(parts[0]), own[0]) : fold(parts[0]).starts_with(own[0] + " "));
   return spaced({says_it ? parts[0] : book_.say(call.text, parts), per_words(call, step)});
 }
 
@@ -291,11 +300,27 @@ Noun Describer::result_noun(std::size_t step) const {
   };
   if (keys.size() == 2 && dataset != nullptr && std::ranges::any_of(dataset->relationships, links_to_first))
     keys.pop_back();
-  if (keys.size() <= 1) return key_noun(keys.empty() ? own.by[0].expr : keys[0], step);
-  const auto is_item = [&](const Expr& key) {
-    return dataset != nullptr && contains(dataset->item, key.text);
+  // Nor does a ticker beside a name make it another thing.
+  const std::vector<Expr> given = keys;
+  const auto is_further_name = [&](const Expr& key) {
+    const Field* field = view_.field_of(key, step);
+    return field != nullptr && !field->names.empty() &&
+           contains(given, Expr::name(field->names, key.qualifier));
   };
-  if (std::ranges::all_of(keys, is_item)) return source_noun(step);
+  const auto is_item = [&](const Expr& key) {
+    return dataset != nullptr && std::ranges::any_of(dataset->item, [&](const std::string& item) {
+             return key.text == item || key == readable_name(*dataset, item, catalog_);
+           });
+  };
+  if (keys.size() > 1 && std::ranges::all_of(keys, is_item)) return source_noun(step);
+  std::erase_if(keys, is_further_name);
+  if (keys.size() <= 1) return key_noun(keys.empty() ? own.by[0].expr : keys[0], step);
+  // What a fund holds of one security is a holding.
+  const auto tells_holding = [&](const Expr& key) {
+    return is_item(key) || view_.names_subject(key, step, catalog_);
+  };
+  if (dataset != nullptr && dataset->snapshots && std::ranges::all_of(keys, tells_holding))
+    return source_noun(step);
   std::vector<std::string> parts;
   parts.reserve(keys.size());
   for (const Expr& key : keys) parts.push_back(words(key, step));
@@ -325,7 +350,12 @@ std::string Describer::extreme_words(std::size_t step) const {
   if (view_.query(step).order[0].term.is_time()) {
     return book_.say(order.descending ? "max_time" : "min_time", {words(figure, step)});
   }
-  return book_.say(order.descending ? "extreme.highest" : "extreme.lowest", {words(figure, step)});
+  const std::string said = words(figure, step);
+  const Field* field = view_.field_of(figure, step);
+  if (field != nullptr && field->type == FieldType::integer && field->rollup == Rollup::sum &&
+      field->unit.empty() && book_.singular(said) != said)
+    return book_.say(order.descending ? "extreme.most" : "extreme.fewest", {said});
+  return book_.say(order.descending ? "extreme.highest" : "extreme.lowest", {said});
 }
 
 std::string Describer::leaders_words(std::size_t step, std::size_t count) const {

@@ -69,6 +69,8 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
       const std::string said = test_words(part, step, voice);
       parts.push_back(part.is_call("and") || part.is_call("or") ? "(" + said + ")" : said);
     }
+    if (negated && !is_clause && test.is_call("or"))
+      return book_.say("test.neither", {book_.list(parts, "list.nor")});
     const std::string all = book_.list(parts, test.is_call("or") ? "list.alternative" : "list.last");
     return negated ? book_.say(is_clause ? "test.untrue" : "test.anything_but", {all}) : all;
   }

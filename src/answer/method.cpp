@@ -26,10 +26,13 @@ class MethodWriter {
     add_source();
     add_tests(step_.where);
     if (std::ranges::any_of(query_.where, [](const Term& test) { return test.has(Term::Kind::newest); }))
-      parts_.push_back(book_.say("method.newest"));
+      parts_.push_back(book_.say(query_.dataset != nullptr && query_.dataset->snapshots
+                                     ? "method.newest_snapshot"
+                                     : "method.newest"));
     add_outputs(step_.select.empty() || step_.each_row ? "method.list" : "method.group", step_.by);
     add_outputs(step_.each_row ? "method.list" : "method.compute", step_.select);
     add_formulas();
+    add_conventions();
     add_tests(step_.having);
     add_order();
     return spaced(parts_);
@@ -41,6 +44,16 @@ class MethodWriter {
       parts_.push_back(book_.say("method.take_step", {book_.count(*source + 1)}));
     } else if (query_.dataset != nullptr) {
       parts_.push_back(book_.say("method.take", {query_.dataset->name}));
+    }
+    const auto number_of = [&](const std::string& name) {
+      return book_.count(view_.find_step(name).value_or(0) + 1);
+    };
+    for (const std::string& name : step_.unions)
+      parts_.push_back(book_.say("method.unite", {number_of(name)}));
+    for (const StepJoin& joined : step_.joins) {
+      parts_.push_back(
+          book_.say(joined.kind == StepJoin::Kind::inner ? "method.match_step" : "method.join_step",
+                    {number_of(joined.step)}));
     }
     for (const Join& joined : query_.joins) {
       if (joined.dataset != nullptr) add_once(parts_, book_.say("method.join", {joined.dataset->name}));
@@ -79,6 +92,15 @@ class MethodWriter {
                                                {book_.label(*field), expr_text(*field->formula)})));
       });
     }
+  }
+
+  void add_conventions() {
+    std::vector<std::string> said;
+    for (const Convention& convention : query_.conventions) {
+      const std::string form = "convention." + convention.name;
+      if (book_.has(form)) add_once(said, book_.say(form, convention.parts));
+    }
+    if (!said.empty()) parts_.push_back(book_.say("conventions", {join(said, "; ")}));
   }
 
   void add_order() {

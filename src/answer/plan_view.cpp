@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "check/things.h"
 #include "plan/functions.h"
 
 namespace fundqa {
@@ -111,6 +112,13 @@ bool PlanView::plays(const Expr& expr, std::size_t at, std::string Dataset::*par
     return plays(name.expr.args[0], name.step, part);
   const Dataset* dataset = query(name.step).dataset;
   return dataset != nullptr && name.expr == Expr::name(dataset->*part);
+}
+
+bool PlanView::names_subject(const Expr& expr, std::size_t at, const Catalog& catalog) const {
+  const Origin name = origin(expr, at);
+  const Dataset* dataset = query(name.step).dataset;
+  return dataset != nullptr && (name.expr == Expr::name(dataset->subject) ||
+                                name.expr == readable_name(*dataset, dataset->subject, catalog));
 }
 
 Expr PlanView::with_outputs_in_place(Expr expr, std::size_t at) const {

@@ -46,6 +46,9 @@ class PlanView {
   // Whether it is the field that plays this part, such as &Dataset::subject; or a day or month of the time.
   [[nodiscard]] bool plays(const Expr& expr, std::size_t at, std::string Dataset::*part) const;
 
+  // Whether it is the subject, or the name that the subject has in a related table.
+  [[nodiscard]] bool names_subject(const Expr& expr, std::size_t at, const Catalog& catalog) const;
+
   // An expression of `having` or `order`, with the names of the step's outputs replaced by what they are.
   [[nodiscard]] Expr with_outputs_in_place(Expr expr, std::size_t at) const;
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "check/things.h"
 #include "plan/functions.h"
 
 namespace fundqa {
@@ -23,6 +24,26 @@ bool names_its_kind(const std::string& value, const std::string& label) {
   return words.size() > 1 && !kind.empty() && kind.back() == words[0];
 }
 
+// `x = 'a' or x = 'b'` as `x in ('a', 'b')`; any other condition as it is.
+Expr as_one_list(const Expr& condition) {
+  if (!condition.is_call("or")) return condition;
+  std::vector<Expr> args;
+  for (const Expr& choice : operands_of(condition, "or")) {
+    if (named_values(choice).empty() || (!args.empty() && choice.args[0] != args[0])) return condition;
+    args.insert(args.end(), choice.args.begin() + (args.empty() ? 0 : 1), choice.args.end());
+  }
+  return Expr::call("in", args);
+}
+
+std::vector<std::string> first_few(std::vector<std::string> values, const Phrasebook& book) {
+  constexpr std::size_t most = 6;
+  if (const std::size_t count = values.size(); count > most + 1) {
+    values.resize(most);
+    values.push_back(book.say("list.more", {book.count(count - most)}));
+  }
+  return values;
+}
+
 }  // namespace
 
 RowScope::RowScope(const Describer& describer, std::size_t step)
@@ -36,7 +57,7 @@ RowScope::RowScope(const Describer& describer, std::size_t step)
     const Step& part = view_.step(at);
     add_other_sources(part);
     for (const Expr& condition : part.where) {
-      if (!repeats_filters(condition, at)) add(condition, at, false);
+      if (!repeats_filters(condition, at)) add(as_one_list(condition), at, false);
     }
     for (const Expr& condition : part.having) add(view_.with_outputs_in_place(condition, at), at, true);
     if (at == step || !part.limit) continue;
@@ -78,10 +99,10 @@ void RowScope::add_other_sources(const Step& step) {
 // A condition that only gathers the rows of the step's filters says nothing new.
 bool RowScope::repeats_filters(const Expr& condition, std::size_t at) const {
   std::vector<Expr> choices = operands_of(condition, "or");
-  if (const std::vector<std::string> values = named_values(condition); !values.empty()) {
+  if (condition.is_call("in")) {
     choices.clear();
-    for (const std::string& value : values)
-      choices.push_back(Expr::call("=", {condition.args[0], Expr::string(value)}));
+    for (std::size_t place = 1; place < condition.args.size(); ++place)
+      choices.push_back(Expr::call("=", {condition.args[0], condition.args[place]}));
   }
   const auto is_a_filter = [&](const Expr& choice) {
     return view_.mentions(at,
@@ -120,11 +141,25 @@ void RowScope::add(const Expr& condition, std::size_t at, bool on_results) {
   Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
                               on_results && at == step_);
   if (add_values(condition, at, limits)) return;
-  if (view_.condition_of(condition, at) != nullptr)
-    return limits.kinds.push_back(describer_.words(condition, at));
+  if (std::string kind = kind_words(condition, at); !kind.empty())
+    return limits.kinds.push_back(std::move(kind));
   if (shortest_streak(condition)) return add_streak(condition, at, limits);
   const std::string said = describer_.test_words(condition, at, Describer::Voice::attribute);
   limits.tests.push_back(condition.is_call("or") ? book_.say("test.either", {said}) : said);
+}
+
+// "open", "non-cash" or "dividend or interest"; empty for a test that is not made of named conditions.
+std::string RowScope::kind_words(const Expr& condition, std::size_t at) const {
+  if (condition.is_call("not") && view_.condition_of(condition.args[0], at) != nullptr) {
+    const std::string kind = describer_.words(condition.args[0], at);
+    return kind.find(' ') == std::string::npos ? book_.say("kind.not", {kind}) : "";
+  }
+  std::vector<std::string> kinds;
+  for (const Expr& choice : operands_of(condition, "or")) {
+    if (view_.condition_of(choice, at) == nullptr) return {};
+    kinds.push_back(describer_.words(choice, at));
+  }
+  return book_.list(kinds, "list.alternative");
 }
 
 bool RowScope::add_time(const Expr& condition, std::size_t at) {
@@ -149,6 +184,13 @@ bool RowScope::add_time(const Expr& condition, std::size_t at) {
                           std::ranges::any_of(view_.query(step_).keys, is_weekday);
   if (!are_labels) times_.insert(times_.begin(), book_.say_list("period.weekdays", said));
   return true;
+}
+
+// Whether the step looks for its own things among other rows of the same kind, or by their id in another
+// table.
+bool RowScope::finds_own_rows(const Expr& sought, std::size_t at, std::size_t list, bool is_key) const {
+  if (is_key) return describer_.source_noun(at) == describer_.source_noun(list);
+  return view_.plays(sought, at, &Dataset::row_id);
 }
 
 bool RowScope::add_membership(const Expr& condition, std::size_t at) {
@@ -176,6 +218,11 @@ bool RowScope::add_membership(const Expr& condition, std::size_t at) {
     place = book_.say("listed.among", {there.rows_called(describer_.result_noun(*list).many)});
   } else {
     const std::string rows = there.rows_called(describer_.source_noun(*list).many);
+    if (finds_own_rows(test.args[0], at, *list, is_about_key)) {
+      const std::string found = book_.say("listed.found", {rows});
+      found_in_.push_back(negated ? book_.say("test.not", {found}) : found);
+      return true;
+    }
     if (is_about_key) {
       memberships_.push_back(book_.say(negated ? "listed.only_here" : "listed.in_both",
                                        {describer_.source_noun(at).many, rows}));
@@ -203,15 +250,17 @@ bool RowScope::add_values(const Expr& condition, std::size_t at, Limits& limits)
   if (values.size() > 1 && is_own_key(condition.args[0], at)) {
     const bool all_shown = evidence != nullptr && step_ == view_.last() && own.having.empty() &&
                            own.by.size() == 1 && evidence->rows.cells.size() == values.size();
-    if (!all_shown) memberships_.push_back(book_.say_list(own.limit ? "scope.among" : "scope.who", values));
+    if (!all_shown)
+      memberships_.push_back(
+          book_.say_list(own.limit ? "scope.among" : "scope.who", first_few(values, book_)));
     return true;
   }
-  if (who_.empty() && !is_identifier && view_.plays(condition.args[0], at, &Dataset::subject)) {
-    who_ = values;
+  if (who_.empty() && !is_identifier && view_.names_subject(condition.args[0], at, describer_.catalog())) {
+    who_ = first_few(values, book_);
     return true;
   }
   const std::string label = describer_.words(condition.args[0], at);
-  const std::string choices = book_.list(values, "list.alternative");
+  const std::string choices = book_.list(first_few(values, book_), "list.alternative");
   limits.values.push_back(names_its_kind(values[0], label) ? choices
                                                            : book_.say("scope.value", {label, choices}));
   return true;
@@ -235,7 +284,24 @@ void RowScope::add_subject_default(std::size_t table_step) {
   if (subject == nullptr || !query.dataset->series.empty() || !query.grouped || names_one_row_) return;
   if (query.dataset->lists_things()) return;  // "all names" is no default worth telling
   if (mentions([&](const Expr& part, std::size_t) { return part == Expr::name(subject->name); })) return;
-  subject_default_ = book_.say("scope.all", {book_.plural(book_.label(*subject))});
+  const Things things(*query.dataset, query.joins);
+  const auto picks_subjects = [&](const Term& term) {
+    return term.any([&](const Term& part) {
+      return part.kind == Term::Kind::column && things.describes(part, subject->name);
+    });
+  };
+  if (std::ranges::any_of(query.keys, picks_subjects) || std::ranges::any_of(query.where, picks_subjects))
+    return;
+  const Dataset* own_table =
+      describer_.catalog().find(readable_name(*query.dataset, subject->name, describer_.catalog()).qualifier);
+  subject_default_ = book_.say("scope.all", {own_table != nullptr ? own_table->wording.in(book_.language())
+                                                                  : book_.plural(book_.label(*subject))});
+}
+
+// After a period, the date that was found in it is an aside.
+void RowScope::set_as_of(Date day) {
+  time_default_ = book_.say("scope.as_of", {book_.day(day)});
+  if (!times_.empty()) time_default_ = book_.say("scope.found_at", {time_default_});
 }
 
 // For when no row was read that could tell the date.
@@ -254,7 +320,7 @@ bool RowScope::add_dates_of_calculations(std::size_t table_step) {
   if (std::ranges::any_of(table.keys, &Term::is_time)) {
     if (day) time_default_ = book_.say("scope.each_last");
   } else if (day && !contains(times_, book_.within(*day, Grain::day))) {
-    time_default_ = book_.say("scope.as_of", {book_.day(*day)});
+    set_as_of(*day);
   }
   return !table.details.empty();
 }
@@ -277,9 +343,8 @@ void RowScope::add_time_default(std::size_t table_step) {
   };
   const auto is_last = [](const Term* figure) { return figure->text == "last"; };
   const bool shows_time = std::ranges::any_of(own.columns, tells_time);
-  const std::string as_of = book_.say("scope.as_of", {book_.day(*last)});
   if (takes_newest) {
-    if (shows_time) {
+    if (shows_time && own.grouped && first != last) {
       time_default_ = book_.say("scope.each_last");
     } else if (first == last) {
       const std::string on_the_day = book_.within(*last, Grain::day);
@@ -288,7 +353,7 @@ void RowScope::add_time_default(std::size_t table_step) {
           contains(times_, on_the_day))
         return;
       std::erase(times_, on_the_day);
-      time_default_ = as_of;
+      set_as_of(*last);
     } else if (!mentions([](const Expr& part, std::size_t) {
                  return part.is_call("filter") && part.args[1].is_call("during");
                })) {
@@ -305,9 +370,9 @@ void RowScope::add_time_default(std::size_t table_step) {
       (table.dataset->snapshots && std::ranges::none_of(figures, is_flow)) ||
       std::ranges::none_of(figures, is_over_dates))
     return;
-  time_default_ = std::ranges::all_of(figures, is_last)
-                      ? as_of
-                      : book_.say("scope.all_dates", {book_.span(*first, *last)});
+  if (std::ranges::all_of(figures, is_last)) return set_as_of(*last);
+  time_default_ = first == last ? book_.within(*last, Grain::day)
+                                : book_.say("scope.all_dates", {book_.span(*first, *last)});
 }
 
 void RowScope::add_label(const std::string& words, bool is_time) {
@@ -331,7 +396,17 @@ std::string RowScope::around(const std::vector<std::string>& who, const std::str
                                   leader_.empty() ? "" : book_.say("scope.leaders", {leader_})}),
                           spaced({conditions, book_.list(memberships_)}), subject_default_,
                           spaced({spaced(times_), time_default_})});
-  return std::string(trim(said));
+  if (found_in_.empty()) return std::string(trim(said));
+  // These have dates of their own, so they come after the step's.
+  return spaced({std::string(trim(said)), trim(said).empty()
+                                              ? book_.list(found_in_)
+                                              : book_.say("scope.then", {book_.list(found_in_)})});
+}
+
+// Whether the sentence has just named these rows, as in "the holding with the highest value".
+bool RowScope::ranks(const Noun& noun) const {
+  const Step& own = view_.step(step_);
+  return !is_filter_ && own.limit && !own.order.empty() && describer_.result_noun(step_) == noun;
 }
 
 std::string RowScope::of_figure() const {
@@ -353,6 +428,8 @@ std::string RowScope::of_figure() const {
     const bool is_streak = limits.noun.many == book_.say("noun.streaks") && limits.on_results;
     if (limits.kinds.empty() && (limits.tests.empty() || is_streak || (names_rows && !limits.on_results))) {
       parts.push_back(with);
+    } else if (limits.kinds.empty() && ranks(limits.noun)) {
+      parts.push_back(book_.say("scope.among_those", {with}));
     } else {
       const bool among = limits.on_results || compares_rows;
       parts.push_back(book_.say(among ? "scope.among_rows" : "scope.on_rows",

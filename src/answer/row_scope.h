@@ -41,6 +41,10 @@ class RowScope {
   bool add_membership(const Expr& condition, std::size_t at);
   bool add_values(const Expr& condition, std::size_t at, Limits& limits);
   void add_streak(const Expr& test, std::size_t at, Limits& limits) const;
+  [[nodiscard]] std::string kind_words(const Expr& condition, std::size_t at) const;
+  [[nodiscard]] bool finds_own_rows(const Expr& sought, std::size_t at, std::size_t list, bool is_key) const;
+  [[nodiscard]] bool ranks(const Noun& noun) const;
+  void set_as_of(Date day);
   void add_subject_default(std::size_t table_step);
   void add_other_sources(const Step& step);
   bool add_dates_of_calculations(std::size_t table_step);
@@ -63,6 +67,7 @@ class RowScope {
   std::string leader_;  // "fund with the highest P&L", where that stands for a name
   std::vector<Limits> limits_;
   std::vector<std::string> memberships_;
+  std::vector<std::string> found_in_;  // "not found in holdings for Alder"
   std::vector<std::string> times_;
   std::string subject_default_;
   std::string time_default_;

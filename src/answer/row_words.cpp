@@ -12,7 +12,10 @@ RowWords::RowWords(const Rows& rows, std::vector<Heading> headings, const Phrase
   const std::size_t most_columns = rows.cells.size() == 1 ? 12 : 3;  // of each kind
   for (std::size_t at = 0; at < headings_.size(); ++at) {
     std::vector<std::size_t>& kind = headings_[at].is_label ? labels_ : figures_;
-    if (!headings_[at].is_silent && kind.size() < most_columns) kind.push_back(at);
+    const bool is_empty =
+        headings_[at].may_lack && headings_.size() > 2 &&
+        std::ranges::none_of(rows.cells, [&](const std::vector<Cell>& row) { return row[at].has_value(); });
+    if (!headings_[at].is_silent && !is_empty && kind.size() < most_columns) kind.push_back(at);
   }
 }
 
@@ -29,11 +32,14 @@ std::string RowWords::labels(std::size_t row, std::size_t skipped) const {
   for (std::size_t at = skipped; at < labels_.size(); ++at) {
     const Heading& own = headings_[labels_[at]];
     const bool is_null = !rows_.cells[row][labels_[at]];
-    if (is_null && labels_.size() > 2) continue;
+    const bool has_other =
+        std::ranges::any_of(labels_, [&](std::size_t other) { return rows_.cells[row][other].has_value(); });
+    if (is_null && (labels_.size() > 2 || (own.may_lack && has_other))) continue;
     // A bare number or flag says nothing beside others, so it takes its heading.
-    const bool speaks = is_null || own.traits.type == FieldType::text || !own.traits.calendar.empty() ||
-                        (labels_.size() <= 2 && own.traits.is_temporal()) ||
-                        (labels_.size() == 1 && own.traits.type != FieldType::boolean);
+    const bool speaks =
+        is_null || own.traits.type == FieldType::text || !own.traits.calendar.empty() ||
+        (own.traits.is_temporal() && (labels_.size() <= 2 || own.traits.plays(&Dataset::time))) ||
+        (labels_.size() == 1 && own.traits.type != FieldType::boolean);
     add_once(parts, spaced({speaks ? "" : own.words, value(row, labels_[at])}));
   }
   return join(parts, ", ");
@@ -42,8 +48,10 @@ std::string RowWords::labels(std::size_t row, std::size_t skipped) const {
 std::string RowWords::figures(std::size_t row, bool headed) const {
   std::vector<std::string> parts;
   parts.reserve(figures_.size());
-  for (const std::size_t at : figures_)
+  for (const std::size_t at : figures_) {
+    if (headings_[at].may_lack && !rows_.cells[row][at] && !labels_.empty()) continue;
     parts.push_back(spaced({headed || figures_.size() > 1 ? headings_[at].words : "", value(row, at)}));
+  }
   return join(parts, ", ");
 }
 
@@ -113,7 +121,13 @@ std::vector<std::size_t> RowWords::group_starts() const {
 }
 
 std::string RowWords::grouped_entries(bool headed) const {
-  std::vector<std::size_t> starts = labels_.size() == 2 ? group_starts() : std::vector<std::size_t>{};
+  const auto names_first = [&](const Field* first, const Field* second) {
+    return first != nullptr && second != nullptr &&
+           (second->names == first->name || first->names == second->name);
+  };
+  const bool has_groups = labels_.size() == 2 && !names_first(headings_[labels_[0]].traits.field,
+                                                              headings_[labels_[1]].traits.field);
+  std::vector<std::size_t> starts = has_groups ? group_starts() : std::vector<std::size_t>{};
   if (starts.empty() || headings_[labels_[0]].traits.type == FieldType::boolean) return entries(0, headed);
   const std::size_t count = rows_.cells.size();
   const std::size_t groups = starts.size();

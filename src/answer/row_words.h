@@ -16,6 +16,7 @@ class RowWords {
     ValueType traits;
     bool is_label = false;
     bool is_silent = false;  // the sentence says its one value elsewhere
+    bool may_lack = false;   // it is a detail of a listed row, so a null is not worth telling
     std::string form = {};   // of the phrasebook, to put around each value
   };
 

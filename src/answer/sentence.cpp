@@ -133,10 +133,34 @@ class SentenceWriter {
       if ((is_count || names_unit) && !is_streak_length(column.term)) unit.clear();
       if (are_streaks && is_streak_length(column.term)) heading.words = book_.say("streak.length");
       if (are_streaks && column.is_key && column.term.is_time()) heading.form = "streak.start";
-      heading.is_silent = column.is_key && !all_pinned && is_pinned(column);
+      heading.is_silent = column.is_key && !all_pinned && (is_pinned(column) || repeats_as_of(column));
+      heading.may_lack = step_.each_row && (query_.ranked_by == 0 || column.is_key);
       all.push_back(std::move(heading));
     }
+    if (count_ == 1) make_currency_the_unit(all);
     return all;
+  }
+
+  // The scope gives the one date of the listed rows.
+  [[nodiscard]] bool repeats_as_of(const QueryColumn& column) const {
+    const DateRange& days = evidence_.steps[last_].days;
+    return step_.each_row && query_.columns.size() > 2 && column.term.plays(&Dataset::time) &&
+           column.term.type == FieldType::date && days.first && days.first == days.last &&
+           std::ranges::any_of(query_.where, [](const Term& test) { return test.has(Term::Kind::newest); });
+  }
+
+  // "863.30 GBX", where the currency is a key of the result's one row.
+  void make_currency_the_unit(std::vector<RowWords::Heading>& all) const {
+    if (step_.limit) return;  // the currency may be what was asked for
+    for (RowWords::Heading& figure : all) {
+      if (figure.is_label || figure.traits.currency_field == nullptr || !figure.traits.unit.empty()) continue;
+      for (std::size_t at = 0; at < all.size(); ++at) {
+        const Cell& currency = evidence_.rows.cells[0][at];
+        if (!all[at].is_label || all[at].traits.field != figure.traits.currency_field || !currency) continue;
+        figure.traits.unit = trim(*currency);
+        all[at].is_silent = true;
+      }
+    }
   }
 
   // The one condition of a one-row result that is no list of stored flags.
@@ -328,9 +352,16 @@ class SentenceWriter {
            query_.columns[columns[0]].term == query_.order[0].term;
   }
 
+  // By the figure itself, or by its size.
+  [[nodiscard]] bool is_ranked_by(std::size_t column) const {
+    const Term& ranked = query_.order[0].term;
+    const Term& figure = query_.columns[column].term;
+    return figure == ranked || (ranked.is_scalar("abs") && ranked.args[0] == figure);
+  }
+
   [[nodiscard]] std::string ranking() const {
     const std::vector<std::size_t>& columns = rows_.figure_columns();
-    const bool leads_with_it = !columns.empty() && query_.columns[columns[0]].term == query_.order[0].term;
+    const bool leads_with_it = !columns.empty() && is_ranked_by(columns[0]);
     const std::string figures = leads_with_it ? rows_.first_figure_then_others(0) : rows_.figures(0, true);
     const std::string who = rows_.labels(0);
     const std::string scope = scope_.of_figure();
@@ -350,7 +381,7 @@ class SentenceWriter {
     }
     return spaced(
         {capitalized(book_.say(figures.empty() ? "answer.plain" : "answer.with_figures", {first, figures})),
-         count_ > 1 ? book_.say("answer.next", {rows_.entries(1, !shows_ranked_figure())}) : ""});
+         count_ > 1 ? book_.say("answer.next", {rows_.entries(1, !leads_with_it)}) : ""});
   }
 
   [[nodiscard]] std::string leaders() const {

@@ -32,7 +32,8 @@ class Warner {
       const Query& query = queries[at];
       for (const Term& condition : query.where) condition.visit(check_periods);
       std::ignore = query.any_result(check_periods);
-      for (const Term& key : query.keys) check_ends_of_trend(key, evidence_.steps[at].days);
+      for (const Term& key : query.keys)
+        check_ends_of_trend(key, evidence_.steps[at].days, at + 1 == queries.size() && query.limit);
       check_snapshots(query, evidence_.steps[at].days);
     }
     for (const auto& [table, ends] : short_ends_) add_coverage_caveat(table, ends);
@@ -95,8 +96,23 @@ class Warner {
     return time.plays(&Dataset::time) && time.field->is_temporal() && !time.dataset->snapshots;
   }
 
+  // Rows that are dated by the last day of their month stand for all of it, as do a few by its first.
+  DateRange covered_by(const Term& time) {
+    const DateRange held = catalog_.date_range(*time.dataset, *time.field);
+    if (!held.first || !held.last || held.first == held.last) return held;
+    const auto starts_month = [](Date date) { return day_of(date) == 1; };
+    const std::chrono::days day(1);
+    if (starts_month(*held.first + day) && starts_month(*held.last + day))
+      return {start_of(*held.first, Grain::month), held.last};
+    const bool are_few =
+        2 * time.dataset->estimated_rows < static_cast<double>((*held.last - *held.first).count());
+    if (starts_month(*held.first) && starts_month(*held.last) && are_few && time.dataset->cacheable)
+      return {held.first, advance(*held.last, Grain::month, 1) - day};
+    return held;
+  }
+
   void check_coverage(const Term& time, const DateRange& asked, std::chrono::days length) {
-    const auto [first, last] = catalog_.date_range(*time.dataset, *time.field);
+    const auto [first, last] = covered_by(time);
     // A few days at one end are most often a holiday, or the rest of a week that has one row.
     const std::chrono::days trifle = std::min(std::chrono::days(6), length / 3);
     const auto tell = [&](const char* form, Date end, std::chrono::days missing) {
@@ -120,14 +136,23 @@ class Warner {
   }
 
   // The first and last month, quarter or year of a trend may be only parts of one.
-  void check_ends_of_trend(const Term& key, const DateRange& read) {
+  // Where a few of them are picked, that changes the meaning only if such a one is among them.
+  void check_ends_of_trend(const Term& key, const DateRange& read, bool picks_few) {
     const Grain grain = key.grain().value_or(Grain::day);
     if (grain < Grain::month || !covers_periods(key) || !read.first || !read.last) return;
     const auto [first, last] = catalog_.date_range(*key.dataset, *key.field);
     DateRange ends;
     if (read.first == first) ends.first = start_of(*read.first, grain);
     if (read.last == last) ends.last = Period::of(grain, *read.last).dates({}).last;
+    const auto is_shown = [&](Date day) {
+      const Date start = start_of(day, grain);
+      const Cell label = grain == Grain::year ? std::to_string(year_of(start)) : iso_date(start);
+      return std::ranges::any_of(evidence_.rows.cells,
+                                 [&](const std::vector<Cell>& row) { return contains(row, label); });
+    };
+    const auto before = short_ends_;
     check_coverage(key, ends, std::chrono::days::max());
+    if (picks_few && !is_shown(*read.first) && !is_shown(*read.last)) short_ends_ = before;
   }
 
   void check_snapshots(const Query& query, const DateRange& read) {
@@ -137,7 +162,8 @@ class Warner {
     const Dataset& dataset = *query.dataset;
     const Field* subject = dataset.field(dataset.subject);
     const Term& time = newest->args[0];
-    if (subject == nullptr || subject->formula || !time.is_temporal()) return;
+    if (subject == nullptr || subject->formula || dataset.is_unpivoted(*subject) || !time.is_temporal())
+      return;
     if (!pinned_values(query.where, &Dataset::subject).empty()) {
       const bool is_trend = std::ranges::any_of(newest->apart, &Term::is_time);
       if (read.first != read.last && !is_trend)

@@ -62,8 +62,10 @@ std::size_t decimals_for(const std::string& digits, const ValueType& traits) {
   if (point == std::string::npos || size.size() - point - 1 <= 2) return 2;
   const std::size_t given = size.size() - point - 1;
   const bool is_percent = traits.unit == "%";
-  const bool is_level = traits.field != nullptr && traits.field->kind == MeasureKind::level;
-  if (!is_percent && given <= most_stored && (is_level || point <= 2)) return given;
+  const bool is_level = traits.measure == MeasureKind::level ||
+                        (traits.field != nullptr && traits.field->kind == MeasureKind::level);
+  const bool is_amount = traits.measure == MeasureKind::flow || traits.measure == MeasureKind::stock;
+  if (!is_percent && given <= most_stored && (is_level || point <= (is_amount ? 1U : 2U))) return given;
   const std::size_t first = size.find_first_of("123456789");
   if (first < point) return is_level && !is_percent && point == 1 ? 4 : 2;
   const std::size_t zeros = first - point - 1;
@@ -265,10 +267,10 @@ std::string Phrasebook::value(const Cell& cell, const ValueType& traits) const {
   }
   const bool is_label = traits.grain() || (traits.field != nullptr && traits.field->role != Role::measure);
   if (!traits.is_numeric() || is_label || !is_decimal_text(text)) return shortened(text);
-  return with_unit(
-      exact_number(traits.type == FieldType::integer ? rounded(text, 0)
-                                                     : rounded(text, decimals_for(text, traits))),
-      traits.unit);
+  const bool is_whole_count =
+      without_padding(text).find('.') == std::string::npos && traits.counted_in == "shares";
+  const bool is_whole = traits.type == FieldType::integer || is_whole_count;
+  return with_unit(exact_number(rounded(text, is_whole ? 0 : decimals_for(text, traits))), traits.unit);
 }
 
 }  // namespace fundqa

@@ -131,14 +131,14 @@ IN_JANUARY, IN_MARCH = "during(asofdate, '2024-01')", "during(asofdate, '2024-03
         (
             "Total revenue in 2022",
             [(30,)],
-            ["The period is only partly covered: orders starts on 15 November 2022."],
+            ["The period is only partly covered: the data in orders starts on 15 November 2022."],
         ),
         (
             step("orders", "revenue", by=["year(ordered)"]),
             [(2022, 30), (2023, 285)],
             [
-                "The period is only partly covered: orders starts on 15 November 2022.",
-                "The period is only partly covered: orders ends on 14 August 2023.",
+                "The period is only partly covered: the data in orders starts on 15 November 2022.",
+                "The period is only partly covered: the data in orders ends on 14 August 2023.",
             ],
         ),
         (

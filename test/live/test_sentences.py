@@ -204,11 +204,11 @@ def test_english(small_tables, steps, sentence):
         (step("holdings", "mv"), "Left out of 28 March 2024 for having only earlier rows: Cedar."),
         (
             step("orders", "revenue", where=[IN_2023]),
-            "The period is only partly covered: orders ends on 14 August 2023.",
+            "The period is only partly covered: the data in orders ends on 14 August 2023.",
         ),
         (
             step("orders", "revenue", by=["year(ordered)"]),
-            "The periods are only partly covered: orders runs from 15 November 2022 to 14 August 2023.",
+            "The periods are only partly covered: the data in orders runs from 15 November 2022 to 14 August 2023.",
         ),
         (
             step(
