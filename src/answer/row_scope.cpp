@@ -219,8 +219,10 @@ bool RowScope::add_membership(const Expr& condition, std::size_t at) {
   } else {
     const std::string rows = there.rows_called(describer_.source_noun(*list).many);
     if (finds_own_rows(test.args[0], at, *list, is_about_key)) {
-      const std::string found = book_.say("listed.found", {rows});
-      found_in_.push_back(negated ? book_.say("test.not", {found}) : found);
+      // To be among some of a table's rows is to be among all of them.
+      const auto is_narrower = [&](const std::string& other) { return other.starts_with(rows + " "); };
+      if (negated || std::ranges::none_of(found_in_, is_narrower))
+        (negated ? not_found_in_ : found_in_).push_back(rows);
       return true;
     }
     if (is_about_key) {
@@ -396,11 +398,15 @@ std::string RowScope::around(const std::vector<std::string>& who, const std::str
                                   leader_.empty() ? "" : book_.say("scope.leaders", {leader_})}),
                           spaced({conditions, book_.list(memberships_)}), subject_default_,
                           spaced({spaced(times_), time_default_})});
-  if (found_in_.empty()) return std::string(trim(said));
+  std::vector<std::string> places;
+  if (!found_in_.empty()) places.push_back(book_.say("listed.found", {book_.list(found_in_, "list.and_in")}));
+  if (!not_found_in_.empty())
+    places.push_back(
+        book_.say("test.not", {book_.say("listed.found", {book_.list(not_found_in_, "list.alternative")})}));
+  if (places.empty()) return std::string(trim(said));
   // These have dates of their own, so they come after the step's.
-  return spaced({std::string(trim(said)), trim(said).empty()
-                                              ? book_.list(found_in_)
-                                              : book_.say("scope.then", {book_.list(found_in_)})});
+  return spaced({std::string(trim(said)),
+                 trim(said).empty() ? book_.list(places) : book_.say("scope.then", {book_.list(places)})});
 }
 
 // Whether the sentence has just named these rows, as in "the holding with the highest value".

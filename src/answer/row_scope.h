@@ -67,7 +67,8 @@ class RowScope {
   std::string leader_;  // "fund with the highest P&L", where that stands for a name
   std::vector<Limits> limits_;
   std::vector<std::string> memberships_;
-  std::vector<std::string> found_in_;  // "not found in holdings for Alder"
+  std::vector<std::string> found_in_;  // "holdings for Alder"
+  std::vector<std::string> not_found_in_;
   std::vector<std::string> times_;
   std::string subject_default_;
   std::string time_default_;

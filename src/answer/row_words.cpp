@@ -123,7 +123,8 @@ std::vector<std::size_t> RowWords::group_starts() const {
 std::string RowWords::grouped_entries(bool headed) const {
   const auto names_first = [&](const Field* first, const Field* second) {
     return first != nullptr && second != nullptr &&
-           (second->names == first->name || first->names == second->name);
+           (second->names == first->name || first->names == second->name ||
+            (first->concept_name == "security" && second->concept_name == "ticker"));
   };
   const bool has_groups = labels_.size() == 2 && !names_first(headings_[labels_[0]].traits.field,
                                                               headings_[labels_[1]].traits.field);

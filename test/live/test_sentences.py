@@ -264,6 +264,78 @@ def test_figures_are_said_in_full(small_tables, figure, said):
     assert run_plan(small_tables, {"select": [figure]}).answer.endswith(f" is {said}.")
 
 
+OAK_OR_ELM = "security = 'Oak' or security = 'Elm'"
+
+
+@pytest.mark.parametrize(
+    ("steps", "part"),
+    [
+        (
+            [step("holdings", "mv", where=[ALDER, "during(asofdate, '2024-01')"])],
+            "in January 2024 (as of 31 January 2024) is",
+        ),
+        (
+            [step("holdings", "security", "asofdate", "mv", each_row=True, where=[ALDER])],
+            "as of 28 March 2024: Oak (market value",
+        ),
+        (
+            [step("holdings", "security", "mv", "pl_ytd", each_row=True, where=["fund = 'Birch'"])],
+            "Ash (YTD P&L 0.00)",
+        ),
+        ([step("holdings", "count()", where=[ALDER, OAK_OR_ELM])], "with security Oak or Elm as of"),
+        ([step("holdings", "count()", where=["fund = 'Birch'", "not is_open"])], "1 non-open holding"),
+        (
+            [step("holdings", "mv", by=["security"], where=[ALDER], order=["abs(mv) desc"], limit=2)],
+            ": 1,200.51. Next: Elm (-40.00).",
+        ),
+        (
+            [
+                step("holdings", by=["security"], where=[ALDER]),
+                step("holdings", "mv", by=["security"], where=["fund = 'Birch'", "security in (s1)"]),
+            ],
+            "as of 28 March 2024, found in holdings for Alder",
+        ),
+        ([step("orders", "revenue", where=["product = 'Rug'"])], "for product Rug on 4 April 2023 is"),
+        (
+            [step("orders", "count()", where=["not (product = 'Rug' or fees > 1)"])],
+            "neither product Rug nor fees above 1",
+        ),
+        (
+            [
+                step(
+                    "orders",
+                    "product",
+                    "revenue",
+                    each_row=True,
+                    where=["fees > 0"],
+                    order=["revenue desc"],
+                    limit=1,
+                )
+            ],
+            "among those with fees above 0",
+        ),
+    ],
+)
+def test_each_thing_is_said_once_and_plainly(small_tables, steps, part):
+    assert part in run_plan(small_tables, *steps).answer
+
+
+def test_a_related_name_a_total_and_rows_for_whole_months(db):
+    db.execute("""
+        CREATE TABLE clients (client_id integer PRIMARY KEY, client_name text);
+        INSERT INTO clients VALUES (1, 'Ivo'), (2, 'Jun');
+        CREATE TABLE bills AS
+            SELECT (date '2021-02-01' + i * interval '1 month')::date - 1 AS billed_on, 1 + i % 2 AS client_id, 2.5 AS total
+            FROM generate_series(0, 11) i;
+        ALTER TABLE bills ADD FOREIGN KEY (client_id) REFERENCES clients;
+        SELECT fundqa.register_schema('public')""")
+    define(db, "bills", subject="client_id")
+    in_2021 = "during(billed_on, '2021')"
+    answer = run_plan(db, step("bills", "sum(total)", where=[in_2021, "clients.client_name = 'Ivo'"]))
+    assert answer.answer == "The total for Ivo in 2021 is 15.00."
+    assert "across all clients" in run_plan(db, step("bills", "sum(total)")).answer
+
+
 def test_a_table_of_things_has_no_defaults_to_tell(small_tables):
     with small_tables.transaction(force_rollback=True):
         define(small_tables, "orders", subject="product", item=["product"])
