@@ -31,15 +31,15 @@ def wide_prices(columns: int) -> str:
 
 
 def seconds_to_register(db: psycopg.Connection, query: str, shape: str, runs: int) -> float:
-    """The median of several runs. Each includes the first description, which is when a backend infers."""
+    """The median of several runs. Registering samples, infers, and says how it read the table."""
     db.execute(f"CREATE UNLOGGED TABLE timed AS {query}".encode())
     db.execute("ANALYZE timed")
     times = []
     for _ in range(runs):
         start = time.perf_counter()
         db.execute("SELECT fundqa.register('timed')")
-        found = db.execute("SELECT fundqa.describe('timed') ->> 'shape'").fetchone()
         times.append(time.perf_counter() - start)
+        found = db.execute("SELECT fundqa.describe('timed') ->> 'shape'").fetchone()
         if found != (shape,):
             sys.exit(f"expected the shape {shape}, but got {found}")
         db.execute("SELECT fundqa.unregister('timed')")

@@ -192,7 +192,7 @@ void ColumnConcepts::match_names(const Matches& matches, bool sure) {
 
 bool ColumnConcepts::suits(const std::string& wanted, const ColumnRole& guess) const {
   const Json& field = topic_definition(topic_).at("fields").at(wanted);
-  const auto shows = [&](const char* trait) { return table_->has_trait(guess.column->name, trait); };
+  const auto shows = [&](const char* trait) { return guess.shows(trait); };
   Field typed;
   typed.type = guess.column->type;
   if (member(field, "role") == "time") return typed.is_temporal();
@@ -239,9 +239,8 @@ void ColumnConcepts::match_balance() {
 void ColumnConcepts::match_values() {
   for (const ColumnRole& guess : *roles_) {
     if (guess.column->type != FieldType::text) continue;
-    if (table_->has_trait(guess.column->name, "isins")) fill("isin", guess.column->name);
-    if (table_->has_trait(guess.column->name, "currencies") &&
-        !has_concept_word(guess.name, "local currency"))
+    if (guess.shows("isins")) fill("isin", guess.column->name);
+    if (guess.shows("currencies") && !has_concept_word(guess.name, "local currency"))
       fill("currency", guess.column->name);
   }
   for (const Finding* product : findings_->all("product")) match_product(*product);

@@ -17,7 +17,7 @@ std::string series_column(const Study& study, const ColumnConcepts& concepts, co
   if (study.shows(time, "unique")) return {};
   for (const ColumnRole& guess : study.columns) {
     const bool names = guess.column->type == FieldType::text || guess.role == Role::identifier;
-    if (names && !guess.unique && !study.shows(guess.column->name, "constant")) return guess.column->name;
+    if (names && !guess.unique && !guess.shows("constant")) return guess.column->name;
   }
   return {};
 }

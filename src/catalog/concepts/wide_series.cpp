@@ -73,7 +73,7 @@ std::string wide_figure(const Study& study, const WideColumns& figures, const st
     return 4 * std::ranges::count_if(figures, test) >= 3 * std::ssize(figures);
   };
   const auto show = [&](const char* trait) {
-    return mostly([&](const ColumnRole* guess) { return study.shows(guess->column->name, trait); });
+    return mostly([&](const ColumnRole* guess) { return guess->shows(trait); });
   };
   if (mostly([](const ColumnRole* guess) { return !currency_in_name(guess->column->name).empty(); }) &&
       (show("walk") || has_concept_word(study.name, "table of rates")) && !show("whole"))
@@ -116,7 +116,7 @@ std::optional<Topic> as_wide_series(const Study& study, const std::string& time)
               .shape = "wide_series",
               .time = time};
   const auto moves = [&](const ColumnRole* guess) {
-    return study.shows(guess->column->name, figure == "return" ? "centred" : "walk");
+    return guess->shows(figure == "return" ? "centred" : "walk");
   };
   topic.proven = 2 * std::ranges::count_if(figures, moves) > std::ssize(figures);
   topic.wide_role = figure == "nav" || figure == "value" ? "price" : figure;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "catalog/concepts/column_concepts.h"
+#include "catalog/definitions/definition.h"
 
 namespace fundqa {
 namespace {
@@ -44,26 +45,25 @@ bool is_identifier(const ColumnRole& guess) {
          (glued_id && (guess.unique || !guess.name.has("intensive")));
 }
 
-bool is_flag(const Table& table, const ColumnRole& guess) {
+bool is_flag(const ColumnRole& guess) {
   if (guess.column->type == FieldType::boolean) return true;
-  if (guess.column->type != FieldType::integer || !table.has_trait(guess.column->name, "binary"))
-    return false;
+  if (guess.column->type != FieldType::integer || !guess.shows("binary")) return false;
   if (is_listed("flag", guess.name.words.front()) || guess.name.words.back() == "flag") return true;
   // A count that happens to be small so far is still a count.
   const bool counts = guess.name.has("extensive") || guess.name.has("code") || guess.name.has("intensive") ||
                       singular(guess.name.text()) != guess.name.text();
-  return !counts && !table.has_trait(guess.column->name, "constant");
+  return !counts && !guess.shows("constant");
 }
 
 // A number that names something, and so is neither added nor averaged.
-bool is_numeric_name(const Table& table, const ColumnRole& guess) {
+bool is_numeric_name(const ColumnRole& guess) {
   const Name& name = guess.name;
-  const bool whole = guess.column->type == FieldType::integer || table.has_trait(guess.column->name, "whole");
+  const bool whole = guess.column->type == FieldType::integer || guess.shows("whole");
   if (!whole || name.has("extensive") || name.has("relative") || name.has("level")) return false;
   const bool counts = fold(guess.column->comment).find("number of") != std::string::npos;
   if (name.words.size() > 1 && (name.words.front() == "number" || (counts && name.words.back() == "number")))
     return false;
-  const bool years = table.has_trait(guess.column->name, "years");
+  const bool years = guess.shows("years");
   if (name.ends_in("calendar"))
     return name.words.size() <= 2 || years || is_listed("calendar", name.words.front());
   // "Founded" is a year where it looks like one.
@@ -73,32 +73,29 @@ bool is_numeric_name(const Table& table, const ColumnRole& guess) {
          (is_listed("calendar", name.words.front()) && (years || contains(name.words, "of")));
 }
 
-Role role_of(const Table& table, const ColumnRole& guess) {
+Role role_of(const ColumnRole& guess) {
   Field typed;
   typed.type = guess.column->type;
   if (typed.is_temporal()) return Role::time;
   if (guess.flag) return Role::dimension;
   if (is_identifier(guess)) return Role::identifier;
   if (!typed.is_numeric()) return Role::dimension;
-  if (!is_numeric_name(table, guess)) return Role::measure;
+  if (!is_numeric_name(guess)) return Role::measure;
   return guess.unique && guess.name.words.back() == "number" ? Role::identifier : Role::dimension;
 }
 
 // The name says that it is a rate or a part, and the values that it is out of 100.
-bool is_in_percent(const Table& table, const ColumnRole& guess, bool of_securities) {
-  const std::string& column = guess.column->name;
-  const bool within_hundred = table.has_trait(column, "up to a hundred");
+bool is_in_percent(const ColumnRole& guess, bool of_securities) {
+  const bool within_hundred = guess.shows("up to a hundred");
   return (guess.name.has("in percent") && within_hundred) ||
-         (guess.name.has("part") &&
-          (table.has_trait(column, "hundred in all") || (within_hundred && of_securities)));
+         (guess.name.has("part") && (guess.shows("hundred in all") || (within_hundred && of_securities)));
 }
 
 std::string unit_of(const Table& table, const ColumnRole& guess, bool of_securities) {
   if (std::string written = table.written_unit(guess.column->name); !written.empty()) return written;
   const WordList& units = paired_with("unit", guess.name.words.back());
   if (!units.empty() && guess.name.words.size() > 1) return units.front();
-  return contains(written_header(*guess.column), '%') || is_in_percent(table, guess, of_securities) ? "%"
-                                                                                                    : "";
+  return contains(written_header(*guess.column), '%') || is_in_percent(guess, of_securities) ? "%" : "";
 }
 
 bool adds_up(const ColumnRole& guess) {
@@ -113,13 +110,12 @@ bool adds_up(const ColumnRole& guess) {
 }
 
 // Small fractions under a name that says nothing, such as "dscr" or "ph", are more often levels than amounts.
-bool may_be_a_level(const Table& table, const ColumnRole& guess) {
+bool may_be_a_level(const ColumnRole& guess) {
   constexpr std::size_t longest_initials = 4;
   const WordList& words = guess.name.words;
-  const std::string& column = guess.column->name;
   return words.size() == 1 && words[0].size() <= longest_initials && !is_known(words[0]) &&
-         guess.unit.empty() && guess.column->type == FieldType::decimal &&
-         table.has_trait(column, "up to a hundred") && !table.has_trait(column, "whole");
+         guess.unit.empty() && guess.column->type == FieldType::decimal && guess.shows("up to a hundred") &&
+         !guess.shows("whole");
 }
 
 // An attending physician is a physician. "Created by" and "address 2" have no such noun.
@@ -389,15 +385,18 @@ std::vector<ColumnRole> column_roles(const Table& table) {
     ColumnRole& guess = guesses[at];
     guess.column = &table.columns[at];
     guess.name = names[at];
+    for (const Json& trait : member(table.traits, guess.column->name)) {
+      if (trait.is_string()) guess.traits.push_back(trait);
+    }
     guess.own = without_noun(guess.name, noun);
-    guess.unique = guess.column->unique || table.has_trait(guess.column->name, "unique");
-    guess.flag = is_flag(table, guess);
-    guess.role = role_of(table, guess);
+    guess.unique = guess.column->unique || guess.shows("unique");
+    guess.flag = is_flag(guess);
+    guess.role = role_of(guess);
     if (guess.role == Role::measure) {
       guess.unit = unit_of(table, guess, of_securities);
-      guess.adds = adds_up(guess) && !may_be_a_level(table, guess);
+      guess.adds = adds_up(guess) && !may_be_a_level(guess);
     }
-    guess.holds_countries = table.has_trait(guess.column->name, "countries") && guess.name.has("country");
+    guess.holds_countries = guess.shows("countries") && guess.name.has("country");
     guess.spellings = spellings_of(guess);
     add_words(guess, noun, head);
   }

@@ -23,6 +23,9 @@ struct ColumnRole {
   WordList synonyms;
   std::string unit;
   WordList spellings;  // see concepts/column_concepts.h
+  WordList traits;     // as the table has them
+
+  [[nodiscard]] bool shows(std::string_view trait) const { return contains(traits, trait); }
 };
 
 // No label or synonym is given to two columns.

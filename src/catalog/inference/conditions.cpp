@@ -49,7 +49,7 @@ void infer_conditions(const Table& table, const std::vector<ColumnRole>& all, co
                       Json& definition) {
   const Expr column = Expr::name(guess.column->name);
   if (guess.flag) add_flag(table, all, guess, definition);
-  if (table.has_trait(guess.column->name, "gaps")) {
+  if (guess.shows("gaps")) {
     for (const std::string& word : paired_with("lacking", guess.name.words.back()))  // "unassigned"
       add_condition(table, word, word, Expr::call("is_null", {column}), definition);
   }

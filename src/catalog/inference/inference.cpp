@@ -23,8 +23,7 @@ void add_plain_shape(const Study& study, Json& definition) {
 // Any other time of a table's own might as well have been meant.
 const char* basis_of_time(const Study& study, const std::string& time) {
   const auto is_rival = [&](const ColumnRole& guess) {
-    return guess.role == Role::time && guess.column->name != time &&
-           !study.shows(guess.column->name, "sparse");
+    return guess.role == Role::time && guess.column->name != time && !guess.shows("sparse");
   };
   return study.shows(time, "panel") || std::ranges::none_of(study.columns, is_rival) ? "proven" : "guessed";
 }

@@ -121,7 +121,7 @@ class Kinds {
     const bool in_series = topic_ == "series" || topic_ == "bars";
     if (in_series && guess.name.has("level")) return "stock";
     const bool is_amount = guess.name.has("extensive") || guess.name.has("flow");
-    return in_series && !is_amount && study_.shows(guess.column->name, "walk") ? "level" : "flow";
+    return in_series && !is_amount && guess.shows("walk") ? "level" : "flow";
   }
 
   // The roll-up that the name suggested stands, unless the table's shape says otherwise.
@@ -129,8 +129,7 @@ class Kinds {
     if (member(field, "rollup") != "sum" && !(guess.adds && shape_ == "series")) {
       const bool is_ratio = guess.unit == "%" || (guess.name.has("comparing") && !guess.name.has("money"));
       field["kind"] = guess.adds ? "unknown" : is_ratio ? "ratio" : "level";
-      if (shape_ == "series" && field["kind"] == "level" && study_.shows(guess.column->name, "walk"))
-        follow_kind(field);
+      if (shape_ == "series" && field["kind"] == "level" && guess.shows("walk")) follow_kind(field);
       return;
     }
     field["kind"] = kind_of_sum(guess, field);

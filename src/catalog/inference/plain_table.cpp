@@ -60,10 +60,6 @@ class PlainTable {
     return found;
   }
 
-  [[nodiscard]] bool has_trait(const ColumnRole& guess, std::string_view trait) const {
-    return table_.has_trait(guess.column->name, trait);
-  }
-
   Json& field(const ColumnRole& guess) { return json_["fields"][guess.column->name]; }
 
   void set(const std::string& key, const ColumnRole* guess) {
@@ -122,7 +118,7 @@ class PlainTable {
       json["rollup"] = "avg";
     if (guess.holds_countries) json["codes"] = "country";
     if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
-    if (has_trait(guess, "us_states") && guess.name.has("state")) json["codes"] = "us_state";
+    if (guess.shows("us_states") && guess.name.has("state")) json["codes"] = "us_state";
     field(guess) = json;
     if (guess.role == Role::measure) add_superlatives(guess);
     // With a word for its low end, "best" is not taken to mean its highest.
@@ -147,7 +143,7 @@ class PlainTable {
   // The order id, where an order has several rows.
   [[nodiscard]] const ColumnRole* grouping_key() const {
     return first([&](const ColumnRole& guess) {
-      return is_listed("has lines", head_) && is_called_after_rows(guess) && has_trait(guess, "recurs") &&
+      return is_listed("has lines", head_) && is_called_after_rows(guess) && guess.shows("recurs") &&
              time_ != nullptr && !json_.contains("snapshots");
     });
   }
@@ -276,7 +272,7 @@ class PlainTable {
     for (const Test& preferred : preferences) {
       time_ = first([&](const ColumnRole& guess) {
         const bool is_aside =
-            (guess.name.has("side time") && !guess.name.has("end of period")) || has_trait(guess, "sparse");
+            (guess.name.has("side time") && !guess.name.has("end of period")) || guess.shows("sparse");
         return guess.role == Role::time && !is_aside && preferred(guess);
       });
       if (time_ != nullptr) break;
@@ -291,7 +287,7 @@ class PlainTable {
   }
 
   [[nodiscard]] bool holds_names(const ColumnRole& guess) const {
-    return guess.column->type == FieldType::text && !has_trait(guess, "prose");
+    return guess.column->type == FieldType::text && !guess.shows("prose");
   }
 
   // "invoice number" among invoices
@@ -320,7 +316,7 @@ class PlainTable {
   // "festival name" in festival_details, "dname" in departments, "status description" in statuses.
   [[nodiscard]] bool is_named_after_table(const ColumnRole& guess) const {
     const WordList& words = guess.name.words;
-    if (!holds_names(guess) || has_trait(guess, "repeats") || has_trait(guess, "constant")) return false;
+    if (!holds_names(guess) || guess.shows("repeats") || guess.shows("constant")) return false;
     if (words.size() == 1) return words[0] == head_.substr(0, 1) + "name";
     const auto is_first_word = [&](const std::string& word) { return singular(word) == words[0]; };
     const bool describes = guess.name.ends_in("describing") && guesses_.size() <= 3 && time_ == nullptr;
@@ -331,7 +327,7 @@ class PlainTable {
   [[nodiscard]] const ColumnRole* leading_name() const {
     const ColumnRole* text = first([](const ColumnRole& guess) { return guess.role != Role::identifier; });
     if (text == nullptr || time_ != nullptr || !holds_names(*text) || !text->unique ||
-        has_trait(*text, "constant") || text->column->parent != 0)
+        text->shows("constant") || text->column->parent != 0)
       return nullptr;
     const bool is_attribute = std::ranges::any_of(
         std::array{"code", "kind", "calendar", "time suffix", "describing", "record"},
@@ -342,7 +338,7 @@ class PlainTable {
 
   const ColumnRole* add_subject(const ColumnRole* name) {
     const auto tells_apart = [&](const ColumnRole& guess) {
-      return holds_names(guess) && !has_trait(guess, "constant");
+      return holds_names(guess) && !guess.shows("constant");
     };
     const ColumnRole* subject = name != nullptr ? name : first_of("subject", tells_apart);
     if (subject == nullptr)
@@ -365,7 +361,7 @@ class PlainTable {
     const ColumnRole* subject = add_subject(name);
 
     // Two customers may have one name, but a name on most of several rows is a kind of thing.
-    const bool names_a_kind = name != nullptr && has_trait(*name, "repeats") && name != called("last name");
+    const bool names_a_kind = name != nullptr && name->shows("repeats") && name != called("last name");
     if (name != nullptr && key != nullptr && key != name && !names_a_kind)
       field(*name)["counted_by"] = key->column->name;
     one_row_each_ = (subject != nullptr && subject->unique) || (name != nullptr && !names_a_kind) ||
@@ -406,14 +402,14 @@ class PlainTable {
     const bool staggered =
         only_levels && study_.findings.has("staggered", {time_->column->name}) && json_.contains("subject");
     const bool snapshots = (time_->name.has("snapshot time") && !staggered) ||
-                           (has_trait(*time_, "panel") && (only_levels || noun.has("level table")));
+                           (time_->shows("panel") && (only_levels || noun.has("level table")));
     if (snapshots) json_["snapshots"] = true;
     for (const ColumnRole& guess : guesses_) {
       if (snapshots && guess.adds) {
         field(guess)[guess.name.has("flow") && !is_level(guess) ? "flow" : "balance"] = true;
-      } else if (is_level(guess) && (staggered || has_trait(*time_, "panel"))) {
+      } else if (is_level(guess) && (staggered || time_->shows("panel"))) {
         field(guess)["balance"] = true;
-      } else if (is_level(guess) && !one_row_each_ && !has_trait(*time_, "constant")) {
+      } else if (is_level(guess) && !one_row_each_ && !time_->shows("constant")) {
         field(guess)["rollup"] = "none";
       }
     }

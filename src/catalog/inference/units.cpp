@@ -64,8 +64,7 @@ class Currencies {
 
   // Three capitals may as well be an airport.
   [[nodiscard]] bool holds_currencies(const ColumnRole& guess, const std::optional<Topic>& topic) const {
-    return study_.shows(guess.column->name, "currencies") &&
-           (topic || guess.name.has("currency") || study_.shows(guess.column->name, "recurs"));
+    return guess.shows("currencies") && (topic || guess.name.has("currency") || guess.shows("recurs"));
   }
 
   [[nodiscard]] static bool is_money(const ColumnRole& guess, const std::optional<Topic>& topic) {
@@ -172,7 +171,7 @@ class Currencies {
     const auto general = std::ranges::find_if(loose_, is_general);
     if (loose_.empty()) return;
     const ColumnRole* holder = general != loose_.end() ? *general : loose_.front();
-    const bool varies = !study_.shows(holder->column->name, "constant");
+    const bool varies = !holder->shows("constant");
     for (const ColumnRole* amount : amounts_) {
       const bool of_security = member(field(*amount), "kind") == "level" || is_local(*amount);
       if (is_in_base_currency(*amount) && (varies || !is_general(holder))) continue;
@@ -251,7 +250,7 @@ void add_units(const Study& study, const std::optional<Topic>& topic, Json& defi
     add_fraction(study, guess.column->name, field);
     const Json& known = member(field, "concept");
     const bool is_cost = known == "fee" || known == "commission" || known == "debit";
-    if (is_cost && study.shows(guess.column->name, "mostly negative")) field["outflow"] = true;
+    if (is_cost && guess.shows("mostly negative")) field["outflow"] = true;
   }
   const Json& scale = member(study.table.definition, "scale");
   for (const ColumnRole* amount : currencies.amounts()) {
