@@ -40,7 +40,7 @@ bool holds_things(const Study& study, const ColumnConcepts& concepts, const std:
 // The date on which each lot was bought is no as-of date: balances must not be taken from the newest alone.
 std::string as_of_column(const Study& study, const ColumnConcepts& concepts, const std::string& plain) {
   if (study.given.time) return plain;
-  const std::string named = concepts.column("as_of");
+  std::string named = concepts.column("as_of");
   if (study.shows(named, "panel")) return named;
   if (const Finding* panel = study.findings.first("panel"); panel != nullptr && named.empty())
     return panel->columns[0];

@@ -120,7 +120,7 @@ struct Course {
 SampledColumns find_panel(const SampledRows& sample, const SampledColumn& time, const SampledColumns& keys,
                           Findings& findings) {
   if (time.distinct.size() < 2) return {};
-  const SampledColumns best = best_keys(sample, time, keys);
+  SampledColumns best = best_keys(sample, time, keys);
   const Grouping things = grouped_by(best, sample.rows);
   if (best.empty() || !at_least(125, sample.rows, group_count(things))) return {};
   WordList columns = {time.name()};

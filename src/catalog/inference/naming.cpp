@@ -1,7 +1,6 @@
 #include "catalog/inference/naming.h"
 
 #include <map>
-#include <optional>
 #include <unordered_set>
 
 #include "base/text.h"
@@ -30,17 +29,19 @@ const Vocabulary& vocabulary() {
   return read;
 }
 
-// The fewest known words that make up `glued`. Two letters fit into too many words to count just anywhere.
-std::optional<WordList> unglued(const std::string& glued) {
-  std::vector<std::optional<WordList>> best(glued.size() + 1);
-  best[0].emplace();
+// The fewest known words that make up `glued`, or none. Two letters fit into too many words to count just
+// anywhere.
+WordList unglued(const std::string& glued) {
+  std::vector<WordList> best(glued.size() + 1);
   for (std::size_t end = 2; end <= glued.size(); ++end) {
     for (std::size_t begin = 0; begin + 2 <= end; ++begin) {
-      if (!best[begin] || (best[end] && best[end]->size() <= best[begin]->size() + 1)) continue;
+      if ((begin > 0 && best[begin].empty()) ||
+          (!best[end].empty() && best[end].size() <= best[begin].size() + 1))
+        continue;
       const std::string word = glued.substr(begin, end - begin);
       if (!is_known(word) || (word.size() == 2 && word != glued && !is_listed("glues", word))) continue;
       best[end] = best[begin];
-      best[end]->push_back(word);
+      best[end].push_back(word);
     }
   }
   return best.back();
@@ -59,14 +60,14 @@ bool ends_as_a_column(const WordList& words) {
 WordList split_glued(const std::string& glued) {
   constexpr std::size_t initials = 2;
   if (is_known(glued) || glued.size() <= initials) return {glued};
-  std::optional<WordList> words = unglued(glued);
-  if (!words && is_listed("maker", glued.substr(0, initials))) {
+  WordList words = unglued(glued);
+  if (words.empty() && is_listed("maker", glued.substr(0, initials))) {
     words = unglued(glued.substr(initials));
-    if (words) words->insert(words->begin(), glued.substr(0, initials));
+    if (!words.empty()) words.insert(words.begin(), glued.substr(0, initials));
   }
   // Many short pieces are more likely chance, in a word that no list has.
-  if (!words || (words->size() >= 4 && 3 * words->size() > glued.size())) return {glued};
-  return ends_as_a_column(*words) && !is_listed("prefix", words->front()) ? *words : WordList{glued};
+  if (words.empty() || (words.size() >= 4 && 3 * words.size() > glued.size())) return {glued};
+  return ends_as_a_column(words) && !is_listed("prefix", words.front()) ? words : WordList{glued};
 }
 
 std::string spaced_at_capitals(const std::string& name) {

@@ -333,7 +333,7 @@ class PlainTable {
         std::array{"code", "kind", "calendar", "time suffix", "describing", "record"},
         [&](const char* list) { return is_listed(list, singular(text->name.words.back())); });
     const auto is_name = [](const ColumnRole& guess) { return guess.name.words.back() == "name"; };
-    return is_attribute || first(is_name) != nullptr ? nullptr : text;
+    return is_attribute || text->name.has("attribute") || first(is_name) != nullptr ? nullptr : text;
   }
 
   const ColumnRole* add_subject(const ColumnRole* name) {

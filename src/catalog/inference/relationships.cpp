@@ -1,6 +1,7 @@
 #include "catalog/inference/relationships.h"
 
 #include <map>
+#include <optional>
 
 #include "base/text.h"
 #include "catalog/inference/naming.h"
@@ -168,38 +169,51 @@ class Linker {
   std::map<std::uint32_t, std::size_t> by_oid_;
 };
 
+// `noun` is what a row of the table is called, and `names` are those of all its columns.
+std::optional<JoinColumn> join_column(const Table& table, const Dataset& dataset, const std::string& noun,
+                                      const std::vector<Name>& names, std::size_t at) {
+  const TableColumn& column = table.columns[at];
+  const Field* field = dataset.field(column.name);
+  if (field == nullptr || field->role == Role::measure || (table.loaded && column.primary))
+    return std::nullopt;
+  const Name& name = names[at];
+  const std::string last_word = noun.substr(noun.rfind(' ') + 1);
+  const bool unique = column.unique || table.has_trait(column.name, "unique");
+  const bool is_code = field->role == Role::dimension && name.words.back() == "code";
+  if (name.words.size() == 1 && (name.is("identifier") || is_code || name.is("name"))) {
+    // The id of customers is the customer id, and their name is what other tables call the customer.
+    const std::string thing = name.is("name") ? last_word : last_word + " " + name.text();
+    const bool spelt_out =
+        std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
+    if (!unique || spelt_out) return std::nullopt;
+    return JoinColumn{column.name, thing, true};
+  }
+  if (field->role == Role::identifier || is_code) {
+    const bool own = is_own_key(name, noun) || name.text() == last_word + " code" ||
+                     (column.primary && column.parent == 0);
+    return JoinColumn{column.name, name.text(), unique && own};
+  }
+  if (field->type != FieldType::text) return std::nullopt;
+  // A list of securities is the home of their codes, whatever it is called.
+  if (is_listed("security code", field->concept_name))
+    return JoinColumn{column.name, field->concept_name, unique && dataset.lists_things()};
+  if (column.name != dataset.subject && !column.primary && !is_listed("subject", field->wording.label))
+    return std::nullopt;
+  const bool own = column.primary || name.words.front() == last_word ||
+                   (field->concept_name == "fund" && dataset.lists_things());
+  return JoinColumn{column.name, name.text() == last_word + " name" ? last_word : field->wording.label,
+                    unique && own};
+}
+
 }  // namespace
 
 std::vector<JoinColumn> join_columns(const Table& table, const Dataset& dataset) {
   std::vector<JoinColumn> columns;
   if (dataset.report) return columns;
   const std::string noun = singular(table_name(table, table.dataset).text());
-  const std::string last_word = noun.substr(noun.rfind(' ') + 1);
   const std::vector<Name> names = column_names(table);
   for (std::size_t at = 0; at < names.size(); ++at) {
-    const TableColumn& column = table.columns[at];
-    const Field* field = dataset.field(column.name);
-    if (field == nullptr || (table.loaded && column.primary)) continue;
-    const Name& name = names[at];
-    const bool unique = column.unique || table.has_trait(column.name, "unique");
-    const bool is_code = field->role == Role::dimension && name.words.back() == "code";
-    const bool bare = name.words.size() == 1 && (name.is("identifier") || is_code || name.is("name"));
-    if (bare) {
-      // The id of customers is the customer id, and their name is what other tables call the customer.
-      const std::string thing = name.is("name") ? last_word : last_word + " " + name.text();
-      const bool spelt_out =
-          std::ranges::any_of(names, [&](const Name& other) { return other.text() == thing; });
-      if (unique && !spelt_out) columns.push_back({column.name, thing, true});
-    } else if (field->role == Role::identifier || is_code) {
-      const bool own = is_own_key(name, noun) || name.text() == last_word + " code" ||
-                       (column.primary && column.parent == 0);
-      columns.push_back({column.name, name.text(), unique && own});
-    } else if (field->type == FieldType::text && (column.name == dataset.subject || column.primary ||
-                                                  is_listed("subject", field->wording.label))) {
-      const bool own = column.primary || name.words.front() == last_word;
-      const bool own_name = name.text() == last_word + " name";
-      columns.push_back({column.name, own_name ? last_word : field->wording.label, unique && own});
-    }
+    if (const auto column = join_column(table, dataset, noun, names, at)) columns.push_back(*column);
   }
   return columns;
 }

@@ -48,7 +48,7 @@ class ColumnProofs {
 
 // Dates stay as they are, since only then do they come in ISO order.
 std::string sampled_text(const TableColumn& column) {
-  const std::string name = quote_identifier(column.name);
+  std::string name = quote_identifier(column.name);
   if (SampledColumn{.column = &column}.is_temporal()) return name;
   return "left(" + name + (column.sql_type == "money" ? "::numeric" : "") + "::text, 200)";
 }

@@ -68,11 +68,13 @@ class Currencies {
   }
 
   [[nodiscard]] static bool is_money(const ColumnRole& guess, const std::optional<Topic>& topic) {
-    const std::string known = topic ? topic->concepts.concept_of(guess.column->name) : "";
-    if (topic && topic->wide_columns.contains(guess.column->name)) return false;
-    if (!known.empty() && !topic_definition(topic->concepts.topic())["fields"][known].contains("formula"))
-      return topic_definition(topic->concepts.topic())["fields"][known].contains("money");
-    if (known == "market_value" || known == "price") return true;
+    if (topic) {
+      if (topic->wide_columns.contains(guess.column->name)) return false;
+      const Json& known = member(topic_definition(topic->concepts.topic()).at("fields"),
+                                 topic->concepts.concept_of(guess.column->name));
+      if (known.contains("money")) return true;
+      if (!known.is_null() && !known.contains("formula")) return false;
+    }
     if (guess.unit == "%" || contains(guess.name.words, "rate") || guess.name.has("quantity")) return false;
     if (!own_currency(guess).empty()) return true;
     return guess.unit.empty() && !contains(guess.name.words, "count") &&

@@ -349,6 +349,19 @@ TEST_F(Shapes, PositionsAreValuedAtTheRelatedPrices) {
   EXPECT_EQ(formula_of(build_dataset(positions, value).value(), "market_value"), "sum(qty * quotes.close)");
 }
 
+TEST_F(Shapes, HoldingsFindTheirSecuritiesByTicker) {
+  const Table held =
+      sampled_table("book", "symbol text, shares bigint, value numeric", {"QXA|4|70", "QXB|9|15"});
+  const Table master = sampled_table("reference", "ticker text, name text, sector text",
+                                     {"QXA|Arvon|Energy", "QXB|Brill|Utilities"});
+  const Dataset first = build_dataset(held).value();
+  const Dataset second = build_dataset(master).value();
+  const auto from = join_columns(held, first);
+  const auto to = join_columns(master, second);
+  EXPECT_THAT(find_relationships({{&held, &first, &from}, {&master, &second, &to}}).front(),
+              ElementsAre(Relationship{"symbol", "reference", "ticker", true, false, Basis::proven}));
+}
+
 TEST_F(Shapes, OwnerOverridesAndTheRestFollows) {
   const std::string header = "day date, fund text, nav numeric";
   const WordList rows = unpivoted(wide_prices());
