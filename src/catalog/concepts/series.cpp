@@ -89,6 +89,8 @@ std::optional<Topic> as_bars(const Study& study, const std::string& time) {
   if (!bounded && !(concepts.is_sure("high") && concepts.is_sure("low"))) return std::nullopt;
   topic.shape = "series";
   topic.series = series_column(study, concepts, topic.time);
+  if (study.role(topic.time).column->type != FieldType::date && !study.shows(topic.time, "daily"))
+    topic.features.insert("intraday");
   topic.proven = bounded && (study.shows(topic.time, "unique") || is_proven_panel(study, topic.time));
   return topic;
 }

@@ -19,12 +19,15 @@ std::optional<Topic> as_marketing(const Study& study, const std::string& time) {
 std::optional<Topic> as_listing(const Study& study, const std::string& time) {
   Topic topic = proposed_topic(study, "listing", time);
   ColumnConcepts& concepts = topic.concepts;
-  const auto names_rows = [&](const char* wanted) {
-    const std::string column = concepts.column(wanted);
-    return !column.empty() && !study.table.traits.empty() && !study.shows(column, "repeats") &&
-           !study.shows(column, "constant") && study.role(column).column->parent == 0;
-  };
   const bool has_figures = concepts.has_any({"price", "assets", "expense_ratio", "market_cap"});
+  // With a time and none of these figures, the rows are events, even while each fund has only one.
+  if (!time.empty() && !has_figures && !study.role(time).name.has("of a listing")) return std::nullopt;
+  const auto names_rows = [&](const char* wanted) {
+    if (!concepts.has(wanted)) return false;
+    const ColumnRole& guess = study.role(concepts.column(wanted));
+    const bool nearly = has_figures && guess.shows("recurs") && !guess.shows("repeats");
+    return (guess.unique || nearly) && !guess.shows("constant") && guess.column->parent == 0;
+  };
   const bool is_fund_figure = concepts.has_any({"assets", "expense_ratio"}) || topic.features.contains("nav");
   if (!concepts.has("fund") && concepts.has("security") &&
       (concepts.has("expense_ratio") || topic.features.contains("nav")))

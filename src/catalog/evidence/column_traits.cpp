@@ -1,6 +1,7 @@
 #include "catalog/evidence/column_traits.h"
 
 #include <cmath>
+#include <set>
 
 #include "catalog/concepts/column_concepts.h"
 #include "catalog/concepts/currencies.h"
@@ -101,7 +102,10 @@ TraitTests time_traits(const SampledColumn& sampled) {
   const WordList& times = sampled.distinct;
   std::size_t falls = 0;
   for (std::size_t at = 1; at < times.size(); ++at) falls += times[at] < times[at - 1] ? 1 : 0;
-  return {{"scattered", times.size() > 20 && 4 * times.size() > sampled.filled},
+  std::set<std::string> days;
+  for (const std::string& time : times) days.insert(time.substr(0, std::string_view("2024-12-31").size()));
+  return {{"daily", sampled.column->type != FieldType::date && at_least(90, days.size(), times.size())},
+          {"scattered", times.size() > 20 && 4 * times.size() > sampled.filled},
           {"descending", falls > 0 && at_least(75, falls, times.size() - 1)}};
 }
 

@@ -21,6 +21,7 @@ namespace fundqa {
 //   codes                   short texts in capitals, as tickers are
 //   cash                    some texts stand for cash, and no other starts with that word
 //   scattered               of a time column: many dates, with fewer than four rows on each on average
+//   daily                   of a timestamp: hardly a day has two
 //   descending              of a time column: the newest come first
 WordList column_traits(const SampledColumn& sampled);
 

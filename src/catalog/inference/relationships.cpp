@@ -169,6 +169,20 @@ class Linker {
   std::map<std::uint32_t, std::size_t> by_oid_;
 };
 
+// A column of text that is no id. `last_word` is that of the table's noun.
+std::optional<JoinColumn> join_by_name(const Dataset& dataset, const Field& field, const TableColumn& column,
+                                       const Name& name, const std::string& last_word, bool unique) {
+  // A list of securities is the home of their codes, whatever it is called.
+  if (is_listed("security code", field.concept_name))
+    return JoinColumn{column.name, field.concept_name, unique && dataset.lists_things()};
+  if (column.name != dataset.subject && !column.primary && !is_listed("subject", field.wording.label))
+    return std::nullopt;
+  const bool own = column.primary || name.words.front() == last_word ||
+                   (field.concept_name == "fund" && dataset.lists_things());
+  return JoinColumn{column.name, name.text() == last_word + " name" ? last_word : field.wording.label,
+                    unique && own};
+}
+
 // `noun` is what a row of the table is called, and `names` are those of all its columns.
 std::optional<JoinColumn> join_column(const Table& table, const Dataset& dataset, const std::string& noun,
                                       const std::vector<Name>& names, std::size_t at) {
@@ -193,16 +207,8 @@ std::optional<JoinColumn> join_column(const Table& table, const Dataset& dataset
                      (column.primary && column.parent == 0);
     return JoinColumn{column.name, name.text(), unique && own};
   }
-  if (field->type != FieldType::text) return std::nullopt;
-  // A list of securities is the home of their codes, whatever it is called.
-  if (is_listed("security code", field->concept_name))
-    return JoinColumn{column.name, field->concept_name, unique && dataset.lists_things()};
-  if (column.name != dataset.subject && !column.primary && !is_listed("subject", field->wording.label))
-    return std::nullopt;
-  const bool own = column.primary || name.words.front() == last_word ||
-                   (field->concept_name == "fund" && dataset.lists_things());
-  return JoinColumn{column.name, name.text() == last_word + " name" ? last_word : field->wording.label,
-                    unique && own};
+  return field->type == FieldType::text ? join_by_name(dataset, *field, column, name, last_word, unique)
+                                        : std::nullopt;
 }
 
 }  // namespace

@@ -180,6 +180,13 @@ TEST_F(Shapes, ElementsAndParcelsAreNoHoldings) {
                                {"Lamp|60|9.5|Peru", "Rug|30|4|Chad", "Vase|10|3|Peru"}));
 }
 
+TEST_F(Shapes, FeesOfFundsAreNoListOfFunds) {
+  const WordList rows = {"2024-01-15|Alder|10", "2024-01-16|Birch|20"};
+  expect_plain(sampled_dataset("t", "day date, fund text, fee numeric", rows));
+  EXPECT_EQ(column_of(sampled_dataset("t", "launched date, fund text, aum numeric", rows), "market_value"),
+            "aum");
+}
+
 TEST_F(Shapes, SeriesOfLevelsOrOfReturns) {
   const Dataset navs = sampled_dataset("t1", "dt date, fund text, nav numeric", unpivoted(wide_prices()));
   expect_proven(navs, TableShape::series);
@@ -208,6 +215,17 @@ TEST_F(Shapes, RatesKnowTheirBaseOnlyIfQuotedPerIt) {
   };
   EXPECT_EQ(base_of({"1.09", "0.86", "0.97"}), "EUR");
   EXPECT_EQ(base_of({"0.92", "1.17", "1.03"}), "");
+}
+
+TEST_F(Shapes, OnlyIntradayBarsCallTheirRangeVolatility) {
+  const auto words_of_range = [](const std::string& second_time) {
+    const Dataset bars = sampled_dataset("t", "ts timestamp, o numeric, h numeric, l numeric, c numeric",
+                                         {"2024-01-02T09:00:00|5|7|4|6", second_time + "|6|9|5|8"});
+    expect_proven(bars, TableShape::series);
+    return bars.field("range")->average_words;
+  };
+  EXPECT_THAT(words_of_range("2024-01-02T10:00:00"), Contains("volatility"));
+  EXPECT_THAT(words_of_range("2024-01-03T09:00:00"), Not(Contains("volatility")));
 }
 
 TEST_F(Shapes, WideSeries) {
