@@ -102,19 +102,26 @@ WordList spellings_of(const ColumnRole& guess) {
 
 // Each name of the topic that a column has: the likeliest names first, and for each the closest spellings.
 struct ColumnConcepts::Matches {
-  std::multimap<std::pair<std::size_t, std::size_t>, std::pair<const ConceptName*, const ColumnRole*>> ranked;
+  struct Match {
+    const std::string* concept_name;
+    bool sure;
+    const ColumnRole* guess;
+  };
 
-  Matches(const TopicNames& names, const std::vector<ColumnRole>& columns) {
+  std::multimap<std::pair<std::size_t, std::size_t>, Match> ranked;
+
+  Matches(const std::string& topic, const std::vector<ColumnRole>& columns) {
+    const TopicNames& names = topic_names(topic);
     for (const ColumnRole& guess : columns) {
       for (std::size_t at = 0; at < guess.spellings.size(); ++at) {
         for (auto [name, end] = names.exact.equal_range(guess.spellings[at]); name != end; ++name)
-          ranked.insert({{name->second.rank, at}, {&name->second, &guess}});
+          ranked.insert({{name->second.rank, at}, {&name->second.concept_name, name->second.sure, &guess}});
       }
       if (guess.name.words.size() == 1) continue;
       const std::string text = guess.name.text();
       for (const ConceptName& name : names.starred) {
         if (text.starts_with(name.start) && text.ends_with(name.end) && !guess.name.has("qualifier"))
-          ranked.insert({{name.rank, 0}, {&name, &guess}});
+          ranked.insert({{name.rank, 0}, {&name.concept_name, name.sure, &guess}});
       }
     }
   }
@@ -130,7 +137,7 @@ ColumnConcepts::ColumnConcepts(const Table& table, const std::vector<ColumnRole>
     }
     declared_.insert(column_name);
   }
-  const Matches matches(topic_names(topic_), columns);
+  const Matches matches(topic_, columns);
   match_names(matches, true);
   match_balance();
   match_names(matches, false);
@@ -178,9 +185,9 @@ void ColumnConcepts::fill(const std::string& wanted, const std::string& column_n
 
 void ColumnConcepts::match_names(const Matches& matches, bool sure) {
   for (const auto& [rank, match] : matches.ranked) {
-    const auto& [name, guess] = match;
-    const std::string& wanted = name->concept_name;
-    if (name->sure != sure || has(wanted) || !is_free(guess->column->name)) continue;
+    const ColumnRole* guess = match.guess;
+    const std::string& wanted = *match.concept_name;
+    if (match.sure != sure || has(wanted) || !is_free(guess->column->name)) continue;
     if (suits(wanted, *guess)) {
       filled_[wanted] = guess->column->name;
       (sure ? sure_ : own_label_).insert(wanted);

@@ -50,7 +50,7 @@ std::string currency_of(const std::string& text) {
 }
 
 std::string currency_in_name(const std::string& word) {
-  return currency_lists().has("in names", word) ? in_capitals(word) : "";
+  return currency_lists().has("in names", word) ? upper_case(word) : "";
 }
 
 std::string likely_base(const std::map<std::string, double>& rates) {

@@ -62,8 +62,8 @@ std::string header_name(const ColumnRole& guess, const std::string& shared) {
   std::erase_if(words, [&](const std::string& word) { return fold(word) == shared; });
   if (words.empty()) return guess.column->name;
   constexpr std::size_t longest_ticker = 5;
-  if (words.size() == 1 && words[0].size() <= longest_ticker) return in_capitals(words[0]);
-  for (std::string& word : words) word.replace(0, 1, in_capitals(word.substr(0, 1)));
+  if (words.size() == 1 && words[0].size() <= longest_ticker) return upper_case(words[0]);
+  for (std::string& word : words) word.replace(0, 1, upper_case(word.substr(0, 1)));
   return join(words, " ");
 }
 

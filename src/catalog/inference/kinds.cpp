@@ -35,7 +35,7 @@ class Kinds {
     if (const Json& value = member(definition_, "wide_value"); value.is_string())
       follow_kind(fields_[value.get<std::string>()]);
     for (Json& field : fields_) {
-      if (field.contains("kind") && field.contains("formula")) add_derived(field);
+      if (field.contains("formula")) add_derived(field);
     }
   }
 
@@ -138,7 +138,10 @@ class Kinds {
 
   // A formula's kind is as sure as the table's shape.
   void add_derived(Json& field) const {
-    field["basis"]["kind"] = member(definition_["basis"], "shape") == "guessed" ? "guessed" : "proven";
+    if (!field.contains("kind")) field["kind"] = member(field, "unit") == "%" ? "ratio" : "unknown";
+    field["basis"]["kind"] = member(definition_["basis"], "shape") == "guessed" || field["kind"] == "unknown"
+                                 ? "guessed"
+                                 : "proven";
 
     if (topic_ == "holdings" && (field["kind"] == "stock" || field["kind"] == "weight"))
       field["balance"] = true;

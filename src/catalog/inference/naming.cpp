@@ -228,7 +228,7 @@ std::string plural(const std::string& phrase) {
   return phrase + (hisses ? "es" : "s");
 }
 
-std::string in_capitals(std::string text) {
+std::string upper_case(std::string text) {
   for (char& c : text) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return text;
 }

@@ -47,7 +47,7 @@ const WordList& paired_with(const std::string& list, const std::string& left);  
 std::string singular(const std::string& phrase);
 std::string plural(const std::string& phrase);
 
-std::string in_capitals(std::string text);  // of its ASCII letters
+std::string upper_case(std::string text);  // of its ASCII letters
 
 // The header that the column had in its file, where its comment holds that: "Weight (%)". Otherwise empty.
 std::string written_header(const TableColumn& column);
