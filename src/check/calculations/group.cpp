@@ -10,7 +10,7 @@ std::vector<Term> Group::values_of(const std::vector<std::string>& fields) const
   std::vector<Term> values;
   for (const std::string& name : fields) {
     const Field* field = scope.dataset()->field(name);
-    if (field == nullptr) continue;
+    if (field == nullptr || (scope.dataset()->is_unpivoted(*field) && !scope.unpivots())) continue;
     const Term value = on_row(Expr::name(name));
     add_once(values, value);
     if (value.kind != Term::Kind::column) continue;

@@ -134,11 +134,12 @@ class Holdings {
       });
     };
     const auto related = std::ranges::find_if(joins, has_the_price);
+    const bool is_related = related != joins.end();
     Query prices;
     prices.grouped = true;
     std::vector<Term> here;
     std::vector<Term> there;
-    if (related == joins.end()) {
+    if (!is_related) {
       here = items();
       there = together(here, {group_.time()});
       prices.dataset = &dataset_;
@@ -154,7 +155,7 @@ class Holdings {
       prices.columns.push_back({prices.keys.back().text, prices.keys.back(), true});
     }
     prices.columns.push_back({"price", call_on("max", {price})});
-    if (related != joins.end()) drop_qualifiers(prices);
+    if (is_related) drop_qualifiers(prices);
     here.push_back(mark(Mark::closing_date));
     return join_prices(prices, here);
   }
