@@ -74,6 +74,8 @@ class Describer {
                                    bool negated) const;
   [[nodiscard]] std::string comparison_words(const Expr& test, std::size_t step, Voice voice,
                                              bool negated) const;
+  [[nodiscard]] std::string compound_words(const Expr& test, std::size_t step, Voice voice,
+                                           bool negated) const;
   [[nodiscard]] std::string choice_words(const Expr& compared, const Expr& choice, std::size_t step) const;
 
   PlanView view_;

@@ -63,17 +63,7 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
   if (test.is_call("in") || (test.kind == Expr::Kind::call && opposite_comparisons().contains(test.text))) {
     return comparison_words(test, step, voice, negated);
   }
-  if (test.is_call("and") || test.is_call("or")) {
-    std::vector<std::string> parts;
-    for (const Expr& part : operands_of(test, test.text)) {
-      const std::string said = test_words(part, step, voice);
-      parts.push_back(part.is_call("and") || part.is_call("or") ? "(" + said + ")" : said);
-    }
-    if (negated && !is_clause && test.is_call("or"))
-      return book_.say("test.neither", {book_.list(parts, "list.nor")});
-    const std::string all = book_.list(parts, test.is_call("or") ? "list.alternative" : "list.last");
-    return negated ? book_.say(is_clause ? "test.untrue" : "test.anything_but", {all}) : all;
-  }
+  if (test.is_call("and") || test.is_call("or")) return compound_words(test, step, voice, negated);
   if (test.is_call("is_null")) {
     const std::string form = is_clause ? "test.is_" : "test.with_";
     return book_.say(form + (negated ? "given" : "missing"), {words(test.args[0], step)});
@@ -95,6 +85,19 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
     return stated(words(test, step), book_.say("test.true"), voice, negated);
   const std::string kind = negated ? book_.say("test.not_kind", {words(test, step)}) : words(test, step);
   return book_.say(is_clause ? "test.is_kind" : "test.with_kind", {kind});
+}
+
+std::string Describer::compound_words(const Expr& test, std::size_t step, Voice voice, bool negated) const {
+  const bool is_clause = voice == Voice::clause;
+  std::vector<std::string> parts;
+  for (const Expr& part : operands_of(test, test.text)) {
+    const std::string said = test_words(part, step, voice);
+    parts.push_back(part.is_call("and") || part.is_call("or") ? "(" + said + ")" : said);
+  }
+  if (negated && !is_clause && test.is_call("or"))
+    return book_.say("test.neither", {book_.list(parts, "list.nor")});
+  const std::string all = book_.list(parts, test.is_call("or") ? "list.alternative" : "list.last");
+  return negated ? book_.say(is_clause ? "test.untrue" : "test.anything_but", {all}) : all;
 }
 
 std::string Describer::choice_words(const Expr& compared, const Expr& choice, std::size_t step) const {

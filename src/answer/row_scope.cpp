@@ -15,6 +15,7 @@ void append_all(std::vector<std::string>& to, const std::vector<std::string>& mo
   to.insert(to.end(), more.begin(), more.end());
 }
 
+bool takes_last(const Term* aggregate) { return aggregate->text == "last"; }
 bool is_a_count(const Term* aggregate) { return aggregate->text.starts_with("count"); }
 
 // Whether the value says what it is, as "Product 3" does.
@@ -193,6 +194,13 @@ bool RowScope::finds_own_rows(const Expr& sought, std::size_t at, std::size_t li
   return view_.plays(sought, at, &Dataset::row_id);
 }
 
+void RowScope::add_place(const std::string& rows, bool negated) {
+  if (negated) return not_found_in_.push_back(rows);
+  // To be among some of a table's rows is to be among all of them.
+  const auto is_narrower = [&](const std::string& other) { return other.starts_with(rows + " "); };
+  if (std::ranges::none_of(found_in_, is_narrower)) found_in_.push_back(rows);
+}
+
 bool RowScope::add_membership(const Expr& condition, std::size_t at) {
   const bool negated = condition.is_call("not");
   const Expr& test = negated ? condition.args[0] : condition;
@@ -219,10 +227,7 @@ bool RowScope::add_membership(const Expr& condition, std::size_t at) {
   } else {
     const std::string rows = there.rows_called(describer_.source_noun(*list).many);
     if (finds_own_rows(test.args[0], at, *list, is_about_key)) {
-      // To be among some of a table's rows is to be among all of them.
-      const auto is_narrower = [&](const std::string& other) { return other.starts_with(rows + " "); };
-      if (negated || std::ranges::none_of(found_in_, is_narrower))
-        (negated ? not_found_in_ : found_in_).push_back(rows);
+      add_place(rows, negated);
       return true;
     }
     if (is_about_key) {
@@ -327,6 +332,26 @@ bool RowScope::add_dates_of_calculations(std::size_t table_step) {
   return !table.details.empty();
 }
 
+// For a step that takes the newest rows, which turned out to be of these dates.
+void RowScope::add_newest_dates(const Query& table, Date first, Date last, bool by_time) {
+  const auto is_for_period = [](const Expr& part, std::size_t) {
+    return part.is_call("filter") && part.args[1].is_call("during");
+  };
+  if (first == last) {
+    const std::string on_the_day = book_.within(last, Grain::day);
+    // A price is that of its day, where a snapshot is as of it.
+    if (std::ranges::all_of(table.aggregates(), takes_last) && !table.dataset->snapshots &&
+        contains(times_, on_the_day))
+      return;
+    std::erase(times_, on_the_day);
+    set_as_of(last);
+  } else if (by_time) {
+    time_default_ = book_.say("scope.each_last");
+  } else if (!mentions(is_for_period)) {
+    time_default_ = book_.say("scope.own_dates", {book_.span(first, last)});
+  }
+}
+
 void RowScope::add_time_default(std::size_t table_step) {
   const Evidence* evidence = describer_.evidence();
   if (evidence == nullptr) return;
@@ -343,26 +368,9 @@ void RowScope::add_time_default(std::size_t table_step) {
   const auto tells_time = [](const QueryColumn& column) {
     return column.is_key && column.term.plays(&Dataset::time) && column.term.is_time();
   };
-  const auto is_last = [](const Term* figure) { return figure->text == "last"; };
+
   const bool shows_time = std::ranges::any_of(own.columns, tells_time);
-  if (takes_newest) {
-    if (shows_time && own.grouped && first != last) {
-      time_default_ = book_.say("scope.each_last");
-    } else if (first == last) {
-      const std::string on_the_day = book_.within(*last, Grain::day);
-      // A price is that of its day, where a snapshot is as of it.
-      if (std::ranges::all_of(table.aggregates(), is_last) && !table.dataset->snapshots &&
-          contains(times_, on_the_day))
-        return;
-      std::erase(times_, on_the_day);
-      set_as_of(*last);
-    } else if (!mentions([](const Expr& part, std::size_t) {
-                 return part.is_call("filter") && part.args[1].is_call("during");
-               })) {
-      time_default_ = book_.say("scope.own_dates", {book_.span(*first, *last)});
-    }
-    return;
-  }
+  if (takes_newest) return add_newest_dates(table, *first, *last, shows_time && own.grouped);
   if (table.dataset->lists_things()) return;  // "all dates" is no default worth telling
   const bool has_period = mentions([](const Expr& part, std::size_t) { return part.is_call("during"); });
   const std::vector<const Term*> figures = own.aggregates();
@@ -372,7 +380,7 @@ void RowScope::add_time_default(std::size_t table_step) {
       (table.dataset->snapshots && std::ranges::none_of(figures, is_flow)) ||
       std::ranges::none_of(figures, is_over_dates))
     return;
-  if (std::ranges::all_of(figures, is_last)) return set_as_of(*last);
+  if (std::ranges::all_of(figures, takes_last)) return set_as_of(*last);
   time_default_ = first == last ? book_.within(*last, Grain::day)
                                 : book_.say("scope.all_dates", {book_.span(*first, *last)});
 }

@@ -44,6 +44,8 @@ class RowScope {
   [[nodiscard]] std::string kind_words(const Expr& condition, std::size_t at) const;
   [[nodiscard]] bool finds_own_rows(const Expr& sought, std::size_t at, std::size_t list, bool is_key) const;
   [[nodiscard]] bool ranks(const Noun& noun) const;
+  void add_place(const std::string& rows, bool negated);
+  void add_newest_dates(const Query& table, Date first, Date last, bool by_time);
   void set_as_of(Date day);
   void add_subject_default(std::size_t table_step);
   void add_other_sources(const Step& step);

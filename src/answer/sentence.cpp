@@ -92,9 +92,7 @@ class SentenceWriter {
     const bool is_ranked = query_.ranked_by > 0 && step_.limit && !rows_.label_columns().empty();
     const bool is_latest =
         is_ranked && query_.order[0].term.is_time() && !query_.order[0].term.has(Term::Kind::aggregate);
-    const bool only_names_row = step_.having.size() == 1 && named_values(step_.having[0]).size() == 1 &&
-                                step_.by.size() == 1 && step_.having[0].args[0] == step_.by[0].expr;
-    const bool is_search = step_.each_row || (!step_.having.empty() && !only_names_row);
+    const bool is_search = searches();
     const bool has_figures = !rows_.figure_columns().empty();
     const bool is_whole =
         count_ == 1 && !evidence_.rows.truncated && (!step_.limit || (is_latest && step_.offset == 0));
@@ -108,6 +106,13 @@ class SentenceWriter {
   }
 
  private:
+  // Whether the step finds rows or groups, and does not just name one.
+  [[nodiscard]] bool searches() const {
+    const bool only_names_row = step_.having.size() == 1 && named_values(step_.having[0]).size() == 1 &&
+                                step_.by.size() == 1 && step_.having[0].args[0] == step_.by[0].expr;
+    return step_.each_row || (!step_.having.empty() && !only_names_row);
+  }
+
   [[nodiscard]] bool is_pinned(const QueryColumn& column) const {
     const Term& value = column.term.kind == Term::Kind::key ? column.term.args[0] : column.term;
     return std::ranges::any_of(query_.where, [&](const Term& condition) {
@@ -213,9 +218,9 @@ class SentenceWriter {
 
   // Whether the figure goes by a name such as "fees".
   [[nodiscard]] bool is_plural(const Expr& expr, std::size_t step) const {
-    const std::optional<std::size_t> owner = view_.find_step(expr.qualifier);
-    if (const Output* output = owner && *owner < step ? view_.output(*owner, expr.text) : nullptr)
-      return is_plural(output->expr, *owner);
+    const std::size_t owner = view_.find_step(expr.qualifier).value_or(step);
+    if (const Output* output = owner < step ? view_.output(owner, expr.text) : nullptr)
+      return is_plural(output->expr, owner);
     const Field* field = view_.field_of(expr.is_call("sum") ? expr.args[0] : expr, step);
     return field != nullptr && book_.singular(book_.label(*field)) != book_.label(*field);
   }

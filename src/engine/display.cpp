@@ -95,7 +95,8 @@ std::pair<double, double> extent_of(const Heights& heights, std::optional<double
     low = std::min(low.value_or(*height), *height);
     high = std::max(high.value_or(*height), *height);
   }
-  return low == high ? std::pair(0.0, std::max(1.0, std::abs(high.value_or(0)))) : std::pair(*low, *high);
+  if (low == high) return {0, std::max(1.0, std::abs(high.value_or(0)))};
+  return {low.value_or(0), high.value_or(0)};
 }
 
 // Where a height lies in an extent, from 0 to `steps`.
@@ -125,7 +126,7 @@ std::string sparkline_of(const Heights& heights, Glyphs glyphs) {
   const auto extent = extent_of(heights, std::nullopt);
   std::string line;
   for (const std::optional<double>& height : heights)
-    line += height ? levels[step_of(*height, extent, levels.size() - 1)] : " ";
+    line += height ? levels[step_of(*height, extent, static_cast<int>(levels.size()) - 1)] : " ";
   return line;
 }
 
