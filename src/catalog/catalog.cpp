@@ -101,7 +101,10 @@ class DatabaseCatalog : public Catalog {
   Texts candidates(const Dataset& dataset, const Field& field, const Texts& words) override {
     if (field.type != FieldType::text) return {};
     if (const auto defined = defined_values(dataset, field)) return NameIndex(*defined).candidates(words);
-    return values(dataset).candidates(database_, column(dataset, field.name), words);
+    TableColumn searched = column(dataset, field.name);
+    // The free text of a ledger is where it names those who paid or were paid.
+    if (dataset.shape == TableShape::ledger && field.concept_name == "description") searched.prose = false;
+    return values(dataset).candidates(database_, searched, words);
   }
 
   Texts spelt_by(const Dataset& dataset, const Field& field, const Spellings& spellings) override {

@@ -1,12 +1,16 @@
 #include "engine/engine.h"
 
+#include "engine/confirmed.h"
+#include "engine/did_you_mean.h"
+#include "engine/guide.h"
 #include "engine/plan_cache.h"
 #include "engine/repeats.h"
 #include "engine/runner.h"
+#include "engine/suggestions.h"
 #include "engine/verified_questions.h"
 #include "llm/narration.h"
 #include "llm/verified.h"
-#include "rules/rules.h"
+#include "dialogue/route.h"
 #include "verify/written_sql.h"
 
 namespace fundqa {
@@ -44,7 +48,10 @@ class Inquiry {
       proposal_ = {};
       answer_ = refused(refusal);
     }
+    if (runs_) add_suggestions(answer_, question_, runner_.compiled().get(), *catalog_, backend_);
     answer_.trace = progress_.finish(answer_);
+    if (!proposal_.rules.empty()) answer_.trace["rules"] = proposal_.rules;
+    if (!proposal_.parse.empty() && !runs_) answer_.trace["parse"] = proposal_.parse;
     return std::move(answer_);
   }
 
@@ -80,8 +87,14 @@ class Inquiry {
     question_ = progress_.stage(
         "read", [&] { return read_question(text, *catalog_, dataset_in_mind(turns_, *catalog_)); });
     if (const auto verified = find_verified(llm_, question_)) return run("verified", *verified);
-    const std::optional<Refusal> passed = try_rules();
+    std::optional<Refusal> passed = try_rules();
+    if (passed || answer_.status == Status::clarify) {
+      if (const auto confirmed = find_confirmed(question_, turns_, *catalog_, backend_.database))
+        return run("rules", *confirmed);
+    }
     if (!passed) return keep_repeat(key, question_, proposal_, runner_.compiled(), *catalog_);
+    if (auto near = did_you_mean(question_, turns_, *catalog_, backend_.database); !near.empty())
+      passed->suggestions = std::move(near);
     if (!may_ask_llm()) throw Refusal(*passed);
     if (!try_cache()) ask_llm(*passed);
   }
@@ -117,6 +130,7 @@ class Inquiry {
   std::optional<Refusal> try_rules() {
     auto decision = progress_.stage("rules", [&] { return plan_with_rules(question_, turns_, *catalog_); });
     auto* pass = std::get_if<Pass>(&decision);
+    candidates_ = pass != nullptr ? pass->candidates : std::vector<Pass::Candidate>{};
     const bool llm_may_choose = may_ask_llm() && backend_.settings.llm_trust != Trust::low;
     if (pass != nullptr && (llm_may_choose || !pass->question_back)) return std::move(pass->refusal);
     const Proposal& proposal = pass != nullptr ? pass->question_back.value() : std::get<Proposal>(decision);
@@ -154,7 +168,7 @@ class Inquiry {
     };
     try {
       const Proposal proposal =
-          progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt); });
+          progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt, candidates_); });
       if (answer_.status == Status::answered) {
         remember_plan(llm_, question_, proposal);
       } else {
@@ -201,6 +215,7 @@ class Inquiry {
   bool runs_;  // else it only explains
   Question question_;
   Proposal proposal_;
+  std::vector<Pass::Candidate> candidates_;  // of a doubt
   Answer answer_;
   int round_ = 0;
 };
@@ -231,6 +246,7 @@ Proposal checked_sql(const std::string& sql, Database& database, Catalog& catalo
 }  // namespace
 
 Answer ask(const Backend& backend, const std::string& question, Turns& turns) {
+  if (std::optional<Answer> guided = guide(backend, question, turns)) return std::move(*guided);
   Inquiry inquiry(backend, turns, Runner::Mode::answer);
   Answer answer = inquiry.answer(question);
   if (answer.intent == "terminate") {

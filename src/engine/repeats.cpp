@@ -1,7 +1,7 @@
 #include "engine/repeats.h"
 
 #include "base/recent.h"
-#include "rules/rules.h"
+#include "dialogue/route.h"
 #include "verify/word_gate.h"
 
 namespace fundqa {

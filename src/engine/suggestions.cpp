@@ -7,7 +7,7 @@
 #include "base/recent.h"
 #include "base/text.h"
 #include "dialogue/guide_words.h"
-#include "rules/rules.h"
+#include "dialogue/route.h"
 
 namespace fundqa {
 namespace {

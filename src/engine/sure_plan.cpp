@@ -1,7 +1,7 @@
 #include "engine/sure_plan.h"
 
 #include "check/check.h"
-#include "rules/rules.h"
+#include "dialogue/route.h"
 
 namespace fundqa {
 

@@ -34,7 +34,8 @@ namespace fundqa {
   X(year_on_year) X(year_before) X(on_previous) X(session) X(occasions) X(points) \
   X(streak) X(sma) X(ema) X(rsi) X(macd) X(macd_signal) X(macd_histogram) X(drawdown) X(cross) \
   X(at_end) X(instead_of) X(lift) X(filter) X(same) X(also) X(add) X(it) X(them) X(that) X(there) X(comma) \
-  X(greeting) X(thanks) X(goodbye) X(help) X(history) X(columns) X(tables) X(define) X(command)
+  X(greeting) X(thanks) X(goodbye) X(help) X(history) X(columns) X(tables) X(define) X(command) \
+  X(retraction) X(company) X(generic) X(origin) X(destination)
 // clang-format on
 
 #define FUNDQA_ENUMERATOR(name) name,

@@ -20,6 +20,12 @@ struct Match {
   [[nodiscard]] std::size_t end() const { return first + count; }
 };
 
+// A match that is not exact, and what that costs it.
+struct LooseMatch {
+  Match match;
+  int cost = 0;
+};
+
 // A question's tokens, with what the lexicon says of each run of them.
 class Sentence {
  public:
@@ -60,6 +66,6 @@ std::vector<Match> match_numbers(const Sentence& sentence);
 
 // A period that lacks its year is the last such one up to `newest`. Each date is asked for only if needed.
 std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
-                                 const std::function<Date()>& newest);
+                                 const std::function<Date()>& newest, const std::function<std::optional<Date>()>& oldest = {});
 
 }  // namespace fundqa

@@ -20,11 +20,12 @@ struct Referent {
   int cost = 0;            // 0 for its own name, more for a looser match
   bool partial = false;    // the words are a part of the values, or a slip for them
   bool ambiguous = false;  // the values are several things, of which the words may mean only one
+  std::vector<std::string> others = {};  // further values that hold the words, as "all" would take
 };
 
 // One way to read some neighbouring tokens. Mentions overlap; the parser chooses among them.
 struct Mention {
-  std::string sort;  // the terminal of the grammar that it is: "NUMBER"
+  std::string sort;  // what it is: "NUMBER"
   std::size_t first = 0;
   std::size_t end = 0;  // tokens
   int cost = 0;
@@ -39,6 +40,8 @@ struct Mention {
   std::optional<Period> period = {};
   bool lacks_year = false;
   std::string corrected = {};  // how the words were read, if they seem mistyped
+  std::string terminal = {};   // of the grammar, where that is not the sort
+  bool exclusive = false;      // no word of the grammar starts where it does
 };
 
 using MentionPtr = std::shared_ptr<const Mention>;

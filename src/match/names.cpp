@@ -1,5 +1,6 @@
 #include "match/names.h"
 
+#include <map>
 #include <tuple>
 
 namespace fundqa {
@@ -220,6 +221,109 @@ std::optional<Match> NameFinder::near_name(std::size_t token) {
     }
   }
   return best;
+}
+
+// Some neighbouring words of the question that stand in one value, in the same order.
+struct NameFinder::Run {
+  std::size_t index = 0;
+  std::size_t count = 0;
+  bool leading = false;
+  bool typo = false;
+  int cost = 0;  // 0 if only such words as "Inc" are left out
+};
+
+std::vector<NameFinder::Run> NameFinder::runs_from(std::size_t index, const Candidate& candidate,
+                                                   std::size_t stored_index) const {
+  constexpr std::size_t shortest_abbreviation = 3;
+  const WordList& stored = candidate.words;
+  const auto is_suffix = [&](const std::string& part) {
+    const LexiconEntry* entry = sentence_.lexicon().find(tokenize(part));
+    return entry != nullptr && contains(entry->words, Word::company);
+  };
+  const bool typo = !same_word(index, stored[stored_index]);
+  if (typo && !is_typo_of(word(index), stored[stored_index])) return {};
+  std::vector<Run> runs;
+  auto next = stored.begin() + static_cast<std::ptrdiff_t>(stored_index);
+  const bool leading = std::all_of(stored.begin(), next, is_suffix);
+  bool gaps = false;
+  for (std::size_t at = index + 1;; ++at) {
+    ++next;
+    const bool is_whole = leading && !gaps && std::all_of(next, stored.end(), is_suffix);
+    runs.push_back({index, at - index, leading, typo, (is_whole ? 0 : leading ? 1 : 2) + (typo ? 3 : 0)});
+    if (at == positions_.size()) break;
+    const auto found = std::find_if(next, stored.end(), [&](const std::string& part) {
+      const bool shortens = std::min(part.size(), word(at).size()) >= shortest_abbreviation && !has_digit(part) &&
+                            (part.starts_with(word(at)) || word(at).starts_with(part));
+      return same_word(at, part) || (shortens && !sentence_.has_entry(positions_[at], 1));
+    });
+    if (found == stored.end()) break;
+    gaps = gaps || found != next;
+    next = found;
+  }
+  return runs;
+}
+
+// Among many values, some hold any ordinary word. So a lone word from inside a value names it only where the
+// values are few, it is typed as a name, or a noun after it says that values are meant: "serum campaigns".
+bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std::vector<bool>& open) const {
+  const std::size_t first = positions_[run.index];
+  const std::size_t last = positions_[run.index + run.count - 1];
+  const auto begin = open.begin() + static_cast<std::ptrdiff_t>(first);
+  if (std::none_of(begin, begin + static_cast<std::ptrdiff_t>(last - first + 1), std::identity{})) return false;
+  if (sentence_.is(first, Word::preposition) || sentence_.is(last, Word::preposition)) return false;
+  // "The investment fund" describes, and does not name.
+  if (!run.leading && sentence_.is(first - 1, Word::definite) && candidate.field->name == candidate.dataset->subject &&
+      !candidate.dataset->lists_things() && contains(std::array{sentence_[last].text, sentence_[last + 1].text}, candidate.field->wording.label)) {
+    return false;
+  }
+  if (run.count > 1) return true;
+  if (word(run.index).size() < 2 || sentence_[first].kind != Token::Kind::letters) return false;
+  const Dataset& dataset = *candidate.dataset;
+  const std::string& next = sentence_[last + 1].text;
+  const auto names_it = [&](const Wording& wording) {
+    const auto is_next = [&](const std::string& noun) { return stem_by_script(noun) == stem_by_script(next); };
+    return !next.empty() && (std::ranges::any_of(words_of(wording.label), is_next) ||
+                             std::ranges::any_of(wording.synonyms, is_next));
+  };
+  if (run.leading || sentence_.typed(first, 1) != word(run.index) || names_it(candidate.field->wording) ||
+      names_it(dataset.wording) || dataset.shape == TableShape::ledger) {
+    return true;
+  }
+  return candidate.field->name != dataset.subject &&
+         catalog_.first_values(dataset, *candidate.field, few + 1).size() <= few;
+}
+
+std::vector<LooseMatch> NameFinder::parts_of_names(const std::vector<bool>& open) {
+  std::map<std::tuple<std::size_t, std::size_t, const Field*>, LooseMatch> best;
+  const auto offer = [&](const Run& run, const Candidate& candidate) {
+    auto match = match_of(run.index, run.count, candidate, run.typo ? NameMatch::Way::typo : NameMatch::Way::part);
+    if (!match) return;
+    const NameMatch found = match->span.names[0];
+    auto& [known, cost] =
+        best.try_emplace({run.index, run.count, found.field}, LooseMatch{*match, run.cost}).first->second;
+    NameMatch& name = known.span.names[0];
+    if (run.cost < cost) {
+      if (name.way != NameMatch::Way::typo) name.others.insert(name.others.end(), name.values.begin(), name.values.end());
+      std::tie(name.values, name.way, cost) = std::tie(found.values, found.way, run.cost);
+    }
+    for (const std::string& value : found.values) {
+      if (run.cost == cost || !run.typo) add_once(run.cost == cost ? name.values : name.others, value);
+    }
+    // The share classes of one company are one name.
+    name.ambiguous = name.values.size() > 1 && (cost > 0 || found.field->name == found.dataset->subject);
+  };
+  for (const Candidate& candidate : gather(false)) {
+    for (std::size_t index = 0; index < positions_.size(); ++index) {
+      for (std::size_t at = 0; at < candidate.words.size(); ++at) {
+        for (const Run& run : runs_from(index, candidate, at)) {
+          if (may_name(run, candidate, open)) offer(run, candidate);
+        }
+      }
+    }
+  }
+  std::vector<LooseMatch> matches;
+  for (auto& [place, match] : best) matches.push_back(std::move(match));
+  return matches;
 }
 
 std::optional<Match> NameFinder::inflected_name(std::size_t token) const {

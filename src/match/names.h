@@ -17,6 +17,9 @@ class NameFinder {
   // The longest run of words around an unexplained token that is part of a value, or a small typo.
   [[nodiscard]] std::optional<Match> near_name(std::size_t token);
 
+  // Each run of words, with an open token among them, that stand in this order in some values.
+  [[nodiscard]] std::vector<LooseMatch> parts_of_names(const std::vector<bool>& open);
+
   // The value of a column with few values that the token is another form of: "bought" for Buy.
   [[nodiscard]] std::optional<Match> inflected_name(std::size_t token) const;
 
@@ -38,6 +41,11 @@ class NameFinder {
                                               const Candidate& candidate, NameMatch::Way way) const;
   [[nodiscard]] std::optional<Match> part_around(std::size_t index, const Candidate& candidate,
                                                  std::size_t stored_index) const;
+
+  struct Run;
+  [[nodiscard]] std::vector<Run> runs_from(std::size_t index, const Candidate& candidate,
+                                           std::size_t stored_index) const;
+  [[nodiscard]] bool may_name(const Run& run, const Candidate& candidate, const std::vector<bool>& open) const;
 
   const Sentence& sentence_;
   std::vector<const Dataset*> datasets_;

@@ -7,8 +7,8 @@ namespace {
 class PeriodMatcher {
  public:
   PeriodMatcher(const Sentence& sentence, const std::function<Date()>& now,
-                const std::function<Date()>& newest)
-      : words_(sentence), now_(now), newest_(newest) {}
+                const std::function<Date()>& newest, const std::function<std::optional<Date>()>& oldest)
+      : words_(sentence), now_(now), newest_(newest), oldest_(oldest) {}
 
   std::vector<Match> all() {
     for (first_ = 0; first_ < words_.size(); ++first_) {
@@ -149,7 +149,7 @@ class PeriodMatcher {
       const bool starts_range =
           words_.entry(end + 1).month > 0 && integer(end + 2, 2) > 0 && year(end + 3) + year(end + 4) > 0;
       if (end == first_ + 2 && !starts_range && years_back >= 0 && years_back < 5 &&
-          matches_.size() > before) {
+          matches_.size() > before && (!oldest_ || year_of(oldest_().value_or(Date{})) <= short_year(first_ + 1))) {
         matches_[before].span = {};
       }
       return;
@@ -209,6 +209,7 @@ class PeriodMatcher {
   const Sentence& words_;
   const std::function<Date()>& now_;
   const std::function<Date()>& newest_;
+  const std::function<std::optional<Date>()>& oldest_;
   std::size_t first_ = 0;
   std::vector<Match> matches_;
 };
@@ -216,8 +217,8 @@ class PeriodMatcher {
 }  // namespace
 
 std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
-                                 const std::function<Date()>& newest) {
-  return PeriodMatcher(sentence, now, newest).all();
+                                 const std::function<Date()>& newest, const std::function<std::optional<Date>()>& oldest) {
+  return PeriodMatcher(sentence, now, newest, oldest).all();
 }
 
 }  // namespace fundqa

@@ -20,6 +20,7 @@ struct NameMatch {
   Way way = Way::exact;
   bool inflected = false;  // the words are another form of the value: "bought" for Buy
   bool ambiguous = false;  // several values, of which the words mean only one
+  std::vector<std::string> others = {};  // values that hold the words too, but less surely
 };
 
 // Some neighbouring words of a question, and what they stand for.

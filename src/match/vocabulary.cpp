@@ -3,6 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "match/name_parts.h"
+
 namespace fundqa {
 namespace {
 
@@ -20,7 +22,7 @@ class Vocabulary {
  public:
   using Index = std::unordered_map<std::string, std::vector<Term>>;
 
-  explicit Vocabulary(const Dataset& dataset) {
+  explicit Vocabulary(const Dataset& dataset) : dataset_(dataset) {
     // Where the rows of `orders` are their lines, a field goes by that word.
     const bool name_is_taken = std::ranges::any_of(
         dataset.fields, [&](const Field& field) { return contains(field.wording.synonyms, dataset.name); });
@@ -43,6 +45,11 @@ class Vocabulary {
   [[nodiscard]] const Index& phrases() const { return phrases_; }
   [[nodiscard]] const Index& stems() const { return stems_; }
   [[nodiscard]] const std::unordered_set<std::string>& words() const { return words_; }
+
+  [[nodiscard]] const NameParts& parts() const {
+    if (!parts_) parts_.emplace(dataset_);
+    return *parts_;
+  }
 
   // The number of words in the longest phrase that starts with this stem.
   [[nodiscard]] std::size_t longest_from(const std::string& stem) const {
@@ -89,6 +96,8 @@ class Vocabulary {
     }
   }
 
+  const Dataset& dataset_;
+  mutable std::optional<NameParts> parts_;
   Index phrases_;
   Index stems_;
   std::unordered_set<std::string> words_;
@@ -99,20 +108,31 @@ class Vocabulary {
 struct Indexes {
   std::uint64_t fingerprint = 0;
   std::vector<DatasetPtr> datasets;
-  std::unordered_map<const Dataset*, Vocabulary> vocabularies;
   std::unordered_map<std::string, std::vector<std::pair<const Dataset*, int>>> weights;  // by stems
 };
+
+// Each lasts as long as its dataset, whichever catalogs hold that.
+auto& vocabularies() {
+  static std::unordered_map<const Dataset*, std::pair<std::weak_ptr<const Dataset>, Vocabulary>> kept;
+  return kept;
+}
 
 Indexes& indexes_of(const Catalog& catalog) {
   static Indexes indexes;
   if (indexes.fingerprint != catalog.fingerprint() || indexes.datasets != catalog.datasets()) {
-    indexes = {catalog.fingerprint(), catalog.datasets(), {}, {}};
+    indexes = {catalog.fingerprint(), catalog.datasets(), {}};
+    std::erase_if(vocabularies(), [](const auto& kept) { return kept.second.first.expired(); });
   }
   return indexes;
 }
 
 const Vocabulary& vocabulary_of(const Dataset& dataset, const Catalog& catalog) {
-  return indexes_of(catalog).vocabularies.try_emplace(&dataset, dataset).first->second;
+  const std::vector<DatasetPtr>& datasets = indexes_of(catalog).datasets;
+  if (const auto known = vocabularies().find(&dataset); known != vocabularies().end() && !known->second.first.expired())
+    return known->second.second;
+  vocabularies().erase(&dataset);
+  const auto owner = std::ranges::find(datasets, &dataset, &DatasetPtr::get);
+  return vocabularies().try_emplace(&dataset, owner != datasets.end() ? *owner : nullptr, dataset).first->second.second;
 }
 
 std::optional<Span> span_of(const Term& term, const Dataset& dataset, Catalog& catalog) {
@@ -154,6 +174,11 @@ bool is_slip_for(const std::string& typed, const std::string& word) {
 }
 
 }  // namespace
+
+std::vector<LooseMatch> match_parts_of_names(const Sentence& sentence, const Dataset& dataset,
+                                             const Catalog& catalog) {
+  return vocabulary_of(dataset, catalog).parts().matches(sentence);
+}
 
 bool uses_word(const Dataset& dataset, const std::string& word, const Catalog& catalog) {
   return vocabulary_of(dataset, catalog).words().contains(word);
@@ -216,8 +241,7 @@ std::vector<const Dataset*> likely_datasets(const Sentence& sentence, const Cata
     Indexes& indexes = indexes_of(catalog);
     if (indexes.weights.empty()) {
       for (const DatasetPtr& dataset : catalog.datasets()) {
-        const Vocabulary& vocabulary =
-            indexes.vocabularies.try_emplace(dataset.get(), *dataset).first->second;
+        const Vocabulary& vocabulary = vocabulary_of(*dataset, catalog);
         for (const auto& [stems, terms] : vocabulary.stems()) {
           indexes.weights[stems].emplace_back(dataset.get(), terms.front().kind == Span::Kind::rows ? 3 : 1);
         }

@@ -17,6 +17,11 @@ struct TermMatch {
 // Where a sentence uses a dataset's words: for its rows, fields, conditions and further names.
 std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset& dataset, Catalog& catalog);
 
+// Where it uses part of the name of a field or of the rows, its words in another order or written together;
+// and, with the terminal's sort as their text_value, the dataset's title and the unit of a field.
+std::vector<LooseMatch> match_parts_of_names(const Sentence& sentence, const Dataset& dataset,
+                                             const Catalog& catalog);
+
 // Whether the word, as it is spelt, is part of some name of the dataset's rows, fields or conditions.
 bool uses_word(const Dataset& dataset, const std::string& word, const Catalog& catalog);
 

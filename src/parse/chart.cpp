@@ -26,13 +26,15 @@ Chart::Chart(const Grammar& grammar, const Sentence& sentence, std::vector<Menti
   agenda_.push({.symbol = grammar.find("END").value_or(0), .first = sentence.size(), .end = sentence.size()});
   auto mention = mentions_.cbegin();
   for (std::size_t first = sentence.size() + 1; first-- > 0 && !overflowed();) {
-    offer_words(first);
+    bool has_words = true;
     for (; mention != mentions_.cend() && (*mention)->first == first; ++mention) {
-      const auto symbol = grammar.find((*mention)->sort);
+      has_words = has_words && !(*mention)->exclusive;
+      const auto symbol = grammar.find((*mention)->terminal.empty() ? (*mention)->sort : (*mention)->terminal);
       const auto identity = static_cast<std::uint64_t>(mention - mentions_.cbegin()) + 1;
       if (symbol)
         agenda_.push({*symbol, first, (*mention)->end, (*mention)->cost, identity, nullptr, &*mention});
     }
+    if (has_words) offer_words(first);
     complete(first);
   }
 }

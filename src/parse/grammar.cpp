@@ -29,8 +29,9 @@ class Grammar::Line {
     }
     if (take("~")) rule.cost = std::stoi(name());
     if (!rest_.empty()) throw std::invalid_argument("it goes on after its end");
-    if (std::ranges::count(rule.items, Rule::Item::Mode::required, &Rule::Item::mode) == 0)
-      throw std::invalid_argument("it needs an item that takes words");
+    const auto first = std::ranges::find_if(rule.items, [](const Rule::Item& any) { return any.mode != Rule::Item::Mode::optional; });
+    if (first == rule.items.end() || first->mode != Rule::Item::Mode::required)
+      throw std::invalid_argument("it must take some words before it looks ahead");
     return rule;
   }
 

@@ -11,6 +11,11 @@ const Meaning& Meaning::operator[](std::size_t at) const {
   return at < args.size() ? args[at] : none;
 }
 
+void Meaning::set(std::size_t at, Meaning argument) {
+  if (args.size() <= at) args.resize(at + 1, {"none"});
+  args[at] = std::move(argument);
+}
+
 const Meaning* Meaning::find(const std::function<bool(const Meaning&)>& test) const {
   if (test(*this)) return this;
   for (const Meaning& argument : args) {

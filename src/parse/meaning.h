@@ -23,6 +23,8 @@ struct Meaning {
   // Past the end this is `none`, as an optional item that is absent is.
   [[nodiscard]] const Meaning& operator[](std::size_t at) const;
 
+  void set(std::size_t at, Meaning argument);
+
   // The first of itself and its descendants that passes the test, or null.
   [[nodiscard]] const Meaning* find(const std::function<bool(const Meaning&)>& test) const;
   [[nodiscard]] const Meaning* find(std::string_view wanted) const;

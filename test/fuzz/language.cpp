@@ -8,7 +8,7 @@
 #include "fuzz.h"
 #include "llm/codec.h"
 #include "llm/planner.h"
-#include "rules/rules.h"
+#include "dialogue/route.h"
 #include "support/fake_catalog.h"
 
 namespace fundqa::fuzz {

@@ -6,11 +6,11 @@ In questions/*.txt a line is `question => expected`, where a leading `>` continu
 
 import random
 import re
-from decimal import Decimal
-from itertools import product
+from datetime import date
 
 import pytest
 
+from frozen import columns_holding
 from support import ROOT, SORRY, ask, ask_in, assert_proof
 
 FOLDER = ROOT / "test/live/questions"
@@ -56,17 +56,19 @@ def is_query(expected):
     return expected.startswith(("SELECT", "VALUES"))
 
 
-def comparable(rows):
-    def cell(value):
-        return f"{float(value):.4f}" if isinstance(value, int | float | Decimal) else str(value)
+def is_ordered(query):
+    """Whether ORDER BY stands outside all brackets."""
+    inner = re.sub(r"\([^()]*\)", "", query)
+    return "ORDER BY" in query if inner == query else is_ordered(inner)
 
-    return sorted(tuple(map(cell, row)) for row in rows)
 
-
-def holds_result(answer, wanted):
-    """Whether some of the answer's columns are the wanted rows."""
-    choices = product(answer.rows[0], repeat=len(wanted[0])) if answer.rows else []
-    return any(comparable([row[key] for key in keys] for row in answer.rows) == wanted for keys in choices)
+def gives_result(db, answer, query):
+    """Whether the answer has just the query's columns and rows; in its order, which a ranking or a trend must state."""
+    wanted = [[str(cell) if isinstance(cell, date) else cell for cell in row] for row in db.execute(query)]
+    if len(wanted) > 1 and (answer.intent == "trend" or "limit" in answer.plan["steps"][-1]):
+        assert is_ordered(query), query
+    keys = columns_holding(answer.rows, wanted, is_ordered(query))
+    return keys is not None and len(keys) == len(answer.rows[0])
 
 
 @pytest.mark.parametrize("name", DATASETS)
@@ -84,11 +86,11 @@ def test_questions(tables, name):
                 answer.intent,
             )
         elif right := answer.status == "answered":
-            right = holds_result(answer, comparable(tables.execute(expected)))
+            right = gives_result(tables, answer, expected)
             assert_proof(tables, answer)
         if not right:
             misses.append((question, answer.reason or answer.answer))
-    assert misses == []
+    assert not misses, "\n".join(f"MISS {question}: {said}" for question, said in misses)
 
 
 def test_an_unknown_qualifier_stops_any_answer(tables):

@@ -1,0 +1,413 @@
+#include "match/lattice.h"
+
+#include "base/error.h"
+#include "match/names.h"
+#include "match/vocabulary.h"
+
+namespace fundqa {
+namespace {
+
+constexpr std::size_t most_likely_datasets = 8;
+constexpr std::size_t most_related_datasets = 24;
+
+// What each looseness of a match costs, beside the 10 of a part of a question.
+constexpr int cost_of_stem = 2;
+constexpr int cost_of_part_of_name = 4;
+constexpr int cost_of_absence = 7;
+constexpr int cost_of_common_word = 7;
+constexpr int cost_of_function_word = 24;
+
+std::string sort_of_direction(const Span& span) {
+  constexpr std::array sorts = {std::pair(Word::up, "RISE"), std::pair(Word::down, "FALL"),
+                                std::pair(Word::highest, "MOST"), std::pair(Word::lowest, "LEAST"),
+                                std::pair(Word::average, "AVERAGE")};
+  for (const auto& [word, sort] : sorts) {
+    if (span.is(word)) return sort;
+  }
+  return "";
+}
+
+bool is_participle(const std::string& word) { return word.ends_with("ed") || word.ends_with("ing"); }
+
+// Among the fields of one dataset that hold a value, it belongs to that of the highest priority.
+void prefer_by_priority(std::vector<Referent>& referents) {
+  constexpr int minor_priority = 2;
+  const std::vector<Referent> before = referents;
+  for (Referent& referent : referents) {
+    const auto outranks = [&](const Referent& other) {
+      return other.dataset == referent.dataset && other.field->priority > referent.field->priority &&
+             (other.cost <= referent.cost || other.values.empty());
+    };
+    const auto rival = std::ranges::find_if(before, outranks);
+    if (rival == before.end()) continue;
+    if (!rival->values.empty()) referent.cost += 2;
+    if (rival->values.empty() && referent.field->priority <= minor_priority) referent.cost += cost_of_absence + 2;
+  }
+}
+
+}  // namespace
+
+Lattice::Lattice(const Sentence& sentence, const Dataset* in_mind, Catalog& catalog)
+    : sentence_(sentence), catalog_(catalog) {
+  choose_datasets(in_mind);
+  offer_general();
+  std::vector<const Dataset*> near;
+  for (const Dataset* dataset : datasets_) {
+    if (offer_terms(*dataset) || dataset == in_mind || datasets_.size() == 1) near.push_back(dataset);
+  }
+  std::ranges::stable_partition(datasets_, [&](const Dataset* dataset) { return contains(near, dataset); });
+  offer_periods();
+  for (std::size_t at = 0; at < near.size(); ++at) {
+    for (const Relationship& link : near[at]->relationships) {
+      const Dataset* other = catalog.find(link.dataset);
+      if (contains(datasets_, other) && (link.to_one || other->cacheable)) add_once(near, other);
+    }
+  }
+  offer_names(near);
+  offer_quotations();
+}
+
+void Lattice::choose_datasets(const Dataset* in_mind) {
+  datasets_ = likely_datasets(sentence_, catalog_, most_likely_datasets);
+  if (in_mind != nullptr) add_once(datasets_, in_mind);
+  std::erase_if(datasets_, [](const Dataset* dataset) { return dataset->report; });
+  for (std::size_t at = 0; at < datasets_.size(); ++at) {
+    for (const Relationship& link : datasets_[at]->relationships) {
+      if (datasets_.size() == most_related_datasets) return;
+      if (const Dataset* other = catalog_.find(link.dataset)) add_once(datasets_, other);
+    }
+  }
+}
+
+Mention& Lattice::offer(const std::string& sort, std::size_t first, std::size_t end, int cost) {
+  const auto known = std::ranges::find_if(mentions_, [&](const Mention& mention) {
+    return mention.first == first && mention.end == end && mention.sort == sort;
+  });
+  if (known != mentions_.end()) return *known;
+  return mentions_.emplace_back(Mention{sort, first, end, cost, sentence_.typed(first, end - first),
+                                        sentence_[first].begin, sentence_[end - 1].end,
+                                        !sentence_.lexicon().singulars(sentence_[end - 1].text).empty()});
+}
+
+void Lattice::refer(const std::string& sort, const Match& match, const Referent& referent) {
+  if (sentence_.inside_word(match.first)) return;
+  std::vector<Referent>& referents = offer(sort, match.first, match.end()).referents;
+  const auto known = std::ranges::find_if(referents, [&](const Referent& other) {
+    return other.dataset == referent.dataset && other.field == referent.field &&
+           other.condition == referent.condition;
+  });
+  if (known == referents.end()) {
+    referents.push_back(referent);
+  } else if (referent.cost < known->cost) {
+    *known = referent;
+  } else if (referent.cost == known->cost) {
+    // "open" and "Open" are one name.
+    for (const std::string& value : referent.values) add_once(known->values, value);
+    const auto differs = [&](const std::string& value) { return words_of(value) != words_of(known->values[0]); };
+    known->ambiguous = known->ambiguous || (known->values != referent.values &&
+                                            std::ranges::any_of(known->values, differs));
+  }
+}
+
+void Lattice::offer_general() {
+  constexpr std::size_t longest_count = 4;
+  for (const auto& [first, count, span] : match_numbers(sentence_)) {
+    if (span.kind == Span::Kind::unknown) continue;
+    const bool plain = span.kind == Span::Kind::number && !span.ordinal && !span.percent;
+    const char* sort = span.kind == Span::Kind::hour ? "HOUR" : span.ordinal ? "ORDINAL" : "PERCENT";
+    offer(plain ? "NUMBER" : sort, first, first + count).value = span.number;
+    if (plain && is_digits(span.number) && span.number.size() <= longest_count && span.number != "0")
+      offer("WHOLE", first, first + count, span.number.size() == longest_count ? 4 : 0).value = span.number;
+  }
+  for (const auto& [first, count, span] : match_lexicon(sentence_)) {
+    if (span.period) offer("PERIOD", first, first + count, 1).period = span.period;
+    if (span.kind == Span::Kind::weekday) offer("WEEKDAY", first, first + count).value = span.text_value;
+    if (span.kind == Span::Kind::grain)
+      offer(span.is(Word::adverb) ? "ADVERB" : "GRAIN", first, first + count).value = span.text_value;
+  }
+  for (std::size_t at = 0; at < sentence_.size(); ++at) {
+    if (sentence_[at].kind == Token::Kind::symbol) continue;
+    // "US holdings" are not holdings for us.
+    const bool is_code = stands_out(at, at + 1) && sentence_.is(at, Word::filler) && sentence_[at].text.size() <= 3;
+    Mention& token = offer("TOKEN", at, at + 1, 4);
+    token.value = token.text;
+    token.exclusive = is_code;
+  }
+}
+
+void Lattice::offer_periods() {
+  const auto dated = std::ranges::find_if(datasets_, [](const Dataset* dataset) { return !dataset->time.empty(); });
+  const Dataset* dataset = dated != datasets_.end() ? *dated : datasets_.empty() ? nullptr : datasets_[0];
+  const std::function<Date()> now = [&] { return dataset != nullptr ? catalog_.now(*dataset) : Date{}; };
+  const std::vector<Match> matches = match_periods(sentence_, now, now, [&] {
+    const Field* time = dataset != nullptr ? dataset->field(dataset->time) : nullptr;
+    return time != nullptr ? catalog_.date_range(*dataset, *time).first : std::nullopt;
+  });
+  for (const auto& [first, count, span] : matches) {
+    if (!span.period) continue;  // 03/04/2023 could be read in two ways
+    Mention& period = offer("PERIOD", first, first + count);
+    period.period = span.period;
+    period.lacks_year = span.lacks_year;
+  }
+  // No part of a date or a number is read without the rest: not the 2023 of 2023-04-05, nor the 5 of 2.5.
+  const auto cuts_figure = [&](std::size_t at) {
+    const auto is_digits_at = [&](std::size_t token) { return sentence_[token].kind == Token::Kind::digits; };
+    const auto joins = [&](std::size_t token) {
+      return contains(std::array{".", ",", ":", "/"}, sentence_[token].text) && sentence_[token].glued &&
+             sentence_[token + 1].glued && is_digits_at(token - 1) && is_digits_at(token + 1);
+    };
+    return joins(at) || joins(at - 1);
+  };
+  std::erase_if(mentions_, [&](const Mention& mention) {
+    const auto within = [&](std::size_t first, std::size_t end) {
+      return first <= mention.first && mention.end <= end && end - first > mention.end - mention.first;
+    };
+    const auto in_date = [&](const Match& date) {
+      return within(date.first, date.end()) && (!date.span.lacks_year || mention.sort == "PERIOD");
+    };
+    return mention.referents.empty() &&
+           (cuts_figure(mention.first) || cuts_figure(mention.end) || std::ranges::any_of(matches, in_date));
+  });
+}
+
+void Lattice::offer_quotations() {
+  for (std::size_t open = 0; open < sentence_.size(); ++open) {
+    const std::string& quote = sentence_[open].text;
+    const bool after_word = sentence_[open].glued && sentence_[open - 1].kind != Token::Kind::symbol;
+    if ((quote != "\"" && quote != "'") || after_word || !sentence_[open + 1].glued) continue;
+    std::size_t close = open + 2;
+    while (close < sentence_.size() && (sentence_[close].text != quote || sentence_[close + 1].text == "s")) ++close;
+    if (close >= sentence_.size()) continue;
+    // What is quoted is a value, and is never read as words.
+    std::erase_if(mentions_, [&](const Mention& mention) {
+      return mention.first > open && mention.end <= close &&
+             !(mention.first == open + 1 && mention.end == close && mention.sort != "TOKEN");
+    });
+    for (Mention& inside : mentions_) {
+      if (inside.first != open + 1 || inside.end != close) continue;
+      std::tie(inside.first, inside.end, inside.exclusive) = std::tuple(open, close + 1, true);
+      if (inside.sort != "NAME") inside.cost += cost_of_common_word;
+    }
+    Mention& quoted = offer("QUOTED", open, close + 1);
+    quoted.value = sentence_.typed(open + 1, close - open - 1);
+    quoted.exclusive = true;
+    open = close;
+  }
+}
+
+void Lattice::offer_field(const Match& match, const Referent& referent) {
+  const Field& field = *referent.field;
+  // The header of a wide series is a name.
+  const std::vector<WideColumn>& wide = referent.dataset->wide_columns;
+  if (const auto column = std::ranges::find(wide, field.name, &WideColumn::field); column != wide.end()) {
+    return refer("NAME", match, {referent.dataset, referent.dataset->field(referent.dataset->series), nullptr, {column->name},
+                                 referent.cost + (referent.cost > cost_of_stem ? cost_of_stem : 0), referent.cost > cost_of_stem});
+  }
+  Referent otherwise = referent;
+  otherwise.cost += 3;
+  if (const std::string sort = sort_of_direction(match.span); !sort.empty()) return refer(sort, match, referent);
+  // A column of months or years beside the table's own time says no more than that does.
+  if (!referent.dataset->time.empty() && parse_grain(sentence_.entry(match.first, std::min(match.count, Sentence::longest_phrase)).grain) && !field.is_temporal()) return;
+  if (field.is_temporal()) return refer("DATE", match, referent);
+  const bool is_measure = field.role == Role::measure;
+  if (is_measure || (field.is_numeric() && field.role != Role::identifier))
+    refer("MEASURE", match, is_measure ? referent : otherwise);
+  if (!is_measure) refer("LABEL", match, referent);
+}
+
+bool Lattice::offer_terms(const Dataset& dataset) {
+  const std::vector<TermMatch> terms = match_vocabulary(sentence_, dataset, catalog_);
+  for (const auto& [match, exact, own_name] : terms) {
+    const Span& span = match.span;
+    const Referent referent{&dataset, span.field, span.condition, {}, !exact ? cost_of_stem : own_name ? 0 : 1};
+    if (span.kind == Span::Kind::rows) {
+      refer("ROWS", match, referent);
+      const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || sentence_[match.first].text.ends_with("ed"));
+      if (span.is(Word::rows) || is_verb || (!exact && is_participle(sentence_[match.first].text)))
+        offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
+    } else if (span.kind == Span::Kind::field) {
+      offer_field(match, referent);
+    } else if (span.kind == Span::Kind::name) {
+      offer_name(match, 0);
+    } else if (span.kind != Span::Kind::variant || exact) {
+      refer(span.kind == Span::Kind::variant ? "VARIANT" : span.kind == Span::Kind::word ? "VERB" : "CONDITION", match,
+            referent);
+    }
+  }
+  const std::vector<LooseMatch> parts = match_parts_of_names(sentence_, dataset, catalog_);
+  for (const auto& [match, cost] : parts) {
+    const auto is_exact = [&](const TermMatch& term) {
+      return term.exact && term.match.first == match.first && term.match.count == match.count;
+    };
+    if (match.span.text_value != "UNIT" && std::ranges::any_of(terms, is_exact)) continue;
+    const Referent referent{&dataset, match.span.field, nullptr, {}, cost};
+    if (match.span.kind == Span::Kind::field) offer_field(match, referent);
+    if (match.span.kind == Span::Kind::rows) refer("ROWS", match, referent);
+    if (match.span.kind == Span::Kind::rows && is_participle(sentence_[match.first].text) &&
+        !contains(words_of(dataset.name), sentence_[match.first].text)) {
+      offer("ROWS", match.first, match.end()).value = "verb";
+    }
+    if (match.span.kind == Span::Kind::word) refer(match.span.text_value, match, referent);
+  }
+  return !terms.empty() || !parts.empty();
+}
+
+void Lattice::offer_name(const Match& match, int cost) {
+  for (const NameMatch& name : match.span.names) {
+    const bool is_absent = match.span.kind == Span::Kind::absent;
+    refer(is_absent ? "ABSENT" : "NAME", match,
+          {name.dataset, name.field, nullptr, is_absent ? WordList{} : name.values,
+           is_absent ? cost_of_absence : cost, name.way >= NameMatch::Way::part, name.ambiguous, name.others});
+  }
+}
+
+void Lattice::offer_names(const std::vector<const Dataset*>& datasets) {
+  for (const Match& match : NameFinder(sentence_, datasets, catalog_).whole_names()) offer_name(match, 0);
+  searched_.insert(searched_.end(), datasets.begin(), datasets.end());
+  mark_absent_subjects();
+}
+
+// The subject of a sister table, such as a fund that has trades, is known to be absent from this one.
+void Lattice::mark_absent_subjects() {
+  for (Mention& mention : mentions_) {
+    for (std::size_t at = 0; mention.sort == "NAME" && at < mention.referents.size(); ++at) {
+      const Referent known = mention.referents[at];
+      for (const Relationship& link : known.dataset->relationships) {
+        const Dataset* sister = catalog_.find(link.dataset);
+        if (link.to_one || known.field->name != link.field || link.field != known.dataset->subject ||
+            !contains(searched_, sister) || link.other_field != sister->subject) {
+          continue;
+        }
+        const Field* subject = sister->field(sister->subject);
+        if (std::ranges::count(mention.referents, subject, &Referent::field) > 0 || known.values.empty()) continue;
+        const bool is_there = known.values.size() == 1 && catalog_.is_stored(*sister, *subject, known.values[0]);
+        mention.referents.push_back({sister, subject, nullptr, is_there ? known.values : WordList{},
+                                     is_there ? known.cost : cost_of_absence, known.partial});
+      }
+    }
+  }
+}
+
+void Lattice::loosen(const std::vector<bool>& open) {
+  std::vector<const Dataset*> rest = datasets_;
+  std::erase_if(rest, [&](const Dataset* dataset) { return contains(searched_, dataset); });
+  for (const Dataset* dataset : rest) {
+    try {
+      offer_names({dataset});
+    } catch (const Refusal&) {
+      if (searched_.empty()) throw;  // else it is some other table that cannot be read just now
+    }
+  }
+  if (std::ranges::none_of(open, std::identity{})) return;
+  for (const Dataset* dataset : searched_) {
+    NameFinder finder(sentence_, {dataset}, catalog_);
+    for (const auto& [match, cost] : finder.parts_of_names(open)) offer_name(match, cost_of_part_of_name + cost);
+    for (std::size_t at = 0; at < open.size(); ++at) {
+      if (const auto form = open[at] ? finder.inflected_name(at) : std::nullopt) offer_name(*form, 1);
+    }
+  }
+  mark_absent_subjects();
+  offer_quotations();
+}
+
+bool Lattice::stands_out(std::size_t first, std::size_t end) const {
+  const auto is_upper = [](const std::string& text) {
+    return std::ranges::none_of(text, [](char c) { return (c >= 'a' && c <= 'z') || c < 0; }) && fold(text) != text;
+  };
+  const std::string typed = sentence_.typed(first, end - first);
+  return typed.size() > 1 && is_upper(typed) && !is_upper(sentence_.typed(0, sentence_.size()));
+}
+
+// A common word is that word first, and a value only where nothing else fits; unless it is typed as a name.
+int Lattice::cost_as_name(const Mention& mention) const {
+  const bool capitalised = mention.first > 0 && fold(mention.text) != mention.text && mention.text != "I";
+  const std::size_t count = mention.end - mention.first;
+  if (mention.exclusive || capitalised || stands_out(mention.first, mention.end) || count > Sentence::longest_phrase)
+    return 0;
+  const LexiconEntry& entry = sentence_.entry(mention.first, count);
+  if ((contains(entry.words, Word::filler) && mention.text.size() <= 4) || mention.text.size() == 1)
+    return cost_of_function_word;
+  const bool is_term = std::ranges::any_of(mentions_, [&](const Mention& other) {
+    const auto is_close = [](const Referent& referent) { return referent.cost < cost_of_stem; };
+    return other.first == mention.first && other.end == mention.end && other.sort != "NAME" &&
+           other.sort != "TOKEN" && (other.referents.empty() || std::ranges::any_of(other.referents, is_close));
+  });
+  const auto is_weak = [](Word word) {
+    return contains(std::array{Word::filler, Word::verb, Word::light, Word::up, Word::down}, word);
+  };
+  return is_term || !std::ranges::all_of(entry.words, is_weak) ? cost_of_common_word : 0;
+}
+
+// Words for a field that refers to another table are first that table's, where they are its words too.
+void Lattice::prefer_referred(Mention& label) const {
+  for (Referent& referent : label.referents) {
+    for (const Relationship& link : referent.dataset->relationships) {
+      if (!link.to_one || link.field != referent.field->name) continue;
+      for (const Mention& other : mentions_) {
+        const auto is_there = [&](const Referent& any) { return any.dataset->name == link.dataset; };
+        if (other.first == label.first && other.end == label.end && std::ranges::any_of(other.referents, is_there))
+          referent.cost += other.sort == "ROWS" && referent.field->is_numeric() ? cost_of_common_word : 1;
+      }
+    }
+  }
+}
+
+// A year is a year before it is a number, and a whole value is that before it is part of a column's name.
+int Lattice::cost_beside_others(const Mention& mention) const {
+  const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
+  const bool is_part = !mention.referents.empty() && mention.sort != "NAME" && std::ranges::all_of(mention.referents, is_loose);
+  if (!mention.referents.empty() && mention.end == mention.first + 1 && contains(sentence_.entry(mention.first, 2).words, Word::count))
+    return 3 * cost_of_common_word;  // "number of"
+  for (const Mention& other : mentions_) {
+    if (other.first != mention.first || other.end != mention.end) continue;
+    if (mention.sort == "ROWS" && other.sort == "MEASURE" && other.referents[0].dataset == mention.referents[0].dataset &&
+        !other.referents[0].dataset->lists_things()) {
+      return cost_of_common_word + 2;
+    }
+    // A table of allergy types may have a row for each allergy, and the type as a column.
+    const auto is_its_kind = [&](const Referent& column) {
+      return column.cost < cost_of_stem && column.dataset == mention.referents[0].dataset && !contains(column.dataset->item, column.field->name) &&
+             column.field->role == Role::dimension && column.dataset->shape == TableShape::rows;
+    };
+    if (mention.sort == "ROWS" && other.sort == "LABEL" && std::ranges::any_of(other.referents, is_its_kind)) return cost_of_part_of_name;
+    if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" && std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
+      return cost_of_common_word;
+    if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
+    if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
+    if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose)) return 3 * cost_of_common_word;
+    if (mention.sort == "MEASURE" && other.sort == "CONDITION" && !other.referents[0].condition->concept_name.empty() &&
+        mention.referents[0].field->concept_name == "commission") {
+      return 3 * cost_of_common_word;
+    }
+  }
+  return 0;
+}
+
+// The least cost of a mention's referents is the parser's to know; the rest is the binder's.
+std::vector<MentionPtr> Lattice::mentions() const {
+  std::vector<MentionPtr> all;
+  for (Mention mention : mentions_) {
+    if (mention.sort == "NAME") prefer_by_priority(mention.referents);
+    if (mention.sort == "LABEL") prefer_referred(mention);
+    const int common = mention.sort == "NAME" ? cost_as_name(mention) : 0;
+    mention.cost += common + cost_beside_others(mention);
+    if (!mention.referents.empty()) {
+      const int least = std::ranges::min(mention.referents, {}, &Referent::cost).cost;
+      mention.cost += least;
+      for (Referent& referent : mention.referents) referent.cost -= least;
+    }
+    // Right after its column, even a common word is a value. A long number may by itself be an id.
+    constexpr std::size_t shortest_serial = 4;
+    const bool is_serial = mention.sort == "NUMBER" && is_digits(mention.text) && mention.text.size() >= shortest_serial;
+    if (is_serial || common > 0) {
+      Mention other = mention;
+      other.terminal = is_serial ? "SERIAL" : "VALUE";
+      other.cost -= common;
+      all.push_back(std::make_shared<const Mention>(std::move(other)));
+    }
+    all.push_back(std::make_shared<const Mention>(std::move(mention)));
+  }
+  return all;
+}
+
+}  // namespace fundqa

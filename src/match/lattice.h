@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "match/match.h"
+#include "match/mention.h"
+
+namespace fundqa {
+
+// The sorts of the mentions that a Lattice offers.
+constexpr std::string_view table_terminals =
+    "ROWS MEASURE LABEL DATE RISE FALL MOST LEAST AVERAGE VARIANT CONDITION VERB TITLE UNIT NAME ABSENT NUMBER "
+    "PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE";
+
+// Everything that the words of a question may stand for in the tables that it may be about.
+class Lattice {
+ public:
+  // Offers what the words spell exactly. `in_mind` is the dataset of the conversation, or null.
+  Lattice(const Sentence& sentence, const Dataset* in_mind, Catalog& catalog);
+
+  // Also offers names in the tables that no word points to, parts of names and other forms of words, for the
+  // tokens marked as open. Looking for these is what costs, above all in a view or a large table.
+  void loosen(const std::vector<bool>& open);
+
+  // The datasets that the words point to, the likeliest first, and those related to them.
+  [[nodiscard]] const std::vector<const Dataset*>& datasets() const { return datasets_; }
+  [[nodiscard]] std::vector<MentionPtr> mentions() const;
+
+ private:
+  void choose_datasets(const Dataset* in_mind);
+  void offer_general();
+  void offer_periods();
+  void offer_quotations();
+  bool offer_terms(const Dataset& dataset);
+  void offer_field(const Match& match, const Referent& referent);
+  void offer_names(const std::vector<const Dataset*>& datasets);
+  void offer_name(const Match& match, int cost);
+  void mark_absent_subjects();
+  Mention& offer(const std::string& sort, std::size_t first, std::size_t end, int cost = 0);
+  void refer(const std::string& sort, const Match& match, const Referent& referent);
+  [[nodiscard]] bool stands_out(std::size_t first, std::size_t end) const;
+  void prefer_referred(Mention& label) const;
+  [[nodiscard]] int cost_beside_others(const Mention& mention) const;
+  [[nodiscard]] int cost_as_name(const Mention& mention) const;
+
+  const Sentence& sentence_;
+  Catalog& catalog_;
+  std::vector<const Dataset*> datasets_;
+  std::vector<const Dataset*> searched_;  // for names
+  std::vector<Mention> mentions_;
+};
+
+}  // namespace fundqa

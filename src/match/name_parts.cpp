@@ -1,0 +1,116 @@
+#include "match/name_parts.h"
+
+namespace fundqa {
+namespace {
+
+constexpr int cost_of_other_order = 2;
+constexpr int cost_of_head = 3;
+constexpr int cost_of_modifier = 5;
+constexpr int cost_of_any_part = 9;
+
+bool has_role(const std::string& word, std::initializer_list<Word> roles) {
+  const Lexicon& lexicon = Lexicon::of("en");
+  const LexiconEntry* entry = lexicon.find(tokenize(word));
+  if (entry == nullptr && !lexicon.singulars(word).empty()) entry = lexicon.find(tokenize(lexicon.singulars(word).back()));
+  return entry != nullptr && std::ranges::find_first_of(entry->words, roles) != entry->words.end();
+}
+
+bool connects(const std::string& word) { return has_role(word, {Word::preposition, Word::article}); }
+
+std::string sorted_key(WordList stems) {
+  std::ranges::sort(stems);
+  return join(stems, " ");
+}
+
+// "director" and "directed" give the same.
+std::string stem_of_verb(const std::string& word) {
+  constexpr std::size_t shortest = 6;
+  const bool is_agent = word.size() >= shortest && (word.ends_with("er") || word.ends_with("or"));
+  return is_agent ? stem_by_script(word.substr(0, word.size() - 2) + "ed") : "";
+}
+
+}  // namespace
+
+NameParts::NameParts(const Dataset& dataset) {
+  for (const std::string& name : {dataset.name, dataset.wording.label})
+    add_name(name, {Span::Kind::rows, nullptr, 0}, false);
+  for (const Field& field : dataset.fields) {
+    if (field.formula) continue;
+    for (const std::string& name : {field.name, field.wording.label}) add_name(name, {Span::Kind::field, &field, 0}, dataset.shape == TableShape::rows && !dataset.loaded && field.concept_name.empty());
+    if (!field.unit.empty()) add(words_of(field.unit), {Span::Kind::word, &field, 0, "UNIT"});
+    if (const WordList words = words_of(field.name); field.is_numeric() && words.size() > 1)
+      add({words.back()}, {Span::Kind::word, &field, 0, "UNIT"});
+  }
+  const WordList title = words_of(dataset.title);
+  for (auto end = title.begin(); end != title.end();) add({title.begin(), ++end}, {Span::Kind::word, nullptr, 3, "TITLE"});
+}
+
+void NameParts::add_name(const std::string& name, Entry entry, bool any_part) {
+  WordList words = words_of(name);
+  if (words.empty()) return;
+  entry.cost = 1;
+  glued_[stem_by_script(join(words, ""))].push_back(entry);
+  // "Budget in billions" is a budget, and "member of club" a member.
+  if (const auto link = std::ranges::find_if(words, connects); link != words.end() && link != words.begin()) {
+    entry.cost = cost_of_head;
+    const bool is_generic = has_role(*(link - 1), {Word::generic}) && link - words.begin() == 1;
+    if (!is_generic || words[0] == "date") add({words.begin(), link}, entry);
+  }
+  std::erase_if(words, connects);
+  entry.cost = cost_of_other_order;
+  if (words.size() > 1 || words != words_of(name)) add(words, entry);
+  if (words.size() == 1 && entry.field != nullptr && !stem_of_verb(words[0]).empty())
+    by_stems_[stem_of_verb(words[0])].push_back({entry.kind, entry.field, cost_of_modifier});
+  // A name's last word says what kind of thing it is, so its ending stands for it. A figure or a year in it
+  // is no such word.
+  for (auto first = words.begin(); first != words.end(); ++first) {
+    bool is_generic = true;  // all the words after `end`
+    for (auto end = words.end(); end != first; --end) {
+      const bool is_whole = first == words.begin() && end == words.end();
+      entry.cost = end == words.end() ? cost_of_head : (is_generic ? cost_of_modifier : cost_of_any_part) - (first == words.begin() ? 1 : 0);
+      const auto says_nothing = [&](const std::string& word) {
+        return is_digits(word) || (entry.field == nullptr && has_role(word, {Word::generic}));
+      };
+      if (!is_whole && !std::all_of(first, end, says_nothing)) add({first, end}, entry);
+      is_generic = is_generic && has_role(*(end - 1), {Word::generic});
+      if (!is_generic && !any_part) break;
+    }
+  }
+}
+
+void NameParts::add(const WordList& words, const Entry& entry) {
+  WordList stems;
+  for (const std::string& word : words) stems.push_back(stem_by_script(word));
+  if (!stems.empty()) by_stems_[sorted_key(stems)].push_back(entry);
+}
+
+std::vector<LooseMatch> NameParts::matches(const Sentence& sentence) const {
+  std::vector<LooseMatch> found;
+  const auto offer = [&](const auto& index, const std::string& key, std::size_t first, std::size_t end) {
+    const auto entries = index.find(key);
+    if (entries == index.end()) return;
+    for (const Entry& entry : entries->second) {
+      Span span;
+      std::tie(span.kind, span.field, span.text_value) = std::tuple(entry.kind, entry.field, entry.sort);
+      found.push_back({{first, end - first, std::move(span)}, entry.cost});
+    }
+  };
+  const auto is_link = [&](std::size_t at) {
+    return sentence.is(at, Word::of) || sentence.is(at, Word::article) || sentence[at].text == "in";
+  };
+  for (std::size_t first = 0; first < sentence.size(); ++first) {
+    WordList stems;
+    std::string glued;
+    for (std::size_t at = first; at < std::min(sentence.size(), first + Sentence::longest_phrase); ++at) {
+      if (sentence[at].kind == Token::Kind::symbol || is_link(first)) break;
+      glued += sentence[at].text;
+      if (is_link(at)) continue;
+      stems.push_back(sentence.stems(at, 1));
+      offer(by_stems_, sorted_key(stems), first, at + 1);
+      if (stems.size() <= 3) offer(glued_, stems.size() == 1 ? stems[0] : stem_by_script(glued), first, at + 1);
+    }
+  }
+  return found;
+}
+
+}  // namespace fundqa

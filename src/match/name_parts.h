@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "match/match.h"
+
+namespace fundqa {
+
+// The loose ways to name the fields and rows of one dataset: "capacity" for student capacity, "date of birth"
+// for birth date, "home town" for hometown, "directed" for director.
+class NameParts {
+ public:
+  explicit NameParts(const Dataset& dataset);
+
+  [[nodiscard]] std::vector<LooseMatch> matches(const Sentence& sentence) const;
+
+ private:
+  struct Entry {
+    Span::Kind kind;
+    const Field* field;
+    int cost;
+    std::string_view sort = {};  // of a word
+  };
+
+  void add_name(const std::string& name, Entry entry, bool any_part);
+  void add(const WordList& words, const Entry& entry);
+
+  std::unordered_map<std::string, std::vector<Entry>> by_stems_;  // in sorted order
+  std::unordered_map<std::string, std::vector<Entry>> glued_;
+};
+
+}  // namespace fundqa

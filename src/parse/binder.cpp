@@ -1,0 +1,411 @@
+#include "parse/binder.h"
+
+#include <limits>
+
+#include "base/text.h"
+
+namespace fundqa::parse {
+namespace {
+
+constexpr int most_hops = 4;
+constexpr int cost_of_named_table = 4;
+constexpr int cost_of_other_table = 5;
+constexpr int cost_of_step = 2;
+constexpr int cost_of_sister = 12;
+
+bool has_word(const Field& field, const WordList& wanted) {
+  const auto is_wanted = [&](const std::string& word) { return contains(wanted, word); };
+  return std::ranges::any_of(words_of(field.name), is_wanted) ||
+         std::ranges::any_of(words_of(field.wording.label), is_wanted) || is_wanted(field.concept_name);
+}
+
+}  // namespace
+
+std::string Attempt::add(Step step) {
+  step.name = "s" + std::to_string(plan.steps.size() + 1);
+  return plan.steps.emplace_back(std::move(step)).name;
+}
+
+void Attempt::assume(const std::string& key, std::initializer_list<std::string> arguments) {
+  add_once(assumptions, lexicon.say(key, arguments));
+}
+
+std::string Attempt::either(const WordList& choices) const {
+  if (choices.size() < 2) return join(choices, "");
+  return join({choices.begin(), choices.end() - 1}, ", ") + " " + lexicon.say("or") + " " + choices.back();
+}
+
+Binder::Binder(Attempt& attempt, const Dataset& base) : attempt_(attempt), base_(base), ways_{{&base, ""}} {
+  for (std::size_t at = 0; at < ways_.size() && ways_[at].hops < most_hops; ++at) {
+    for (const Relationship& link : ways_[at].dataset->relationships) {
+      if (link.to_one) add_way(Way(ways_[at]), link);
+    }
+  }
+}
+
+// Of two fields that lead to one table, that is followed which the question names. With neither, the check
+// rejects the plan.
+void Binder::add_way(const Way& from, const Relationship& link) {
+  const Dataset* to = attempt_.catalog.find(link.dataset);
+  if (to == nullptr || to == &base_ || from.dataset->field(link.field) == nullptr) return;
+  Way way{to, to->name, from.hops + 1, Expr::name(link.field, from.qualifier), link.other_field};
+  const auto is_twin = [&](const Relationship& other) { return other.to_one && other.dataset == link.dataset; };
+  if (std::ranges::count_if(from.dataset->relationships, is_twin) > 1) {
+    const WordList asked = words_of(attempt_.question);
+    const auto is_asked = [&](const std::string& word) {
+      const auto is_it = [&](const std::string& other) { return stem_by_script(other) == stem_by_script(word); };
+      return std::ranges::any_of(asked, is_it) && word != "id" && std::ranges::none_of(words_of(to->name), is_it);
+    };
+    if (std::ranges::none_of(words_of(link.field), is_asked)) return;
+    way.qualifier = link.field;
+  }
+  const auto known = std::ranges::find(ways_, to, &Way::dataset);
+  if (known == ways_.end()) {
+    ways_.push_back(std::move(way));
+  } else if (known->hops == way.hops) {
+    known->qualifier = to->name;
+  }
+}
+
+const Binder::Way* Binder::way_to(const Dataset* dataset) const {
+  const auto found = std::ranges::find(ways_, dataset, &Way::dataset);
+  return found == ways_.end() ? nullptr : &*found;
+}
+
+void Binder::describe(const Meaning& noun) {
+  described_ = nullptr;
+  noun_ = noun;
+  if (noun.given()) described_ = home_of(noun);
+}
+
+// Whether keys lead there, and not only columns of like names.
+bool Binder::is_joined(const Dataset& dataset) const {
+  const auto refers = [](const Dataset* from, const Dataset* to) {
+    return std::ranges::any_of(from->relationships, [&](const Relationship& link) {
+      return link.to_one && (to == nullptr || link.dataset == to->name);
+    });
+  };
+  return refers(&dataset, nullptr) ||
+         std::ranges::any_of(attempt_.datasets, [&](const Dataset* other) { return refers(other, &dataset); });
+}
+
+int Binder::distance(const Dataset* dataset) const {
+  const Way* way = way_to(dataset);
+  const int hops = way != nullptr ? way->hops : is_joined(*dataset) ? cost_of_step : cost_of_sister;
+  if (dataset == described_ || (described_ == nullptr && dataset == &base_)) return 0;
+  if (described_ == nullptr) return hops + (contains(attempt_.named, dataset) ? 1 : 2);
+  return hops + (contains(attempt_.named, dataset) ? cost_of_named_table : cost_of_other_table);
+}
+
+const Referent* Binder::likeliest(const Mention& mention, const Fits& fits) const {
+  const Referent* best = nullptr;
+  for (const Referent& referent : mention.referents) {
+    if (fits && !fits(referent)) continue;
+    if (best == nullptr || referent.cost + distance(referent.dataset) < best->cost + distance(best->dataset))
+      best = &referent;
+  }
+  return best;
+}
+
+const Referent& Binder::choose(const Mention& mention, bool reached, const Fits& fits) {
+  const auto will_do = [&](const Referent& referent) {
+    return (!reached || way_to(referent.dataset) != nullptr) && (!fits || fits(referent));
+  };
+  const Referent* best = likeliest(mention, will_do);
+  if (best == nullptr) throw Misfit(attempt_.lexicon.say("unread", {mention.text}));
+  const int cost = best->cost + distance(best->dataset);
+  attempt_.cost += cost;
+  std::vector<const Referent*> rivals;
+  for (const Referent& referent : mention.referents) {
+    if (will_do(referent) && referent.cost + distance(referent.dataset) == cost) rivals.push_back(&referent);
+  }
+  if (rivals.size() == 1) return *best;
+  if (!attempt_.tie) {
+    WordList replies;
+    for (const Referent* rival : rivals) replies.push_back(reply_for(*rival, rivals));
+    attempt_.tie = {attempt_.lexicon.say("which_name", {mention.text, attempt_.either(replies)}), mention.begin_byte,
+                    mention.end_byte, replies};
+  }
+  if (attempt_.tie->begin == mention.begin_byte) return *rivals[std::min(attempt_.choice, rivals.size() - 1)];
+  attempt_.has_further_ties = true;
+  return *best;
+}
+
+// Words that fit this referent and none of its rivals.
+std::string Binder::reply_for(const Referent& referent, const std::vector<const Referent*>& rivals) const {
+  const std::string& language = attempt_.lexicon.language();
+  std::string reply = referent.field != nullptr       ? label(*referent.field)
+                      : referent.condition != nullptr ? referent.condition->wording.in(language)
+                                                      : "";
+  const auto is_namesake = [&](const Referent* rival) {
+    return rival->dataset != referent.dataset && (rival->field == nullptr || label(*rival->field) == reply);
+  };
+  if (std::ranges::any_of(rivals, is_namesake)) reply = referent.dataset->wording.in(language) + " " + reply;
+  return std::string(trim(referent.values.empty() ? reply : reply + " " + referent.values.at(0)));
+}
+
+const Dataset* Binder::home_of(const Meaning& meaning) const {
+  if (meaning.is_any({"of", "is", "during"}) && meaning[1].given()) {
+    // A value is in the table of the column that is named with it.
+    const Meaning* value = meaning.is("is") ? meaning[0].find("NAME") : nullptr;
+    const Meaning* column = meaning[1].find([](const Meaning& part) { return part.mention != nullptr; });
+    if (value == nullptr || column == nullptr || column->is("ROWS") || meaning[1].is("of")) return home_of(meaning[1]);
+    const Referent* found = likeliest(*column->mention, [&](const Referent& referent) {
+      return std::ranges::count(value->mention->referents, referent.field, &Referent::field) > 0;
+    });
+    return found != nullptr ? found->dataset : home_of(meaning[1]);
+  }
+  if (meaning.mention) {
+    const Referent* found = likeliest(*meaning.mention);
+    return found != nullptr ? found->dataset : nullptr;
+  }
+  for (const Meaning& argument : meaning.args) {
+    if (const Dataset* home = home_of(argument)) return home;
+  }
+  return meaning.is_any({"called", "name_of", "id_of"}) ? described_ : nullptr;
+}
+
+Column Binder::column(const Dataset& dataset, const std::string& field) {
+  const Way* way = way_to(&dataset);
+  require(way != nullptr && dataset.field(field) != nullptr);
+  return {Expr::name(field, way->qualifier), &dataset, dataset.field(field)};
+}
+
+const Dataset& Binder::owner(const Meaning& noun) {
+  if (noun.is("ROWS")) return *choose(*noun.mention, true).dataset;
+  return described_ != nullptr ? *described_ : base_;
+}
+
+Column Binder::column(const Meaning& meaning) {
+  if (meaning.mention) {
+    const Referent& found = choose(*meaning.mention, true, [](const Referent& any) { return any.field != nullptr; });
+    const Column own = column(*found.dataset, found.field->name);
+    return words_of(meaning.mention->text).size() < words_of(found.field->name).size() ? readable(own) : own;
+  }
+  if (meaning.is("of")) {
+    const auto is_its = [&](const Referent& referent) {
+      return std::ranges::count(meaning[1].mention->referents, referent.dataset, &Referent::dataset) > 0;
+    };
+    const Dataset* before = std::exchange(described_, home_of(meaning[1]));
+    const Referent& found = choose(*meaning[0].mention, true, is_its);
+    described_ = before;
+    return column(*found.dataset, found.field->name);
+  }
+  if (meaning.is("time")) return time();
+  if (meaning.is("holding")) return column(*meaning.find("NAME"));
+  if (meaning.is("called")) return column_called(meaning[0].name);
+  if (meaning.is("concept")) return concept_column(meaning[0].name);
+  if (meaning.is("subject")) return readable(column(base_, base_.subject));
+  if (meaning.is("id_of")) return id_column(owner(meaning[0]));
+  require(meaning.is("name_of"));
+  const Meaning& noun = meaning[0].given() ? meaning[0] : noun_;
+  if (noun.is("LABEL")) {
+    const Column own = column(noun);
+    require(own.field->type == FieldType::text);
+    return own;
+  }
+  const Dataset& dataset = owner(noun);
+  const std::vector<Expr> names = proper_names_of(dataset);
+  return {names.back(), std::ranges::find(ways_, names.back().qualifier, &Way::qualifier)->dataset, field_of(names.back())};
+}
+
+Column Binder::column_called(const std::string& words) {
+  const auto has_it = [&](const Way& way) {
+    return std::ranges::any_of(way.dataset->fields, [&](const Field& field) { return has_word(field, split(words, '|')); });
+  };
+  const Way* own = way_to(described_ != nullptr ? described_ : &base_);
+  require(own != nullptr);
+  const bool is_elsewhere = !has_it(*own) && std::ranges::count_if(ways_, has_it) == 1;
+  const Dataset& dataset = is_elsewhere ? *std::ranges::find_if(ways_, has_it)->dataset : *own->dataset;
+  if (is_elsewhere) attempt_.cost += cost_of_other_table;
+  for (const std::string& word : split(words, '|')) {
+    std::vector<const Field*> found;
+    for (const Field& field : dataset.fields) {
+      if ((field.type != FieldType::text || words.starts_with("location")) && !field.formula && has_word(field, {word})) found.push_back(&field);
+    }
+    if (found.size() == 1) return column(dataset, found[0]->name);
+    require(found.empty());
+  }
+  throw Misfit();
+}
+
+Column Binder::concept_column(const std::string& name) {
+  for (const Way& way : ways_) {
+    if (const Field* field = way.dataset->field_of_concept(name)) return column(*way.dataset, field->name);
+  }
+  throw Misfit();
+}
+
+// The row id of a loaded file is none of the user's.
+Column Binder::id_column(const Dataset& dataset) {
+  if (!dataset.loaded && !dataset.row_id.empty()) return column(dataset, dataset.row_id);
+  const auto is_id = [&](const Field& field) {
+    return field.role == Role::identifier && field.is_numeric() && field.name != dataset.row_id;
+  };
+  const auto in_item = [&](const Field& field) { return is_id(field) && contains(dataset.item, field.name); };
+  auto found = std::ranges::find_if(dataset.fields, in_item);
+  if (found == dataset.fields.end()) {
+    require(std::ranges::count_if(dataset.fields, is_id) == 1);
+    found = std::ranges::find_if(dataset.fields, is_id);
+  }
+  return column(dataset, found->name);
+}
+
+std::vector<Expr> Binder::names_of(const Dataset& dataset) {
+  std::vector<Expr> names;
+  for (const std::string& name : dataset.item) names.push_back(readable(column(dataset, name)).expr);
+  for (const Field& field : dataset.fields) {
+    const bool is_personal = has_word(field, {"first", "last", "fname", "lname"}) && has_word(field, {"name"});
+    if (is_personal && field.type == FieldType::text) add_once(names, column(dataset, field.name).expr);
+  }
+  return names;
+}
+
+std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
+  const auto own_names = [&](const Dataset& owner) {
+    std::vector<Expr> names = names_of(owner);
+    std::erase_if(names, [&](const Expr& name) {
+      return field_of(name)->type != FieldType::text || (owner.shape == TableShape::rows && !has_word(*field_of(name), {"name", "title", "fname", "lname", "details", "description"}) && field_of(name)->concept_name.empty() && !contains(words_of(owner.name), field_of(name)->name));
+    });
+    return names;
+  };
+  std::vector<Expr> names = own_names(dataset);
+  const bool has_own = !names.empty();
+  for (const Relationship& link : dataset.relationships) {
+    const Dataset* other = attempt_.catalog.find(link.dataset);
+    if (has_own || !link.to_one || way_to(other) == nullptr || other->field("name") == nullptr) continue;
+    require(names.empty());
+    names = own_names(*other);
+  }
+  require(!names.empty());
+  return names;
+}
+
+Column Binder::readable(const Column& column) {
+  const auto way = std::ranges::find(ways_, column.expr, &Way::from);
+  const bool is_id = column.field->role == Role::identifier && !column.field->concept_name.empty();
+  return is_id && way != ways_.end() && !way->dataset->item.empty() ? this->column(*way->dataset, way->dataset->item[0]) : column;
+}
+
+bool Binder::stands_for(const Expr& expr, const std::string& field) const {
+  if (expr.kind != Expr::Kind::name) return false;
+  const auto way = std::ranges::find(ways_, expr.qualifier, &Way::qualifier);
+  if (way == ways_.end() || way->hops == 0) return expr.text == field;
+  return way->from == Expr::name(field) && (contains(way->dataset->item, expr.text) || expr.text == way->to);
+}
+
+Expr Binder::identity_of(const Dataset& dataset) {
+  const Way* way = way_to(&dataset);
+  require(way != nullptr);
+  return column(dataset, way->hops > 0 ? way->to : dataset.row_id).expr;
+}
+
+// Each month of such a series goes by the date of its row.
+bool Binder::is_monthly(const Column& when) const {
+  constexpr double shortest_month = 28;
+  if (!is_series(base_) || (!base_.series.empty() && base_.wide_columns.empty()) || base_.estimated_rows < 2) return false;
+  const auto [first, last] = attempt_.catalog.date_range(base_, *when.field);
+  const double days = first && last ? static_cast<double>((*last - *first).count()) / (base_.estimated_rows - 1) : 0;
+  return days >= shortest_month && days <= shortest_month + 3;
+}
+
+Unit Binder::day() {
+  const Column when = time();
+  return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
+}
+
+Expr Binder::time_or_year() {
+  const Dataset& dataset = described_ != nullptr ? *described_ : base_;
+  const Field* years = years_in(dataset);
+  return years != nullptr && !dated_by ? column(dataset, years->name).expr : time().expr;
+}
+
+Column Binder::time() {
+  if (dated_by) return *dated_by;
+  for (const Dataset* dataset : {described_ != nullptr ? described_ : &base_, &base_}) {
+    if (way_to(dataset) == nullptr) continue;
+    if (!dataset->time.empty()) return column(*dataset, dataset->time);
+    if (std::ranges::count_if(dataset->fields, &Field::is_temporal) == 1 && !is_held(*dataset))
+      return column(*dataset, std::ranges::find_if(dataset->fields, &Field::is_temporal)->name);
+  }
+  throw Misfit(attempt_.lexicon.say("no_dates", {base_.name}), Reason::not_in_data);
+}
+
+Unit Binder::unit(const Meaning& noun) {
+  using enum Unit::Kind;
+  if (noun.is_any({"with", "distinct"})) return unit(noun[0]);
+  if (noun.is("item") && base_.shape == TableShape::ledger && !base_.item.empty())
+    return {key, &base_, base_.field(base_.item[0]), Expr::name(base_.item[0])};
+  if (noun.is_any({"things", "item"})) return {rows, &base_, nullptr, {}, noun.is("things")};
+  if (noun.is("ROWS")) {
+    const Dataset* before = std::exchange(described_, nullptr);
+    const Dataset* dataset = choose(*noun.mention, true).dataset;
+    described_ = before;
+    return {rows, dataset, nullptr, {}, noun.mention->value == "single"};
+  }
+  if (noun.is_any({"GRAIN", "ADVERB"})) {
+    const Column when = this->time();
+    if (noun.value() == "month" && is_monthly(when)) return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
+    require(noun.value() != "hour" || when.field->type != FieldType::date);
+    return {Unit::Kind::time, when.dataset, when.field, unary(noun.value(), when.expr)};
+  }
+  const Column found = column(noun);
+  if (found.field->is_numeric() && found.field->role == Role::dimension && !base_.time.empty()) attempt_.cost += 2 * cost_of_other_table;
+  if (found.field->name == found.dataset->time && is_series(base_))
+    return {Unit::Kind::time, found.dataset, found.field, unary("day", found.expr)};
+  return {key, found.dataset, found.field, found.expr};
+}
+
+const Field* Binder::field_of(const Expr& expr) const {
+  if (expr.kind != Expr::Kind::name) return nullptr;
+  const auto way = std::ranges::find(ways_, expr.qualifier, &Way::qualifier);
+  return way == ways_.end() ? nullptr : way->dataset->field(expr.text);
+}
+
+bool Binder::reaches(const Expr& expr, const std::function<bool(const Expr&)>& test) const {
+  return expr.any([&](const Expr& part) {
+    if (test(part)) return true;
+    if (const Field* field = field_of(part)) return field->formula && reaches(*field->formula, test);
+    const Condition* condition = part.kind == Expr::Kind::name ? base_.condition(part.text) : nullptr;
+    return condition != nullptr && reaches(condition->formula, test);
+  });
+}
+
+std::string Binder::label(const Field& field) const { return field.wording.in(attempt_.lexicon.language()); }
+
+Expr binary(const std::string& function, Expr left, Expr right) {
+  return Expr::call(function, {std::move(left), std::move(right)});
+}
+
+Expr unary(const std::string& function, Expr argument) { return Expr::call(function, {std::move(argument)}); }
+
+const Field* years_in(const Dataset& dataset) {
+  const auto holds_years = [](const Field& field) {
+    return field.is_numeric() && (contains(words_of(field.name), "year") || field.wording.label == "year");
+  };
+  if (!dataset.time.empty() || std::ranges::count_if(dataset.fields, holds_years) != 1) return nullptr;
+  return &*std::ranges::find_if(dataset.fields, holds_years);
+}
+
+bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& datasets) {
+  const auto refers = [&](const Relationship& link) { return link.to_one && link.dataset == dataset.name; };
+  return std::ranges::any_of(datasets, [&](const Dataset* other) { return std::ranges::any_of(other->relationships, refers); });
+}
+
+bool is_series(const Dataset& dataset) {
+  return dataset.shape == TableShape::series || dataset.shape == TableShape::wide_series;
+}
+
+bool is_held(const Dataset& dataset) { return dataset.snapshots || dataset.shape == TableShape::one_snapshot; }
+
+bool rolls_up(const Field& field) {
+  return field.formula || field.rolls_up_as || field.rollup != Rollup::none || field.kind == MeasureKind::period_return;
+}
+
+bool adds_up(const Field& field) {
+  return field.rollup == Rollup::sum || (field.formula && (field.kind == MeasureKind::flow ||
+                                                           field.kind == MeasureKind::stock ||
+                                                           field.kind == MeasureKind::weight));
+}
+
+}  // namespace fundqa::parse

@@ -1,0 +1,214 @@
+// Filters that hold a figure against a number, another figure, an average or another thing's.
+#include "base/text.h"
+#include "parse/translator.h"
+
+namespace fundqa::parse {
+namespace {
+
+std::string flipped_sign(const std::string& sign) {
+  return sign == "<>" || sign == "=" ? sign : (sign[0] == '<' ? ">" : "<") + sign.substr(1);
+}
+
+Expr negative(const Expr& number) {
+  require(number.kind == Expr::Kind::number);
+  return Expr::number(number.text[0] == '-' ? number.text.substr(1) : "-" + number.text);
+}
+
+}  // namespace
+
+Expr Translator::compared(const Meaning& meaning) {
+  if (meaning.is("graded")) return compared({"test", {meaning[0][1], {"bound", {meaning[0][0], meaning[1]}}}});
+  const Meaning& bound = meaning[1];
+  // Here the things that have no rows at all would be missed.
+  require(!meaning[0].is("count") || !holds_for_none(bound) || !tested || tested->dataset == &base());
+  const bool in_percent_of = bound.find("PERCENT") != nullptr;
+  Expr left;
+  if (is_label(meaning[0])) {
+    const Column found = column(meaning[0]);
+    require(found.field->is_numeric() || bound[1].is_any({"MEASURE", "LABEL"}));
+    require(found.field->role != Role::identifier || !meaning[0].mention || meaning[0].mention->cost < 4 || bound[0].is("="));
+    left = found.expr;
+  } else if (meaning[0].given()) {
+    left = figure(meaning[0]);
+  } else if (bound[1].is("MEASURE") || bound[1].is_any({"indicator", "call"}) || is_series(base())) {
+    left = in_percent_of ? performance_figure() : level_figure();
+  } else {
+    left = in_percent_of ? figure({"weight"}) : size_figure();
+  }
+  const bool is_positive = std::ranges::all_of(bound.args, [](const Meaning& value) {
+    const Meaning* number = value.find("NUMBER");
+    return number == nullptr || (number->value()[0] != '-' && number->value() != "0");
+  });
+  if (is_positive && bound.find("NUMBER") != nullptr) left = magnitude(left, !meaning[0].is("MEASURE"));
+  return bounded(std::move(left), bound);
+}
+
+Expr Translator::bounded(Expr left, const Meaning& bound, bool flipped) {
+  if (bound.is("between")) {
+    const Expr low = threshold(left, bound[0]);
+    const Expr high = threshold(left, bound[1]);
+    add_once(shown, left);
+    return binary("and", binary(">=", left, flipped ? negative(high) : low), binary("<=", left, flipped ? negative(low) : high));
+  }
+  if (bound[1].is("figure_of")) return against_name(left, bound[1][0], bound[0].name);
+  const Expr right = threshold(left, bound[1]);
+  add_once(shown, left);
+  return flipped ? binary(flipped_sign(bound[0].name), left, negative(right)) : binary(bound[0].name, left, right);
+}
+
+// May put the figure in the unit of the number.
+Expr Translator::threshold(Expr& left, const Meaning& value) {
+  const Field* field = field_of(left.is_call("abs") ? left.args.at(0) : left);
+  if (value.is("money")) {
+    const bool is_other = field != nullptr && (!field->currency_field.empty() ||
+                                               (!field->currency.empty() && field->currency != value[1].name));
+    if (is_other) left = binary("convert", left, Expr::string(value[1].name));
+    return threshold(left, value[0]);
+  }
+  if (value.is("measured")) {
+    if (value[1].is("UNIT")) {
+      require(std::ranges::count(value[1].mention->referents, field, &Referent::field) > 0);
+      return Expr::number(value[0].value());
+    }
+    left = in_unit(left, value[1].is("bps") ? "%" : value[1].name);
+    return value[1].is("bps") ? binary("/", Expr::number(value[0].value()), Expr::number("100")) : Expr::number(value[0].value());
+  }
+  if (value.is("PERCENT")) {
+    left = in_unit(left, "%");
+    field = field_of(left);
+    const Expr number = Expr::number(value.value());
+    return field != nullptr && field->fraction ? binary("/", number, Expr::number("100")) : number;
+  }
+  if (value.is("NUMBER") && field != nullptr && field->scale != 0 && !is_digits(value.mention->text))
+    return binary("/", Expr::number(value.value()), Expr::number("1" + std::string(static_cast<std::size_t>(std::max(0, field->scale)), '0')));
+  if (value.is("average")) return against_average(left, value);
+  const Expr right = figure(value);
+  const bool is_overall = value.find("apply") != nullptr && !needs_group(left);
+  if (is_overall && value.is("apply") && value[0].is("avg") && tested && groups_rows(*tested))
+    return unary("overall_avg", right.args.at(0));
+  if (!is_overall) return right;
+  return right.is_call("filter") ? scalar(right.args.at(0), {right.args.at(1)}) : scalar(right, {});
+}
+
+// One figure of the whole table, in the question's period.
+Expr Translator::scalar(const Expr& figure, std::vector<Expr> where) {
+  Step step;
+  step.from = base().name;
+  step.where = std::move(where);
+  for (const Expr& outer : inherited) {
+    if (outer.any([](const Expr& part) { return part.is_call("during"); })) step.where.push_back(outer);
+  }
+  step.select = {{figure, output_name({figure, {}})}};
+  const std::string name = step.select[0].name;
+  return Expr::name(name, attempt().add(std::move(step)));
+}
+
+Expr Translator::against_name(const Expr& left, const Meaning& name, const std::string& sign) {
+  const Expr other = filter({"is", {name}});
+  require(other.is_call("="));
+  const Expr own = owner.is("is") ? filter(owner) : Expr{};
+  if (own.is_call("=") && own.args.at(0) == other.args.at(0)) {
+    // "Did Alder beat Juniper": both are figures of the same rows.
+    replaced.push_back(own);
+    const Expr first = binary("filter", left, own);
+    const Expr second = binary("filter", left, other);
+    shown.insert(shown.end(), {first, second});
+    return binary(sign, first, second);
+  }
+  add_once(shown, left);
+  const Field* field = field_of(left);
+  const bool is_one_value = field != nullptr && !adds_up(*field) && !is_series(base());
+  return binary(sign, left, scalar(is_one_value ? unary(sign[0] == '<' ? "min" : "max", left) : left, {other}));
+}
+
+Expr Translator::against_average(const Expr& left, const Meaning& average) {
+  if (needs_group(left) || (tested && groups_rows(*tested) && field_of(left) != nullptr && adds_up(*field_of(left)))) {
+    require(!average[0].given() && !average[1].given());
+    return unary("overall_avg", left);
+  }
+  if (!average[1].given())
+    return scalar(unary("avg", left), average[0].given() ? std::vector{filter(average[0])} : std::vector<Expr>{});
+  const Expr key = column(average[1]).expr;
+  Step step;
+  step.from = base().name;
+  step.by = {{key, "group"}};
+  step.select = {{unary("avg", left), "average"}};
+  const std::string name = attempt().add(std::move(step));
+  joins.push_back({StepJoin::Kind::inner, name, {binary("=", key, Expr::name("group", name))}});
+  return Expr::name("average", name);
+}
+
+Expr Translator::moved(const Meaning& meaning) {
+  const Meaning& way = meaning[0];
+  const Meaning outer_variant = variant;
+  if (meaning[2].given()) variant = meaning[2];
+  Expr left = way[1].given() ? figure(way[1]) : performance_figure();
+  variant = outer_variant;
+  // Revenue that is down is not below zero.
+  if (const Field* field = field_of(left); field != nullptr && !way[1].given())
+    require(is_series(base()) || !base().field(base().default_measure)->up_words.empty());
+  // A price that is up has risen; it is not merely above zero.
+  if (const Field* field = field_of(left); field != nullptr && field->kind == MeasureKind::level)
+    left = unary("total_return", left);
+  if (!meaning[1].given()) {
+    add_once(shown, left);
+    return binary(way[0].name, left, Expr::number("0"));
+  }
+  const Expr test = bounded(left, meaning[1], way[0].is("<"));
+  // What fell less than 1% did fall.
+  const bool is_capped = meaning[1][0].is_any({"<", "<="});
+  return is_capped ? binary("and", test, binary(way[0].name, left, Expr::number("0"))) : test;
+}
+
+Expr Translator::traded(const Meaning& meaning) {
+  require(base().snapshots);
+  const Expr quantity = concept_column("quantity").expr;
+  const Expr before = unary("opening", quantity);
+  const Expr now = unary("closing", quantity);
+  change_of_state(quantity, false);
+  shown.insert(shown.end(), {before, now});
+  const auto is_none = [](const Expr& held, const char* sign) { return binary(sign, held, Expr::number("0")); };
+  const std::string& kind = meaning[0].name;
+  if (kind == "new") return binary("and", is_none(before, "="), is_none(now, "<>"));
+  if (kind == "exit") return binary("and", is_none(before, "<>"), is_none(now, "="));
+  const Expr test = binary(kind == "add" || kind == "buy" ? ">" : "<", now, before);
+  if (kind == "buy" || kind == "sell") return test;
+  return binary("and", test, is_none(kind == "add" ? before : now, "<>"));
+}
+
+Expr Translator::of_series(const Expr& test, const Meaning& names) {
+  if (names.is("both")) return binary("and", of_series(test, names[0]), of_series(test, names[1]));
+  if (test.is_call("and")) return binary("and", of_series(test.args.at(0), names), of_series(test.args.at(1), names));
+  require(test.args.size() == 2 && test.args.at(1).is_constant());
+  Expr own = test;
+  own.args.at(0) = binary("filter", test.args.at(0), filter(names));
+  add_once(shown, own.args.at(0));
+  std::erase(shown, test.args.at(0));
+  return own;
+}
+
+Expr Translator::earlier(const Meaning& meaning) {
+  require(is_series(base()));
+  Expr test = filter(meaning[0]);
+  const std::function<void(Expr&)> look_back = [&](Expr& part) {
+    if (part.is_call("and") || part.is_call("or") || part.is_call("not")) return void(std::ranges::for_each(part.args, look_back));
+    if (part.args.size() != 2) part = unary("prev", part);
+    for (Expr& side : part.args) {
+      if (part.is_call("prev") || side.is_constant()) continue;
+      side = unary("prev", side);
+      add_once(shown, side);
+    }
+  };
+  look_back(test);
+  return test;
+}
+
+Expr Translator::streak(const Meaning& meaning) {
+  require(is_series(base()));
+  const std::vector<Expr> before = shown;
+  const Expr length = called(unary("streak", filter(meaning[0])), "streak");
+  shown = before;
+  return bounded(length, meaning[1].given() ? meaning[1] : Meaning{"bound", {{">="}, {"1"}}});
+}
+
+}  // namespace fundqa::parse

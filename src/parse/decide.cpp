@@ -1,0 +1,390 @@
+#include "parse/decide.h"
+
+#include <limits>
+
+#include "check/check.h"
+#include "match/lattice.h"
+#include "match/vocabulary.h"
+#include "parse/chart.h"
+#include "parse/plan_writer.h"
+
+namespace fundqa::parse {
+
+const Subject tables = {"tables", table_terminals, R"(
+  ask/2 link/2 joint/1 mark/2 restated/2 noun/3 output/2 keep/1 split/2 basis/1 sort/2 share/2 numbered/3 variant/1
+  against/1 currency/1 risk_free/1 instead_of/1 lift/1 pointed/2 number/1
+  rank/3 rank_by/2 rank_of/2 best/3 degree/2
+  things/0 item/0 subject/0 with/2 distinct/1 of/2 name_of/1 id_of/1 called/1 concept/1
+  is/2 is_any/2 role/2 text/3 and/2 or/2 list/2 versus/2 not/1 lacks/1 some/1 both/2 only/1 holds/1
+  test/2 graded/2 bound/2 between/2 money/2 measured/2 figure_of/1 average/2 way/2 move/3 traded/1 previously/1 streak/2
+  in_grain/2 each_of/1 during/2 weekday/2 hour/1 range/2 since/1 after/1 before/1 until/1 end_of/1 current/1 trailing/2 shift/3
+  size/0 counted/1 worth/0 time/0 closing/1 level/0 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/3 call/4 indicator/3
+  sides/2 change/2 falling/1 loss/1 running/1 part_of/1)"};
+
+namespace {
+
+bool debugging() { FILE* f = fopen("/tmp/dev/DEBUG", "r"); if (f) fclose(f); return f != nullptr; }  // DEBUG
+constexpr int cost_of_part = 10;
+constexpr int cost_of_asking = 9;
+// A parse that costs this much more than the cheapest is too far-fetched to try.
+constexpr int widest_margin = 30;
+// So is one that costs this much more than a reading which the check rejects.
+constexpr int margin_after_fault = 5;
+constexpr std::size_t most_parses = 150;
+
+// What one parse comes to, from one table.
+struct Candidate {
+  std::variant<Plan, QuestionBack, Refusal> outcome;
+  int cost = 0;
+  const Dataset* base = nullptr;
+  std::string question = {};  // which says so plainly, if words fit several things alike
+  std::optional<QuestionBack> tie = {};
+  WordList assumptions = {};
+  bool is_clear = true;
+  Request request = {};
+  bool follows_up = false;
+  WordList rules = {};
+  std::string parse = {};
+};
+
+bool has_plan(const Candidate& candidate) { return std::holds_alternative<Plan>(candidate.outcome); }
+
+std::string with_reply(const std::string& question, const QuestionBack& asked, std::string_view reply) {
+  const std::string before(trim(question.substr(0, asked.begin)));
+  return std::string(trim(before + " " + std::string(reply) + " " + std::string(trim(question.substr(asked.end)))));
+}
+
+Proposal asking(const std::string& question, const QuestionBack& asked) {
+  Clarification clarification{asked.text, {}};
+  for (const std::string& reply : asked.replies) clarification.choices.push_back({reply, with_reply(question, asked, reply)});
+  return {clarification, {}, false, with_reply(question, asked, asked.before_reply + std::string(gap)), {}};
+}
+
+// Plans that differ only in the order of their conditions, or in what they show besides, are one.
+bool is_same(const Candidate& a, const Candidate& b) {
+  const auto sorted = [](Plan plan) {
+    for (Step& step : plan.steps) std::ranges::sort(step.where, {}, expr_text);
+    return plan;
+  };
+  if (a.outcome.index() != b.outcome.index()) return false;
+  return !std::holds_alternative<Plan>(a.outcome) || sorted(std::get<Plan>(a.outcome)) == sorted(std::get<Plan>(b.outcome));
+}
+
+class Decider {
+ public:
+  Decider(const std::string& question, const std::string& language, const Context& context, Catalog& catalog)
+      : question_(question), lexicon_(Lexicon::of(language)), context_(context), catalog_(catalog) {}
+
+  // Exact words first; then parts of names; then slips of the pen.
+  std::variant<Sure, Doubtful, Unread> run() {
+    const Sentence sentence(question_, lexicon_);
+    Lattice lattice(sentence, context_.in_mind, catalog_);
+    std::vector<std::size_t> unknown = read(sentence, lattice);
+    if (!has_answer()) {
+      lattice.loosen(open_tokens(sentence, lattice));
+      unknown = read(sentence, lattice);
+    }
+    if (candidates_.empty() || mends_name()) read_mended(sentence, lattice);
+    if (candidates_.empty()) return Unread{unread(sentence, lattice, unknown)};
+    return verdict();
+  }
+
+ private:
+  [[nodiscard]] bool has_answer() const {
+    return std::ranges::any_of(candidates_, has_plan);
+  }
+
+  // Whether the best reading rests on a slip for a name, which may rather be one for a word.
+  [[nodiscard]] bool mends_name() const {
+    return std::ranges::any_of(candidates_, [](const Candidate& any) { return std::holds_alternative<Refusal>(any.outcome); });
+  }
+
+  // A token may be part of a name unless it is a word of the grammar that the parses get past.
+  [[nodiscard]] std::vector<bool> open_tokens(const Sentence& sentence, const Lattice& lattice) const {
+    std::vector<bool> open(sentence.size());
+    for (const std::size_t at : unexplained_) open[at] = true;
+    for (const MentionPtr& mention : lattice.mentions()) {
+      const bool is_typed_as_name = !(misfit_ && misfit_->second.code == Reason::not_in_data) && mention->first > 0 && fold(mention->text) != mention->text && mention->sort == "TOKEN";
+      const bool is_verb = mention->sort == "TOKEN" && sentence.is(mention->first, Word::verb) && !sentence.is(mention->first, Word::light);
+      if (is_typed_as_name || is_verb || mention->sort == "NAME") {
+        for (std::size_t at = mention->first; at < mention->end; ++at) open[at] = true;
+      }
+    }
+    return open;
+  }
+
+  void read_mended(const Sentence& sentence, const Lattice& lattice) {
+    std::vector<Token> tokens = sentence.tokens();
+    WordList notes;
+    for (const std::size_t at : unexplained_) {
+      for (const Dataset* dataset : lattice.datasets()) {
+        const auto word = tokens[at].kind == Token::Kind::letters ? intended_word(tokens[at].text, lexicon_, *dataset, catalog_) : std::nullopt;
+        if (!word) continue;
+        notes.push_back(lexicon_.say("corrected", {sentence.typed(at, 1), *word}));
+        tokens[at].text = *word;
+        break;
+      }
+    }
+    if (notes.empty()) return;
+    const Sentence mended(question_, lexicon_, tokens);
+    Lattice other(mended, context_.in_mind, catalog_);
+    candidates_.clear();
+    ceiling_ = std::numeric_limits<int>::max();
+    read(mended, other);
+    if (!has_answer()) {
+      other.loosen(open_tokens(mended, other));
+      read(mended, other);
+    }
+    for (Candidate& candidate : candidates_) candidate.assumptions.insert(candidate.assumptions.begin(), notes.begin(), notes.end());
+  }
+
+  // Gives the tokens that nothing knows.
+  std::vector<std::size_t> read(const Sentence& sentence, const Lattice& lattice) {
+    const Chart chart(Grammar::of(lexicon_.language(), tables), sentence, lattice.mentions());
+    Chart::Parses parses(chart, "Part", cost_of_part);
+    int limit = std::numeric_limits<int>::max();
+    std::size_t tried = 0;
+    while (const std::optional<Parse> parse = parses.next(std::min(limit, ceiling_))) {
+      if (++tried > most_parses) {
+        candidates_.clear();
+        break;
+      }
+      is_understood_ = false;
+      const bool fits = try_parse(*parse, lattice.datasets());
+      if (fits) limit = std::min(limit, parse->cost + (is_understood_ ? margin_after_fault : widest_margin));
+    }
+    furthest_ = tried > 0 ? sentence.size() : parses.furthest();
+    unexplained_ = chart.unknown_tokens({"TOKEN", "NAME", "TITLE", "UNIT"});
+    return chart.unknown_tokens({"TOKEN", "UNIT"});
+  }
+
+  // Gives false if the parts do not even fit together.
+  bool try_parse(const Parse& parse, const std::vector<const Dataset*>& datasets) {
+    if (std::ranges::count(debug_, '\n') < 2) { debug_ += "\n      "; for (const Meaning& part : parse.parts) debug_ += part.text() + " "; }  // DEBUG
+    Candidate model{Refusal(Reason::not_understood, ""), parse.cost};
+    try {
+      model.request = arrange(parse.parts);
+      model.follows_up = context_.follow_up && context_.follow_up(model.request);
+    } catch (const Misfit& misfit) {
+      note(misfit, parse.cost);
+      return false;
+    }
+    model.cost += model.request.cost;
+    model.rules = parse.rules;
+    for (const Meaning& part : parse.parts) model.parse += (model.parse.empty() ? "" : " ") + part.text();
+    std::vector<Candidate> found = from_each_table(model, datasets);
+    if (std::ranges::none_of(found, has_plan)) {
+      if (std::optional<Candidate> several = from_several_tables(model, datasets)) found = {std::move(*several)};
+    }
+    for (Candidate& each : found) consider(std::move(each));
+    return true;
+  }
+
+  // The cheapest first.
+  std::vector<Candidate> from_each_table(const Candidate& model, const std::vector<const Dataset*>& datasets) {
+    std::vector<Candidate> all;
+    for (const Dataset* base : datasets) try_base(model, *base, datasets, all);
+    std::ranges::stable_sort(all, {}, &Candidate::cost);
+    return all;
+  }
+
+  // Where words fit several fields alike, each is tried.
+  void try_base(const Candidate& model, const Dataset& base, const std::vector<const Dataset*>& datasets, std::vector<Candidate>& all) {
+    for (std::size_t choice = 0, choices = 1; choice < choices; ++choice) {
+      Attempt attempt{catalog_, lexicon_, question_, datasets, choice};
+      // Of tables that fit alike: that of the conversation, else that which holds how things stand.
+      attempt.cost = model.follows_up && &base == context_.in_mind ? -2 : (is_held(base) && !model.request.head.is("things")) || std::ranges::any_of(base.relationships, &Relationship::to_one) || is_referred_to(base, datasets) ? 0 : 3;
+      std::optional<Candidate> found = write(model, attempt, base);
+      if (attempt.tie) choices = attempt.tie->replies.size();
+      if (!found) continue;
+      found->tie = attempt.tie;
+      if (attempt.tie) found->question = with_reply(question_, *attempt.tie, attempt.tie->replies[choice]);
+      found->is_clear = !attempt.has_further_ties;
+      all.push_back(std::move(*found));
+    }
+  }
+
+  std::optional<Candidate> write(const Candidate& model, Attempt& attempt, const Dataset& base) {
+    std::variant<Plan, QuestionBack, Refusal> outcome;
+    try {
+      PlanWriter(model.request, attempt, base).write();
+      if (attempt.ambiguous) {
+        outcome = *attempt.ambiguous;
+        attempt.cost += margin_after_fault;
+      } else {
+        outcome = std::move(attempt.plan);
+      }
+    } catch (const Misfit& misfit) {
+      note(misfit, model.cost + attempt.cost);
+      return std::nullopt;
+    } catch (const AskBack& asked) {
+      outcome = asked.question;
+      attempt.cost += cost_of_asking;
+    } catch (const Refusal& refusal) {
+      if (refusal.unavailable()) throw;
+      outcome = refusal;
+    }
+    Candidate found = model;
+    std::tie(found.outcome, found.base, found.assumptions) = std::tuple(std::move(outcome), &base, attempt.assumptions);
+    // Where two tables give the same, it is found from that of the things asked for.
+    const Meaning* rows = model.request.head.find("ROWS");
+    const bool is_heads = rows != nullptr && std::ranges::count(rows->mention->referents, &base, &Referent::dataset) > 0;
+    found.cost += attempt.cost + (is_heads ? 1 : 2);
+    return found;
+  }
+
+  // "Market value and number of trades per fund": each figure from its own table.
+  std::optional<Candidate> from_several_tables(const Candidate& model, const std::vector<const Dataset*>& datasets) {
+    const std::vector<Meaning>& outputs = model.request.outputs;
+    if (outputs.size() < 2 || datasets.size() < 2 || !model.request.rankings.empty() ||
+        std::ranges::any_of(outputs, [](const Meaning& output) { return is_label(output[0]); })) {
+      return std::nullopt;
+    }
+    Candidate all = model;
+    Plan plan;
+    Step last;
+    for (const Meaning& output : outputs) {
+      Candidate alone = model;
+      alone.request.outputs = {output};
+      for (Meaning& filter : alone.request.filters) filter.set(1, {"none"});
+      alone.request.head = output[0].is("count") ? output[0][0] : output[1];
+      const std::vector<Candidate> each = from_each_table(alone, datasets);
+      if (each.empty() || (each.size() > 1 && each[1].cost == each[0].cost)) return std::nullopt;
+      const Candidate& found = each[0];
+      // "Holdings or trades" asks for those that there are.
+      if (std::holds_alternative<Refusal>(found.outcome) && model.request.has("either")) continue;
+      if (!has_plan(found)) return found;
+      if (found.base == all.base) return std::nullopt;
+      add_figure(std::get<Plan>(found.outcome), *found.base, plan, last);
+      std::tie(all.base, all.outcome) = std::tie(found.base, found.outcome);
+      all.cost = std::max(all.cost, found.cost);
+      for (const std::string& assumption : found.assumptions) add_once(all.assumptions, assumption);
+    }
+    if (last.select.empty()) return std::nullopt;
+    last.name = "both";
+    plan.steps.push_back(last);
+    if (last.select.size() > 1) all.outcome = plan;
+    return all;
+  }
+
+  static void add_figure(const Plan& own, const Dataset& base, Plan& plan, Step& last) {
+    const Step& result = own.steps.back();
+    const std::string step = append_steps(plan, own);
+    const std::string name = output_name(result.select.at(0));
+    const bool is_source = !result.by.empty() && last.from.empty();
+    if (is_source) last.from = step;
+    if (!result.by.empty() && !is_source) last.joins.push_back({StepJoin::Kind::full, step});
+    last.select.push_back({Expr::name(name, is_source ? "" : step), name == "count" ? base.name : name});
+  }
+
+  // Keeps the cheapest readings that pass the check.
+  void consider(Candidate found) {
+    if (found.cost > ceiling_) return;
+    const auto is_known = [&](const Candidate& other) { return other.cost <= found.cost && is_same(other, found); };
+    if (std::ranges::any_of(candidates_, is_known)) return;
+    try {
+      if (const Plan* plan = std::get_if<Plan>(&found.outcome)) static_cast<void>(check(*plan, catalog_, lexicon_.language()));
+    } catch (const Refusal& refusal) {
+      if (refusal.unavailable()) throw;
+      if (refusal.code == Reason::invalid_plan) {
+        if (!fault_) fault_ = refusal.what();
+        if (debugging()) *fault_ += " " + json_text(plan_to_json(std::get<Plan>(found.outcome)));  // DEBUG
+        is_understood_ = true;
+        return;
+      }
+      found.outcome = refusal;
+    }
+    ceiling_ = found.cost;
+    std::erase_if(candidates_, [&](const Candidate& other) { return other.cost > ceiling_; });
+    candidates_.push_back(std::move(found));
+  }
+
+  void note(const Misfit& misfit, int cost) {
+    if (std::ranges::count(debug_, '\n') < 3 && debug_.size() < 700 && debug_.find(misfit.where, debug_.rfind('\n')) == std::string::npos) debug_ += " " + misfit.where;  // DEBUG
+    is_understood_ = is_understood_ || misfit.code == Reason::not_in_data;
+    if (*misfit.what() == '\0' || (misfit_ && misfit_->first <= cost + (misfit.code == Reason::not_understood ? cost_of_part : 0))) return;
+    misfit_.emplace(cost + (misfit.code == Reason::not_understood ? cost_of_part : 0), misfit);
+  }
+
+  [[nodiscard]] Proposal proposal_of(const Candidate& found) const {
+    Proposal proposal;
+    if (const auto* asked = std::get_if<QuestionBack>(&found.outcome)) proposal = asking(question_, *asked);
+    if (const auto* plan = std::get_if<Plan>(&found.outcome))
+      std::tie(proposal.content, proposal.assumptions, proposal.follows_up) = std::tie(*plan, found.assumptions, found.follows_up);
+    std::tie(proposal.rules, proposal.parse) = std::tie(found.rules, found.parse);
+    return proposal;
+  }
+
+  std::variant<Sure, Doubtful, Unread> verdict() {
+    std::erase_if(candidates_, [&](const Candidate& other) { return other.cost > ceiling_; });
+    // Of readings that fit alike, those count that the data can answer.
+    if (has_answer()) std::erase_if(candidates_, [](const Candidate& any) { return !std::holds_alternative<Plan>(any.outcome); });
+    Pass pass{{Reason::not_understood, lexicon_.say("unsure")}};
+    if (candidates_.empty()) return Unread{pass};
+    const Candidate& first = candidates_[0];
+    if (const auto* refusal = std::get_if<Refusal>(&first.outcome)) throw *refusal;
+    if (!has_answer() || (candidates_.size() == 1 && first.is_clear)) return Sure{proposal_of(first), first.request};
+
+    Clarification clarification;
+    WordList replies;
+    const bool by_table = std::ranges::count(candidates_, first.base, &Candidate::base) == 1;
+    for (const Candidate& found : candidates_) {
+      const std::string question = by_table ? lexicon_.say("in_dataset", {question_, found.base->name}) : found.question;
+      pass.candidates.push_back({question.empty() ? question_ : question, proposal_of(found)});
+      if (question.empty() || (!by_table && !found.tie)) continue;
+      const auto is_its = [&](const std::string& reply) { return with_reply(question_, *found.tie, reply) == question; };
+      replies.push_back(by_table ? found.base->name : *std::ranges::find_if(found.tie->replies, is_its));
+      clarification.choices.push_back({replies.back(), question});
+    }
+    if (std::set(replies.begin(), replies.end()).size() == candidates_.size() && replies.size() > 1) {
+      const std::string either = Attempt{catalog_, lexicon_, question_, {}}.either(replies);
+      clarification.text = lexicon_.say("which_dataset", {either});
+      pass.question_back = Proposal{clarification, {}, false, by_table ? lexicon_.say("in_dataset", {question_, std::string(gap)}) : "", {}};
+    }
+    if (debugging()) {  // DEBUG
+      std::string all;  // DEBUG
+      for (const Candidate& found : candidates_) all += "\n      " + found.parse + " => " + json_text(plan_to_json(std::get<Plan>(found.outcome)));  // DEBUG
+      pass = Pass{{Reason::not_understood, "TIE" + all}};  // DEBUG
+    }  // DEBUG
+    return Doubtful{pass};
+  }
+
+  [[nodiscard]] Pass unread(const Sentence& sentence, const Lattice& lattice, const std::vector<std::size_t>& unknown) const {
+    const std::string table = lattice.datasets().empty() ? "" : lattice.datasets()[0]->name;
+    if (!unknown.empty()) {
+      std::size_t count = 1;
+      while (contains(unknown, unknown[0] + count)) ++count;
+      const std::string words = sentence.typed(unknown[0], count);
+      const bool is_name = unknown[0] > 0 && fold(words) != words;
+      Pass pass{{is_name ? Reason::unknown_name : Reason::not_understood, lexicon_.say(is_name ? "unknown_name" : "unknown_word", {words, table})}};
+      for (const std::size_t at : unknown) pass.unknown_words.push_back(sentence.typed(at, 1));
+      return pass;
+    }
+    if (furthest_ < sentence.size()) return {{Reason::not_understood, lexicon_.say("unread", {sentence.typed(furthest_, 1)})}};
+    if (debugging()) return {{Reason::not_understood, fault_.value_or("") + (misfit_ ? misfit_->second.what() : "") + debug_}};  // DEBUG
+    if (fault_) return {{Reason::not_understood, lexicon_.say("misleading", {*fault_})}};
+    return {misfit_ ? Refusal(misfit_->second) : Refusal(Reason::not_understood, lexicon_.say("unsure"))};
+  }
+
+  const std::string& question_;
+  const Lexicon& lexicon_;
+  const Context& context_;
+  Catalog& catalog_;
+  std::vector<Candidate> candidates_;
+  int ceiling_ = std::numeric_limits<int>::max();
+  std::optional<std::pair<int, Misfit>> misfit_;  // the cheapest that gives a reason
+  std::optional<std::string> fault_;              // the first that the check found
+  std::vector<std::size_t> unexplained_;
+  std::size_t furthest_ = 0;
+  bool is_understood_ = false;  // the last parse asks for what the data cannot give
+  std::string debug_;  // DEBUG
+};
+
+}  // namespace
+
+std::variant<Sure, Doubtful, Unread> decide(const std::string& question, const std::string& language,
+                                            const Context& context, Catalog& catalog) {
+  return Decider(question, language, context, catalog).run();
+}
+
+}  // namespace fundqa::parse

@@ -1,0 +1,367 @@
+// Figures: measures, statistics, arithmetic, changes and the named calculations.
+#include "base/text.h"
+#include "parse/translator.h"
+#include "plan/functions.h"
+
+namespace fundqa::parse {
+namespace {
+
+Expr percentage(const std::string& factor, Expr part, Expr whole) {
+  return binary("/", binary("*", Expr::number(factor), std::move(part)), std::move(whole));
+}
+
+bool is_state(const Field* field) {
+  return field != nullptr &&
+         (field->kind == MeasureKind::stock || field->kind == MeasureKind::level || field->kind == MeasureKind::weight);
+}
+
+bool has_bars(const Dataset& dataset) {
+  const Field* usual = dataset.field(dataset.default_measure);
+  return is_series(dataset) && usual != nullptr && usual->formula && usual->unit == "%";
+}
+
+}  // namespace
+
+bool Translator::is_aggregate(const Expr& expr) const {
+  return expr.any([](const Expr& part) { return calls(part, Family::aggregate); });
+}
+
+bool Translator::needs_group(const Expr& expr) const {
+  return looks_back(expr) || is_aggregate(expr) || reaches(expr, [](const Expr& part) {
+           const Function* function = called_by(part);
+           return function != nullptr && (part.is_call("filter") || function->is_calculation() || function->is_window());
+         });
+}
+
+bool Translator::looks_back(const Expr& expr) const {
+  return reaches(expr, [](const Expr& part) { return calls(part, Family::history) || calls(part, Family::running); });
+}
+
+Expr Translator::called(Expr expr, const std::string& name) {
+  names.emplace_back(expr, name);
+  return expr;
+}
+
+Expr Translator::figure(const Meaning& meaning) {
+  using Reader = Expr (Translator::*)(const Meaning&);
+  static const std::map<std::string, Reader> readers = {
+      {"apply", &Translator::statistic},  {"compute", &Translator::computed},    {"call", &Translator::calculation},
+      {"indicator", &Translator::calculation}, {"sides", &Translator::between_sides}, {"change", &Translator::change}};
+  if (const auto reader = readers.find(meaning.name); reader != readers.end()) return (this->*reader->second)(meaning);
+  if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name)) return Expr::number(meaning.value());
+  if (meaning.is("size")) return size_figure();
+  if (meaning.is("worth")) {
+    require(base().shape != TableShape::ledger && !is_series(base()));
+    return size_figure();
+  }
+  if (meaning.is("counted")) {
+    // "How many fees" is not how much they came to.
+    const Column units = column(meaning[0]);
+    require(units.field->currency.empty() && (units.field->type == FieldType::integer || !adds_up(*units.field) ||
+                                              contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"}, units.field->concept_name)));
+    return units.expr;
+  }
+  if (meaning.is("closing")) {
+    const Column price = column(meaning[0]);
+    require(price.field->concept_name == "price");
+    return price.expr;
+  }
+  if (meaning.is("performance")) return performance_figure();
+  if (meaning.is("level")) return level_figure();
+  if (meaning.is("count")) return count_of(meaning[0]);
+  if (meaning.is_any({"loss", "falling"})) return figure(meaning[0]);
+  if (meaning.is("running")) return unary("running_total", figure(meaning[0]));
+  if (meaning.is("part_of")) return called(unary("share", figure(meaning[0])), "share");
+  if (meaning.is("measured")) return in_unit(figure(meaning[0]), meaning[1].name);
+  if (meaning.is("weight")) {
+    const Field* stored = base().field_of_concept("weight");
+    return stored != nullptr ? Expr::name(stored->name) : called(unary("share", size_figure()), "share");
+  }
+  if (meaning.is("restated")) {
+    // "Profit (revenue less cost)" must be that profit.
+    Expr own = figure(meaning[0]);
+    const Field* field = field_of(own);
+    require(field != nullptr && field->formula == figure(meaning[1]));
+    return own;
+  }
+  if (meaning.is("per")) {
+    per = unit(meaning[1]);
+    return figure(meaning[0]);
+  }
+  if (!meaning.is("where")) return measure(meaning);
+  const std::size_t known = sides.size();
+  Expr part = binary("filter", figure(meaning[0]), filter(meaning[1]));
+  require(sides.size() == known && !needs_group(part.args.at(1)));
+  return part;
+}
+
+Expr Translator::measure(const Meaning& meaning) {
+  const bool is_varied = meaning.is("varied");
+  const Column found = column(is_varied ? meaning[0] : meaning);
+  const Meaning& wanted = is_varied ? meaning[1] : variant;
+  // A to-date figure is for the periods that its variants name, and for no others.
+  if (!found.field->variants.empty() && times && !wanted.given() && !(times->is_one_day() && !times->listed.at(0).is_relative()))
+    return for_period(found);
+  // Prices give a return more exactly than rounded changes do.
+  if (found.field->concept_name == "return" && base().field_of_concept("price") != nullptr && meaning.mention &&
+      fold(meaning.mention->text).starts_with("return") && !found.field->name.starts_with("return")) {
+    return unary("total_return", level_figure());
+  }
+  if (tested && tested->single && !found.field->adds_as.empty()) return column(*found.dataset, found.field->adds_as).expr;
+  if (!wanted.given() || meaning.is("VARIANT")) return found.expr;
+  for (const Referent& referent : wanted.mention->referents) {
+    if (referent.dataset != found.dataset || !found.field->variants.contains(referent.field->name)) continue;
+    used_variant = used_variant || !is_varied;
+    return column(*found.dataset, referent.field->name).expr;
+  }
+  require(!is_varied);
+  return found.expr;
+}
+
+Expr Translator::for_period(const Column& to_date) {
+  attempt().cost += 3;
+  const Period period = times.value_or(Times{}).listed.at(0);
+  const Grain grain = period.from.value_or(period.to.value_or(CalendarUnit{})).grain;
+  for (const auto& [name, words] : to_date.field->variants) {
+    if (period.is_single() && contains(words, "this " + std::string(grain_name(grain)))) return column(*to_date.dataset, name).expr;
+  }
+  throw Misfit(attempt().lexicon.say("no_such_period", {label(*to_date.field)}), Reason::not_in_data);
+}
+
+Expr Translator::size_figure() {
+  const Dataset& dataset = described() != nullptr && !described()->size_measure.empty() && base().size_measure.empty() ? *described() : base();
+  // A trade's size is what was traded; that of any other entry of a ledger, its cash.
+  const Field* cash = dataset.field_of_concept("amount");
+  const auto is_trade = [](const std::string& kind) { return kind == "buy" || kind == "sell" || kind == "trade"; };
+  const bool is_cash = cash != nullptr && (kinds.empty() ? std::ranges::count(dataset.conditions, "trade", &Condition::concept_name) > 0 : !std::ranges::all_of(kinds, is_trade));
+  const Column found = column(dataset, is_cash ? cash->name : dataset.size_measure);
+  attempt().assume("default_measure", {label(*found.field)});
+  return found.expr;
+}
+
+Expr Translator::level_figure() {
+  for (const char* name : {"price", "return"}) {
+    const Field* field = base().field_of_concept(name);
+    const bool has_history = !base().time.empty() && base().shape != TableShape::ledger;
+    if (field != nullptr && has_history && (is_series(base()) || (base().snapshots && !field->formula && base().subject.empty())))
+      return Expr::name(field->name);
+  }
+  throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
+}
+
+Expr Translator::performance_figure() {
+  const Field* usual = base().field(base().default_measure);
+  if (is_series(base()) && !has_bars(base())) return unary("total_return", level_figure());
+  if (usual == nullptr || usual->kind == MeasureKind::level || (is_held(base()) && usual->name == base().size_measure))
+    throw Misfit(attempt().lexicon.say("no_performance", {base().name}), Reason::not_in_data);
+  Mention word;
+  word.referents = {{&base(), usual}};
+  const int cost = attempt().cost;
+  const Expr figure = measure({"MEASURE", {}, std::make_shared<const Mention>(std::move(word))});
+  attempt().cost = cost;
+  attempt().assume("default_measure", {label(*field_of(figure))});
+  return figure;
+}
+
+Expr Translator::count_of(const Meaning& noun) {
+  if (!noun.given()) return Expr::call("count");
+  if (noun.is("with")) return binary("filter", count_of(noun[0]), filter(noun[1]));
+  const Unit counted = unit(noun);
+  if (counted.kind == Unit::Kind::time) {
+    per = counted;
+    return Expr::call("count");
+  }
+  if (counted.kind == Unit::Kind::key) {
+    // "Number of floors" is no count of the numbers there are.
+    require(counted.field->role != Role::measure || noun.is("distinct"));
+    require(!noun.mention || noun.mention->cost < 5 || !counted.field->is_numeric());
+    const std::string& id = counted.field->counted_by;
+    return unary("count_distinct", id.empty() ? counted.expr : column(*counted.dataset, id).expr);
+  }
+  if (counted.dataset != &base()) return unary("count_distinct", identity_of(*counted.dataset));
+  if (!noun.is("distinct") || base().item.empty() || base().lists_things()) return Expr::call("count");
+  const Field* item = base().field(base().item[0]);
+  return unary("count_distinct", Expr::name(item->counted_by.empty() ? item->name : item->counted_by));
+}
+
+Expr Translator::magnitude(const Expr& figure, bool of_amount) const {
+  const Field* field = field_of(figure);
+  const bool is_signed = field != nullptr && of_amount && base().shape == TableShape::ledger && field->kind == MeasureKind::flow;
+  return field != nullptr && (field->outflow || is_signed) ? unary("abs", figure) : figure;
+}
+
+Expr Translator::in_unit(const Expr& figure, const std::string& unit) {
+  const Field* field = field_of(figure);
+  if (field == nullptr || field->unit == unit) return figure;
+  if (const auto other = field->in_units.find(unit); other != field->in_units.end()) return Expr::name(other->second);
+  require(unit == "%" ? !adds_up(*field) || field->kind == MeasureKind::weight : field->unit != "%");
+  require(field->kind != MeasureKind::level || unit != "%" || !is_series(base()));
+  return figure;
+}
+
+Expr Translator::statistic(const Meaning& meaning) {
+  const std::string& function = meaning[0].name;
+  Expr of = meaning[1].given() ? figure(meaning[1]) : is_series(base()) ? level_figure() : size_figure();
+  if (of.is_call("filter")) {
+    const Expr test = of.args.at(1);
+    return binary("filter", function == "sum" ? of.args.at(0) : unary(function, of.args.at(0)), test);
+  }
+  const Field* field = field_of(of);
+  const bool is_extreme = function == "max" || function == "min";
+  if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
+  if (function == "sum") {
+    const bool is_total = field == nullptr || (rolls_up(*field) && field->kind != MeasureKind::level);
+    const bool is_known = field != nullptr && (base().shape != TableShape::rows || !field->concept_name.empty());
+    if (!is_total && is_known && field->kind != MeasureKind::unknown && field->kind != MeasureKind::flow)
+      throw Misfit(attempt().lexicon.say("no_total", {label(*field)}), Reason::not_in_data);
+    return is_total ? of : unary("sum", of);
+  }
+  if (field == nullptr) {
+    // "The largest drawdown" is the deepest, and is one figure already.
+    require(!meaning[1].is("loss"));
+    return unary(function, of);
+  }
+  if (function == "avg" && !field->weighted_by.empty()) return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
+  // The highest price of a bar is its high, unless the close is named.
+  const Field* edge = base().field_of_concept(function == "max" ? "high" : "low");
+  const bool names_price = meaning[1].mention ? fold(meaning[1].mention->text).find("clos") == std::string::npos : true;
+  if (is_extreme && edge != nullptr && field->concept_name == "price" && names_price) of = Expr::name(edge->name);
+  if (is_extreme && field_of(of)->rollup == (function == "max" ? Rollup::max : Rollup::min) && !per) return of;
+  return unary(function, is_extreme ? magnitude(of, !meaning[1].given()) : of);
+}
+
+Expr Translator::computed(const Meaning& meaning) {
+  const std::string& sign = meaning[0].name;
+  Expr left = figure(meaning[1]);
+  Expr right = figure(meaning[2]);
+  require(!left.is_constant() || !right.is_constant());
+  if (sign == "%" || sign == "bps" || sign == "/") {
+    // Fees that are stored with a minus are a positive part of what was traded.
+    for (Expr* side : {&left, &right}) {
+      const Expr size = magnitude(*side, true);
+      if (size != *side) *side = unary("sum", size);
+    }
+  }
+  if (sign == "%" || sign == "bps") return percentage(sign == "%" ? "100" : "10000", left, right);
+  const auto is_per_row = [&](const Expr& side) { return field_of(side) != nullptr && !adds_up(*field_of(side)); };
+  const bool multiplies_rows = sign == "*" && !is_series(base()) && (is_per_row(left) != is_per_row(right)) &&
+                               !left.is_constant() && !right.is_constant();
+  const Expr result = binary(sign, std::move(left), std::move(right));
+  return multiplies_rows ? unary("sum", result) : result;
+}
+
+Expr Translator::calculation(const Meaning& meaning) {
+  Expr call = Expr::call(meaning[0].name);
+  for (std::size_t at = 1; at < meaning.args.size(); ++at) {
+    const Meaning& argument = meaning[at];
+    if (argument.is_any({"NAME", "ABSENT"})) {
+      const Expr test = filter({"is", {argument}});
+      require(test.is_call("="));
+      call.args.push_back(test.args.at(1));
+    } else if (argument.given() || at == 1) {
+      call.args.push_back(argument.given() ? figure(argument) : level_figure());
+    }
+  }
+  if (call.is_call("sharpe") && risk_free.given()) call.args.push_back(figure(std::exchange(risk_free, {"none"})));
+  if (call.is_call("rsi") && call.args.size() == 1) call.args.push_back(Expr::number("14"));
+  const Function* function = called_by(call);
+  if (function != nullptr && (function->family == Family::series || function->has(Trait::two_dates))) {
+    const Field* field = field_of(call.args.at(0));
+    require(function->family != Family::series ||
+            (field != nullptr && (field->kind == MeasureKind::level || field->kind == MeasureKind::period_return)));
+    change_of_state(call.args.at(0), false);
+  }
+  return call;
+}
+
+// "The difference between Alder and Juniper", "the long/short ratio"
+Expr Translator::between_sides(const Meaning& meaning) {
+  const bool is_ratio = meaning[0].is("/");
+  const bool of_times = sides.empty() && times && (times->ends || times->listed.size() == 2);
+  if (of_times && !is_ratio) return change({"change", {meaning[1], {"amount"}}});
+  require(sides.size() == 1 && sides.at(0).tests.size() == 2);
+  const Expr of = meaning[1].given() ? figure(meaning[1]) : is_ratio ? size_figure() : performance_figure();
+  const Field* field = field_of(of);
+  std::vector<Expr> each;
+  for (const Expr& test : sides.at(0).tests) {
+    each.push_back(binary("filter", field != nullptr && !rolls_up(*field) ? unary("max", of) : of, test));
+    if (is_ratio && field != nullptr && field->negative_when == test) each.back() = unary("abs", each.back());
+  }
+  sides.clear();
+  return called(Expr::call(meaning[0].name, each), is_ratio ? "ratio" : "difference");
+}
+
+Expr Translator::change(const Meaning& meaning) {
+  const bool percent = meaning[1].is("percent") || in_percent;
+  used_percent = true;
+  if (!meaning[0].given() && has_bars(base())) return performance_figure();
+  const Expr of = meaning[0].given() ? figure(meaning[0]) : is_series(base()) ? level_figure() : size_figure();
+  // The quantities of a ledger are the changes of its positions.
+  if (base().shape == TableShape::ledger && field_of(of) != nullptr && field_of(of)->concept_name.ends_with("quantity") && !percent) {
+    const Field* signed_quantity = base().field_of_concept("signed_quantity");
+    return signed_quantity != nullptr ? Expr::name(signed_quantity->name) : of;
+  }
+  const bool holds_state = reaches(of, [&](const Expr& part) { return is_state(field_of(part)); });
+  return holds_state || (base().snapshots && of.is_call("count")) ? change_of_state(of, percent) : change_of_flow(of, percent);
+}
+
+// From A to B is from the close of A, so the period starts after it.
+Expr Translator::change_of_state(const Expr& figure, bool percent) {
+  const Date now = attempt().catalog.now(base());
+  if (times && !times->ends && times->listed.size() == 2) {
+    std::ranges::sort(times->listed, {}, [&](const Period& period) { return period.dates(now).first; });
+    times->ends = {times->listed.at(0), times->listed.at(1)};
+  }
+  if (times && times->ends && times->ends->first.to) {
+    const Period first = times->ends->first;
+    times->listed = {{first.shifted(first.to.value_or(CalendarUnit{}).grain, 1, now).to, times->ends->second.to}};
+    times->ends.reset();
+    times->apart = false;
+  }
+  if (times && times->listed.size() == 1 && !times->listed.at(0).to && !times->starts_after) {
+    const Grain grain = times->listed.at(0).from.value_or(CalendarUnit{}).grain;
+    if (base().snapshots || grain == Grain::day) times->listed.at(0) = times->listed.at(0).shifted(grain, 1, now);
+    times->starts_after = true;
+  }
+  if (!times && compared_grain == "year") times = {{trailing(1, Grain::year, time())}, {}, time().expr};
+  const Field* field = field_of(figure);
+  if (percent && field != nullptr && field->kind == MeasureKind::level) return unary("total_return", figure);
+  const Expr before = unary("opening", figure);
+  const Expr difference = binary("-", unary("closing", figure), before);
+  return percent ? called(percentage("100", difference, unary("abs", before)), "growth") : called(difference, "change");
+}
+
+// A flow is held against that of the period before, or of the one that is named.
+Expr Translator::change_of_flow(const Expr& figure, bool percent) {
+  const Date now = attempt().catalog.now(base());
+  if (split_grain.empty() && !times) split_grain = compared_grain;
+  if (!split_grain.empty()) {
+    static const std::map<std::string, const char*> in_a_year = {{"month", "12"}, {"quarter", "4"}, {"week", "52"}, {"year", "1"}};
+    require(compared_grain.empty() || compared_grain == split_grain || (compared_grain == "year" && in_a_year.contains(split_grain)));
+    std::vector<Expr> arguments = {figure};
+    if (compared_grain == "year" && split_grain != "year") arguments.push_back(Expr::number(in_a_year.at(split_grain)));
+    return percent ? Expr::call("growth", arguments) : called(binary("-", figure, Expr::call("prev", arguments)), "change");
+  }
+  if (!times) throw Misfit();
+  std::vector<Period>& periods = times->listed;
+  if (times->ends) periods = {times->ends->first, times->ends->second};
+  if (periods.size() == 1) {
+    const std::optional<CalendarUnit> from = periods.at(0).from;
+    if (!from || !periods.at(0).to || !(periods.at(0).is_single() || compared_grain == "year")) throw Misfit();
+    periods.push_back(periods.at(0).shifted(parse_grain(compared_grain).value_or(from->grain), -1, now));
+  }
+  require(periods.size() == 2);
+  times->ends.reset();
+  times->apart = false;
+  const bool in_order = periods.at(0).dates(now).first < periods.at(1).dates(now).first;
+  Expr before = binary("filter", figure, times->test(periods[in_order ? 0 : 1]));
+  Expr after = binary("filter", figure, times->test(periods[in_order ? 1 : 0]));
+  if (percent) return called(percentage("100", binary("-", after, before), before), "growth");
+  const Field* field = field_of(figure);
+  if (tested && groups_rows(*tested) && field != nullptr && adds_up(*field)) {
+    for (Expr* side : {&before, &after}) *side = binary("coalesce", *side, Expr::number("0"));
+  }
+  return called(binary("-", after, before), "difference");
+}
+
+}  // namespace fundqa::parse

@@ -1,0 +1,222 @@
+// Filters on names and text, and the logic that joins filters.
+#include "base/text.h"
+#include "parse/translator.h"
+
+namespace fundqa::parse {
+
+struct Translator::Value {
+  std::vector<Expr> constants;
+  std::optional<Expr> test = {};  // where the values are too many to list
+};
+
+namespace {
+
+constexpr std::size_t most_listed_values = 40;
+constexpr std::size_t most_candidates = 150;  // of more, the catalog may have left some out
+constexpr std::size_t most_choices = 12;
+
+// Gives how the list is joined: by its last conjunction, or as "and" where it has only commas.
+std::string list_choices(const Meaning& meaning, std::vector<const Meaning*>& choices) {
+  if (!meaning.is_any({"and", "or", "versus", "list"})) {
+    choices.push_back(&meaning);
+    return "";
+  }
+  choices.push_back(&meaning[0]);
+  const std::string rest = list_choices(meaning[1], choices);
+  require(rest.empty() || meaning.is("list") || meaning.is(rest));
+  return !rest.empty() ? rest : meaning.is("list") ? "and" : meaning.name;
+}
+
+Expr is_one_of(const Expr& key, std::vector<Expr> values) {
+  values.insert(values.begin(), key);
+  return Expr::call(values.size() == 2 ? "=" : "in", std::move(values));
+}
+
+const Referent* referent_in(const Meaning& choice, const Field* field) {
+  const std::vector<Referent>& referents = choice.mention->referents;
+  const auto found = std::ranges::find(referents, field, &Referent::field);
+  return found == referents.end() ? nullptr : &*found;
+}
+
+Expr negation(Expr test) {
+  if (test.is_call("=") && test.args.at(1).kind == Expr::Kind::string) return Expr::call("<>", std::move(test.args));
+  return unary("not", std::move(test));
+}
+
+}  // namespace
+
+Expr Translator::filter(const Meaning& meaning) {
+  using Reader = Expr (Translator::*)(const Meaning&);
+  static const std::map<std::string, Reader> readers = {
+      {"is", &Translator::named},         {"is_any", &Translator::named},     {"role", &Translator::in_role},
+      {"text", &Translator::searched},    {"test", &Translator::compared},    {"graded", &Translator::compared},
+      {"move", &Translator::moved},       {"traded", &Translator::traded},    {"previously", &Translator::earlier},
+      {"streak", &Translator::streak},    {"during", &Translator::timed},     {"weekday", &Translator::timed},
+      {"hour", &Translator::timed},       {"some", &Translator::presence}};
+  if (meaning.is_any({"and", "or", "not"})) {
+    // What is denied, or is one of two alternatives, is not set side by side.
+    const std::size_t known = sides.size();
+    Expr test = meaning.is("not") ? negation(filter(meaning[0])) : filter(meaning[0]);
+    if (meaning[1].given()) test = binary(meaning.name, std::move(test), filter(meaning[1]));
+    sides.resize(known);
+    return test;
+  }
+  if (meaning.is("lacks")) return lacking(meaning[0]);
+  if (meaning.is("both")) return having_both(meaning);
+  if (meaning.is("only")) return having_only(meaning[0]);
+  if (meaning.is("holds")) return figure(meaning[0]);
+  if (is_foreign(meaning)) return has_related({meaning});
+  if (meaning.is("among")) return parse_expr(meaning[0].name);
+  const auto reader = readers.find(meaning.name);
+  require(reader != readers.end());
+  return (this->*reader->second)(meaning);
+}
+
+Expr Translator::named(const Meaning& meaning) {
+  if (meaning.is("is")) return listed(meaning[0], meaning[1], {});
+  // "The serum campaigns" are all those with the word in their names.
+  const Meaning& noun = described_noun();
+  require(noun.mention != nullptr && noun.mention->plural && meaning[0].find("NAME") != nullptr);
+  const auto is_its = [&](const Referent& name) {
+    return name.partial && std::ranges::any_of(noun.mention->referents, [&](const Referent& thing) {
+             return thing.field == name.field || (thing.field == nullptr && thing.dataset == name.dataset);
+           });
+  };
+  const bool before = std::exchange(takes_all, true);
+  Expr test = listed(meaning[0], {"none"}, is_its);
+  takes_all = before;
+  return test;
+}
+
+// "From Denver" is no destination, and "to Denver" no origin.
+Expr Translator::in_role(const Meaning& meaning) {
+  const Lexicon& lexicon = Lexicon::of("en");
+  const auto plays = [&](const Field& field, Word role) {
+    return std::ranges::any_of(words_of(field.name), [&](const std::string& word) {
+      const LexiconEntry* entry = lexicon.find(tokenize(word));
+      return entry != nullptr && contains(entry->words, role);
+    });
+  };
+  const Word role = meaning[0].is("from") ? Word::origin : Word::destination;
+  const Word opposite = meaning[0].is("from") ? Word::destination : Word::origin;
+  require(meaning[1].is("is"));
+  return listed(meaning[1][0], meaning[1][1], [&](const Referent& referent) {
+    if (referent.field == nullptr) return true;
+    const auto plays_role = [&](const Field& field) { return field.type == FieldType::text && plays(field, role); };
+    if (plays(*referent.field, opposite) && !plays(*referent.field, role)) {
+      throw Refusal(Reason::unknown_name, attempt().lexicon.say("unknown_role", {meaning[0].name, referent.values.empty() ? "" : referent.values.at(0)}));
+    }
+    return plays_role(*referent.field) || std::ranges::none_of(referent.dataset->fields, plays_role);
+  });
+}
+
+// The field that holds all the names; or that which is said to.
+Column Translator::column_of_names(const std::vector<const Meaning*>& choices, const Meaning& said, const Fits& role) {
+  const auto is_name = [](const Meaning* choice) { return choice->is_any({"NAME", "ABSENT"}); };
+  const auto first = std::ranges::find_if(choices, is_name);
+  const auto holds_all = [&](const Referent& referent) {
+    return std::ranges::all_of(choices, [&](const Meaning* choice) {
+      return !is_name(choice) || referent_in(*choice, referent.field) != nullptr;
+    });
+  };
+  if (said.given() && first != choices.end() && said.mention) {
+    // A ticker is a further name of the company, under which its values are found.
+    const auto named_field = [](const Referent& any) {
+      return any.field->names.empty() ? any.field : any.dataset->field(any.field->names);
+    };
+    const Referent& found = choose(*said.mention, true, [&](const Referent& any) {
+      return any.field != nullptr && holds_all({any.dataset, named_field(any)});
+    });
+    return column(*found.dataset, named_field(found)->name);
+  }
+  if (said.given()) return column(said);
+  require(first != choices.end());
+  const Referent& found = choose(*(*first)->mention, true, [&](const Referent& any) { return holds_all(any) && (!role || role(any)); });
+  if ((*first)->mention->referents.size() > 1 && !found.partial && !found.values.empty() &&
+      std::ranges::count((*first)->mention->referents, found.dataset, &Referent::dataset) > 1) {
+    attempt().assume("chosen_field", {(*first)->mention->text, label(*found.field)});
+  }
+  return column(*found.dataset, found.field->name);
+}
+
+Translator::Value Translator::value_of(const Meaning& choice, const Column& column, bool all) {
+  const Mention& mention = *choice.mention;
+  Attempt& work = attempt();
+  const auto absent = [&](const std::string& name) {
+    return Refusal(Reason::unknown_name, work.lexicon.say("unknown_name", {name, column.dataset->name}));
+  };
+  if (choice.is_any({"NUMBER", "WHOLE", "QUOTED"}) && column.field->type != FieldType::text) {
+    require(column.field->is_numeric() && (!choice.is("QUOTED") || is_digits(mention.value)));
+    if (column.field->role == Role::identifier && is_digits(mention.value) && !work.catalog.is_stored(*column.dataset, *column.field, mention.value))
+      throw absent(label(*column.field) + " " + mention.value);
+    return {{Expr::number(mention.value)}};
+  }
+  if (choice.is("QUOTED")) return {{Expr::string(mention.value)}};
+  if (choice.is_any({"NUMBER", "WHOLE"})) {
+    // "Product 2, 3 or 4": the same words with each number.
+    const WordList example = work.catalog.first_values(*column.dataset, *column.field, 1);
+    require(!example.empty() && is_digits(mention.text) && is_digits(example[0].substr(example[0].size() - 1)));
+    const std::string value = example[0].substr(0, example[0].find_last_not_of("0123456789") + 1) + mention.text;
+    if (!work.catalog.is_stored(*column.dataset, *column.field, value)) throw absent(value);
+    return {{Expr::string(value)}};
+  }
+  const Referent* referent = referent_in(choice, column.field);
+  require(referent != nullptr);
+  if (referent->values.empty()) throw absent(mention.text);
+  WordList values = referent->values;
+  // The free text of a ledger names nothing, so all that hold the words are meant.
+  all = all || (base().shape == TableShape::ledger && referent->partial && column.field->name != base().subject &&
+                (!contains(base().item, column.field->name) || base().field_of_concept("quantity") == nullptr));
+  all = all || (referent->partial && mention.plural && !contains(words_of(values.at(0)), words_of(mention.text).back()));
+  if (all) values.insert(values.end(), referent->others.begin(), referent->others.end());
+  const auto holds_text = [&](const std::string& value) { return fold(value).find(fold(mention.text)) != std::string::npos; };
+  require(values.size() < most_candidates || std::ranges::all_of(values, holds_text));
+  if (all && values.size() > most_listed_values && std::ranges::all_of(values, holds_text)) return {{}, binary("contains", column.expr, Expr::string(mention.text))};
+  if (referent->ambiguous && !all && !work.ambiguous) {
+    values.resize(std::min(values.size(), most_choices));
+    work.ambiguous = {work.lexicon.say("which_name", {mention.text, work.either(values)}), mention.begin_byte,
+                      mention.end_byte, values};
+  }
+  if (referent->partial && values.size() <= most_choices) work.assume("corrected", {mention.text, join(values, ", ")});
+  Value value;
+  for (const std::string& text : values) value.constants.push_back(Expr::string(text));
+  return value;
+}
+
+Expr Translator::listed(const Meaning& choices, const Meaning& column, const Fits& role) {
+  std::vector<const Meaning*> each;
+  const std::string conjunction = list_choices(choices, each);
+  Sides found{{}, {}, conjunction == "versus", conjunction != "or"};
+  std::vector<Expr> constants;
+  const auto is_condition = [](const Meaning* choice) { return choice->is("CONDITION"); };
+  if (std::ranges::any_of(each, is_condition)) {
+    require(!column.given() && std::ranges::all_of(each, is_condition));
+    for (const Meaning* choice : each) {
+      const Referent& referent = choose(*choice->mention, true);
+      // Kinds of row exclude each other, as "buys and sells" do; "open and amended" may both hold.
+      require(conjunction != "and" || !referent.condition->concept_name.empty());
+      kinds.push_back(referent.condition->concept_name);
+      found.tests.push_back(Expr::name(referent.condition->name, way_to(referent.dataset)->qualifier));
+    }
+  } else {
+    const Column key = column_of_names(each, column, role);
+    found.key = key.expr;
+    for (const Meaning* choice : each) {
+      Value value = value_of(*choice, key, takes_all);
+      if (value.test || value.constants.size() > 1) found.key.reset();
+      constants.insert(constants.end(), value.constants.begin(), value.constants.end());
+      found.tests.push_back(value.test ? *value.test : is_one_of(key.expr, std::move(value.constants)));
+    }
+  }
+  Expr test = found.key ? is_one_of(*found.key, constants) : joined("or", found.tests);
+  if (each.size() > 1) sides.push_back(std::move(found));
+  return test;
+}
+
+Expr Translator::searched(const Meaning& meaning) {
+  const Column found = column(meaning[1]);
+  require(found.field->type == FieldType::text);
+  return binary(meaning[0].name, found.expr, Expr::string(meaning[2].value()));
+}
+
+}  // namespace fundqa::parse

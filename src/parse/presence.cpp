@@ -1,0 +1,222 @@
+// Has, has no, has both and has only: of the rows of one group, or of those of another table.
+#include "base/text.h"
+#include "parse/translator.h"
+
+namespace fundqa::parse {
+namespace {
+
+constexpr int cost_of_related_step = 2;
+
+void list_pieces(const Meaning& scope, std::vector<Meaning>& pieces) {
+  if (scope.is("and")) {
+    for (const Meaning& each : scope.args) list_pieces(each, pieces);
+  } else if (scope.is("some") && scope[0].is("with")) {
+    list_pieces({"some", {scope[0][0]}}, pieces);
+    list_pieces(scope[0][1], pieces);
+  } else if (scope.given()) {
+    pieces.push_back(scope);
+  }
+}
+
+// The noun whose rows a test counts, as in "more than 2 parts"; or null.
+const Meaning* counted_in(const Meaning& piece) {
+  return piece.is("test") && piece[0].is("count") && is_rows(piece[0][0]) ? &piece[0][0] : nullptr;
+}
+
+}  // namespace
+
+bool holds_for_none(const Meaning& bound) {
+  return bound.is("between") ? bound[0].value() == "0"
+                             : bound[0].is_any({"<", "<=", "<>"}) || (bound[1].value() == "0" && !bound[0].is(">"));
+}
+
+bool Translator::is_foreign(const Meaning& meaning) const {
+  if (meaning.is_any({"lacks", "both", "only", "not", "or", "and"})) return false;
+  const Dataset* home = home_of(meaning);
+  if (home == nullptr && meaning.is("during")) home = described();
+  return home != nullptr && way_to(home) == nullptr;
+}
+
+bool Translator::groups_rows(const Unit& unit) const { return unit.kind != Unit::Kind::rows || unit.dataset != &base(); }
+
+std::vector<Expr> Translator::keys_of(const Unit& unit) {
+  if (unit.kind != Unit::Kind::rows) return {unit.expr};
+  std::vector<Expr> keys = names_of(*unit.dataset);
+  if (unit.dataset != &base()) add_once(keys, identity_of(*unit.dataset));
+  require(!keys.empty());
+  return keys;
+}
+
+Expr Translator::is_among(const Unit& unit, Step step) {
+  const std::vector<Expr> keys = keys_of(unit);
+  const bool is_row = !groups_rows(unit) && step.each_row;
+  const Expr key = is_row ? identity_of(base()) : keys.back();
+  step.from = base().name;
+  std::vector<Output>& outputs = is_row ? step.select : step.by;
+  outputs.insert(outputs.begin(), {key, {}});
+  return binary("in", key, Expr::name(attempt().add(std::move(step))));
+}
+
+// The step starts from whichever table reaches both this one and all that the filters name, by the fewest hops.
+Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) {
+  const Dataset* anchor = tested && tested->kind == Unit::Kind::rows ? tested->dataset : &base();
+  std::vector<const Dataset*> homes;
+  for (const Meaning& piece : filters) {
+    const Meaning& what = piece.is("about") ? piece[0] : piece;
+    if (piece.is("about")) describe(piece[1]);
+    homes.push_back(home_of(what) != nullptr ? home_of(what) : described());
+  }
+  std::vector<std::pair<int, const Dataset*>> starts;
+  for (const Dataset* start : attempt().datasets) {
+    const Binder from(attempt(), *start);
+    const Way* back = from.way_to(anchor);
+    const auto is_reached = [&](const Dataset* home) { return from.way_to(home) != nullptr; };
+    if (way_to(start) != nullptr || back == nullptr || !std::ranges::all_of(homes, is_reached)) continue;
+    int hops = back->hops;
+    for (const Dataset* home : homes) hops += from.way_to(home)->hops;
+    starts.emplace_back(hops - (contains(attempt().named, start) ? 1 : 0), start);
+  }
+  if (starts.empty() && filters.size() == 1 && filters.at(0).is("some") && homes.at(0) != nullptr)
+    return negated ? unary("not", sister_presence(*homes.at(0))) : sister_presence(*homes.at(0));
+  std::ranges::stable_sort(starts, {}, &std::pair<int, const Dataset*>::first);
+  require(starts.size() == 1 || (starts.size() > 1 && starts.at(0).first < starts.at(1).first));
+  attempt().cost += (tested && anchor == tested->dataset && tested->kind == Unit::Kind::rows ? 1 : 3) * cost_of_related_step + std::max(0, starts.at(0).first - 1);
+
+  Translator other(attempt(), *starts.at(0).second);
+  other.stated_year = stated_year;
+  const Way& back = *other.way_to(anchor);
+  Step step;
+  step.from = other.base().name;
+  step.by = {{back.from, {}}};
+  Meaning noun{"none"};
+  for (const Meaning& piece : filters) {
+    const Meaning& what = piece.is("about") ? piece[0] : piece;
+    if (what.is("some") && is_rows(what[0])) noun = what[0];
+    other.describe(piece.is("about") ? piece[1] : noun);
+    if (what.is("some") && is_rows(what[0])) continue;
+    Expr test = other.filter(what);
+    // Things with no such rows are in no group, so "fewer than 2" is "not 2 or more".
+    if (counted_in(what) != nullptr && holds_for_none(what[1])) {
+      test = unary("not", std::move(test));
+      negated = !negated;
+    }
+    // Grouping the other table's own rows would show the figure too.
+    if (other.needs_group(test)) attempt().cost += 2 * cost_of_related_step;
+    (other.needs_group(test) ? step.having : step.where).push_back(std::move(test));
+  }
+  // "Allergic to milk and cat" may mean either or both.
+  require(std::ranges::none_of(other.sides, &Sides::apart));
+  Expr test = binary("in", column(*anchor, back.to).expr, Expr::name(attempt().add(std::move(step))));
+  return negated ? unary("not", std::move(test)) : test;
+}
+
+// "Funds with trades", where both tables have funds but neither lists them.
+Expr Translator::sister_presence(const Dataset& sister) {
+  require(tested && tested->kind == Unit::Kind::key);
+  const Field& key = *tested->field;
+  for (const std::string& name : {key.counted_by, key.name}) {
+    for (const Relationship& link : base().relationships) {
+      if (link.dataset != sister.name || link.field != name) continue;
+      Step step;
+      step.from = sister.name;
+      step.by = {{Expr::name(link.other_field), {}}};
+      attempt().cost += cost_of_related_step;
+      return binary("in", Expr::name(name), Expr::name(attempt().add(std::move(step))));
+    }
+  }
+  throw Misfit();
+}
+
+Expr Translator::presence(const Meaning& thing) {
+  if (is_rows(thing[0])) {
+    const Unit found = unit(thing[0]);
+    require(found.dataset != &base());
+    return unary("not", unary("is_null", identity_of(*found.dataset)));
+  }
+  const Column found = column(thing[0]);
+  if (found.field->type == FieldType::boolean) return found.expr;
+  if (adds_up(*found.field)) return binary("<>", binary("coalesce", found.expr, Expr::number("0")), Expr::number("0"));
+  return unary("not", unary("is_null", found.expr));
+}
+
+// The period and the subject of the question hold for the rows that are looked for, unless they name their own.
+Expr Translator::has_rows(const Expr& test) {
+  require(tested.has_value() && !needs_group(test));
+  tests_items = tests_items || !groups_rows(tested.value_or(Unit{}));
+  Step step;
+  step.where = {test};
+  for (const Expr& outer : inherited) {
+    const auto is_shared = [&](const Expr& part) {
+      return part.kind == Expr::Kind::name && test.any([&](const Expr& own) { return own == part; });
+    };
+    if (!outer.any(is_shared)) step.where.push_back(outer);
+  }
+  return is_among(tested.value_or(Unit{}), std::move(step));
+}
+
+Expr Translator::lacking(const Meaning& scope) {
+  std::vector<Meaning> pieces;
+  list_pieces(scope, pieces);
+  require(!pieces.empty());
+  const Dataset* outer = described();
+  const Meaning noun = described_noun();
+  const auto rows = std::ranges::find_if(pieces, [](const Meaning& piece) { return piece.is("some") && is_rows(piece[0]); });
+  if (rows != pieces.end()) describe((*rows)[0]);
+  const auto foreign = std::ranges::count_if(pieces, [&](const Meaning& piece) { return is_foreign(piece); });
+  if (foreign > 0) {
+    require(foreign == std::ssize(pieces));
+    return has_related(pieces, true);
+  }
+  // Here the things that have no rows at all would be missed.
+  require(!tested || tested->kind != Unit::Kind::rows || tested->dataset == &base() || rows == pieces.end() ||
+          described() == outer || way_to(described())->hops > way_to(tested->dataset)->hops);
+  const bool of_own_rows = rows != pieces.end() && (described() == &base() || described() == nullptr);
+  std::vector<Expr> tests;
+  const std::size_t known = sides.size();
+  for (const Meaning& piece : pieces) {
+    if (!(of_own_rows && &piece == &*rows)) tests.push_back(filter(piece));
+  }
+  sides.resize(known);
+  describe(noun);
+  require(!tests.empty());
+  const Expr test = joined("and", tests);
+  if (test.is_call("not")) return test.args.at(0);
+  const bool of_group = tested && tested->kind != Unit::Kind::time && !needs_group(test) && !is_series(base()) &&
+                        (groups_rows(*tested) || (base().snapshots && !tested->single && reaches(test, [&](const Expr& part) {
+                           return part.kind == Expr::Kind::name && (stands_for(part, base().subject) || part.text == base().time);
+                         })));
+  const bool is_own = tested && test.any([&](const Expr& part) {
+    const bool is_its_column = part.kind == Expr::Kind::name && !part.qualifier.empty() && way_to(tested->dataset)->qualifier == part.qualifier;
+    return part == tested->expr || is_its_column;
+  });
+  return unary("not", of_group && !is_own ? has_rows(test) : test);
+}
+
+Expr Translator::having_both(const Meaning& meaning) {
+  std::vector<Expr> tests;
+  for (const Meaning& side : meaning.args) {
+    std::vector<Meaning> pieces;
+    list_pieces(side, pieces);
+    if (std::ranges::all_of(pieces, [&](const Meaning& piece) { return is_foreign(piece); })) {
+      tests.push_back(has_related(pieces));
+      continue;
+    }
+    std::erase_if(pieces, [](const Meaning& piece) { return piece.is("some") && is_rows(piece[0]); });
+    std::vector<Expr> each;
+    for (const Meaning& piece : pieces) each.push_back(filter(piece));
+    require(tested && !is_series(base()) && (groups_rows(*tested) || is_held(base())));
+    tests.push_back(has_rows(joined("and", each)));
+    // Each thing is listed with the rows of both sides, and of no others.
+    if (&side == &meaning.args.back() && pieces.size() == 1 && !groups_rows(tested.value_or(Unit{})))
+      tests.push_back(binary("or", filter(meaning[0]), each.at(0)));
+  }
+  return joined("and", tests);
+}
+
+Expr Translator::having_only(const Meaning& filter_meaning) {
+  require(tested && groups_rows(*tested) && !is_foreign(filter_meaning));
+  const Expr test = filter(filter_meaning);
+  return unary("not", has_rows(unary("not", test)));
+}
+
+}  // namespace fundqa::parse

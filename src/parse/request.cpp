@@ -1,0 +1,479 @@
+#include "parse/request.h"
+
+#include "base/text.h"
+#include "language/lexicon.h"
+
+namespace fundqa::parse {
+namespace {
+
+const Meaning none{"none"};
+
+constexpr int cost_of_bare_label = 4;  // "customer revenue", with nothing between
+
+// Reads the parts from left to right. What a noun or a figure is for depends on what stands before it.
+class Arranger {
+ public:
+  Request run(const std::vector<Meaning>& parts) {
+    require(!parts.empty());
+    for (const Meaning& part : parts) {
+      take(part);
+      if (!part.is("mark")) last_ = part.is_any({"link", "joint"}) ? part[0].name : part.name;
+    }
+    // A verb with no object tells of something that the question does not name.
+    require(last_ != "verb" || last_content_ != "noun");
+    require(!needs_figure_ || has_figure());
+    // In "the role description and id", the id is the role's too.
+    for (std::size_t at = 0; at < owners_.size() && owners_.size() == request_.outputs.size(); ++at) {
+      Meaning& output = request_.outputs.at(at);
+      if (!output[1].given() && !output[0].is("count")) output.set(1, owners_[at]);
+    }
+    count_named_rows();
+    settle_basis();
+    settle_share();
+    hoist_filters();
+    return std::move(request_);
+  }
+
+ private:
+  void take(const Meaning& part) {
+    using Taker = void (Arranger::*)(const Meaning&);
+    static const std::map<std::string, Taker> takers = {
+        {"ask", &Arranger::take_ask},         {"link", &Arranger::take_link},     {"joint", &Arranger::take_joint},
+        {"mark", &Arranger::take_mark},       {"noun", &Arranger::take_noun},     {"output", &Arranger::take_output},
+        {"keep", &Arranger::take_filter},     {"split", &Arranger::take_split},   {"rank", &Arranger::take_ranking},
+        {"rank_by", &Arranger::take_ranking}, {"rank_of", &Arranger::take_ranking}, {"of", &Arranger::take_ranking},
+        {"numbered", &Arranger::take_numbered}, {"share", &Arranger::take_share}};
+    if (part.is("pointed") && points_within(part[0])) return;
+    if (part.is("each_of")) {
+      require(part.find("NAME") != nullptr);
+      request_.splits.push_back({"split", {{"holding", {part[0][0]}}}});
+      return take_filter({"keep", {part[0]}});
+    }
+    if (const auto taker = takers.find(part.name); taker != takers.end()) return (this->*taker->second)(part);
+    (part.is("sort") ? request_.sorts : request_.options).push_back(part);
+    last_content_ = part.name;
+  }
+
+  [[nodiscard]] bool after(std::initializer_list<std::string_view> kinds) const { return contains(kinds, last_); }
+  [[nodiscard]] bool has_figure() const {
+    const auto is_figure = [](const Meaning& output) { return !is_label(output[0]); };
+    const auto is_measured = [](const Meaning& meaning) {
+      return meaning.find([](const Meaning& part) { return part.is_any({"MEASURE", "CONDITION", "size"}); });
+    };
+    const auto is_count = [](const Meaning& output) { return output[0].is("count"); };
+    return (std::ranges::any_of(request_.outputs, is_figure) && !std::ranges::all_of(request_.outputs, is_count)) ||
+           request_.ask == "how_much" || std::ranges::any_of(request_.rankings, is_measured) ||
+           std::ranges::any_of(request_.filters, is_measured) || request_.option("basis").given();
+  }
+
+  // "The number of delegates from that party", after "each party".
+  [[nodiscard]] bool points_within(const Meaning& noun) const {
+    require(!after({"noun"}) || last_content_ != "noun");
+    const auto is_it = [&](const Meaning& earlier) {
+      return earlier.find([&](const Meaning& part) { return part.mention && noun.mention && stem_by_script(fold(part.mention->text)) == stem_by_script(fold(noun.mention->text)); }) != nullptr;
+    };
+    return std::ranges::any_of(request_.splits, is_it) || std::ranges::any_of(request_.outputs, is_it) || is_it(request_.head);
+  }
+
+  void take_ask(const Meaning& part) {
+    const std::string& word = part[0].name;
+    const bool opens = after({"", "stop", "comma", "and", "ask", "split"}) ||
+                       (!request_.head.given() && request_.outputs.empty());
+    require(opens || word == "how_much");
+    if (word == "list") require(!after({"keep"}) || request_.has("all"));
+    if (part[1].given()) require(after({"", "stop"}));
+    if (word == "whether") require(last_.empty() && !request_.has("perform"));
+    const bool is_weak = word == "what" || word == "list";
+    if (request_.ask.empty() || !is_weak) request_.ask = word;
+    context_ = request_.head;
+    joined_ = asking_ = true;
+  }
+
+  void take_link(const Meaning& part) {
+    const std::string& kind = part[0].name;
+    require((!last_.empty() || !request_.marks.empty()) && !after({"stop"}));
+    if (kind == "that") require(!after({"ask", "and", "that"}) || request_.head.given());
+    if (part[1].given()) request_.marks.insert(part[1].name);
+    needs_figure_ = needs_figure_ || kind == "figure";
+    // The main verb is said of the head; that of a relative clause, of the noun before it.
+    if (kind != "that" && !after({"that"}) && (request_.lists_head || (is_rows(request_.head) && request_.splits.empty())) && kind != "verb") context_ = request_.head;
+    const bool opens_question = after({"ask"}) && (kind == "be" || kind == "do");
+    if (opens_question && request_.ask == "which" && kind == "be") request_.marks.insert("which_is");
+    if (!opens_question && kind != "be") asking_ = false;
+    if (kind == "have" || kind == "verb") has_ = true;
+    request_.has_verb = request_.has_verb || kind != "that";
+    if (sharing_ && last_content_ != "share") in_part_ = true;
+  }
+
+  void take_joint(const Meaning& part) {
+    const std::string& kind = part[0].name;
+    if (last_.empty()) request_.marks.insert("same");
+    joined_ = true;
+    // In "MTD and YTD P&L" the first is a figure by itself.
+    if (after({"variant"}) && (kind == "and" || kind == "comma") && request_.outputs.empty() && !request_.head.given()) {
+      add_output(request_.options.back()[0]);
+      request_.options.pop_back();
+      joined_ = true;
+    }
+    if (kind == "or") request_.marks.insert("either");
+    if (kind == "but" && is_label(context_) && !request_.head.given()) adopt_label();
+    if (kind == "stop" || (kind == "but" && request_.head.given())) context_ = request_.head;
+    if (kind == "stop" || (kind != "but" && !request_.outputs.empty() && last_content_ != "keep")) asking_ = true;
+    if (asking_) has_ = false;
+  }
+
+  void take_mark(const Meaning& part) {
+    const std::string& mark = part[0].name;
+    // "Funds that hold all the bonds" asks more than that they hold one.
+    if (mark == "all" && has_ && request_.lists_head) require(false);
+    // In mid-sentence, "only" limits what follows it, which takes a rule of its own.
+    if (mark == "only" && has_ && request_.lists_head) require(false);
+    const bool points_within = (mark == "it" || mark == "them") && !after({"", "do"}) &&
+                               ((is_rows(request_.head) && !part[1].is("of")) || (mark == "it" && name_.given()) ||
+                                (part[1].is("subject") && !request_.outputs.empty()) || (mark == "them" && !request_.splits.empty() && !request_.outputs.empty()));
+    if (!points_within) request_.marks.insert(mark);
+  }
+
+  // Gives the bare noun, and keeps the filters that stood before it.
+  Meaning unwrap(const Meaning& noun) {
+    if (noun.is("distinct")) request_.marks.insert("distinct");
+    require(!noun.is("ROWS") || noun.value() != "verb");
+    if (!noun.is_any({"with", "distinct"})) return noun;
+    Meaning bare = unwrap(noun[0]);
+    if (noun.is("with")) add_filter(noun[1], bare);
+    return bare;
+  }
+
+  void take_noun(const Meaning& part) {
+    if (part[2].is("all")) request_.marks.insert("all");
+    if (part[0].is("ROWS") && part[0].value() == "verb") {
+      // "Which funds traded it" says where to look, and asks for no rows.
+      if (!last_.empty()) take_link({"link", {{"have"}}});
+      if (is_label(context_) && !request_.head.given()) adopt_label();
+      return request_.related.push_back(part[0]);
+    }
+    const bool counts_too = after({"and", "or"}) && last_content_ == "count" && !part[1].given() &&
+                            (is_rows(part[0]) || request_.outputs.back()[0][0].is("distinct"));
+    if (counts_too) return request_.outputs.push_back(about({"count", {part[0]}}));
+    require(!after({"or"}) || (is_rows(part[0]) && is_rows(request_.head)));
+    if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
+    require(!part[1].is("of") || !part[0].is("distinct") || is_rows(part[0]) || request_.outputs.empty() || is_label(request_.outputs.back()[0]));
+    place_noun(unwrap(part[0]), !part[1].is("of") && (asking_ || part[1].is("own")));
+  }
+
+  void place_noun(const Meaning& noun, bool asked) {
+    if (asked && is_label(noun)) {
+      require(joined_ || request_.outputs.empty());
+      add_output(noun);
+      if (!request_.head.given() && !context_.given()) context_ = noun;
+      if (noun.find("ROWS") != nullptr) owner_ = *noun.find("ROWS");
+      last_content_ = "label";
+      return;
+    }
+    if (noun.is("DATE") && !asked) return request_.options.push_back({"date", {noun}});
+    const bool has_label = context_.given() && is_label(context_) && !request_.head.given();
+    if (has_label && !after({"noun", "output", "keep", "and"})) adopt_label();
+    if (!request_.head.given()) {
+      request_.head = noun;
+      request_.lists_head = asked && (request_.outputs.empty() || joined_);
+    } else if (asked && after({"and", "comma", "or"})) {
+      add_output({"name_of", {noun, {"any"}}});
+    } else {
+      require(!is_label(noun) || !after({"be", "do"}));
+      request_.related.push_back(noun);
+    }
+    // "The name and age of the pilot": what is asked is of this noun.
+    for (Meaning& output : request_.outputs) {
+      if (!output[1].given() && !output[0].is("count")) output.set(1, noun);
+    }
+    context_ = noun;
+    last_content_ = "noun";
+    joined_ = false;
+  }
+
+  // "Which funds have trades": a label that no noun owns is itself what is asked about.
+  void adopt_label() {
+    request_.head = context_;
+    request_.lists_head = true;
+  }
+
+  void add_output(const Meaning& what) {
+    request_.outputs.push_back(about(what));
+    owners_.push_back(owner_);
+    joined_ = false;
+  }
+
+  void take_output(const Meaning& part) {
+    const Meaning& figure = part[0].is("apply") && part[0][0].is("sum") && part[0][1].is("count") ? part[0][1] : part[0];
+    require(figure.find([](const Meaning& any) { return any.is("apply") && any[0].is("sum") && !any[1].given(); }) == nullptr);
+    const bool follows_label = last_content_ == "label" || (request_.lists_head && request_.outputs.empty());
+    const bool is_extreme = figure.is("apply") && figure[0].is_any({"max", "min"});
+    // After what is asked for, "the highest price" ranks it.
+    if (is_extreme && !joined_) require(!follows_label && !request_.lists_head && !context_.given());
+    if (is_extreme) require(!contains(std::array{"who", "when", "which"}, request_.ask) || request_.has("which_is"));
+    require(!after({"rank_by"}) || part[1].given());
+    require(joined_ || request_.outputs.empty() || last_content_ == "label" ||
+            std::ranges::all_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); }) ||
+            sharing_);
+    require(!(after({"have", "or"}) && follows_label && request_.rankings.empty()));
+    // In "revenue and online cost" the filter is of the second figure alone.
+    require(!(after({"keep"}) && filter_follows_and_ && has_figure()));
+    if (last_content_ == "label" && after({"noun"})) request_.cost += cost_of_bare_label;
+    if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
+    require(!after({"have"}) || request_.outputs.empty() || !request_.head.given() || !request_.rankings.empty());
+    // "The average height and weight" are two averages.
+    const Meaning before = request_.outputs.empty() ? none : request_.outputs.back()[0];
+    const bool shares_statistic = figure.is("MEASURE") && before.is("apply") && before[1].is("MEASURE") && after({"and", "comma"}) && last_content_ == "output";
+    add_figures(shares_statistic ? Meaning{"apply", {before[0], figure}} : figure);
+    if (figure.is("count") && figure[0].given()) context_ = bare(figure[0]);
+    if (figure.is("count") && figure[0].given() && !request_.head.given() && request_.outputs.size() == 1)
+      request_.head = context_;
+    last_content_ = figure.is("count") ? "count" : "output";
+    asking_ = false;
+  }
+
+  static const Meaning& bare(const Meaning& noun) { return noun.is_any({"with", "distinct"}) ? bare(noun[0]) : noun; }
+
+  // "The least and greatest price" are two figures.
+  void add_figures(const Meaning& figure) {
+    if (!figure.is("apply") || !figure[0].is("and")) return add_output(figure);
+    for (const Meaning& statistic : figure[0].args) add_figures({"apply", {statistic, figure[1]}});
+  }
+
+  void take_filter(const Meaning& part) {
+    require(!after({"or"}));
+    require(!part[0].is("test") || !part[0][0].is("count") || context_.given() || !request_.splits.empty() || !request_.marks.empty());
+    // "Excluding A and B" excludes both, which takes a rule of its own.
+    require(!(after({"and", "comma"}) && last_filter_ == "not" && part[0].is_any({"is", "during"}) && last_content_ == "keep"));
+    filter_follows_and_ = after({"and", "comma"}) && last_content_ == "output";
+    if (is_label(context_) && !request_.head.given() && has_) adopt_label();
+    add_filter(part[0], context_);
+    last_filter_ = part[0].name;
+    last_content_ = "keep";
+  }
+
+  void add_filter(const Meaning& filter, const Meaning& noun) {
+    if (!filter.given()) return;
+    if (filter.is("and")) {
+      for (const Meaning& each : filter.args) add_filter(each, noun);
+      return;
+    }
+    (in_part_ ? request_.part : request_.filters).push_back(about(filter, noun, name_));
+    if (filter.is_any({"is", "both"})) name_ = filter;
+  }
+
+  void take_split(const Meaning& part) {
+    if (part[0].is("and")) {
+      for (const Meaning& noun : part[0].args) take_split({"split", {noun, part[1]}});
+      return;
+    }
+    const Meaning noun = unwrap(part[0]);
+    if (noun.is("things") && (request_.head.given() || !request_.outputs.empty())) return void(request_.marks.insert("each"));
+    request_.splits.push_back({"split", {noun, part[1], context_}});
+    if (is_rows(noun)) context_ = noun;
+    last_content_ = "split";
+  }
+
+  void take_numbered(const Meaning& part) {
+    require(is_plural(part[1]) || part[0].value() == "1");
+    if (request_.head.given() || (context_.given() && !part[2].given())) {
+      require(!part[2].given());
+      return take_filter({"keep", {{"test", {{"count", {part[1]}}, {"bound", {{"="}, part[0]}}}}}});
+    }
+    request_.options.push_back({"limit", {part[0]}});
+    place_noun(unwrap(part[1]), !part[2].given());
+  }
+
+  void take_ranking(const Meaning& part) {
+    const bool is_of = part.is("of");
+    const Meaning* inner = is_of ? &part[0] : &part;
+    const Meaning& noun = inner->is("rank_of") ? (*inner)[1] : none;
+    if (inner->is("rank_of")) inner = &(*inner)[0];
+    const Meaning& figure = inner->is("rank_by") ? (*inner)[1] : none;
+    if (inner->is("rank_by")) inner = &(*inner)[0];
+    const Meaning& best = (*inner)[0];
+    const bool is_asked = contains(std::array{"who", "when", "which"}, request_.ask) && !request_.has("which_is");
+    if (figure.is("apply") && figure[0].is_any({"max", "min"})) request_.cost += cost_of_bare_label;
+    if (!noun.given() && figure.given() && !(*inner)[1].given() && !(*inner)[2].given() && best[1].is("value")) {
+      // With nothing to rank, "the highest price" is a figure.
+      require(is_asked || (context_.given() && !after({"and", "comma", "stop"})));
+    }
+    require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() || !figure[0].given() || request_.has("same"));
+    if (noun.given()) {
+      if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
+      if (!is_of && asking_ && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
+        request_.related.push_back(std::exchange(request_.head, none));
+      place_noun(unwrap(noun), !is_of && asking_);
+      if (is_label(bare(noun))) context_ = bare(noun);
+    }
+    if (is_label(context_) && !request_.head.given()) adopt_label();
+    request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});
+    if (in_part_ && noun.given()) request_.marks.insert("ranked_part");
+    last_content_ = "rank";
+    joined_ = false;
+  }
+
+  void take_share(const Meaning& part) {
+    require(!sharing_);
+    request_.marks.insert("share");
+    share_ = part;
+    sharing_ = true;
+    filters_before_share_ = request_.filters.size();
+    if (!request_.rankings.empty() && !after({"rank", "of"})) request_.marks.insert("ranked_part");
+    if (part[0].is("rate")) request_.part.push_back(about(part[1]));
+    if (part[0].is("wins")) request_.part.push_back(about({"move", {{"way", {{">"}}}}}));
+    if (part[0].is_any({"rate", "wins", "chance"})) request_.marks.insert("of_rows");
+    last_content_ = "share";
+    joined_ = true;
+    asking_ = false;
+  }
+
+  void move_to_part(std::size_t at) {
+    request_.part.push_back(request_.filters.at(at));
+    request_.filters.erase(request_.filters.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+
+  // The part is what follows the verb; or what stands before "share of"; or else the last filter.
+  void settle_share() {
+    std::vector<Meaning>& filters = request_.filters;
+    if (request_.ask == "whether" && request_.has("all") && !filters.empty()) move_to_part(filters.size() - 1);
+    if (!sharing_) return;
+    const auto is_period = [](const Meaning& filter) { return is_time_filter(filter[0]); };
+    if (request_.has("ranked_part") || !std::ranges::all_of(request_.part, is_period)) {
+      std::ranges::copy_if(request_.part, std::back_inserter(filters), is_period);
+      std::erase_if(request_.part, is_period);
+    }
+    if (!request_.part.empty() || request_.has("ranked_part")) return;
+    if (share_[0].is("chance") && filters.size() > filters_before_share_) return move_to_part(filters_before_share_);
+    for (std::size_t at = filters_before_share_; at-- > 0;) {
+      if (!is_period(filters.at(at))) move_to_part(at);
+    }
+    for (std::size_t at = filters.size(); at-- > 0 && request_.part.empty();) {
+      if (!is_period(filters.at(at))) move_to_part(at);
+    }
+  }
+
+  // In "the long/short ratio by value" the figure comes last; in "all funds together" no fund is asked for.
+  void settle_basis() {
+    std::vector<Meaning>& outputs = request_.outputs;
+    if (request_.has("all") && request_.has("combined") && outputs.size() > 1 && is_label(outputs.back()[0])) {
+      outputs.pop_back();
+      if (is_label(request_.head)) std::tie(request_.head, request_.lists_head) = std::pair(none, false);
+    }
+    if (outputs.size() != 1 || !outputs.at(0)[0].is("sides") || outputs.at(0)[0][1].given() || !request_.option("basis").given()) return;
+    outputs.at(0).args.at(0).set(1, request_.option("basis")[0]);
+    std::erase_if(request_.options, [](const Meaning& option) { return option.is("basis"); });
+  }
+
+  // "Holdings and trades for Alder, how many?"
+  void count_named_rows() {
+    const auto is_bare_count = [](const Meaning& output) { return output[0].is("count") && !output[0][0].given(); };
+    const auto count = std::ranges::find_if(request_.outputs, is_bare_count);
+    if (count == request_.outputs.end()) return;
+    if (request_.outputs.size() == 2 && is_label(request_.outputs.at(0)[0]) && !request_.outputs.at(0)[0].is("name_of") && request_.has("distinct") && request_.splits.empty() && !is_rows(request_.head)) {
+      request_.lists_head = false;
+      request_.head = request_.outputs.at(0)[0];
+      request_.outputs = {about({"count", {request_.head}})};
+    } else if (request_.lists_head && request_.splits.empty() && request_.rankings.empty()) {
+      const auto is_noun = [](const Meaning& output) { return output[0].is("name_of") && is_rows(output[0][0]); };
+      if (std::ranges::count_if(request_.outputs, is_noun) + 1 != std::ssize(request_.outputs)) return;
+      *count = about({"count", {request_.head}});
+      for (Meaning& output : request_.outputs) output.args.at(0).name = "count";
+      request_.lists_head = false;
+    }
+  }
+
+  // Takes the filters off a figure, where that leaves the same figure.
+  void hoist(Meaning& figure, const Meaning& noun) {
+    if (figure.is("count") && figure[0].given()) {
+      const bool distinct = figure[0].find("distinct") != nullptr;
+      const bool was_marked = request_.has("distinct");
+      figure.set(0, unwrap(Meaning(figure[0])));
+      if (distinct) figure.set(0, {"distinct", {figure[0]}});
+      if (!was_marked) request_.marks.erase("distinct");
+    } else if (figure.is("where")) {
+      add_filter(figure[1], noun);
+      figure = Meaning(figure[0]);
+      hoist(figure, noun);
+    } else if (figure.is_any({"apply", "sides"}) && figure.args.size() > 1) {
+      hoist(figure.args.at(1), noun);
+    } else if (figure.is_any({"per", "change", "running", "falling"})) {
+      hoist(figure.args.at(0), noun);
+    }
+  }
+
+  // A filter before the only figure, or before the first of several, is one of the whole question.
+  void hoist_filters() {
+    in_part_ = false;
+    name_ = none;
+    std::set<std::string> own_filters;
+    std::size_t filtered = 0;
+    for (const Meaning& output : request_.outputs) {
+      const Meaning* found = output[0].find([](const Meaning& part) { return part.is_any({"where", "with"}); });
+      if (found != nullptr) own_filters.insert((*found)[1].text());
+      filtered += found != nullptr ? 1 : 0;
+    }
+    const auto first = std::ranges::find_if(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
+    const auto is_filtered = [](const Meaning& part) { return part.is_any({"where", "with"}); };
+    if (own_filters.size() == 1 && first != request_.outputs.end() && (*first)[0].find(is_filtered) != nullptr) {
+      const std::size_t before = request_.filters.size();
+      for (Meaning& output : request_.outputs) {
+        if (filtered > 1) request_.filters.resize(std::min(before, request_.filters.size()));
+        hoist(output.args.at(0), output[1]);
+      }
+    }
+    for (Meaning& ranking : request_.rankings) hoist(ranking.args.at(Request::figure), none);
+    for (Meaning& output : request_.outputs) {
+      if (!output[1].given() && !output[0].is("count") && !is_label(request_.head)) output.set(1, request_.head);
+    }
+  }
+
+  Request request_;
+  std::string last_;          // the kind of the part before
+  std::string last_content_;  // of the last that was no link or joint
+  std::string last_filter_;
+  Meaning context_{"none"};  // the noun that a filter here would describe
+  Meaning name_{"none"};
+  Meaning owner_{"none"};  // the table of the last compound, such as "student id"
+  std::vector<Meaning> owners_;
+  Meaning share_{"none"};
+  std::size_t filters_before_share_ = 0;
+  bool asking_ = true;  // a bare noun here is asked for
+  bool joined_ = false;
+  bool has_ = false;  // what follows is said to be had
+  bool sharing_ = false;
+  bool in_part_ = false;
+  bool needs_figure_ = false;
+  bool filter_follows_and_ = false;
+};
+
+}  // namespace
+
+const Meaning& Request::option(std::string_view name) const {
+  const auto found = std::ranges::find(options, name, &Meaning::name);
+  return found == options.end() ? none : *found;
+}
+
+Request arrange(const std::vector<Meaning>& parts) { return Arranger().run(parts); }
+
+Meaning about(Meaning what, Meaning noun, Meaning name) {
+  return {"about", {std::move(what), std::move(noun), std::move(name)}};
+}
+
+bool is_label(const Meaning& meaning) {
+  return meaning.is_any({"LABEL", "DATE", "GRAIN", "name_of", "id_of", "subject"}) ||
+         (meaning.is("of") && is_label(meaning[0]));
+}
+
+bool is_rows(const Meaning& noun) {
+  return noun.is_any({"ROWS", "things"}) || (noun.is_any({"with", "distinct"}) && is_rows(noun[0]));
+}
+
+bool is_plural(const Meaning& noun) {
+  const Meaning* word = noun.find([](const Meaning& part) { return part.mention != nullptr; });
+  return word == nullptr || word->mention->plural;
+}
+
+bool is_time_filter(const Meaning& filter) { return filter.is("during"); }
+
+}  // namespace fundqa::parse

@@ -1,0 +1,155 @@
+// Periods: ranges, open ends, and the years that a question leaves out.
+#include "base/text.h"
+#include "parse/translator.h"
+
+namespace fundqa::parse {
+namespace {
+
+void list_times(const Meaning& meaning, std::vector<const Meaning*>& times) {
+  if (!meaning.is_any({"and", "or", "versus"})) return times.push_back(&meaning);
+  for (const Meaning& each : meaning.args) list_times(each, times);
+}
+
+Grain grain_of(const Meaning& meaning) {
+  const std::optional<Grain> grain = parse_grain(meaning.value());
+  if (!grain) throw Misfit();
+  return *grain;
+}
+
+CalendarUnit closed_end(const std::optional<CalendarUnit>& end) {
+  if (!end) throw Misfit();
+  return *end;
+}
+
+}  // namespace
+
+Expr Times::test(const Period& period) const { return binary("during", column, Expr::string(period.text())); }
+
+bool Times::is_one_day() const {
+  return listed.size() == 1 && listed.at(0).is_single() && closed_end(listed.at(0).from).grain == Grain::day;
+}
+
+Period Translator::unit_period(const Meaning& meaning, const Column& when) {
+  const Mention& mention = *meaning.mention;
+  Period period = mention.period.value_or(Period{});
+  const CalendarUnit from = closed_end(period.from);
+  Catalog& catalog = attempt().catalog;
+  if (!from.start && !period.is_single() && is_series(base()) && base().default_measure != "change" &&
+      from.grain > Grain::day && closed_end(period.to).grain == from.grain) {
+    return trailing(1 - from.offset, from.grain, when);
+  }
+  if (!mention.lacks_year || !from.start) return period;
+  const Date today = catalog.now(*when.dataset);
+  const Date newest = std::min(today, catalog.date_range(*when.dataset, *when.field).last.value_or(today));
+  const int years = (stated_year > 0 ? stated_year : year_of(newest)) - year_of(*from.start);
+  const bool is_to_come = stated_year == 0 && advance(*from.start, Grain::year, years) > newest;
+  return period.shifted(Grain::year, years - (is_to_come ? 1 : 0), today);
+}
+
+// A figure "over 3 years" is not one over the two that there are.
+Period Translator::trailing(int count, Grain grain, const Column& when) {
+  const DateRange known = attempt().catalog.date_range(*when.dataset, *when.field);
+  const Date last = known.last.value_or(attempt().catalog.now(*when.dataset));
+  const Date base_day = advance(last, grain, -count);
+  constexpr std::chrono::days weekend{4};
+  if (known.first && *known.first > base_day + weekend && grain > Grain::day)
+    throw Misfit(attempt().lexicon.say("short_history", {when.dataset->name}), Reason::not_in_data);
+  return {Period::of(Grain::day, base_day + std::chrono::days(1)).from, Period::of(Grain::day, last).to};
+}
+
+Period Translator::period(const Meaning& meaning, const Column& when) {
+  const Date now = attempt().catalog.now(*when.dataset);
+  if (meaning.is("PERIOD")) return unit_period(meaning, when);
+  if (meaning.is("current")) return Period::relative(grain_of(meaning[0]), 0);
+  if (meaning.is("trailing")) {
+    require(is_series(base()));
+    return trailing(std::stoi(meaning[0].value()), grain_of(meaning[1]), when);
+  }
+  if (meaning.is("shift")) {
+    const int count = std::stoi(meaning[1].name);
+    if (meaning[2].given()) return period(meaning[2], when).shifted(grain_of(meaning[0]), count, now);
+    require(count < 0 && meaning[0].mention != nullptr);
+    return Period::relative(grain_of(meaning[0]), count);
+  }
+  Period first = period(meaning[0], when);
+  if (meaning.is("in_grain")) {
+    require(closed_end(first.from).grain == grain_of(meaning[1]) && !meaning[1].mention->plural);
+    return first;
+  }
+  if (meaning.is("since")) return {first.from, std::nullopt};
+  if (meaning.is("until")) return {std::nullopt, first.to};
+  if (meaning.is("after")) return {first.shifted(closed_end(first.to).grain, 1, now).to, std::nullopt};
+  if (meaning.is("before")) return {std::nullopt, first.shifted(closed_end(first.from).grain, -1, now).from};
+  if (meaning.is("end_of")) {
+    // Only what is held has a value at the end of a period.
+    require(base().shape != TableShape::rows);
+    return first;
+  }
+  require(meaning.is("range"));
+  const Period last = period(meaning[1], when);
+  const auto is_reversed = [&] { return first.dates(now).first > last.dates(now).last; };
+  if (is_reversed() && meaning[0].mention && meaning[0].mention->lacks_year) first = first.shifted(Grain::year, -1, now);
+  require(!is_reversed());
+  return {first.from, last.to};
+}
+
+bool Translator::take_times(const Meaning& filter) {
+  if (!filter.is("during") || times || filter[1].given() || is_foreign(filter)) return false;
+  const Dataset& dataset = described() != nullptr ? *described() : base();
+  if (way_to(&dataset) == nullptr || years_in(dataset) != nullptr) return false;
+  const Column when = time();
+  Times found{{}, {}, when.expr, filter[0].is_any({"and", "versus"})};
+  std::vector<const Meaning*> each;
+  list_times(filter[0], each);
+  for (const Meaning* one : each) {
+    // "2022 vs the year before"
+    const bool counts_from_first = one->is("shift") && !(*one)[2].given() && one != each.at(0);
+    found.listed.push_back(period(counts_from_first ? Meaning{"shift", {(*one)[0], (*one)[1], *each.at(0)}} : *one, when));
+  }
+  found.starts_after = filter[0].is("after");
+  if (filter[0].is("range")) {
+    found.ends = {period(filter[0][0], when), period(filter[0][1], when)};
+    found.ends->first = {found.listed.at(0).from, found.ends->first.is_single() ? found.listed.at(0).from : found.ends->first.to};
+  }
+  times = std::move(found);
+  return true;
+}
+
+Expr Translator::in_years(const Meaning& time, const Column& years) {
+  require(years.field->concept_name.empty() && (years.field->role != Role::measure || !time.is("PERIOD") || !adds_up(*years.field)));
+  const auto year = [&](const Meaning& said) {
+    const Meaning& unit = said.is("in_grain") ? said[0] : said;
+    require(unit.is("PERIOD") && is_digits(unit.mention->text));
+    return years.field->is_numeric() ? Expr::number(unit.mention->text) : Expr::string(unit.mention->text);
+  };
+  if (time.is_any({"PERIOD", "in_grain"})) return binary("=", years.expr, year(time));
+  if (time.is_any({"or", "and", "versus"})) return binary("or", in_years(time[0], years), in_years(time[1], years));
+  if (time.is("range")) return binary("and", binary(">=", years.expr, year(time[0])), binary("<=", years.expr, year(time[1])));
+  const std::string sign = time.is("since") ? ">=" : time.is("after") ? ">" : time.is("until") ? "<=" : "<";
+  require(time.is_any({"since", "after", "until", "before"}));
+  return binary(sign, years.expr, year(time[0]));
+}
+
+Expr Translator::timed(const Meaning& meaning) {
+  if (meaning.is("hour")) return binary("=", unary("hour", time().expr), Expr::number(meaning[0].value()));
+  if (meaning.is("weekday")) {
+    Expr test = unary("in", unary("weekday", time().expr));
+    for (const Meaning& day : meaning.args) {
+      for (const std::string& name : split(day.value(), ',')) test.args.push_back(Expr::string(name));
+    }
+    if (meaning.args.size() > 1) sides.push_back({{test, test}, test.args.at(0)});
+    if (test.args.size() == 2) test.text = "=";
+    return test;
+  }
+  const Dataset& dataset = described() != nullptr ? *described() : base();
+  const Field* years = years_in(dataset);
+  const Column when = meaning[1].given() ? column(meaning[1]) : years != nullptr ? column(dataset, years->name) : time();
+  if (!when.field->is_temporal()) return in_years(meaning[0], when);
+  std::vector<const Meaning*> each;
+  list_times(meaning[0], each);
+  std::vector<Expr> tests;
+  for (const Meaning* one : each) tests.push_back(binary("during", when.expr, Expr::string(period(*one, when).text())));
+  return joined("or", tests);
+}
+
+}  // namespace fundqa::parse

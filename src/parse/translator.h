@@ -1,0 +1,138 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/period.h"
+#include "parse/binder.h"
+
+namespace fundqa::parse {
+
+// The period of a whole question.
+struct Times {
+  std::vector<Period> listed;
+  std::optional<std::pair<Period, Period>> ends = {};  // of "from A to B", which a change takes apart
+  Expr column = {};
+  bool apart = false;  // each of the listed is wanted by itself
+  bool starts_after = false;  // its start is the day after the one that was named
+
+  [[nodiscard]] Expr test(const Period& period) const;
+  [[nodiscard]] bool is_one_day() const;
+};
+
+// Things that a question sets side by side: "Alder vs Juniper".
+struct Sides {
+  std::vector<Expr> tests;
+  std::optional<Expr> key = {};  // if each side is one value of it
+  bool compared = false;         // "vs"
+  bool apart = true;             // else they are alternatives: "Alder or Juniper"
+};
+
+// Whether a count of zero is within the bound.
+bool holds_for_none(const Meaning& bound);
+
+// Turns the meanings of filters (filters.cpp), figures (figures.cpp) and periods (times.cpp) into expressions
+// on one table, adding the earlier steps that they need. Throws Misfit.
+class Translator : public Binder {
+ public:
+  using Binder::Binder;
+
+  Expr filter(const Meaning& meaning);
+  Expr figure(const Meaning& meaning);
+
+  // Whether the filter or noun is of a table that the base does not reach.
+  [[nodiscard]] bool is_foreign(const Meaning& meaning) const;
+  // Tests that one row of another table, which refers to this row, passes all of these.
+  Expr has_related(const std::vector<Meaning>& filters, bool negated = false);
+  // Tests that the unit of this row is among those of `step`, whose keys it sets.
+  Expr is_among(const Unit& unit, Step step);
+  std::vector<Expr> keys_of(const Unit& unit);
+
+  // The test, of each series that the names give: "ZEN rose while QUO fell".
+  Expr of_series(const Expr& test, const Meaning& names);
+
+  // Takes the filter for the period of the whole question, if it can be that.
+  bool take_times(const Meaning& filter);
+  Period period(const Meaning& meaning, const Column& when);
+
+  Expr size_figure();
+  Expr performance_figure();
+  Expr level_figure();
+  Expr count_of(const Meaning& noun);
+  // The figure by its size, if that is how people speak of it.
+  [[nodiscard]] Expr magnitude(const Expr& figure, bool of_amount) const;
+
+  [[nodiscard]] bool is_aggregate(const Expr& expr) const;  // as written
+  [[nodiscard]] bool needs_group(const Expr& expr) const;   // it means nothing for one row
+  [[nodiscard]] bool looks_back(const Expr& expr) const;
+  [[nodiscard]] bool groups_rows(const Unit& unit) const;
+
+  // What the rest of the question says.
+  std::optional<Unit> tested;     // the things that a filter is said of
+  Meaning owner{"none"};          // the name that stands before it
+  std::vector<Expr> inherited;    // conditions that hold in earlier steps too
+  std::optional<Times> times;
+  std::vector<Sides> sides;
+  Meaning variant{"none"};
+  Meaning risk_free{"none"};
+  std::string split_grain;
+  std::string compared_grain;  // "year", of "year on year"
+  int stated_year = 0;
+  bool in_percent = false;
+  bool takes_all = false;  // a part of several names means all of them
+
+  // What the figures and filters have found out.
+  std::optional<Unit> per;  // a statistic is of the totals of these
+  std::vector<StepJoin> joins;
+  std::vector<std::pair<Expr, std::string>> names;  // for some columns of the result
+  std::vector<Expr> shown;                          // the figures that were tested
+  std::vector<Expr> replaced;                       // conditions that a figure has taken over
+  WordList kinds;  // of row, that the filters name: "dividend"
+  bool tests_items = false;  // a filter is said of each item, whichever rows it has
+  bool used_variant = false;
+  bool used_percent = false;
+
+ private:
+  struct Value;
+
+  Expr named(const Meaning& meaning);
+  Expr listed(const Meaning& choices, const Meaning& column, const Fits& role);
+  Value value_of(const Meaning& choice, const Column& column, bool all);
+  Column column_of_names(const std::vector<const Meaning*>& choices, const Meaning& column, const Fits& role);
+  Expr in_role(const Meaning& meaning);
+  Expr lacking(const Meaning& meaning);
+  Expr having_both(const Meaning& meaning);
+  Expr having_only(const Meaning& meaning);
+  Expr has_rows(const Expr& test);
+  Expr presence(const Meaning& thing);
+  Expr sister_presence(const Dataset& sister);
+  Expr searched(const Meaning& meaning);
+  Expr compared(const Meaning& meaning);
+  Expr bounded(Expr left, const Meaning& bound, bool flipped = false);
+  Expr threshold(Expr& left, const Meaning& value);
+  Expr against_name(const Expr& left, const Meaning& name, const std::string& sign);
+  Expr against_average(const Expr& left, const Meaning& average);
+  Expr scalar(const Expr& figure, std::vector<Expr> where);
+  Expr moved(const Meaning& meaning);
+  Expr traded(const Meaning& meaning);
+  Expr earlier(const Meaning& meaning);
+  Expr streak(const Meaning& meaning);
+  Expr timed(const Meaning& meaning);
+  Expr in_years(const Meaning& time, const Column& years);
+  Period unit_period(const Meaning& meaning, const Column& when);
+  Period trailing(int count, Grain grain, const Column& when);
+
+  Expr measure(const Meaning& meaning);
+  Expr for_period(const Column& to_date);
+  Expr statistic(const Meaning& meaning);
+  Expr computed(const Meaning& meaning);
+  Expr calculation(const Meaning& meaning);
+  Expr between_sides(const Meaning& meaning);
+  Expr change(const Meaning& meaning);
+  Expr change_of_state(const Expr& figure, bool percent);
+  Expr change_of_flow(const Expr& figure, bool percent);
+  Expr in_unit(const Expr& figure, const std::string& unit);
+  Expr called(Expr expr, const std::string& name);
+};
+
+}  // namespace fundqa::parse
