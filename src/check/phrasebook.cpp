@@ -228,18 +228,19 @@ std::string Phrasebook::span(Date first, Date last) const {
 std::string Phrasebook::period_name(const Period& period, Date now) const {
   const DateRange dates = period.dates(now);
   if (!dates.first || !dates.last) return this->period(period, now);
-  if (period.is_single()) return calendar_unit(*dates.first, period.from.value().grain);
+  if (period.from && period.is_single()) return calendar_unit(*dates.first, period.from->grain);
   return dates.first == dates.last ? day(*dates.first)
                                    : say("time.span", ends_of(*dates.first, *dates.last, Grain::year));
 }
 
 std::string Phrasebook::period(const Period& period, Date now) const {
   const DateRange dates = period.dates(now);
-  if (!dates.last) return say("period.from", {day(dates.first.value())});
+  if (!dates.last) return dates.first ? say("period.from", {day(*dates.first)}) : "";
   if (!dates.first) return say("period.to", {day(*dates.last)});
   if (dates.first == dates.last) return within(*dates.first, Grain::day);
-  if (!period.is_single()) return say("period.range", ends_of(*dates.first, *dates.last, Grain::year));
-  const Grain grain = period.from.value().grain;
+  if (!period.from || !period.is_single())
+    return say("period.range", ends_of(*dates.first, *dates.last, Grain::year));
+  const Grain grain = period.from->grain;
   // "Last quarter" might have been a fiscal one, or the last three months.
   const bool needs_dates = period.is_relative() && grain == Grain::quarter;
   return spaced(
