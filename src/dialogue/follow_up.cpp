@@ -11,7 +11,9 @@ bool is_figure_output(const Meaning& output) { return !is_label(output[0]); }
 bool is_period_filter(const Meaning& filter) { return is_time_filter(filter[0]); }
 
 bool share_a_field(const Meaning& a, const Meaning& b) {
-  const auto has_referents = [](const Meaning& part) { return part.mention && !part.mention->referents.empty(); };
+  const auto has_referents = [](const Meaning& part) {
+    return part.mention && !part.mention->referents.empty();
+  };
   const Meaning* first = a.find(has_referents);
   const Meaning* second = b.find(has_referents);
   if (first == nullptr || second == nullptr) return false;
@@ -19,7 +21,8 @@ bool share_a_field(const Meaning& a, const Meaning& b) {
     return std::ranges::any_of(second->mention->referents, [&](const Referent& other) {
       const bool both_kinds = one.condition != nullptr && other.condition != nullptr &&
                               !one.condition->concept_name.empty() && !other.condition->concept_name.empty();
-      return both_kinds || (one.field != nullptr && one.field == other.field && (one.cost == 0 || other.cost == 0));
+      return both_kinds ||
+             (one.field != nullptr && one.field == other.field && (one.cost == 0 || other.cost == 0));
     });
   });
 }
@@ -28,7 +31,8 @@ bool share_a_field(const Meaning& a, const Meaning& b) {
 bool replaces(const Meaning& fresh, const Meaning& old) {
   if (fresh[1].is("id_of") && old[1].is("id_of")) return true;
   if (fresh[1].is("id_of") && old.is("is") && old[0].is("NUMBER")) return true;
-  if (fresh.is_any({"is", "is_any", "role"})) return old.is_any({"is", "is_any", "role", "not"}) && share_a_field(fresh, old);
+  if (fresh.is_any({"is", "is_any", "role"}))
+    return old.is_any({"is", "is_any", "role", "not"}) && share_a_field(fresh, old);
   if (fresh.is("test")) return old.is("test") && (!fresh[0].given() || fresh[0].text() == old[0].text());
   return fresh.is_any({"during", "weekday", "hour", "traded"}) && fresh.name == old.name;
 }
@@ -43,7 +47,8 @@ Meaning* find_in(Meaning& meaning, const std::function<bool(const Meaning&)>& te
 
 Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names) {
   for (Meaning& meaning : meanings) {
-    if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); })) return found;
+    if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); }))
+      return found;
   }
   return nullptr;
 }
@@ -74,7 +79,8 @@ class Editor {
     if (new_.has("ever")) std::erase_if(last_.filters, is_period_filter);
     if (new_.has("firm")) lift({"subject"});
     for (const std::string& mark : new_.marks) {
-      if (!contains(std::array{"it", "them", "then", "compare", "all", "perform"}, mark)) last_.marks.insert(mark);
+      if (!contains(std::array{"it", "them", "then", "compare", "all", "perform"}, mark))
+        last_.marks.insert(mark);
     }
     last_.marks.insert("same");
     last_.has_verb = last_.has_verb || new_.has_verb;
@@ -87,17 +93,22 @@ class Editor {
   void lift(const Meaning& noun) {
     const auto is_lifted = [&](const Meaning& filter) {
       const Meaning* name = filter[0].find("NAME");
-      if (noun.is("subject")) return name != nullptr && name->mention->referents.at(0).field->name == name->mention->referents.at(0).dataset->subject;
-      return !noun.given() || (noun.is_any({"GRAIN", "DATE"}) ? is_period_filter(filter) : share_a_field(noun, filter[0]));
+      if (noun.is("subject"))
+        return name != nullptr &&
+               name->mention->referents.at(0).field->name == name->mention->referents.at(0).dataset->subject;
+      return !noun.given() ||
+             (noun.is_any({"GRAIN", "DATE"}) ? is_period_filter(filter) : share_a_field(noun, filter[0]));
     };
     require(std::erase_if(last_.filters, is_lifted) > 0);
   }
 
   [[nodiscard]] bool points_at_result() const {
-    const bool asks_more = !new_.outputs.empty() || new_.head.given() || !new_.filters.empty() || !new_.splits.empty() || new_.has_verb;
+    const bool asks_more = !new_.outputs.empty() || new_.head.given() || !new_.filters.empty() ||
+                           !new_.splits.empty() || new_.has_verb;
     if (new_.option("pointed")[0].is("ORDINAL")) return true;
     const bool points = new_.has("it") || new_.has("them") || new_.option("pointed").given();
-    const bool is_recount = new_.outputs.size() == 1 && new_.outputs.at(0)[0].is("count") && !new_.outputs.at(0)[0][0].given() && new_.filters.empty();
+    const bool is_recount = new_.outputs.size() == 1 && new_.outputs.at(0)[0].is("count") &&
+                            !new_.outputs.at(0)[0][0].given() && new_.filters.empty();
     return points && asks_more && !is_recount && !last_.rankings.empty() && new_.ask != "when";
   }
 
@@ -114,21 +125,26 @@ class Editor {
     require(only <= turn_.row_count && (only > 0 || turn_.row_count == 1 || !new_.has("it")));
     Mention mention{.sort = "NAME", .referents = {{owner, owner->field(key.text)}}};
     for (std::size_t row = 0; row < turn_.row_count; ++row) {
-      if (only == 0 || row + 1 == only) mention.referents.at(0).values.push_back(turn_.first_rows[row].at(0).value_or(""));
+      if (only == 0 || row + 1 == only)
+        mention.referents.at(0).values.push_back(turn_.first_rows[row].at(0).value_or(""));
     }
     const WordList values = mention.referents.at(0).values;
     mention.text = join(values, ", ");
     const std::optional<Grain> grain = key.args.empty() ? std::nullopt : parse_grain(key.text);
-    const std::optional<Date> start = parse_date(values.at(0).size() == 4 ? values.at(0) + "-01-01" : values.at(0));
+    const std::optional<Date> start =
+        parse_date(values.at(0).size() == 4 ? values.at(0) + "-01-01" : values.at(0));
     if (grain && start && values.size() == 1) {
       mention = {.sort = "PERIOD", .text = values.at(0), .period = Period::of(*grain, *start)};
       std::erase_if(last_.filters, is_period_filter);
-    } else if (mention.referents.at(0).field == nullptr || mention.referents.at(0).field->type != FieldType::text) {
+    } else if (mention.referents.at(0).field == nullptr ||
+               mention.referents.at(0).field->type != FieldType::text) {
       return require(only == 0);  // the ranking stays, and finds them again
     }
     const std::string sort = mention.sort;
-    last_.filters.push_back(about({sort == "NAME" ? "is" : "during", {{sort, {}, std::make_shared<const Mention>(std::move(mention))}}}));
-    if (last_.outputs.size() <= 1 && last_.rankings.size() == 1 && last_.rankings.at(0)[Request::figure].given())
+    last_.filters.push_back(about({sort == "NAME" ? "is" : "during",
+                                   {{sort, {}, std::make_shared<const Mention>(std::move(mention))}}}));
+    if (last_.outputs.size() <= 1 && last_.rankings.size() == 1 &&
+        last_.rankings.at(0)[Request::figure].given())
       last_.outputs = {about(last_.rankings.at(0)[Request::figure])};
     std::erase_if(last_.options, [](const Meaning& option) { return option.is_any({"basis", "limit"}); });
     std::erase_if(last_.filters, [](const Meaning& filter) { return filter[0].is_any({"test", "move"}); });
@@ -174,7 +190,8 @@ class Editor {
         added.push_back(filter);
       }
     }
-    last_.filters.insert(last_.filters.begin() + static_cast<std::ptrdiff_t>(known), added.begin(), added.end());
+    last_.filters.insert(last_.filters.begin() + static_cast<std::ptrdiff_t>(known), added.begin(),
+                         added.end());
     if (new_.option("instead_of")[0].is_any({"is", "during"})) require(added.empty());
   }
 
@@ -195,7 +212,8 @@ class Editor {
   void replace_filter(Meaning& old, Meaning fresh) {
     const Meaning was = old[0];
     if (fresh.is("during")) {
-      if (Meaning* shift = find_in(fresh, [](const Meaning& part) { return part.is("shift"); })) shift->set(2, was[0]);
+      if (Meaning* shift = find_in(fresh, [](const Meaning& part) { return part.is("shift"); }))
+        shift->set(2, was[0]);
       if (!fresh[1].given()) fresh.set(1, was[1]);
       keep_year(was);
     }
@@ -210,8 +228,10 @@ class Editor {
 
   // "And Q3?" is of the year that was in question.
   void keep_year(const Meaning& old) {
-    const Meaning* dated = old.find([](const Meaning& part) { return part.is("PERIOD") && !part.mention->lacks_year; });
-    const std::optional<CalendarUnit> from = dated != nullptr ? dated->mention->period.value_or(Period{}).from : std::nullopt;
+    const Meaning* dated =
+        old.find([](const Meaning& part) { return part.is("PERIOD") && !part.mention->lacks_year; });
+    const std::optional<CalendarUnit> from =
+        dated != nullptr ? dated->mention->period.value_or(Period{}).from : std::nullopt;
     if (!from || !from->start) return;
     int year = year_of(*from->start);
     for (const Meaning* shift = &old[0]; shift->is("shift"); shift = &(*shift)[2]) {
@@ -226,7 +246,8 @@ class Editor {
   }
 
   void list_things() {
-    if (!last_.head.given() && std::ranges::all_of(last_.outputs, is_figure_output) && last_.rankings.empty() && find_in(last_.filters, {"move", "streak"}) == nullptr)
+    if (!last_.head.given() && std::ranges::all_of(last_.outputs, is_figure_output) &&
+        last_.rankings.empty() && find_in(last_.filters, {"move", "streak"}) == nullptr)
       last_.head = {"things"};
     std::erase_if(last_.outputs, is_figure_output);
     last_.splits.clear();
@@ -237,10 +258,13 @@ class Editor {
 
   void edit_head() {
     const bool is_bare = new_.outputs.empty() && new_.rankings.empty() && !new_.head.given();
-    if (is_bare && new_.splits.empty() && !new_.has("trend") && (new_.ask == "list" || new_.ask == "which" || (new_.ask == "what" && new_.has("them")))) return list_things();
+    if (is_bare && new_.splits.empty() && !new_.has("trend") &&
+        (new_.ask == "list" || new_.ask == "which" || (new_.ask == "what" && new_.has("them"))))
+      return list_things();
     if (new_.ask == "when") return ask_when();
     if (is_bare && new_.ask == "what" && new_.has_verb && pinned_) last_.outputs.clear();
-    if (new_.ask == "who" || (new_.ask == "whether" && !new_.has("compare")) || (new_.ask == "how_much" && new_.outputs.empty())) {
+    if (new_.ask == "who" || (new_.ask == "whether" && !new_.has("compare")) ||
+        (new_.ask == "how_much" && new_.outputs.empty())) {
       last_.ask = new_.ask;
       if (new_.ask != "who" || new_.rankings.empty()) last_.outputs.clear();
       last_.lists_head = false;
@@ -250,10 +274,12 @@ class Editor {
     if (new_.has("all") && !is_rows(new_.head) && new_.outputs.empty()) return lift(new_.head);
     // "And trades?" counts them as the holdings were counted.
     Meaning* count = find_in(last_.outputs, {"count"});
-    const bool recounts = count != nullptr && new_.outputs.empty() && new_.ask.empty() && new_.rankings.empty();
+    const bool recounts =
+        count != nullptr && new_.outputs.empty() && new_.ask.empty() && new_.rankings.empty();
     if (recounts) count->set(0, new_.head);
     if (!recounts && new_.lists_head && !new_.has("add") && new_.rankings.empty()) last_.outputs.clear();
-    const bool is_related = last_.head.given() && last_.head.text() != new_.head.text() && (new_.has("them") || new_.has("it"));
+    const bool is_related =
+        last_.head.given() && last_.head.text() != new_.head.text() && (new_.has("them") || new_.has("it"));
     if (is_related && !pinned_ && !last_.filters.empty()) last_.related.push_back(last_.head);
     for (auto* meanings : {&last_.filters, &last_.outputs}) {
       for (Meaning& meaning : *meanings) {
@@ -275,9 +301,15 @@ class Editor {
     if (!new_.rankings.empty() || !last_.rankings.empty() || !figure.given() || figure.is("count")) return;
     const bool is_extreme = figure.is("apply") && figure[0].is_any({"max", "min"});
     const Field* field = figure.is("MEASURE") ? figure.mention->referents.at(0).field : nullptr;
-    require(is_extreme || (field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min)));
+    require(is_extreme ||
+            (field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min)));
     const bool is_highest = is_extreme ? figure[0].is("max") : field->rollup == Rollup::max;
-    last_.rankings = {{"ranking", {{"best", {{is_highest ? "desc" : "asc"}, {"value"}}}, {"none"}, {"none"}, is_extreme ? figure[1] : figure, {"none"}}}};
+    last_.rankings = {{"ranking",
+                       {{"best", {{is_highest ? "desc" : "asc"}, {"value"}}},
+                        {"none"},
+                        {"none"},
+                        is_extreme ? figure[1] : figure,
+                        {"none"}}}};
   }
 
   void edit_outputs() {
@@ -292,16 +324,19 @@ class Editor {
     std::erase_if(last_.options, [](const Meaning& option) { return option.is("currency"); });
     const Meaning& first = outputs.at(0)[0];
     const bool has_pronoun = new_.has("it") || new_.has("them");
-    if (!last_.rankings.empty() && !has_pronoun && !new_.has("add") && outputs.size() == 1 && first.is_any({"MEASURE", "varied", "call"}) && new_.ask.empty())
+    if (!last_.rankings.empty() && !has_pronoun && !new_.has("add") && outputs.size() == 1 &&
+        first.is_any({"MEASURE", "varied", "call"}) && new_.ask.empty())
       return rank_by(first);
     if (new_.has("add")) {
       last_.outputs.insert(last_.outputs.end(), outputs.begin(), outputs.end());
       return;
     }
-    const bool sums_up = first.is_any({"count", "apply"}) && (has_pronoun || first.text() == "count" || !first[0].given() || last_.splits.empty());
+    const bool sums_up = first.is_any({"count", "apply"}) && (has_pronoun || first.text() == "count" ||
+                                                              !first[0].given() || last_.splits.empty());
     const bool keeps_labels = !sums_up && !is_label(first) && !has_pronoun;
     if (sums_up && first.is("count") && !first[0].given()) count_listed(outputs.at(0).args.at(0));
-    std::erase_if(last_.outputs, [&](const Meaning& output) { return !keeps_labels || is_figure_output(output); });
+    std::erase_if(last_.outputs,
+                  [&](const Meaning& output) { return !keeps_labels || is_figure_output(output); });
     last_.outputs.insert(last_.outputs.end(), outputs.begin(), outputs.end());
     if (sums_up || is_label(first)) {
       last_.lists_head = last_.lists_head && is_label(first) && !is_rows(last_.head) && has_pronoun;
@@ -327,8 +362,10 @@ class Editor {
     const Meaning& measure = was.is_any({"apply"}) ? was[1] : was.is("change") ? was[0] : was;
     if (fresh.is("apply") && !fresh[1].given() && !was.is("count")) fresh.set(1, measure);
     if (fresh.is("change") && !fresh[0].given()) fresh.set(0, measure);
-    if (fresh.is("indicator") && was.is("indicator") && !fresh[2].given() && !fresh[0].is("rsi")) fresh.set(2, was[2]);
-    if (fresh.is("MEASURE") && was.is_any({"apply", "change"}) && new_.ask.empty() && !new_.has("it") && !new_.has("them")) {
+    if (fresh.is("indicator") && was.is("indicator") && !fresh[2].given() && !fresh[0].is("rsi"))
+      fresh.set(2, was[2]);
+    if (fresh.is("MEASURE") && was.is_any({"apply", "change"}) && new_.ask.empty() && !new_.has("it") &&
+        !new_.has("them")) {
       const Meaning inner = fresh;
       fresh = was;
       const std::size_t slot = was.is("apply") ? 1 : 0;
@@ -349,27 +386,38 @@ class Editor {
     const Meaning best = fresh[Request::best];
     const bool is_plural_noun = fresh[Request::noun].mention != nullptr && is_plural(fresh[Request::noun]);
     Meaning* statistic = find_in(last_.outputs, {"apply"});
-    const bool is_bare = !fresh[Request::count].given() && !fresh[Request::noun].given() && last_.splits.empty() && new_.ask != "which" && new_.ask != "when";
-    if (is_bare && statistic != nullptr && last_.rankings.empty() && !fresh[Request::figure].given() && !best[1].is("time")) {
+    const bool is_bare = !fresh[Request::count].given() && !fresh[Request::noun].given() &&
+                         last_.splits.empty() && new_.ask != "which" && new_.ask != "when";
+    if (is_bare && statistic != nullptr && last_.rankings.empty() && !fresh[Request::figure].given() &&
+        !best[1].is("time")) {
       statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
       return;
     }
-    if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() && !best[1].is("time")) {
+    if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() &&
+        !best[1].is("time")) {
       const Meaning& old = last_.rankings.at(0);
       const bool keeps_kind = best[1].is_any({"top", "count", "value"}) || old[Request::figure].given();
       fresh.set(Request::figure, old[Request::figure]);
-      if (keeps_kind) fresh.set(Request::best, {"best", {best[0], old[Request::best][1].is("time") ? best[1] : old[Request::best][1], old[Request::best][2]}});
-      if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty()) fresh.set(Request::count, old[Request::count]);
+      if (keeps_kind)
+        fresh.set(Request::best,
+                  {"best",
+                   {best[0], old[Request::best][1].is("time") ? best[1] : old[Request::best][1],
+                    old[Request::best][2]}});
+      if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty())
+        fresh.set(Request::count, old[Request::count]);
     }
-    if (fresh[Request::figure].given() && last_.splits.empty()) std::erase_if(last_.outputs, is_figure_output);
+    if (fresh[Request::figure].given() && last_.splits.empty())
+      std::erase_if(last_.outputs, is_figure_output);
     if (const Meaning* count = find_in(last_.outputs, {"count"}); count != nullptr && last_.splits.empty()) {
       std::erase_if(last_.outputs, is_figure_output);
       last_.lists_head = true;
     }
-    if (!fresh[Request::noun].given() || fresh[Request::noun].is("things")) fresh.set(Request::noun, last_.splits.empty() ? last_.head : Meaning{"none"});
+    if (!fresh[Request::noun].given() || fresh[Request::noun].is("things"))
+      fresh.set(Request::noun, last_.splits.empty() ? last_.head : Meaning{"none"});
     if (!last_.splits.empty() && !fresh[Request::noun].given()) last_.head = {"none"};
     if (!last_.splits.empty() && !fresh[Request::noun].given()) last_.lists_head = false;
-    if (!fresh[Request::count].given() && !best[1].is("top") && !is_plural_noun) fresh.set(Request::count, {"1"});
+    if (!fresh[Request::count].given() && !best[1].is("top") && !is_plural_noun)
+      fresh.set(Request::count, {"1"});
     last_.sorts.clear();
     last_.rankings = {fresh};
   }
@@ -397,8 +445,12 @@ class Editor {
     std::vector<Meaning*> places;
     if (!last_.rankings.empty()) places.push_back(&last_.rankings.at(0).args.at(Request::count));
     if (Meaning* bound = find_in(last_.filters, {"bound"})) places.push_back(&bound->args.at(1));
-    if (Meaning* indicator = find_in(last_.outputs, {"indicator"}); indicator != nullptr && (*indicator)[2].given()) places.push_back(&indicator->args.at(2));
-    require(places.size() == 1 && (last_.rankings.empty() || (is_digits(number.value()) && number.value().size() < 5 && number.value() != "0")));
+    if (Meaning* indicator = find_in(last_.outputs, {"indicator"});
+        indicator != nullptr && (*indicator)[2].given())
+      places.push_back(&indicator->args.at(2));
+    require(places.size() == 1 &&
+            (last_.rankings.empty() ||
+             (is_digits(number.value()) && number.value().size() < 5 && number.value() != "0")));
     *places[0] = number;
   }
 
@@ -426,22 +478,34 @@ class Editor {
 bool is_elliptical(const Request& request) {
   const auto has_option = [&](const char* name) { return request.option(name).given(); };
   const auto is_marked = [&](const char* mark) { return request.has(mark); };
-  const bool is_whole = !request.ask.empty() && request.head.given() && (!request.outputs.empty() || !request.rankings.empty()) && !request.filters.empty();
-  const bool shifts = std::ranges::any_of(request.filters, [](const Meaning& filter) { return filter[0][0].is("shift"); });
+  const bool is_whole = !request.ask.empty() && request.head.given() &&
+                        (!request.outputs.empty() || !request.rankings.empty()) && !request.filters.empty();
+  const bool shifts =
+      std::ranges::any_of(request.filters, [](const Meaning& filter) { return filter[0][0].is("shift"); });
   if (std::ranges::any_of(std::array{"it", "them", "then"}, is_marked) || shifts ||
       std::ranges::any_of(std::array{"instead_of", "lift", "pointed", "number"}, has_option)) {
     return true;
   }
-  if (std::ranges::any_of(std::array{"same", "add"}, is_marked) || (request.has("only") && !request.head.given())) return !is_whole || request.has("add");
-  if (request.head.is("things") && request.filters.size() + request.rankings.size() == 1) return request.ask != "list" || request.has("only");
-  const std::size_t parts = request.outputs.size() + request.filters.size() + request.splits.size() + request.rankings.size() + request.part.size();
-  if (request.head.given()) return (request.has("only") && request.outputs.empty()) || (request.has("share") && parts == 0) || (request.has("all") && parts == 0 && !request.lists_head);
-  if (request.outputs.size() == 1 && request.outputs.at(0)[0].text() == "count") return request.filters.size() <= 1 || !request.has_verb;
+  if (std::ranges::any_of(std::array{"same", "add"}, is_marked) ||
+      (request.has("only") && !request.head.given()))
+    return !is_whole || request.has("add");
+  if (request.head.is("things") && request.filters.size() + request.rankings.size() == 1)
+    return request.ask != "list" || request.has("only");
+  const std::size_t parts = request.outputs.size() + request.filters.size() + request.splits.size() +
+                            request.rankings.size() + request.part.size();
+  if (request.head.given())
+    return (request.has("only") && request.outputs.empty()) || (request.has("share") && parts == 0) ||
+           (request.has("all") && parts == 0 && !request.lists_head);
+  if (request.outputs.size() == 1 && request.outputs.at(0)[0].text() == "count")
+    return request.filters.size() <= 1 || !request.has_verb;
   if (request.has("trend") && request.outputs.empty()) return true;
   if (request.outputs.empty() && request.rankings.empty())
-    return (request.ask.empty() && !request.has("perform") && (parts <= 1 || request.filters.size() < 2) && !(request.has("compare") && parts > 1)) || parts == 0;
+    return (request.ask.empty() && !request.has("perform") && (parts <= 1 || request.filters.size() < 2) &&
+            !(request.has("compare") && parts > 1)) ||
+           parts == 0;
   if (parts > 1) return false;
-  if (!request.rankings.empty()) return !request.rankings.at(0)[Request::figure].given() || request.ask == "which";
+  if (!request.rankings.empty())
+    return !request.rankings.at(0)[Request::figure].given() || request.ask == "which";
   const Meaning& figure = request.outputs.at(0)[0];
   return !(figure.is("apply") && figure[1].given()) && !(is_label(figure) && is_plural(figure));
 }

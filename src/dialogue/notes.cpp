@@ -9,8 +9,9 @@ using parse::Meaning;
 using parse::Request;
 
 constexpr std::string_view notes_mark = "request:";
-constexpr std::array request_lists = {&Request::outputs, &Request::filters,  &Request::part,  &Request::related,
-                                      &Request::splits,  &Request::rankings, &Request::sorts, &Request::options};
+constexpr std::array request_lists = {&Request::outputs, &Request::filters, &Request::part,
+                                      &Request::related, &Request::splits,  &Request::rankings,
+                                      &Request::sorts,   &Request::options};
 
 Json mention_json(const Mention& mention) {
   Json referents = Json::array();
@@ -31,15 +32,20 @@ Json meaning_json(const Meaning& meaning) {
 }
 
 MentionPtr mention_from(const std::string& sort, const Json& json, const Catalog& catalog) {
-  Mention mention{.sort = sort, .text = json.at(0), .plural = json.at(1), .value = json.at(2),
-                  .period = Period::parse(json.at(3).get<std::string>()), .lacks_year = json.at(4)};
+  Mention mention{.sort = sort,
+                  .text = json.at(0),
+                  .plural = json.at(1),
+                  .value = json.at(2),
+                  .period = Period::parse(json.at(3).get<std::string>()),
+                  .lacks_year = json.at(4)};
   for (const Json& stored : json.at(5)) {
     const Dataset* dataset = catalog.find(stored.at(0).get<std::string>());
     if (dataset == nullptr) continue;
     const std::string field = stored.at(1);
     const std::string condition = stored.at(2);
-    const Referent referent{dataset, dataset->field(field), dataset->condition(condition), stored.at(3),
-                            stored.at(4), stored.at(5), stored.at(6), stored.at(7)};
+    const Referent referent{dataset,      dataset->field(field), dataset->condition(condition),
+                            stored.at(3), stored.at(4),          stored.at(5),
+                            stored.at(6), stored.at(7)};
     if (field.empty() == (referent.field == nullptr) && condition.empty() == (referent.condition == nullptr))
       mention.referents.push_back(referent);
   }
@@ -57,7 +63,8 @@ Meaning meaning_from(const Json& json, const Catalog& catalog) {
 }  // namespace
 
 std::string notes_of(const Request& request) {
-  Json json = Json::array({request.ask, meaning_json(request.head), request.lists_head, request.marks, request.has_verb});
+  Json json = Json::array(
+      {request.ask, meaning_json(request.head), request.lists_head, request.marks, request.has_verb});
   for (const auto list : request_lists) {
     json.push_back(Json::array());
     for (const Meaning& meaning : request.*list) json.back().push_back(meaning_json(meaning));
@@ -69,8 +76,11 @@ std::optional<Request> request_in(const std::string& notes, const Catalog& catal
   if (!notes.starts_with(notes_mark)) return std::nullopt;
   try {
     const Json json = Json::parse(notes.substr(notes_mark.size()));
-    Request request{.ask = json.at(0), .head = meaning_from(json.at(1), catalog), .lists_head = json.at(2),
-                    .marks = json.at(3), .has_verb = json.at(4)};
+    Request request{.ask = json.at(0),
+                    .head = meaning_from(json.at(1), catalog),
+                    .lists_head = json.at(2),
+                    .marks = json.at(3),
+                    .has_verb = json.at(4)};
     std::size_t at = 5;
     for (const auto list : request_lists) {
       for (const Json& meaning : json.at(at++)) (request.*list).push_back(meaning_from(meaning, catalog));

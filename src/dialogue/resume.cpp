@@ -1,8 +1,8 @@
 // A reply to a question back.
-#include "dialogue/follow_up.h"
 #include "base/text.h"
-#include "parse/decide.h"
+#include "dialogue/follow_up.h"
 #include "dialogue/route.h"
+#include "parse/decide.h"
 
 namespace fundqa {
 namespace {
@@ -40,8 +40,8 @@ bool stands_alone(const Question& reply, Catalog& catalog) {
     if (sure == nullptr) return is_long;
     const parse::Request& request = sure->request;
     const auto is_test = [](const parse::Meaning& filter) { return filter[0].is_any({"test", "move"}); };
-    return !is_elliptical(request) && (request.head.given() || !request.outputs.empty() || !request.ask.empty() ||
-                                       std::ranges::any_of(request.filters, is_test));
+    return !is_elliptical(request) && (request.head.given() || !request.outputs.empty() ||
+                                       !request.ask.empty() || std::ranges::any_of(request.filters, is_test));
   } catch (const Refusal& refusal) {
     if (refusal.unavailable()) throw;
     return is_long;

@@ -1,9 +1,9 @@
 #include "dialogue/route.h"
+#include "base/text.h"
 #include "dialogue/chat.h"
-#include "dialogue/reports.h"
 #include "dialogue/follow_up.h"
 #include "dialogue/notes.h"
-#include "base/text.h"
+#include "dialogue/reports.h"
 #include "match/match.h"
 #include "parse/decide.h"
 
@@ -14,10 +14,12 @@ constexpr std::string_view chat_notes = "chat";
 
 using Decision = std::variant<Proposal, Pass>;
 
-Decision read_on_tables(const std::string& text, const std::string& language, const Turns& turns, Catalog& catalog);
+Decision read_on_tables(const std::string& text, const std::string& language, const Turns& turns,
+                        Catalog& catalog);
 
 // A turn that an earlier release noted in its own way is read again.
-std::optional<parse::Request> request_of(const Turns& turns, const Turn& turn, const std::string& language, Catalog& catalog) {
+std::optional<parse::Request> request_of(const Turns& turns, const Turn& turn, const std::string& language,
+                                         Catalog& catalog) {
   std::optional<parse::Request> request = request_in(turn.notes, catalog);
   if (request || !turn.notes.starts_with('{')) return request;
   try {
@@ -33,8 +35,11 @@ std::optional<parse::Request> request_of(const Turns& turns, const Turn& turn, c
 // A follow-up to a question that was refused may lean on what that would have changed. So it goes on from the
 // last answer only where it takes that question back ("fine, gross instead") or puts it anew.
 bool keeps_the_thread(const std::string& text, const Turns& turns, const Lexicon& lexicon) {
-  const auto is_refused = [](const Turn& turn) { return !turn.answered() && !turn.clarification && turn.notes != chat_notes; };
-  const auto refused = std::find_if(turns.rbegin(), turns.rend(), [&](const Turn& turn) { return turn.answered() || is_refused(turn); });
+  const auto is_refused = [](const Turn& turn) {
+    return !turn.answered() && !turn.clarification && turn.notes != chat_notes;
+  };
+  const auto refused = std::find_if(turns.rbegin(), turns.rend(),
+                                    [&](const Turn& turn) { return turn.answered() || is_refused(turn); });
   if (refused == turns.rend() || refused->answered()) return true;
   const Sentence sentence(text, lexicon);
   for (std::size_t at = 0; at < sentence.size(); ++at) {
@@ -45,7 +50,8 @@ bool keeps_the_thread(const std::string& text, const Turns& turns, const Lexicon
   return std::ranges::mismatch(words, earlier).in1 - words.begin() >= 2;
 }
 
-Decision read_on_tables(const std::string& text, const std::string& language, const Turns& turns, Catalog& catalog) {
+Decision read_on_tables(const std::string& text, const std::string& language, const Turns& turns,
+                        Catalog& catalog) {
   const Lexicon& lexicon = Lexicon::of(language);
   const Turn* last = last_answered(turns);
   const auto follow_up = [&](parse::Request& request) {
@@ -55,7 +61,8 @@ Decision read_on_tables(const std::string& text, const std::string& language, co
     const std::optional<parse::Request> earlier = request_of(turns, *last, language, catalog);
     if (!earlier) throw parse::Misfit();
     const Turn* before = last != turns.data() && (last - 1)->answered() ? last - 1 : nullptr;
-    request = edited(*earlier, request, *last, before != nullptr ? request_in(before->notes, catalog) : std::nullopt, catalog);
+    request = edited(*earlier, request, *last,
+                     before != nullptr ? request_in(before->notes, catalog) : std::nullopt, catalog);
     return true;
   };
   auto verdict = parse::decide(text, language, {dataset_in_mind(turns, catalog), follow_up}, catalog);
@@ -65,7 +72,8 @@ Decision read_on_tables(const std::string& text, const std::string& language, co
   const Plan* plan = std::get_if<Plan>(&proposal.content);
   if (plan != nullptr) proposal.notes = notes_of(request);
   // A follow-up that changes nothing has been misread.
-  if (plan != nullptr && proposal.follows_up && last != nullptr && *plan == last->plan && words_of(text).size() > 4 && text != last->question)
+  if (plan != nullptr && proposal.follows_up && last != nullptr && *plan == last->plan &&
+      words_of(text).size() > 4 && text != last->question)
     return Pass{{Reason::not_understood, lexicon.say("unsure")}};
   return std::move(proposal);
 }
@@ -91,7 +99,8 @@ bool opens_with_a_verb(const std::vector<Span>& all) {
   const bool is_event =
       name != nullptr ? name->inflected
                       : (first.kind == Span::Kind::field && first.field->is_temporal()) ||
-                            (first.condition != nullptr && (first.condition->wording.label.ends_with("ed") || !first.condition->concept_name.empty()));
+                            (first.condition != nullptr && (first.condition->wording.label.ends_with("ed") ||
+                                                            !first.condition->concept_name.empty()));
   const bool is_kind = name != nullptr && name->field->priority >= telling_priority &&
                        name->field->name != name->dataset->subject;
   const bool has_object =

@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "dialogue/route.h"
 #include "engine/confirmed.h"
 #include "engine/did_you_mean.h"
 #include "engine/guide.h"
@@ -10,7 +11,6 @@
 #include "engine/verified_questions.h"
 #include "llm/narration.h"
 #include "llm/verified.h"
-#include "dialogue/route.h"
 #include "verify/written_sql.h"
 
 namespace fundqa {
@@ -167,8 +167,8 @@ class Inquiry {
       run(std::holds_alternative<WrittenSql>(proposal.content) ? "llm_sql" : "llm", proposal);
     };
     try {
-      const Proposal proposal =
-          progress_.stage("llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt, candidates_); });
+      const Proposal proposal = progress_.stage(
+          "llm", [&] { return plan_with_llm(llm_, question_, turns_, attempt, candidates_); });
       if (answer_.status == Status::answered) {
         remember_plan(llm_, question_, proposal);
       } else {

@@ -140,7 +140,8 @@ const LexiconEntry* Lexicon::find(std::span<const Token> tokens) const {
 std::vector<std::string> Lexicon::singulars(const std::string& word) const {
   std::vector<std::string> forms;
   for (const auto& [plural, singular] : plural_endings_) {
-    if ((word.size() < plural.size() + 2 && (word != plural || word.size() < 4)) || !word.ends_with(plural)) continue;
+    if ((word.size() < plural.size() + 2 && (word != plural || word.size() < 4)) || !word.ends_with(plural))
+      continue;
     if (plural == singular) return {};
     forms.push_back(word.substr(0, word.size() - plural.size()) + singular);
   }

@@ -41,7 +41,8 @@ void prefer_by_priority(std::vector<Referent>& referents) {
     const auto rival = std::ranges::find_if(before, outranks);
     if (rival == before.end()) continue;
     if (!rival->values.empty()) referent.cost += 2;
-    if (rival->values.empty() && referent.field->priority <= minor_priority) referent.cost += cost_of_absence + 2;
+    if (rival->values.empty() && referent.field->priority <= minor_priority)
+      referent.cost += cost_of_absence + 2;
   }
 }
 
@@ -103,9 +104,11 @@ void Lattice::refer(const std::string& sort, const Match& match, const Referent&
   } else if (referent.cost == known->cost) {
     // "open" and "Open" are one name.
     for (const std::string& value : referent.values) add_once(known->values, value);
-    const auto differs = [&](const std::string& value) { return words_of(value) != words_of(known->values[0]); };
-    known->ambiguous = known->ambiguous || (known->values != referent.values &&
-                                            std::ranges::any_of(known->values, differs));
+    const auto differs = [&](const std::string& value) {
+      return words_of(value) != words_of(known->values[0]);
+    };
+    known->ambiguous =
+        known->ambiguous || (known->values != referent.values && std::ranges::any_of(known->values, differs));
   }
 }
 
@@ -128,7 +131,8 @@ void Lattice::offer_general() {
   for (std::size_t at = 0; at < sentence_.size(); ++at) {
     if (sentence_[at].kind == Token::Kind::symbol) continue;
     // "US holdings" are not holdings for us.
-    const bool is_code = stands_out(at, at + 1) && sentence_.is(at, Word::filler) && sentence_[at].text.size() <= 3;
+    const bool is_code =
+        stands_out(at, at + 1) && sentence_.is(at, Word::filler) && sentence_[at].text.size() <= 3;
     Mention& token = offer("TOKEN", at, at + 1, 4);
     token.value = token.text;
     token.exclusive = is_code;
@@ -136,7 +140,8 @@ void Lattice::offer_general() {
 }
 
 void Lattice::offer_periods() {
-  const auto dated = std::ranges::find_if(datasets_, [](const Dataset* dataset) { return !dataset->time.empty(); });
+  const auto dated =
+      std::ranges::find_if(datasets_, [](const Dataset* dataset) { return !dataset->time.empty(); });
   const Dataset* dataset = dated != datasets_.end() ? *dated : datasets_.empty() ? nullptr : datasets_[0];
   const std::function<Date()> now = [&] { return dataset != nullptr ? catalog_.now(*dataset) : Date{}; };
   const std::vector<Match> matches = match_periods(sentence_, now, now, [&] {
@@ -176,7 +181,8 @@ void Lattice::offer_quotations() {
     const bool after_word = sentence_[open].glued && sentence_[open - 1].kind != Token::Kind::symbol;
     if ((quote != "\"" && quote != "'") || after_word || !sentence_[open + 1].glued) continue;
     std::size_t close = open + 2;
-    while (close < sentence_.size() && (sentence_[close].text != quote || sentence_[close + 1].text == "s")) ++close;
+    while (close < sentence_.size() && (sentence_[close].text != quote || sentence_[close + 1].text == "s"))
+      ++close;
     if (close >= sentence_.size()) continue;
     // What is quoted is a value, and is never read as words.
     std::erase_if(mentions_, [&](const Mention& mention) {
@@ -200,14 +206,23 @@ void Lattice::offer_field(const Match& match, const Referent& referent) {
   // The header of a wide series is a name.
   const std::vector<WideColumn>& wide = referent.dataset->wide_columns;
   if (const auto column = std::ranges::find(wide, field.name, &WideColumn::field); column != wide.end()) {
-    return refer("NAME", match, {referent.dataset, referent.dataset->field(referent.dataset->series), nullptr, {column->name},
-                                 referent.cost + (referent.cost > cost_of_stem ? cost_of_stem : 0), referent.cost > cost_of_stem});
+    return refer("NAME", match,
+                 {referent.dataset,
+                  referent.dataset->field(referent.dataset->series),
+                  nullptr,
+                  {column->name},
+                  referent.cost + (referent.cost > cost_of_stem ? cost_of_stem : 0),
+                  referent.cost > cost_of_stem});
   }
   Referent otherwise = referent;
   otherwise.cost += 3;
-  if (const std::string sort = sort_of_direction(match.span); !sort.empty()) return refer(sort, match, referent);
+  if (const std::string sort = sort_of_direction(match.span); !sort.empty())
+    return refer(sort, match, referent);
   // A column of months or years beside the table's own time says no more than that does.
-  if (!referent.dataset->time.empty() && parse_grain(sentence_.entry(match.first, std::min(match.count, Sentence::longest_phrase)).grain) && !field.is_temporal()) return;
+  if (!referent.dataset->time.empty() &&
+      parse_grain(sentence_.entry(match.first, std::min(match.count, Sentence::longest_phrase)).grain) &&
+      !field.is_temporal())
+    return;
   if (field.is_temporal()) return refer("DATE", match, referent);
   const bool is_measure = field.role == Role::measure;
   if (is_measure || (field.is_numeric() && field.role != Role::identifier))
@@ -219,10 +234,17 @@ bool Lattice::offer_terms(const Dataset& dataset) {
   const std::vector<TermMatch> terms = match_vocabulary(sentence_, dataset, catalog_);
   for (const auto& [match, exact, own_name] : terms) {
     const Span& span = match.span;
-    const Referent referent{&dataset, span.field, span.condition, {}, !exact ? cost_of_stem : own_name ? 0 : 1};
+    const Referent referent{&dataset,
+                            span.field,
+                            span.condition,
+                            {},
+                            !exact     ? cost_of_stem
+                            : own_name ? 0
+                                       : 1};
     if (span.kind == Span::Kind::rows) {
       refer("ROWS", match, referent);
-      const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || sentence_[match.first].text.ends_with("ed"));
+      const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) ||
+                                         sentence_[match.first].text.ends_with("ed"));
       if (span.is(Word::rows) || is_verb || (!exact && is_participle(sentence_[match.first].text)))
         offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
     } else if (span.kind == Span::Kind::field) {
@@ -230,8 +252,10 @@ bool Lattice::offer_terms(const Dataset& dataset) {
     } else if (span.kind == Span::Kind::name) {
       offer_name(match, 0);
     } else if (span.kind != Span::Kind::variant || exact) {
-      refer(span.kind == Span::Kind::variant ? "VARIANT" : span.kind == Span::Kind::word ? "VERB" : "CONDITION", match,
-            referent);
+      refer(span.kind == Span::Kind::variant ? "VARIANT"
+            : span.kind == Span::Kind::word  ? "VERB"
+                                             : "CONDITION",
+            match, referent);
     }
   }
   const std::vector<LooseMatch> parts = match_parts_of_names(sentence_, dataset, catalog_);
@@ -255,9 +279,10 @@ bool Lattice::offer_terms(const Dataset& dataset) {
 void Lattice::offer_name(const Match& match, int cost) {
   for (const NameMatch& name : match.span.names) {
     const bool is_absent = match.span.kind == Span::Kind::absent;
-    refer(is_absent ? "ABSENT" : "NAME", match,
-          {name.dataset, name.field, nullptr, is_absent ? WordList{} : name.values,
-           is_absent ? cost_of_absence : cost, name.way >= NameMatch::Way::part, name.ambiguous, name.others});
+    refer(
+        is_absent ? "ABSENT" : "NAME", match,
+        {name.dataset, name.field, nullptr, is_absent ? WordList{} : name.values,
+         is_absent ? cost_of_absence : cost, name.way >= NameMatch::Way::part, name.ambiguous, name.others});
   }
 }
 
@@ -279,8 +304,10 @@ void Lattice::mark_absent_subjects() {
           continue;
         }
         const Field* subject = sister->field(sister->subject);
-        if (std::ranges::count(mention.referents, subject, &Referent::field) > 0 || known.values.empty()) continue;
-        const bool is_there = known.values.size() == 1 && catalog_.is_stored(*sister, *subject, known.values[0]);
+        if (std::ranges::count(mention.referents, subject, &Referent::field) > 0 || known.values.empty())
+          continue;
+        const bool is_there =
+            known.values.size() == 1 && catalog_.is_stored(*sister, *subject, known.values[0]);
         mention.referents.push_back({sister, subject, nullptr, is_there ? known.values : WordList{},
                                      is_there ? known.cost : cost_of_absence, known.partial});
       }
@@ -301,7 +328,8 @@ void Lattice::loosen(const std::vector<bool>& open) {
   if (std::ranges::none_of(open, std::identity{})) return;
   for (const Dataset* dataset : searched_) {
     NameFinder finder(sentence_, {dataset}, catalog_);
-    for (const auto& [match, cost] : finder.parts_of_names(open)) offer_name(match, cost_of_part_of_name + cost);
+    for (const auto& [match, cost] : finder.parts_of_names(open))
+      offer_name(match, cost_of_part_of_name + cost);
     for (std::size_t at = 0; at < open.size(); ++at) {
       if (const auto form = open[at] ? finder.inflected_name(at) : std::nullopt) offer_name(*form, 1);
     }
@@ -312,7 +340,8 @@ void Lattice::loosen(const std::vector<bool>& open) {
 
 bool Lattice::stands_out(std::size_t first, std::size_t end) const {
   const auto is_upper = [](const std::string& text) {
-    return std::ranges::none_of(text, [](char c) { return (c >= 'a' && c <= 'z') || c < 0; }) && fold(text) != text;
+    return std::ranges::none_of(text, [](char c) { return (c >= 'a' && c <= 'z') || c < 0; }) &&
+           fold(text) != text;
   };
   const std::string typed = sentence_.typed(first, end - first);
   return typed.size() > 1 && is_upper(typed) && !is_upper(sentence_.typed(0, sentence_.size()));
@@ -322,7 +351,8 @@ bool Lattice::stands_out(std::size_t first, std::size_t end) const {
 int Lattice::cost_as_name(const Mention& mention) const {
   const bool capitalised = mention.first > 0 && fold(mention.text) != mention.text && mention.text != "I";
   const std::size_t count = mention.end - mention.first;
-  if (mention.exclusive || capitalised || stands_out(mention.first, mention.end) || count > Sentence::longest_phrase)
+  if (mention.exclusive || capitalised || stands_out(mention.first, mention.end) ||
+      count > Sentence::longest_phrase)
     return 0;
   const LexiconEntry& entry = sentence_.entry(mention.first, count);
   if ((contains(entry.words, Word::filler) && mention.text.size() <= 4) || mention.text.size() == 1)
@@ -330,7 +360,8 @@ int Lattice::cost_as_name(const Mention& mention) const {
   const bool is_term = std::ranges::any_of(mentions_, [&](const Mention& other) {
     const auto is_close = [](const Referent& referent) { return referent.cost < cost_of_stem; };
     return other.first == mention.first && other.end == mention.end && other.sort != "NAME" &&
-           other.sort != "TOKEN" && (other.referents.empty() || std::ranges::any_of(other.referents, is_close));
+           other.sort != "TOKEN" &&
+           (other.referents.empty() || std::ranges::any_of(other.referents, is_close));
   });
   const auto is_weak = [](Word word) {
     return contains(std::array{Word::filler, Word::verb, Word::light, Word::up, Word::down}, word);
@@ -345,7 +376,8 @@ void Lattice::prefer_referred(Mention& label) const {
       if (!link.to_one || link.field != referent.field->name) continue;
       for (const Mention& other : mentions_) {
         const auto is_there = [&](const Referent& any) { return any.dataset->name == link.dataset; };
-        if (other.first == label.first && other.end == label.end && std::ranges::any_of(other.referents, is_there))
+        if (other.first == label.first && other.end == label.end &&
+            std::ranges::any_of(other.referents, is_there))
           referent.cost += other.sort == "ROWS" && referent.field->is_numeric() ? cost_of_common_word : 1;
       }
     }
@@ -355,27 +387,35 @@ void Lattice::prefer_referred(Mention& label) const {
 // A year is a year before it is a number, and a whole value is that before it is part of a column's name.
 int Lattice::cost_beside_others(const Mention& mention) const {
   const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
-  const bool is_part = !mention.referents.empty() && mention.sort != "NAME" && std::ranges::all_of(mention.referents, is_loose);
-  if (!mention.referents.empty() && mention.end == mention.first + 1 && contains(sentence_.entry(mention.first, 2).words, Word::count))
+  const bool is_part = !mention.referents.empty() && mention.sort != "NAME" &&
+                       std::ranges::all_of(mention.referents, is_loose);
+  if (!mention.referents.empty() && mention.end == mention.first + 1 &&
+      contains(sentence_.entry(mention.first, 2).words, Word::count))
     return 3 * cost_of_common_word;  // "number of"
   for (const Mention& other : mentions_) {
     if (other.first != mention.first || other.end != mention.end) continue;
-    if (mention.sort == "ROWS" && other.sort == "MEASURE" && other.referents[0].dataset == mention.referents[0].dataset &&
+    if (mention.sort == "ROWS" && other.sort == "MEASURE" &&
+        other.referents[0].dataset == mention.referents[0].dataset &&
         !other.referents[0].dataset->lists_things()) {
       return cost_of_common_word + 2;
     }
     // A table of allergy types may have a row for each allergy, and the type as a column.
     const auto is_its_kind = [&](const Referent& column) {
-      return column.cost < cost_of_stem && column.dataset == mention.referents[0].dataset && !contains(column.dataset->item, column.field->name) &&
-             column.field->role == Role::dimension && column.dataset->shape == TableShape::rows;
+      return column.cost < cost_of_stem && column.dataset == mention.referents[0].dataset &&
+             !contains(column.dataset->item, column.field->name) && column.field->role == Role::dimension &&
+             column.dataset->shape == TableShape::rows;
     };
-    if (mention.sort == "ROWS" && other.sort == "LABEL" && std::ranges::any_of(other.referents, is_its_kind)) return cost_of_part_of_name;
-    if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" && std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
+    if (mention.sort == "ROWS" && other.sort == "LABEL" && std::ranges::any_of(other.referents, is_its_kind))
+      return cost_of_part_of_name;
+    if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" &&
+        std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
       return cost_of_common_word;
     if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
     if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
-    if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose)) return 3 * cost_of_common_word;
-    if (mention.sort == "MEASURE" && other.sort == "CONDITION" && !other.referents[0].condition->concept_name.empty() &&
+    if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose))
+      return 3 * cost_of_common_word;
+    if (mention.sort == "MEASURE" && other.sort == "CONDITION" &&
+        !other.referents[0].condition->concept_name.empty() &&
         mention.referents[0].field->concept_name == "commission") {
       return 3 * cost_of_common_word;
     }
@@ -398,7 +438,8 @@ std::vector<MentionPtr> Lattice::mentions() const {
     }
     // Right after its column, even a common word is a value. A long number may by itself be an id.
     constexpr std::size_t shortest_serial = 4;
-    const bool is_serial = mention.sort == "NUMBER" && is_digits(mention.text) && mention.text.size() >= shortest_serial;
+    const bool is_serial =
+        mention.sort == "NUMBER" && is_digits(mention.text) && mention.text.size() >= shortest_serial;
     if (is_serial || common > 0) {
       Mention other = mention;
       other.terminal = is_serial ? "SERIAL" : "VALUE";

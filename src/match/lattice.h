@@ -10,7 +10,8 @@ namespace fundqa {
 
 // The sorts of the mentions that a Lattice offers.
 constexpr std::string_view table_terminals =
-    "ROWS MEASURE LABEL DATE RISE FALL MOST LEAST AVERAGE VARIANT CONDITION VERB TITLE UNIT NAME ABSENT NUMBER "
+    "ROWS MEASURE LABEL DATE RISE FALL MOST LEAST AVERAGE VARIANT CONDITION VERB TITLE UNIT NAME ABSENT "
+    "NUMBER "
     "PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE";
 
 // Everything that the words of a question may stand for in the tables that it may be about.

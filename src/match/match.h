@@ -66,6 +66,7 @@ std::vector<Match> match_numbers(const Sentence& sentence);
 
 // A period that lacks its year is the last such one up to `newest`. Each date is asked for only if needed.
 std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
-                                 const std::function<Date()>& newest, const std::function<std::optional<Date>()>& oldest = {});
+                                 const std::function<Date()>& newest,
+                                 const std::function<std::optional<Date>()>& oldest = {});
 
 }  // namespace fundqa

@@ -11,7 +11,8 @@ constexpr int cost_of_any_part = 9;
 bool has_role(const std::string& word, std::initializer_list<Word> roles) {
   const Lexicon& lexicon = Lexicon::of("en");
   const LexiconEntry* entry = lexicon.find(tokenize(word));
-  if (entry == nullptr && !lexicon.singulars(word).empty()) entry = lexicon.find(tokenize(lexicon.singulars(word).back()));
+  if (entry == nullptr && !lexicon.singulars(word).empty())
+    entry = lexicon.find(tokenize(lexicon.singulars(word).back()));
   return entry != nullptr && std::ranges::find_first_of(entry->words, roles) != entry->words.end();
 }
 
@@ -36,13 +37,16 @@ NameParts::NameParts(const Dataset& dataset) {
     add_name(name, {Span::Kind::rows, nullptr, 0}, false);
   for (const Field& field : dataset.fields) {
     if (field.formula) continue;
-    for (const std::string& name : {field.name, field.wording.label}) add_name(name, {Span::Kind::field, &field, 0}, dataset.shape == TableShape::rows && !dataset.loaded && field.concept_name.empty());
+    for (const std::string& name : {field.name, field.wording.label})
+      add_name(name, {Span::Kind::field, &field, 0},
+               dataset.shape == TableShape::rows && !dataset.loaded && field.concept_name.empty());
     if (!field.unit.empty()) add(words_of(field.unit), {Span::Kind::word, &field, 0, "UNIT"});
     if (const WordList words = words_of(field.name); field.is_numeric() && words.size() > 1)
       add({words.back()}, {Span::Kind::word, &field, 0, "UNIT"});
   }
   const WordList title = words_of(dataset.title);
-  for (auto end = title.begin(); end != title.end();) add({title.begin(), ++end}, {Span::Kind::word, nullptr, 3, "TITLE"});
+  for (auto end = title.begin(); end != title.end();)
+    add({title.begin(), ++end}, {Span::Kind::word, nullptr, 3, "TITLE"});
 }
 
 void NameParts::add_name(const std::string& name, Entry entry, bool any_part) {
@@ -67,7 +71,9 @@ void NameParts::add_name(const std::string& name, Entry entry, bool any_part) {
     bool is_generic = true;  // all the words after `end`
     for (auto end = words.end(); end != first; --end) {
       const bool is_whole = first == words.begin() && end == words.end();
-      entry.cost = end == words.end() ? cost_of_head : (is_generic ? cost_of_modifier : cost_of_any_part) - (first == words.begin() ? 1 : 0);
+      entry.cost = end == words.end() ? cost_of_head
+                                      : (is_generic ? cost_of_modifier : cost_of_any_part) -
+                                            (first == words.begin() ? 1 : 0);
       const auto says_nothing = [&](const std::string& word) {
         return is_digits(word) || (entry.field == nullptr && has_role(word, {Word::generic}));
       };
@@ -107,7 +113,8 @@ std::vector<LooseMatch> NameParts::matches(const Sentence& sentence) const {
       if (is_link(at)) continue;
       stems.push_back(sentence.stems(at, 1));
       offer(by_stems_, sorted_key(stems), first, at + 1);
-      if (stems.size() <= 3) offer(glued_, stems.size() == 1 ? stems[0] : stem_by_script(glued), first, at + 1);
+      if (stems.size() <= 3)
+        offer(glued_, stems.size() == 1 ? stems[0] : stem_by_script(glued), first, at + 1);
     }
   }
   return found;

@@ -252,8 +252,8 @@ std::vector<NameFinder::Run> NameFinder::runs_from(std::size_t index, const Cand
     runs.push_back({index, at - index, leading, typo, (is_whole ? 0 : leading ? 1 : 2) + (typo ? 3 : 0)});
     if (at == positions_.size()) break;
     const auto found = std::find_if(next, stored.end(), [&](const std::string& part) {
-      const bool shortens = std::min(part.size(), word(at).size()) >= shortest_abbreviation && !has_digit(part) &&
-                            (part.starts_with(word(at)) || word(at).starts_with(part));
+      const bool shortens = std::min(part.size(), word(at).size()) >= shortest_abbreviation &&
+                            !has_digit(part) && (part.starts_with(word(at)) || word(at).starts_with(part));
       return same_word(at, part) || (shortens && !sentence_.has_entry(positions_[at], 1));
     });
     if (found == stored.end()) break;
@@ -269,11 +269,13 @@ bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std:
   const std::size_t first = positions_[run.index];
   const std::size_t last = positions_[run.index + run.count - 1];
   const auto begin = open.begin() + static_cast<std::ptrdiff_t>(first);
-  if (std::none_of(begin, begin + static_cast<std::ptrdiff_t>(last - first + 1), std::identity{})) return false;
+  if (std::none_of(begin, begin + static_cast<std::ptrdiff_t>(last - first + 1), std::identity{}))
+    return false;
   if (sentence_.is(first, Word::preposition) || sentence_.is(last, Word::preposition)) return false;
   // "The investment fund" describes, and does not name.
-  if (!run.leading && sentence_.is(first - 1, Word::definite) && candidate.field->name == candidate.dataset->subject &&
-      !candidate.dataset->lists_things() && contains(std::array{sentence_[last].text, sentence_[last + 1].text}, candidate.field->wording.label)) {
+  if (!run.leading && sentence_.is(first - 1, Word::definite) &&
+      candidate.field->name == candidate.dataset->subject && !candidate.dataset->lists_things() &&
+      contains(std::array{sentence_[last].text, sentence_[last + 1].text}, candidate.field->wording.label)) {
     return false;
   }
   if (run.count > 1) return true;
@@ -281,7 +283,9 @@ bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std:
   const Dataset& dataset = *candidate.dataset;
   const std::string& next = sentence_[last + 1].text;
   const auto names_it = [&](const Wording& wording) {
-    const auto is_next = [&](const std::string& noun) { return stem_by_script(noun) == stem_by_script(next); };
+    const auto is_next = [&](const std::string& noun) {
+      return stem_by_script(noun) == stem_by_script(next);
+    };
     return !next.empty() && (std::ranges::any_of(words_of(wording.label), is_next) ||
                              std::ranges::any_of(wording.synonyms, is_next));
   };
@@ -296,14 +300,16 @@ bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std:
 std::vector<LooseMatch> NameFinder::parts_of_names(const std::vector<bool>& open) {
   std::map<std::tuple<std::size_t, std::size_t, const Field*>, LooseMatch> best;
   const auto offer = [&](const Run& run, const Candidate& candidate) {
-    auto match = match_of(run.index, run.count, candidate, run.typo ? NameMatch::Way::typo : NameMatch::Way::part);
+    auto match =
+        match_of(run.index, run.count, candidate, run.typo ? NameMatch::Way::typo : NameMatch::Way::part);
     if (!match) return;
     const NameMatch found = match->span.names[0];
     auto& [known, cost] =
         best.try_emplace({run.index, run.count, found.field}, LooseMatch{*match, run.cost}).first->second;
     NameMatch& name = known.span.names[0];
     if (run.cost < cost) {
-      if (name.way != NameMatch::Way::typo) name.others.insert(name.others.end(), name.values.begin(), name.values.end());
+      if (name.way != NameMatch::Way::typo)
+        name.others.insert(name.others.end(), name.values.begin(), name.values.end());
       std::tie(name.values, name.way, cost) = std::tie(found.values, found.way, run.cost);
     }
     for (const std::string& value : found.values) {

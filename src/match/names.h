@@ -45,7 +45,8 @@ class NameFinder {
   struct Run;
   [[nodiscard]] std::vector<Run> runs_from(std::size_t index, const Candidate& candidate,
                                            std::size_t stored_index) const;
-  [[nodiscard]] bool may_name(const Run& run, const Candidate& candidate, const std::vector<bool>& open) const;
+  [[nodiscard]] bool may_name(const Run& run, const Candidate& candidate,
+                              const std::vector<bool>& open) const;
 
   const Sentence& sentence_;
   std::vector<const Dataset*> datasets_;

@@ -149,7 +149,8 @@ class PeriodMatcher {
       const bool starts_range =
           words_.entry(end + 1).month > 0 && integer(end + 2, 2) > 0 && year(end + 3) + year(end + 4) > 0;
       if (end == first_ + 2 && !starts_range && years_back >= 0 && years_back < 5 &&
-          matches_.size() > before && (!oldest_ || year_of(oldest_().value_or(Date{})) <= short_year(first_ + 1))) {
+          matches_.size() > before &&
+          (!oldest_ || year_of(oldest_().value_or(Date{})) <= short_year(first_ + 1))) {
         matches_[before].span = {};
       }
       return;
@@ -217,7 +218,8 @@ class PeriodMatcher {
 }  // namespace
 
 std::vector<Match> match_periods(const Sentence& sentence, const std::function<Date()>& now,
-                                 const std::function<Date()>& newest, const std::function<std::optional<Date>()>& oldest) {
+                                 const std::function<Date()>& newest,
+                                 const std::function<std::optional<Date>()>& oldest) {
   return PeriodMatcher(sentence, now, newest, oldest).all();
 }
 

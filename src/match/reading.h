@@ -18,8 +18,8 @@ struct NameMatch {
   const Field* field = nullptr;
   std::vector<std::string> values;
   Way way = Way::exact;
-  bool inflected = false;  // the words are another form of the value: "bought" for Buy
-  bool ambiguous = false;  // several values, of which the words mean only one
+  bool inflected = false;                // the words are another form of the value: "bought" for Buy
+  bool ambiguous = false;                // several values, of which the words mean only one
   std::vector<std::string> others = {};  // values that hold the words too, but less surely
 };
 

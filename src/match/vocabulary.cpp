@@ -128,11 +128,14 @@ Indexes& indexes_of(const Catalog& catalog) {
 
 const Vocabulary& vocabulary_of(const Dataset& dataset, const Catalog& catalog) {
   const std::vector<DatasetPtr>& datasets = indexes_of(catalog).datasets;
-  if (const auto known = vocabularies().find(&dataset); known != vocabularies().end() && !known->second.first.expired())
+  if (const auto known = vocabularies().find(&dataset);
+      known != vocabularies().end() && !known->second.first.expired())
     return known->second.second;
   vocabularies().erase(&dataset);
   const auto owner = std::ranges::find(datasets, &dataset, &DatasetPtr::get);
-  return vocabularies().try_emplace(&dataset, owner != datasets.end() ? *owner : nullptr, dataset).first->second.second;
+  return vocabularies()
+      .try_emplace(&dataset, owner != datasets.end() ? *owner : nullptr, dataset)
+      .first->second.second;
 }
 
 std::optional<Span> span_of(const Term& term, const Dataset& dataset, Catalog& catalog) {

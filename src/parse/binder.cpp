@@ -49,12 +49,17 @@ void Binder::add_way(const Way& from, const Relationship& link) {
   const Dataset* to = attempt_.catalog.find(link.dataset);
   if (to == nullptr || to == &base_ || from.dataset->field(link.field) == nullptr) return;
   Way way{to, to->name, from.hops + 1, Expr::name(link.field, from.qualifier), link.other_field};
-  const auto is_twin = [&](const Relationship& other) { return other.to_one && other.dataset == link.dataset; };
+  const auto is_twin = [&](const Relationship& other) {
+    return other.to_one && other.dataset == link.dataset;
+  };
   if (std::ranges::count_if(from.dataset->relationships, is_twin) > 1) {
     const WordList asked = words_of(attempt_.question);
     const auto is_asked = [&](const std::string& word) {
-      const auto is_it = [&](const std::string& other) { return stem_by_script(other) == stem_by_script(word); };
-      return std::ranges::any_of(asked, is_it) && word != "id" && std::ranges::none_of(words_of(to->name), is_it);
+      const auto is_it = [&](const std::string& other) {
+        return stem_by_script(other) == stem_by_script(word);
+      };
+      return std::ranges::any_of(asked, is_it) && word != "id" &&
+             std::ranges::none_of(words_of(to->name), is_it);
     };
     if (std::ranges::none_of(words_of(link.field), is_asked)) return;
     way.qualifier = link.field;
@@ -85,8 +90,9 @@ bool Binder::is_joined(const Dataset& dataset) const {
       return link.to_one && (to == nullptr || link.dataset == to->name);
     });
   };
-  return refers(&dataset, nullptr) ||
-         std::ranges::any_of(attempt_.datasets, [&](const Dataset* other) { return refers(other, &dataset); });
+  return refers(&dataset, nullptr) || std::ranges::any_of(attempt_.datasets, [&](const Dataset* other) {
+           return refers(other, &dataset);
+         });
 }
 
 int Binder::distance(const Dataset* dataset) const {
@@ -123,8 +129,8 @@ const Referent& Binder::choose(const Mention& mention, bool reached, const Fits&
   if (!attempt_.tie) {
     WordList replies;
     for (const Referent* rival : rivals) replies.push_back(reply_for(*rival, rivals));
-    attempt_.tie = {attempt_.lexicon.say("which_name", {mention.text, attempt_.either(replies)}), mention.begin_byte,
-                    mention.end_byte, replies};
+    attempt_.tie = {attempt_.lexicon.say("which_name", {mention.text, attempt_.either(replies)}),
+                    mention.begin_byte, mention.end_byte, replies};
   }
   if (attempt_.tie->begin == mention.begin_byte) return *rivals[std::min(attempt_.choice, rivals.size() - 1)];
   attempt_.has_further_ties = true;
@@ -149,7 +155,8 @@ const Dataset* Binder::home_of(const Meaning& meaning) const {
     // A value is in the table of the column that is named with it.
     const Meaning* value = meaning.is("is") ? meaning[0].find("NAME") : nullptr;
     const Meaning* column = meaning[1].find([](const Meaning& part) { return part.mention != nullptr; });
-    if (value == nullptr || column == nullptr || column->is("ROWS") || meaning[1].is("of")) return home_of(meaning[1]);
+    if (value == nullptr || column == nullptr || column->is("ROWS") || meaning[1].is("of"))
+      return home_of(meaning[1]);
     const Referent* found = likeliest(*column->mention, [&](const Referent& referent) {
       return std::ranges::count(value->mention->referents, referent.field, &Referent::field) > 0;
     });
@@ -178,7 +185,8 @@ const Dataset& Binder::owner(const Meaning& noun) {
 
 Column Binder::column(const Meaning& meaning) {
   if (meaning.mention) {
-    const Referent& found = choose(*meaning.mention, true, [](const Referent& any) { return any.field != nullptr; });
+    const Referent& found =
+        choose(*meaning.mention, true, [](const Referent& any) { return any.field != nullptr; });
     const Column own = column(*found.dataset, found.field->name);
     return words_of(meaning.mention->text).size() < words_of(found.field->name).size() ? readable(own) : own;
   }
@@ -206,12 +214,14 @@ Column Binder::column(const Meaning& meaning) {
   }
   const Dataset& dataset = owner(noun);
   const std::vector<Expr> names = proper_names_of(dataset);
-  return {names.back(), std::ranges::find(ways_, names.back().qualifier, &Way::qualifier)->dataset, field_of(names.back())};
+  return {names.back(), std::ranges::find(ways_, names.back().qualifier, &Way::qualifier)->dataset,
+          field_of(names.back())};
 }
 
 Column Binder::column_called(const std::string& words) {
   const auto has_it = [&](const Way& way) {
-    return std::ranges::any_of(way.dataset->fields, [&](const Field& field) { return has_word(field, split(words, '|')); });
+    return std::ranges::any_of(way.dataset->fields,
+                               [&](const Field& field) { return has_word(field, split(words, '|')); });
   };
   const Way* own = way_to(described_ != nullptr ? described_ : &base_);
   require(own != nullptr);
@@ -221,7 +231,9 @@ Column Binder::column_called(const std::string& words) {
   for (const std::string& word : split(words, '|')) {
     std::vector<const Field*> found;
     for (const Field& field : dataset.fields) {
-      if ((field.type != FieldType::text || words.starts_with("location")) && !field.formula && has_word(field, {word})) found.push_back(&field);
+      if ((field.type != FieldType::text || words.starts_with("location")) && !field.formula &&
+          has_word(field, {word}))
+        found.push_back(&field);
     }
     if (found.size() == 1) return column(dataset, found[0]->name);
     require(found.empty());
@@ -255,7 +267,8 @@ std::vector<Expr> Binder::names_of(const Dataset& dataset) {
   std::vector<Expr> names;
   for (const std::string& name : dataset.item) names.push_back(readable(column(dataset, name)).expr);
   for (const Field& field : dataset.fields) {
-    const bool is_personal = has_word(field, {"first", "last", "fname", "lname"}) && has_word(field, {"name"});
+    const bool is_personal =
+        has_word(field, {"first", "last", "fname", "lname"}) && has_word(field, {"name"});
     if (is_personal && field.type == FieldType::text) add_once(names, column(dataset, field.name).expr);
   }
   return names;
@@ -265,7 +278,10 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
   const auto own_names = [&](const Dataset& owner) {
     std::vector<Expr> names = names_of(owner);
     std::erase_if(names, [&](const Expr& name) {
-      return field_of(name)->type != FieldType::text || (owner.shape == TableShape::rows && !has_word(*field_of(name), {"name", "title", "fname", "lname", "details", "description"}) && field_of(name)->concept_name.empty() && !contains(words_of(owner.name), field_of(name)->name));
+      return field_of(name)->type != FieldType::text ||
+             (owner.shape == TableShape::rows &&
+              !has_word(*field_of(name), {"name", "title", "fname", "lname", "details", "description"}) &&
+              field_of(name)->concept_name.empty() && !contains(words_of(owner.name), field_of(name)->name));
     });
     return names;
   };
@@ -284,7 +300,9 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
 Column Binder::readable(const Column& column) {
   const auto way = std::ranges::find(ways_, column.expr, &Way::from);
   const bool is_id = column.field->role == Role::identifier && !column.field->concept_name.empty();
-  return is_id && way != ways_.end() && !way->dataset->item.empty() ? this->column(*way->dataset, way->dataset->item[0]) : column;
+  return is_id && way != ways_.end() && !way->dataset->item.empty()
+             ? this->column(*way->dataset, way->dataset->item[0])
+             : column;
 }
 
 bool Binder::stands_for(const Expr& expr, const std::string& field) const {
@@ -303,9 +321,11 @@ Expr Binder::identity_of(const Dataset& dataset) {
 // Each month of such a series goes by the date of its row.
 bool Binder::is_monthly(const Column& when) const {
   constexpr double shortest_month = 28;
-  if (!is_series(base_) || (!base_.series.empty() && base_.wide_columns.empty()) || base_.estimated_rows < 2) return false;
+  if (!is_series(base_) || (!base_.series.empty() && base_.wide_columns.empty()) || base_.estimated_rows < 2)
+    return false;
   const auto [first, last] = attempt_.catalog.date_range(base_, *when.field);
-  const double days = first && last ? static_cast<double>((*last - *first).count()) / (base_.estimated_rows - 1) : 0;
+  const double days =
+      first && last ? static_cast<double>((*last - *first).count()) / (base_.estimated_rows - 1) : 0;
   return days >= shortest_month && days <= shortest_month + 3;
 }
 
@@ -345,12 +365,14 @@ Unit Binder::unit(const Meaning& noun) {
   }
   if (noun.is_any({"GRAIN", "ADVERB"})) {
     const Column when = this->time();
-    if (noun.value() == "month" && is_monthly(when)) return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
+    if (noun.value() == "month" && is_monthly(when))
+      return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
     require(noun.value() != "hour" || when.field->type != FieldType::date);
     return {Unit::Kind::time, when.dataset, when.field, unary(noun.value(), when.expr)};
   }
   const Column found = column(noun);
-  if (found.field->is_numeric() && found.field->role == Role::dimension && !base_.time.empty()) attempt_.cost += 2 * cost_of_other_table;
+  if (found.field->is_numeric() && found.field->role == Role::dimension && !base_.time.empty())
+    attempt_.cost += 2 * cost_of_other_table;
   if (found.field->name == found.dataset->time && is_series(base_))
     return {Unit::Kind::time, found.dataset, found.field, unary("day", found.expr)};
   return {key, found.dataset, found.field, found.expr};
@@ -389,23 +411,27 @@ const Field* years_in(const Dataset& dataset) {
 
 bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& datasets) {
   const auto refers = [&](const Relationship& link) { return link.to_one && link.dataset == dataset.name; };
-  return std::ranges::any_of(datasets, [&](const Dataset* other) { return std::ranges::any_of(other->relationships, refers); });
+  return std::ranges::any_of(
+      datasets, [&](const Dataset* other) { return std::ranges::any_of(other->relationships, refers); });
 }
 
 bool is_series(const Dataset& dataset) {
   return dataset.shape == TableShape::series || dataset.shape == TableShape::wide_series;
 }
 
-bool is_held(const Dataset& dataset) { return dataset.snapshots || dataset.shape == TableShape::one_snapshot; }
+bool is_held(const Dataset& dataset) {
+  return dataset.snapshots || dataset.shape == TableShape::one_snapshot;
+}
 
 bool rolls_up(const Field& field) {
-  return field.formula || field.rolls_up_as || field.rollup != Rollup::none || field.kind == MeasureKind::period_return;
+  return field.formula || field.rolls_up_as || field.rollup != Rollup::none ||
+         field.kind == MeasureKind::period_return;
 }
 
 bool adds_up(const Field& field) {
-  return field.rollup == Rollup::sum || (field.formula && (field.kind == MeasureKind::flow ||
-                                                           field.kind == MeasureKind::stock ||
-                                                           field.kind == MeasureKind::weight));
+  return field.rollup == Rollup::sum ||
+         (field.formula && (field.kind == MeasureKind::flow || field.kind == MeasureKind::stock ||
+                            field.kind == MeasureKind::weight));
 }
 
 }  // namespace fundqa::parse

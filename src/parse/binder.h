@@ -35,7 +35,7 @@ struct Attempt {
   int cost = 0;
   WordList assumptions = {};
   std::optional<QuestionBack> ambiguous = {};  // a name that could be several values
-  std::optional<QuestionBack> tie = {};        // the words that `choice` is for, with a reply for each referent
+  std::optional<QuestionBack> tie = {};  // the words that `choice` is for, with a reply for each referent
   bool has_further_ties = false;
 
   // Adds the step under a fresh name, which it gives.
@@ -105,7 +105,8 @@ class Binder {
 
   // The columns that name one of a table's rows to a reader, and the one that tells them apart.
   std::vector<Expr> names_of(const Dataset& dataset);
-  // What "the name" of one of its rows is: its own, or that of the one table that it refers to and that has names.
+  // What "the name" of one of its rows is: its own, or that of the one table that it refers to and that has
+  // names.
   std::vector<Expr> proper_names_of(const Dataset& dataset);
   Expr identity_of(const Dataset& dataset);
 
@@ -130,7 +131,8 @@ class Binder {
   [[nodiscard]] bool is_monthly(const Column& when) const;
   [[nodiscard]] bool is_joined(const Dataset& dataset) const;
   [[nodiscard]] int distance(const Dataset* dataset) const;
-  [[nodiscard]] std::string reply_for(const Referent& referent, const std::vector<const Referent*>& rivals) const;
+  [[nodiscard]] std::string reply_for(const Referent& referent,
+                                      const std::vector<const Referent*>& rivals) const;
   Column column_called(const std::string& words);
   Column id_column(const Dataset& dataset);
   const Dataset& owner(const Meaning& noun);

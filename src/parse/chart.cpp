@@ -29,7 +29,8 @@ Chart::Chart(const Grammar& grammar, const Sentence& sentence, std::vector<Menti
     bool has_words = true;
     for (; mention != mentions_.cend() && (*mention)->first == first; ++mention) {
       has_words = has_words && !(*mention)->exclusive;
-      const auto symbol = grammar.find((*mention)->terminal.empty() ? (*mention)->sort : (*mention)->terminal);
+      const auto symbol =
+          grammar.find((*mention)->terminal.empty() ? (*mention)->sort : (*mention)->terminal);
       const auto identity = static_cast<std::uint64_t>(mention - mentions_.cbegin()) + 1;
       if (symbol)
         agenda_.push({*symbol, first, (*mention)->end, (*mention)->cost, identity, nullptr, &*mention});

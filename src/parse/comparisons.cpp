@@ -17,7 +17,8 @@ Expr negative(const Expr& number) {
 }  // namespace
 
 Expr Translator::compared(const Meaning& meaning) {
-  if (meaning.is("graded")) return compared({"test", {meaning[0][1], {"bound", {meaning[0][0], meaning[1]}}}});
+  if (meaning.is("graded"))
+    return compared({"test", {meaning[0][1], {"bound", {meaning[0][0], meaning[1]}}}});
   const Meaning& bound = meaning[1];
   // Here the things that have no rows at all would be missed.
   require(!meaning[0].is("count") || !holds_for_none(bound) || !tested || tested->dataset == &base());
@@ -26,7 +27,8 @@ Expr Translator::compared(const Meaning& meaning) {
   if (is_label(meaning[0])) {
     const Column found = column(meaning[0]);
     require(found.field->is_numeric() || bound[1].is_any({"MEASURE", "LABEL"}));
-    require(found.field->role != Role::identifier || !meaning[0].mention || meaning[0].mention->cost < 4 || bound[0].is("="));
+    require(found.field->role != Role::identifier || !meaning[0].mention || meaning[0].mention->cost < 4 ||
+            bound[0].is("="));
     left = found.expr;
   } else if (meaning[0].given()) {
     left = figure(meaning[0]);
@@ -48,20 +50,23 @@ Expr Translator::bounded(Expr left, const Meaning& bound, bool flipped) {
     const Expr low = threshold(left, bound[0]);
     const Expr high = threshold(left, bound[1]);
     add_once(shown, left);
-    return binary("and", binary(">=", left, flipped ? negative(high) : low), binary("<=", left, flipped ? negative(low) : high));
+    return binary("and", binary(">=", left, flipped ? negative(high) : low),
+                  binary("<=", left, flipped ? negative(low) : high));
   }
   if (bound[1].is("figure_of")) return against_name(left, bound[1][0], bound[0].name);
   const Expr right = threshold(left, bound[1]);
   add_once(shown, left);
-  return flipped ? binary(flipped_sign(bound[0].name), left, negative(right)) : binary(bound[0].name, left, right);
+  return flipped ? binary(flipped_sign(bound[0].name), left, negative(right))
+                 : binary(bound[0].name, left, right);
 }
 
 // May put the figure in the unit of the number.
 Expr Translator::threshold(Expr& left, const Meaning& value) {
   const Field* field = field_of(left.is_call("abs") ? left.args.at(0) : left);
   if (value.is("money")) {
-    const bool is_other = field != nullptr && (!field->currency_field.empty() ||
-                                               (!field->currency.empty() && field->currency != value[1].name));
+    const bool is_other =
+        field != nullptr &&
+        (!field->currency_field.empty() || (!field->currency.empty() && field->currency != value[1].name));
     if (is_other) left = binary("convert", left, Expr::string(value[1].name));
     return threshold(left, value[0]);
   }
@@ -71,7 +76,8 @@ Expr Translator::threshold(Expr& left, const Meaning& value) {
       return Expr::number(value[0].value());
     }
     left = in_unit(left, value[1].is("bps") ? "%" : value[1].name);
-    return value[1].is("bps") ? binary("/", Expr::number(value[0].value()), Expr::number("100")) : Expr::number(value[0].value());
+    return value[1].is("bps") ? binary("/", Expr::number(value[0].value()), Expr::number("100"))
+                              : Expr::number(value[0].value());
   }
   if (value.is("PERCENT")) {
     left = in_unit(left, "%");
@@ -80,7 +86,8 @@ Expr Translator::threshold(Expr& left, const Meaning& value) {
     return field != nullptr && field->fraction ? binary("/", number, Expr::number("100")) : number;
   }
   if (value.is("NUMBER") && field != nullptr && field->scale != 0 && !is_digits(value.mention->text))
-    return binary("/", Expr::number(value.value()), Expr::number("1" + std::string(static_cast<std::size_t>(std::max(0, field->scale)), '0')));
+    return binary("/", Expr::number(value.value()),
+                  Expr::number("1" + std::string(static_cast<std::size_t>(std::max(0, field->scale)), '0')));
   if (value.is("average")) return against_average(left, value);
   const Expr right = figure(value);
   const bool is_overall = value.find("apply") != nullptr && !needs_group(left);
@@ -118,16 +125,19 @@ Expr Translator::against_name(const Expr& left, const Meaning& name, const std::
   add_once(shown, left);
   const Field* field = field_of(left);
   const bool is_one_value = field != nullptr && !adds_up(*field) && !is_series(base());
-  return binary(sign, left, scalar(is_one_value ? unary(sign[0] == '<' ? "min" : "max", left) : left, {other}));
+  return binary(sign, left,
+                scalar(is_one_value ? unary(sign[0] == '<' ? "min" : "max", left) : left, {other}));
 }
 
 Expr Translator::against_average(const Expr& left, const Meaning& average) {
-  if (needs_group(left) || (tested && groups_rows(*tested) && field_of(left) != nullptr && adds_up(*field_of(left)))) {
+  if (needs_group(left) ||
+      (tested && groups_rows(*tested) && field_of(left) != nullptr && adds_up(*field_of(left)))) {
     require(!average[0].given() && !average[1].given());
     return unary("overall_avg", left);
   }
   if (!average[1].given())
-    return scalar(unary("avg", left), average[0].given() ? std::vector{filter(average[0])} : std::vector<Expr>{});
+    return scalar(unary("avg", left),
+                  average[0].given() ? std::vector{filter(average[0])} : std::vector<Expr>{});
   const Expr key = column(average[1]).expr;
   Step step;
   step.from = base().name;
@@ -167,7 +177,9 @@ Expr Translator::traded(const Meaning& meaning) {
   const Expr now = unary("closing", quantity);
   change_of_state(quantity, false);
   shown.insert(shown.end(), {before, now});
-  const auto is_none = [](const Expr& held, const char* sign) { return binary(sign, held, Expr::number("0")); };
+  const auto is_none = [](const Expr& held, const char* sign) {
+    return binary(sign, held, Expr::number("0"));
+  };
   const std::string& kind = meaning[0].name;
   if (kind == "new") return binary("and", is_none(before, "="), is_none(now, "<>"));
   if (kind == "exit") return binary("and", is_none(before, "<>"), is_none(now, "="));
@@ -178,7 +190,8 @@ Expr Translator::traded(const Meaning& meaning) {
 
 Expr Translator::of_series(const Expr& test, const Meaning& names) {
   if (names.is("both")) return binary("and", of_series(test, names[0]), of_series(test, names[1]));
-  if (test.is_call("and")) return binary("and", of_series(test.args.at(0), names), of_series(test.args.at(1), names));
+  if (test.is_call("and"))
+    return binary("and", of_series(test.args.at(0), names), of_series(test.args.at(1), names));
   require(test.args.size() == 2 && test.args.at(1).is_constant());
   Expr own = test;
   own.args.at(0) = binary("filter", test.args.at(0), filter(names));
@@ -191,7 +204,8 @@ Expr Translator::earlier(const Meaning& meaning) {
   require(is_series(base()));
   Expr test = filter(meaning[0]);
   const std::function<void(Expr&)> look_back = [&](Expr& part) {
-    if (part.is_call("and") || part.is_call("or") || part.is_call("not")) return void(std::ranges::for_each(part.args, look_back));
+    if (part.is_call("and") || part.is_call("or") || part.is_call("not"))
+      return void(std::ranges::for_each(part.args, look_back));
     if (part.args.size() != 2) part = unary("prev", part);
     for (Expr& side : part.args) {
       if (part.is_call("prev") || side.is_constant()) continue;

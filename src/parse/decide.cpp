@@ -23,7 +23,6 @@ const Subject tables = {"tables", table_terminals, R"(
 
 namespace {
 
-bool debugging() { FILE* f = fopen("/tmp/dev/DEBUG", "r"); if (f) fclose(f); return f != nullptr; }  // DEBUG
 constexpr int cost_of_part = 10;
 constexpr int cost_of_asking = 9;
 // A parse that costs this much more than the cheapest is too far-fetched to try.
@@ -51,12 +50,14 @@ bool has_plan(const Candidate& candidate) { return std::holds_alternative<Plan>(
 
 std::string with_reply(const std::string& question, const QuestionBack& asked, std::string_view reply) {
   const std::string before(trim(question.substr(0, asked.begin)));
-  return std::string(trim(before + " " + std::string(reply) + " " + std::string(trim(question.substr(asked.end)))));
+  return std::string(
+      trim(before + " " + std::string(reply) + " " + std::string(trim(question.substr(asked.end)))));
 }
 
 Proposal asking(const std::string& question, const QuestionBack& asked) {
   Clarification clarification{asked.text, {}};
-  for (const std::string& reply : asked.replies) clarification.choices.push_back({reply, with_reply(question, asked, reply)});
+  for (const std::string& reply : asked.replies)
+    clarification.choices.push_back({reply, with_reply(question, asked, reply)});
   return {clarification, {}, false, with_reply(question, asked, asked.before_reply + std::string(gap)), {}};
 }
 
@@ -67,7 +68,8 @@ bool is_same(const Candidate& a, const Candidate& b) {
     return plan;
   };
   if (a.outcome.index() != b.outcome.index()) return false;
-  return !std::holds_alternative<Plan>(a.outcome) || sorted(std::get<Plan>(a.outcome)) == sorted(std::get<Plan>(b.outcome));
+  return !std::holds_alternative<Plan>(a.outcome) ||
+         sorted(std::get<Plan>(a.outcome)) == sorted(std::get<Plan>(b.outcome));
 }
 
 class Decider {
@@ -90,13 +92,12 @@ class Decider {
   }
 
  private:
-  [[nodiscard]] bool has_answer() const {
-    return std::ranges::any_of(candidates_, has_plan);
-  }
+  [[nodiscard]] bool has_answer() const { return std::ranges::any_of(candidates_, has_plan); }
 
   // Whether the best reading rests on a slip for a name, which may rather be one for a word.
   [[nodiscard]] bool mends_name() const {
-    return std::ranges::any_of(candidates_, [](const Candidate& any) { return std::holds_alternative<Refusal>(any.outcome); });
+    return std::ranges::any_of(
+        candidates_, [](const Candidate& any) { return std::holds_alternative<Refusal>(any.outcome); });
   }
 
   // A token may be part of a name unless it is a word of the grammar that the parses get past.
@@ -104,8 +105,11 @@ class Decider {
     std::vector<bool> open(sentence.size());
     for (const std::size_t at : unexplained_) open[at] = true;
     for (const MentionPtr& mention : lattice.mentions()) {
-      const bool is_typed_as_name = !(misfit_ && misfit_->second.code == Reason::not_in_data) && mention->first > 0 && fold(mention->text) != mention->text && mention->sort == "TOKEN";
-      const bool is_verb = mention->sort == "TOKEN" && sentence.is(mention->first, Word::verb) && !sentence.is(mention->first, Word::light);
+      const bool is_typed_as_name = !(misfit_ && misfit_->second.code == Reason::not_in_data) &&
+                                    mention->first > 0 && fold(mention->text) != mention->text &&
+                                    mention->sort == "TOKEN";
+      const bool is_verb = mention->sort == "TOKEN" && sentence.is(mention->first, Word::verb) &&
+                           !sentence.is(mention->first, Word::light);
       if (is_typed_as_name || is_verb || mention->sort == "NAME") {
         for (std::size_t at = mention->first; at < mention->end; ++at) open[at] = true;
       }
@@ -118,7 +122,9 @@ class Decider {
     WordList notes;
     for (const std::size_t at : unexplained_) {
       for (const Dataset* dataset : lattice.datasets()) {
-        const auto word = tokens[at].kind == Token::Kind::letters ? intended_word(tokens[at].text, lexicon_, *dataset, catalog_) : std::nullopt;
+        const auto word = tokens[at].kind == Token::Kind::letters
+                              ? intended_word(tokens[at].text, lexicon_, *dataset, catalog_)
+                              : std::nullopt;
         if (!word) continue;
         notes.push_back(lexicon_.say("corrected", {sentence.typed(at, 1), *word}));
         tokens[at].text = *word;
@@ -135,7 +141,8 @@ class Decider {
       other.loosen(open_tokens(mended, other));
       read(mended, other);
     }
-    for (Candidate& candidate : candidates_) candidate.assumptions.insert(candidate.assumptions.begin(), notes.begin(), notes.end());
+    for (Candidate& candidate : candidates_)
+      candidate.assumptions.insert(candidate.assumptions.begin(), notes.begin(), notes.end());
   }
 
   // Gives the tokens that nothing knows.
@@ -160,7 +167,6 @@ class Decider {
 
   // Gives false if the parts do not even fit together.
   bool try_parse(const Parse& parse, const std::vector<const Dataset*>& datasets) {
-    if (std::ranges::count(debug_, '\n') < 2) { debug_ += "\n      "; for (const Meaning& part : parse.parts) debug_ += part.text() + " "; }  // DEBUG
     Candidate model{Refusal(Reason::not_understood, ""), parse.cost};
     try {
       model.request = arrange(parse.parts);
@@ -174,14 +180,16 @@ class Decider {
     for (const Meaning& part : parse.parts) model.parse += (model.parse.empty() ? "" : " ") + part.text();
     std::vector<Candidate> found = from_each_table(model, datasets);
     if (std::ranges::none_of(found, has_plan)) {
-      if (std::optional<Candidate> several = from_several_tables(model, datasets)) found = {std::move(*several)};
+      if (std::optional<Candidate> several = from_several_tables(model, datasets))
+        found = {std::move(*several)};
     }
     for (Candidate& each : found) consider(std::move(each));
     return true;
   }
 
   // The cheapest first.
-  std::vector<Candidate> from_each_table(const Candidate& model, const std::vector<const Dataset*>& datasets) {
+  std::vector<Candidate> from_each_table(const Candidate& model,
+                                         const std::vector<const Dataset*>& datasets) {
     std::vector<Candidate> all;
     for (const Dataset* base : datasets) try_base(model, *base, datasets, all);
     std::ranges::stable_sort(all, {}, &Candidate::cost);
@@ -189,11 +197,17 @@ class Decider {
   }
 
   // Where words fit several fields alike, each is tried.
-  void try_base(const Candidate& model, const Dataset& base, const std::vector<const Dataset*>& datasets, std::vector<Candidate>& all) {
+  void try_base(const Candidate& model, const Dataset& base, const std::vector<const Dataset*>& datasets,
+                std::vector<Candidate>& all) {
     for (std::size_t choice = 0, choices = 1; choice < choices; ++choice) {
       Attempt attempt{catalog_, lexicon_, question_, datasets, choice};
       // Of tables that fit alike: that of the conversation, else that which holds how things stand.
-      attempt.cost = model.follows_up && &base == context_.in_mind ? -2 : (is_held(base) && !model.request.head.is("things")) || std::ranges::any_of(base.relationships, &Relationship::to_one) || is_referred_to(base, datasets) ? 0 : 3;
+      attempt.cost = model.follows_up && &base == context_.in_mind ? -2
+                     : (is_held(base) && !model.request.head.is("things")) ||
+                             std::ranges::any_of(base.relationships, &Relationship::to_one) ||
+                             is_referred_to(base, datasets)
+                         ? 0
+                         : 3;
       std::optional<Candidate> found = write(model, attempt, base);
       if (attempt.tie) choices = attempt.tie->replies.size();
       if (!found) continue;
@@ -225,16 +239,19 @@ class Decider {
       outcome = refusal;
     }
     Candidate found = model;
-    std::tie(found.outcome, found.base, found.assumptions) = std::tuple(std::move(outcome), &base, attempt.assumptions);
+    std::tie(found.outcome, found.base, found.assumptions) =
+        std::tuple(std::move(outcome), &base, attempt.assumptions);
     // Where two tables give the same, it is found from that of the things asked for.
     const Meaning* rows = model.request.head.find("ROWS");
-    const bool is_heads = rows != nullptr && std::ranges::count(rows->mention->referents, &base, &Referent::dataset) > 0;
+    const bool is_heads =
+        rows != nullptr && std::ranges::count(rows->mention->referents, &base, &Referent::dataset) > 0;
     found.cost += attempt.cost + (is_heads ? 1 : 2);
     return found;
   }
 
   // "Market value and number of trades per fund": each figure from its own table.
-  std::optional<Candidate> from_several_tables(const Candidate& model, const std::vector<const Dataset*>& datasets) {
+  std::optional<Candidate> from_several_tables(const Candidate& model,
+                                               const std::vector<const Dataset*>& datasets) {
     const std::vector<Meaning>& outputs = model.request.outputs;
     if (outputs.size() < 2 || datasets.size() < 2 || !model.request.rankings.empty() ||
         std::ranges::any_of(outputs, [](const Meaning& output) { return is_label(output[0]); })) {
@@ -280,15 +297,17 @@ class Decider {
   // Keeps the cheapest readings that pass the check.
   void consider(Candidate found) {
     if (found.cost > ceiling_) return;
-    const auto is_known = [&](const Candidate& other) { return other.cost <= found.cost && is_same(other, found); };
+    const auto is_known = [&](const Candidate& other) {
+      return other.cost <= found.cost && is_same(other, found);
+    };
     if (std::ranges::any_of(candidates_, is_known)) return;
     try {
-      if (const Plan* plan = std::get_if<Plan>(&found.outcome)) static_cast<void>(check(*plan, catalog_, lexicon_.language()));
+      if (const Plan* plan = std::get_if<Plan>(&found.outcome))
+        static_cast<void>(check(*plan, catalog_, lexicon_.language()));
     } catch (const Refusal& refusal) {
       if (refusal.unavailable()) throw;
       if (refusal.code == Reason::invalid_plan) {
         if (!fault_) fault_ = refusal.what();
-        if (debugging()) *fault_ += " " + json_text(plan_to_json(std::get<Plan>(found.outcome)));  // DEBUG
         is_understood_ = true;
         return;
       }
@@ -300,9 +319,10 @@ class Decider {
   }
 
   void note(const Misfit& misfit, int cost) {
-    if (std::ranges::count(debug_, '\n') < 3 && debug_.size() < 700 && debug_.find(misfit.where, debug_.rfind('\n')) == std::string::npos) debug_ += " " + misfit.where;  // DEBUG
     is_understood_ = is_understood_ || misfit.code == Reason::not_in_data;
-    if (*misfit.what() == '\0' || (misfit_ && misfit_->first <= cost + (misfit.code == Reason::not_understood ? cost_of_part : 0))) return;
+    if (*misfit.what() == '\0' ||
+        (misfit_ && misfit_->first <= cost + (misfit.code == Reason::not_understood ? cost_of_part : 0)))
+      return;
     misfit_.emplace(cost + (misfit.code == Reason::not_understood ? cost_of_part : 0), misfit);
   }
 
@@ -310,7 +330,8 @@ class Decider {
     Proposal proposal;
     if (const auto* asked = std::get_if<QuestionBack>(&found.outcome)) proposal = asking(question_, *asked);
     if (const auto* plan = std::get_if<Plan>(&found.outcome))
-      std::tie(proposal.content, proposal.assumptions, proposal.follows_up) = std::tie(*plan, found.assumptions, found.follows_up);
+      std::tie(proposal.content, proposal.assumptions, proposal.follows_up) =
+          std::tie(*plan, found.assumptions, found.follows_up);
     std::tie(proposal.rules, proposal.parse) = std::tie(found.rules, found.parse);
     return proposal;
   }
@@ -318,50 +339,57 @@ class Decider {
   std::variant<Sure, Doubtful, Unread> verdict() {
     std::erase_if(candidates_, [&](const Candidate& other) { return other.cost > ceiling_; });
     // Of readings that fit alike, those count that the data can answer.
-    if (has_answer()) std::erase_if(candidates_, [](const Candidate& any) { return !std::holds_alternative<Plan>(any.outcome); });
+    if (has_answer())
+      std::erase_if(candidates_,
+                    [](const Candidate& any) { return !std::holds_alternative<Plan>(any.outcome); });
     Pass pass{{Reason::not_understood, lexicon_.say("unsure")}};
     if (candidates_.empty()) return Unread{pass};
     const Candidate& first = candidates_[0];
     if (const auto* refusal = std::get_if<Refusal>(&first.outcome)) throw *refusal;
-    if (!has_answer() || (candidates_.size() == 1 && first.is_clear)) return Sure{proposal_of(first), first.request};
+    if (!has_answer() || (candidates_.size() == 1 && first.is_clear))
+      return Sure{proposal_of(first), first.request};
 
     Clarification clarification;
     WordList replies;
     const bool by_table = std::ranges::count(candidates_, first.base, &Candidate::base) == 1;
     for (const Candidate& found : candidates_) {
-      const std::string question = by_table ? lexicon_.say("in_dataset", {question_, found.base->name}) : found.question;
+      const std::string question =
+          by_table ? lexicon_.say("in_dataset", {question_, found.base->name}) : found.question;
       pass.candidates.push_back({question.empty() ? question_ : question, proposal_of(found)});
       if (question.empty() || (!by_table && !found.tie)) continue;
-      const auto is_its = [&](const std::string& reply) { return with_reply(question_, *found.tie, reply) == question; };
+      const auto is_its = [&](const std::string& reply) {
+        return with_reply(question_, *found.tie, reply) == question;
+      };
       replies.push_back(by_table ? found.base->name : *std::ranges::find_if(found.tie->replies, is_its));
       clarification.choices.push_back({replies.back(), question});
     }
     if (std::set(replies.begin(), replies.end()).size() == candidates_.size() && replies.size() > 1) {
       const std::string either = Attempt{catalog_, lexicon_, question_, {}}.either(replies);
       clarification.text = lexicon_.say("which_dataset", {either});
-      pass.question_back = Proposal{clarification, {}, false, by_table ? lexicon_.say("in_dataset", {question_, std::string(gap)}) : "", {}};
+      pass.question_back = Proposal{clarification,
+                                    {},
+                                    false,
+                                    by_table ? lexicon_.say("in_dataset", {question_, std::string(gap)}) : "",
+                                    {}};
     }
-    if (debugging()) {  // DEBUG
-      std::string all;  // DEBUG
-      for (const Candidate& found : candidates_) all += "\n      " + found.parse + " => " + json_text(plan_to_json(std::get<Plan>(found.outcome)));  // DEBUG
-      pass = Pass{{Reason::not_understood, "TIE" + all}};  // DEBUG
-    }  // DEBUG
     return Doubtful{pass};
   }
 
-  [[nodiscard]] Pass unread(const Sentence& sentence, const Lattice& lattice, const std::vector<std::size_t>& unknown) const {
+  [[nodiscard]] Pass unread(const Sentence& sentence, const Lattice& lattice,
+                            const std::vector<std::size_t>& unknown) const {
     const std::string table = lattice.datasets().empty() ? "" : lattice.datasets()[0]->name;
     if (!unknown.empty()) {
       std::size_t count = 1;
       while (contains(unknown, unknown[0] + count)) ++count;
       const std::string words = sentence.typed(unknown[0], count);
       const bool is_name = unknown[0] > 0 && fold(words) != words;
-      Pass pass{{is_name ? Reason::unknown_name : Reason::not_understood, lexicon_.say(is_name ? "unknown_name" : "unknown_word", {words, table})}};
+      Pass pass{{is_name ? Reason::unknown_name : Reason::not_understood,
+                 lexicon_.say(is_name ? "unknown_name" : "unknown_word", {words, table})}};
       for (const std::size_t at : unknown) pass.unknown_words.push_back(sentence.typed(at, 1));
       return pass;
     }
-    if (furthest_ < sentence.size()) return {{Reason::not_understood, lexicon_.say("unread", {sentence.typed(furthest_, 1)})}};
-    if (debugging()) return {{Reason::not_understood, fault_.value_or("") + (misfit_ ? misfit_->second.what() : "") + debug_}};  // DEBUG
+    if (furthest_ < sentence.size())
+      return {{Reason::not_understood, lexicon_.say("unread", {sentence.typed(furthest_, 1)})}};
     if (fault_) return {{Reason::not_understood, lexicon_.say("misleading", {*fault_})}};
     return {misfit_ ? Refusal(misfit_->second) : Refusal(Reason::not_understood, lexicon_.say("unsure"))};
   }
@@ -377,7 +405,6 @@ class Decider {
   std::vector<std::size_t> unexplained_;
   std::size_t furthest_ = 0;
   bool is_understood_ = false;  // the last parse asks for what the data cannot give
-  std::string debug_;  // DEBUG
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ struct Context {
   std::function<bool(Request&)> follow_up = {};
 };
 
-// A rule took every word, and one plan is left that makes sense; or one question back that any reader would ask.
+// A rule took every word, and one plan is left that makes sense; or one question back that any reader would
+// ask.
 struct Sure {
   Proposal proposal;
   Request request;

@@ -23,7 +23,8 @@ void PlanWriter::ask_for_measure() const {
     if (const Field* field = base_.field(name)) add_once(labels, words_.label(*field));
   }
   for (const Field& field : base_.fields) {
-    if (field.role == Role::measure && rolls_up(field) && labels.size() < most_suggestions) add_once(labels, words_.label(field));
+    if (field.role == Role::measure && rolls_up(field) && labels.size() < most_suggestions)
+      add_once(labels, words_.label(field));
   }
   if (labels.size() < 2) throw Misfit(attempt_.lexicon.say("incomplete"));
   ask_for(attempt_.lexicon.say("which_measure", {attempt_.either(labels)}), labels);
@@ -31,26 +32,30 @@ void PlanWriter::ask_for_measure() const {
 
 // "The fund" needs no name where there is only one, or one is named.
 void PlanWriter::ask_for_value(const Meaning& noun, const Unit& unit) const {
-  const Field* field = unit.kind == Unit::Kind::rows ? unit.dataset->field(unit.dataset->subject) : unit.field;
+  const Field* field =
+      unit.kind == Unit::Kind::rows ? unit.dataset->field(unit.dataset->subject) : unit.field;
   const Meaning* word = noun.find([](const Meaning& part) { return part.mention != nullptr; });
   if (field == nullptr || field->type != FieldType::text || word == nullptr || is_pinned(field->name)) return;
   const WordList values = attempt_.catalog.first_values(*unit.dataset, *field, most_suggestions);
   if (values.size() < 2) return;
   std::size_t begin = word->mention->begin_byte;
   if (request_.option("pointed").given() && begin > 1) begin = attempt_.question.rfind(' ', begin - 2) + 1;
-  throw AskBack({attempt_.lexicon.say("which_value", {words_.label(*field)}), begin,
-                 word->mention->end_byte, values, word->mention->text + " "});
+  throw AskBack({attempt_.lexicon.say("which_value", {words_.label(*field)}), begin, word->mention->end_byte,
+                 values, word->mention->text + " "});
 }
 
 // Of a ticket, "who" may be its customer or its agent.
 void PlanWriter::ask_which_person() const {
   const Field* subject = base_.field(base_.subject);
   const std::size_t who = fold(attempt_.question).find("who");
-  if (subject == nullptr || base_.lists_things() || subject->priority >= telling_priority || who == std::string::npos) return;
+  if (subject == nullptr || base_.lists_things() || subject->priority >= telling_priority ||
+      who == std::string::npos)
+    return;
   WordList people = {words_.label(*subject)};
   for (const Field& field : base_.fields) {
     const WordList words = words_of(field.wording.label);
-    if (field.type == FieldType::text && !words.empty() && is_listed("person", words.back()) && !is_pinned(field.name))
+    if (field.type == FieldType::text && !words.empty() && is_listed("person", words.back()) &&
+        !is_pinned(field.name))
       add_once(people, field.wording.label);
   }
   if (people.size() < 2) return;
@@ -62,25 +67,35 @@ void PlanWriter::ask_which_person() const {
 // In "how much did it make" and "which lost the most", the verb names the figure and tests nothing.
 void PlanWriter::turn_moves_into_figures() {
   std::vector<Meaning>& filters = request_.filters;
-  const auto is_bare_move = [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); };
+  const auto is_bare_move = [](const Meaning& filter) {
+    return filter[0].is("move") && !filter[0][1].given();
+  };
   const auto move = std::ranges::find_if(filters, is_bare_move);
-  if (move == filters.end() || std::ranges::count_if(filters, is_bare_move) > 1 || request_.has("share")) return;
+  if (move == filters.end() || std::ranges::count_if(filters, is_bare_move) > 1 || request_.has("share"))
+    return;
   const Meaning& way = (*move)[0][0];
   Meaning figure = way[1].given() ? way[1] : Meaning{"performance"};
   const bool ranks = request_.rankings.size() == 1 && !request_.rankings.at(0)[Request::figure].given() &&
-                     !request_.rankings.at(0)[Request::best][1].is("time") && !request_.rankings.at(0)[Request::best][2].given();
-  const bool has_figure = std::ranges::any_of(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
+                     !request_.rankings.at(0)[Request::best][1].is("time") &&
+                     !request_.rankings.at(0)[Request::best][2].given();
+  const bool has_figure =
+      std::ranges::any_of(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
   const bool is_asked = request_.ask == "how_much" || request_.has("percent") ||
-                        (!request_.head.given() && request_.outputs.empty() && request_.ask != "whether" && request_.ask != "when" &&
-                         request_.ask != "who" && request_.ask != "list" && request_.rankings.empty());
-  if (request_.outputs.size() == 1 && request_.outputs.at(0)[0].find("performance") != nullptr && !request_.head.given()) return void(filters.erase(move));
+                        (!request_.head.given() && request_.outputs.empty() && request_.ask != "whether" &&
+                         request_.ask != "when" && request_.ask != "who" && request_.ask != "list" &&
+                         request_.rankings.empty());
+  if (request_.outputs.size() == 1 && request_.outputs.at(0)[0].find("performance") != nullptr &&
+      !request_.head.given())
+    return void(filters.erase(move));
   if (!ranks && (has_figure || !is_asked)) return;
   if ((*move)[0][2].given()) request_.options.push_back({"variant", {(*move)[0][2]}});
   if (words_.variant.given() || (*move)[0][2].given()) words_.variant = request_.option("variant")[0];
   if (ranks) {
-    if (!way[1].given() && has_figure) figure = {"change", {std::exchange(request_.outputs.back(), about({"none"}))[0], {"amount"}}};
+    if (!way[1].given() && has_figure)
+      figure = {"change", {std::exchange(request_.outputs.back(), about({"none"}))[0], {"amount"}}};
     std::erase_if(request_.outputs, [](const Meaning& output) { return !output[0].given(); });
-    request_.rankings.at(0).set(Request::figure, way[0].is("<") && !figure.is("FALL") ? Meaning{"falling", {figure}} : figure);
+    request_.rankings.at(0).set(Request::figure,
+                                way[0].is("<") && !figure.is("FALL") ? Meaning{"falling", {figure}} : figure);
   } else {
     request_.outputs.push_back(about(figure));
   }
@@ -91,7 +106,8 @@ void PlanWriter::default_figure() {
   const bool performs = take("perform");
   const bool compares = take("compare");
   const bool has_sides = !words_.sides.empty() || (words_.times && (words_.times->listed.size() > 1));
-  if (compares && !has_sides && splits_.empty() && !lists_head_ && labels_.empty() && figures_.size() < 2 && words_.replaced.empty())
+  if (compares && !has_sides && splits_.empty() && !lists_head_ && labels_.empty() && figures_.size() < 2 &&
+      words_.replaced.empty())
     ask_for(attempt_.lexicon.say("which_other"), {});
   if (take("trend")) split_by_time();
   if (!words_.used_variant) {
@@ -100,19 +116,24 @@ void PlanWriter::default_figure() {
       if (!option.is("variant")) continue;
       const Expr varied = words_.column(option[0]).expr;
       require(figures_.empty() || (!totals_ && std::ranges::all_of(figures_, [&](const Expr& figure) {
-        return base_.field(base_.default_measure) != nullptr && base_.field(base_.default_measure)->variants.contains(figure.text);
-      })));
+                return base_.field(base_.default_measure) != nullptr &&
+                       base_.field(base_.default_measure)->variants.contains(figure.text);
+              })));
       add_once(figures_, varied);
       words_.used_variant = true;
     }
   }
   if (!figures_.empty() || ranking_ || request_.ask == "whether" || request_.has("share")) return;
   const Meaning& basis = request_.option("basis")[0];
-  if (basis.given() && (compares || performs || has_sides) && !lists_head_) return figures_.push_back(words_.figure(basis));
+  if (basis.given() && (compares || performs || has_sides) && !lists_head_)
+    return figures_.push_back(words_.figure(basis));
   if (performs || (compares && !base_.default_measure.empty()) || !words_.compared_grain.empty())
-    return figures_.push_back(words_.compared_grain.empty() ? words_.performance_figure() : words_.figure({"change", {{"none"}, {"percent"}}}));
+    return figures_.push_back(words_.compared_grain.empty()
+                                  ? words_.performance_figure()
+                                  : words_.figure({"change", {{"none"}, {"percent"}}}));
   if (request_.ask == "how_much" && !is_series(base_)) {
-    const bool is_clear = base_.default_measure.empty() || base_.default_measure == base_.size_measure || is_held(base_);
+    const bool is_clear =
+        base_.default_measure.empty() || base_.default_measure == base_.size_measure || is_held(base_);
     if (!is_clear) ask_for_measure();
     figures_.push_back(words_.size_figure());
     totals_ = true;
@@ -124,27 +145,37 @@ void PlanWriter::default_figure() {
 }
 
 void PlanWriter::default_for_series() {
-  const bool is_of_days = (head_ && head_->kind == Unit::Kind::time) ||
-                          std::ranges::any_of(labels_, [](const Expr& label) { return label.kind == Expr::Kind::call; });
-  if (!tests_.empty() && labels_.empty() && !lists_head_) std::tie(head_, lists_head_) = std::pair(tests_.at(0).unit, true);
-  if (!tests_.empty() || ((lists_head_ || !labels_.empty()) && !is_of_days && splits_.empty() && !words_.times)) return;
-  if (head_ && head_->kind == Unit::Kind::rows && !step_.where.empty() && lists_head_ && splits_.empty()) return;
+  const bool is_of_days =
+      (head_ && head_->kind == Unit::Kind::time) ||
+      std::ranges::any_of(labels_, [](const Expr& label) { return label.kind == Expr::Kind::call; });
+  if (!tests_.empty() && labels_.empty() && !lists_head_)
+    std::tie(head_, lists_head_) = std::pair(tests_.at(0).unit, true);
+  if (!tests_.empty() ||
+      ((lists_head_ || !labels_.empty()) && !is_of_days && splits_.empty() && !words_.times))
+    return;
+  if (head_ && head_->kind == Unit::Kind::rows && !step_.where.empty() && lists_head_ && splits_.empty())
+    return;
   const Field* usual = base_.field(base_.default_measure);
   const bool has_bars = usual != nullptr && usual->formula.has_value();
-  const bool has_span = words_.times || !splits_.empty() || !weekdays_.empty() || !words_.sides.empty() || is_of_days || request_.has("ever");
+  const bool has_span = words_.times || !splits_.empty() || !weekdays_.empty() || !words_.sides.empty() ||
+                        is_of_days || request_.has("ever");
   if (!has_span && (has_bars || step_.where.empty()) && !request_.has("now")) {
     const std::string year = std::to_string(year_of(attempt_.catalog.now(base_)));
     const Field* series = base_.field(base_.series);
     WordList replies;
-    if (series != nullptr && step_.where.empty()) replies = attempt_.catalog.first_values(base_, *series, most_suggestions);
+    if (series != nullptr && step_.where.empty())
+      replies = attempt_.catalog.first_values(base_, *series, most_suggestions);
     for (std::string& reply : replies) reply += " " + year;
     if (replies.size() < 2) replies.clear();
-    ask_for(attempt_.lexicon.say("which_series", {series != nullptr ? words_.label(*series) : base_.name}), replies);
+    ask_for(attempt_.lexicon.say("which_series", {series != nullptr ? words_.label(*series) : base_.name}),
+            replies);
   }
   const auto is_at_end = [](const Meaning& filter) { return filter.find("end_of") != nullptr; };
   const bool is_moment = !has_span || std::ranges::any_of(request_.filters, is_at_end) ||
-                         (!has_bars && words_.times && words_.times->is_one_day()) || (!has_bars && !words_.times && splits_.empty());
-  if (request_.ask == "list" && words_.times && splits_.empty() && !is_of_days && !is_moment && words_.sides.empty() && !has_bars) {
+                         (!has_bars && words_.times && words_.times->is_one_day()) ||
+                         (!has_bars && !words_.times && splits_.empty());
+  if (request_.ask == "list" && words_.times && splits_.empty() && !is_of_days && !is_moment &&
+      words_.sides.empty() && !has_bars) {
     splits_.push_back(words_.day().expr);
     return figures_.push_back(words_.level_figure());
   }
@@ -153,10 +184,12 @@ void PlanWriter::default_for_series() {
 
 void PlanWriter::default_for_rows() {
   // "Distinct tickets" asks how many there are.
-  if (request_.has("distinct") && request_.ask.empty() && labels_.size() == 1 && words_.field_of(labels_.at(0)) != nullptr &&
+  if (request_.has("distinct") && request_.ask.empty() && labels_.size() == 1 &&
+      words_.field_of(labels_.at(0)) != nullptr &&
       (words_.field_of(labels_.at(0))->role == Role::identifier || !splits_.empty())) {
     const std::string& id = words_.field_of(labels_.at(0))->counted_by;
-    figures_ = {unary("count_distinct", id.empty() ? labels_.at(0) : Expr::name(id, labels_.at(0).qualifier))};
+    figures_ = {
+        unary("count_distinct", id.empty() ? labels_.at(0) : Expr::name(id, labels_.at(0).qualifier))};
     std::tie(totals_, lists_head_) = std::pair(true, false);
     head_.reset();
     return labels_.clear();
@@ -171,9 +204,12 @@ void PlanWriter::default_for_rows() {
   const bool breaks_down = request_.has("breakdown") && splits_.empty();
   if (breaks_down) splits_ = std::exchange(labels_, {});
   const bool has_sides = std::ranges::any_of(words_.sides, &Sides::apart);
-  const bool lists = !labels_.empty() || (lists_head_ && (splits_.empty() || (head_ && words_.groups_rows(*head_)) || request_.ask == "list"));
+  const bool lists =
+      !labels_.empty() ||
+      (lists_head_ && (splits_.empty() || (head_ && words_.groups_rows(*head_)) || request_.ask == "list"));
   if ((lists && !totals) || request_.has("details")) {
-    if (!head_ && labels_.empty()) std::tie(head_, lists_head_) = std::pair(Unit{Unit::Kind::rows, &base_}, true);
+    if (!head_ && labels_.empty())
+      std::tie(head_, lists_head_) = std::pair(Unit{Unit::Kind::rows, &base_}, true);
     return;
   }
   const Field* size = base_.field(base_.size_measure);
@@ -185,15 +221,20 @@ void PlanWriter::default_for_rows() {
   };
   const bool names_kind = std::ranges::any_of(step_.where, is_kind);
   const bool names_rows = head_ && head_->kind == Unit::Kind::rows;
-  const bool asks_which = contains(std::array{"list", "which", "what"}, request_.ask) && !request_.filters.empty();
-  const bool sums_up = totals || !splits_.empty() || has_sides ||
-                       (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty());
+  const bool asks_which =
+      contains(std::array{"list", "which", "what"}, request_.ask) && !request_.filters.empty();
+  const bool sums_up =
+      totals || !splits_.empty() || has_sides ||
+      (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty());
   if (!sums_up) {
-    if (!asks_which && !names_kind && !names_rows && words_.shown.empty() && tests_.empty()) ask_for_measure();
+    if (!asks_which && !names_kind && !names_rows && words_.shown.empty() && tests_.empty())
+      ask_for_measure();
     std::tie(head_, lists_head_) = std::pair(head_.value_or(Unit{Unit::Kind::rows, &base_}), true);
     return;
   }
-  if (!names_rows && !names_kind && !is_held(base_) && base_.shape != TableShape::ledger && !base_.default_measure.empty()) ask_for_measure();
+  if (!names_rows && !names_kind && !is_held(base_) && base_.shape != TableShape::ledger &&
+      !base_.default_measure.empty())
+    ask_for_measure();
   if (!names_rows && !names_kind && totals && !base_.default_measure.empty()) ask_for_measure();
   totals_ = true;
   lists_head_ = lists_head_ && !names_rows;
@@ -213,7 +254,8 @@ void PlanWriter::split_by_time() {
   if (!words_.split_grain.empty()) return;
   const Column when = words_.time();
   const DateRange known = attempt_.catalog.date_range(*when.dataset, *when.field);
-  std::string grain = known.first && known.last && *known.last < advance(*known.first, Grain::month, 2) ? "day" : "month";
+  std::string grain =
+      known.first && known.last && *known.last < advance(*known.first, Grain::month, 2) ? "day" : "month";
   const Period period = words_.times ? words_.times->listed.at(0) : Period{};
   if (period.from) {
     const bool is_run = !period.is_single() && period.to && period.to->grain == period.from->grain;
@@ -227,17 +269,24 @@ void PlanWriter::apply_share() {
   const Meaning& basis = request_.option("basis")[0];
   if (basis.given() && !ranking_) figures_ = {words_.figure(basis)};
   if (basis.given()) request_.marks.insert("of_rows");
-  const bool of_things = request_.has("of_rows") || (!is_held(base_) && (contains(words_.kinds, "buy") || contains(words_.kinds, "sell"))) || (request_.head.given() && is_plural(request_.head) && !lists_head_ && !request_.has("ranked_part"));
+  const bool of_things =
+      request_.has("of_rows") ||
+      (!is_held(base_) && (contains(words_.kinds, "buy") || contains(words_.kinds, "sell"))) ||
+      (request_.head.given() && is_plural(request_.head) && !lists_head_ && !request_.has("ranked_part"));
   words_.describe(request_.head);
   if (figures_.empty())
-    figures_.push_back(of_things || base_.size_measure.empty() || is_series(base_) ? words_.count_of(of_things ? request_.head : Meaning{"none"}) : words_.size_figure());
+    figures_.push_back(of_things || base_.size_measure.empty() || is_series(base_)
+                           ? words_.count_of(of_things ? request_.head : Meaning{"none"})
+                           : words_.size_figure());
   totals_ = true;
   const std::size_t known_sides = words_.sides.size();
   std::vector<Expr> part;
   for (const Meaning& filter : request_.part) part.push_back(read_filter(filter));
   words_.sides.resize(known_sides);
   // In "Alder's bonds as a share of the fund", and "Alder's share by sector", the fund is the whole.
-  const auto is_subject = [&](const Expr& test) { return test.is_call("=") && words_.stands_for(test.args.at(0), base_.subject); };
+  const auto is_subject = [&](const Expr& test) {
+    return test.is_call("=") && words_.stands_for(test.args.at(0), base_.subject);
+  };
   const auto subject = std::ranges::find_if(part, is_subject);
   const bool is_split = !splits_.empty() || !labels_.empty() || lists_head_;
   const bool by_time = splits_.size() == 1 && splits_.at(0).kind == Expr::Kind::call;
@@ -245,17 +294,22 @@ void PlanWriter::apply_share() {
     step_.where.push_back(*subject);
     part.erase(subject);
   }
-  const auto series = std::ranges::find_if(part, [&](const Expr& test) { return test.is_call("=") && words_.stands_for(test.args.at(0), base_.series); });
+  const auto series = std::ranges::find_if(part, [&](const Expr& test) {
+    return test.is_call("=") && words_.stands_for(test.args.at(0), base_.series);
+  });
   if (series != part.end()) {
     step_.where.push_back(*series);
     part.erase(series);
   }
   require(!part.empty() || (is_split && !is_series(base_)));
-  const bool of_groups = !part.empty() && (words_.needs_group(joined("and", part)) || is_series(base_) ||
-                                           (of_things && head_ && words_.groups_rows(*head_) && words_.shown.size() == 1));
+  const bool of_groups =
+      !part.empty() && (words_.needs_group(joined("and", part)) || is_series(base_) ||
+                        (of_things && head_ && words_.groups_rows(*head_) && words_.shown.size() == 1));
   if (of_groups) {
     hit_ = joined("and", part);
-    stage_ = head_ && words_.groups_rows(*head_) ? *head_ : is_series(base_) ? words_.day() : Unit{Unit::Kind::rows, &base_};
+    stage_ = head_ && words_.groups_rows(*head_) ? *head_
+             : is_series(base_)                  ? words_.day()
+                                                 : Unit{Unit::Kind::rows, &base_};
     require(figures_.size() == 1 && figures_.at(0).text.starts_with("count"));
     figures_.at(0) = Expr::call("count");
   }
@@ -263,7 +317,10 @@ void PlanWriter::apply_share() {
     const Field* field = words_.field_of(figure);
     require(field != nullptr ? adds_up(*field) : figure.text.starts_with("count") || figure.is_call("sum"));
     const bool is_own = ranking_ && (ranking_->by == figure || ranking_->by == Expr{});
-    figure = part.empty() ? unary("share", figure) : percentage(binary("filter", figure, of_groups ? Expr::name("hit") : joined("and", part)), figure);
+    figure = part.empty()
+                 ? unary("share", figure)
+                 : percentage(binary("filter", figure, of_groups ? Expr::name("hit") : joined("and", part)),
+                              figure);
     words_.names.emplace_back(figure, "share");
     if (is_own) ranking_->by = figure;
   }
@@ -271,7 +328,9 @@ void PlanWriter::apply_share() {
 }
 
 void PlanWriter::apply_whether() {
-  if (request_.ask != "whether" || ranking_ || (figures_.size() == 1 && figures_.at(0).text.ends_with("corr"))) return;
+  if (request_.ask != "whether" || ranking_ ||
+      (figures_.size() == 1 && figures_.at(0).text.ends_with("corr")))
+    return;
   require(splits_.empty() && !ranking_ && figures_.empty());
   labels_.clear();
   lists_head_ = false;
@@ -281,7 +340,8 @@ void PlanWriter::apply_whether() {
     const Expr test = read_filter(request_.part.at(0));
     require(!words_.needs_group(test) && tests_.empty());
     const Expr passing = binary("filter", count, test);
-    figures_ = {binary("and", binary(">", count, Expr::number("0")), binary("=", passing, count)), passing, count};
+    figures_ = {binary("and", binary(">", count, Expr::number("0")), binary("=", passing, count)), passing,
+                count};
   } else if (tests_.empty()) {
     require(!step_.where.empty() && (words_.shown.empty() || head_));
     figures_ = {binary(">", count, Expr::number("0")), count};
@@ -299,11 +359,14 @@ void PlanWriter::apply_whether() {
 void PlanWriter::apply_sides() {
   const auto is_sum = [](const Meaning& output) { return output[0].is("apply") && output[0][0].is("sum"); };
   for (const Sides& sides : words_.sides) {
-    const bool together = request_.has("combined") || request_.has("total") || std::ranges::any_of(request_.outputs, is_sum);
+    const bool together =
+        request_.has("combined") || request_.has("total") || std::ranges::any_of(request_.outputs, is_sum);
     if (!sides.apart || (together && !sides.compared) || ranking_) continue;
     if (figures_.empty()) {
       // "Funds that hold bonds and equities" may mean either or both.
-      require(!request_.has_verb || (labels_.empty() && !(head_ && words_.groups_rows(*head_))) || (request_.head.is("ROWS") && (head_->dataset == &base_ || (sides.key && sides.key->qualifier == head_->dataset->name))));
+      require(!request_.has_verb || (labels_.empty() && !(head_ && words_.groups_rows(*head_))) ||
+              (request_.head.is("ROWS") &&
+               (head_->dataset == &base_ || (sides.key && sides.key->qualifier == head_->dataset->name))));
       continue;
     }
     if (sides.key) {
@@ -324,11 +387,16 @@ void PlanWriter::apply_times() {
   std::vector<Expr> tests;
   for (const Period& period : times.listed) tests.push_back(times.test(period));
   step_.where.push_back(joined("or", tests));
-  const bool by_time = !words_.split_grain.empty() || std::ranges::any_of(labels_, [](const Expr& label) { return !label.args.empty(); });
-  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time || ranking_) return;
+  const bool by_time = !words_.split_grain.empty() ||
+                       std::ranges::any_of(labels_, [](const Expr& label) { return !label.args.empty(); });
+  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time || ranking_)
+    return;
   const Grain grain = times.listed.at(0).from.value_or(CalendarUnit{}).grain;
-  const auto is_alike = [&](const Period& period) { return period.is_single() && period.from.value_or(CalendarUnit{}).grain == grain; };
-  if (std::ranges::all_of(times.listed, is_alike)) return splits_.push_back(unary(std::string(grain_name(grain)), times.column));
+  const auto is_alike = [&](const Period& period) {
+    return period.is_single() && period.from.value_or(CalendarUnit{}).grain == grain;
+  };
+  if (std::ranges::all_of(times.listed, is_alike))
+    return splits_.push_back(unary(std::string(grain_name(grain)), times.column));
   std::vector<Expr> figures;
   for (const Expr& figure : figures_) {
     for (const Expr& test : tests) figures.push_back(binary("filter", figure, test));
@@ -340,13 +408,17 @@ void PlanWriter::apply_times() {
 void PlanWriter::settle_domain() {
   const auto is_total_of = [&](const Expr& figure) {
     const Field* field = figure.args.size() == 1 ? words_.field_of(figure.args.at(0)) : nullptr;
-    return figure.args.size() == 1 && figure.text != "sum" && figure.text != "count_distinct" && words_.is_aggregate(figure) &&
-           (field != nullptr ? adds_up(*field) && figure.args.at(0).qualifier.empty() : words_.needs_group(figure.args.at(0)));
+    return figure.args.size() == 1 && figure.text != "sum" && figure.text != "count_distinct" &&
+           words_.is_aggregate(figure) &&
+           (field != nullptr ? adds_up(*field) && figure.args.at(0).qualifier.empty()
+                             : words_.needs_group(figure.args.at(0)));
   };
   if (words_.per && words_.per->kind != Unit::Kind::time && !figures_.empty()) {
     const Unit per = *words_.per;
-    const bool is_thing = per.kind == Unit::Kind::rows || per.field->name == base_.subject || contains(base_.item, per.field->name) ||
-                          (!per.field->concept_name.empty() && per.field->priority < telling_priority && !base_.lists_things());
+    const bool is_thing =
+        per.kind == Unit::Kind::rows || per.field->name == base_.subject ||
+        contains(base_.item, per.field->name) ||
+        (!per.field->concept_name.empty() && per.field->priority < telling_priority && !base_.lists_things());
     const bool counts = figures_.at(0).any([](const Expr& part) { return part.text.starts_with("count"); });
     if (!words_.groups_rows(per)) {
       words_.per.reset();
@@ -355,17 +427,24 @@ void PlanWriter::settle_domain() {
       words_.per.reset();
     }
   }
-  if (!head_ || lists_head_ || !labels_.empty() || !words_.groups_rows(*head_) || figures_.empty() || stage_) return;
+  if (!head_ || lists_head_ || !labels_.empty() || !words_.groups_rows(*head_) || figures_.empty() || stage_)
+    return;
   const Unit head = *head_;
-  const bool is_counted = !request_.outputs.empty() && request_.outputs.at(0)[0].is("count") && request_.outputs.at(0)[0].find([&](const Meaning& part) { return part.text() == request_.head.text(); }) != nullptr;
+  const bool is_counted = !request_.outputs.empty() && request_.outputs.at(0)[0].is("count") &&
+                          request_.outputs.at(0)[0].find([&](const Meaning& part) {
+                            return part.text() == request_.head.text();
+                          }) != nullptr;
   if (is_counted) return;
   require(head.kind != Unit::Kind::time || !tests_.empty() || !words_.shown.empty());
-  if (!is_plural(request_.head) && tests_.empty() && request_.filters.empty() && splits_.empty()) ask_for_value(request_.head, head);
+  if (!is_plural(request_.head) && tests_.empty() && request_.filters.empty() && splits_.empty())
+    ask_for_value(request_.head, head);
   if (std::ranges::all_of(figures_, is_total_of) && !words_.per && is_plural(request_.head)) {
     stage_ = head;
-  } else if (!totals_ && !request_.has("combined") && (request_.has("each") || std::ranges::all_of(figures_, [&](const Expr& figure) {
-               return is_per_row(figure) || is_series(base_) || !is_bare(figure) || !figure.qualifier.empty();
-             }))) {
+  } else if (!totals_ && !request_.has("combined") &&
+             (request_.has("each") || std::ranges::all_of(figures_, [&](const Expr& figure) {
+                return is_per_row(figure) || is_series(base_) || !is_bare(figure) ||
+                       !figure.qualifier.empty();
+              }))) {
     lists_head_ = true;
   }
 }

@@ -11,8 +11,8 @@ Expr percentage(const std::string& factor, Expr part, Expr whole) {
 }
 
 bool is_state(const Field* field) {
-  return field != nullptr &&
-         (field->kind == MeasureKind::stock || field->kind == MeasureKind::level || field->kind == MeasureKind::weight);
+  return field != nullptr && (field->kind == MeasureKind::stock || field->kind == MeasureKind::level ||
+                              field->kind == MeasureKind::weight);
 }
 
 bool has_bars(const Dataset& dataset) {
@@ -29,12 +29,14 @@ bool Translator::is_aggregate(const Expr& expr) const {
 bool Translator::needs_group(const Expr& expr) const {
   return looks_back(expr) || is_aggregate(expr) || reaches(expr, [](const Expr& part) {
            const Function* function = called_by(part);
-           return function != nullptr && (part.is_call("filter") || function->is_calculation() || function->is_window());
+           return function != nullptr &&
+                  (part.is_call("filter") || function->is_calculation() || function->is_window());
          });
 }
 
 bool Translator::looks_back(const Expr& expr) const {
-  return reaches(expr, [](const Expr& part) { return calls(part, Family::history) || calls(part, Family::running); });
+  return reaches(
+      expr, [](const Expr& part) { return calls(part, Family::history) || calls(part, Family::running); });
 }
 
 Expr Translator::called(Expr expr, const std::string& name) {
@@ -45,10 +47,13 @@ Expr Translator::called(Expr expr, const std::string& name) {
 Expr Translator::figure(const Meaning& meaning) {
   using Reader = Expr (Translator::*)(const Meaning&);
   static const std::map<std::string, Reader> readers = {
-      {"apply", &Translator::statistic},  {"compute", &Translator::computed},    {"call", &Translator::calculation},
-      {"indicator", &Translator::calculation}, {"sides", &Translator::between_sides}, {"change", &Translator::change}};
-  if (const auto reader = readers.find(meaning.name); reader != readers.end()) return (this->*reader->second)(meaning);
-  if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name)) return Expr::number(meaning.value());
+      {"apply", &Translator::statistic},     {"compute", &Translator::computed},
+      {"call", &Translator::calculation},    {"indicator", &Translator::calculation},
+      {"sides", &Translator::between_sides}, {"change", &Translator::change}};
+  if (const auto reader = readers.find(meaning.name); reader != readers.end())
+    return (this->*reader->second)(meaning);
+  if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
+    return Expr::number(meaning.value());
   if (meaning.is("size")) return size_figure();
   if (meaning.is("worth")) {
     require(base().shape != TableShape::ledger && !is_series(base()));
@@ -57,8 +62,10 @@ Expr Translator::figure(const Meaning& meaning) {
   if (meaning.is("counted")) {
     // "How many fees" is not how much they came to.
     const Column units = column(meaning[0]);
-    require(units.field->currency.empty() && (units.field->type == FieldType::integer || !adds_up(*units.field) ||
-                                              contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"}, units.field->concept_name)));
+    require(units.field->currency.empty() &&
+            (units.field->type == FieldType::integer || !adds_up(*units.field) ||
+             contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"},
+                      units.field->concept_name)));
     return units.expr;
   }
   if (meaning.is("closing")) {
@@ -100,14 +107,17 @@ Expr Translator::measure(const Meaning& meaning) {
   const Column found = column(is_varied ? meaning[0] : meaning);
   const Meaning& wanted = is_varied ? meaning[1] : variant;
   // A to-date figure is for the periods that its variants name, and for no others.
-  if (!found.field->variants.empty() && times && !wanted.given() && !(times->is_one_day() && !times->listed.at(0).is_relative()))
+  if (!found.field->variants.empty() && times && !wanted.given() &&
+      !(times->is_one_day() && !times->listed.at(0).is_relative()))
     return for_period(found);
   // Prices give a return more exactly than rounded changes do.
-  if (found.field->concept_name == "return" && base().field_of_concept("price") != nullptr && meaning.mention &&
-      fold(meaning.mention->text).starts_with("return") && !found.field->name.starts_with("return")) {
+  if (found.field->concept_name == "return" && base().field_of_concept("price") != nullptr &&
+      meaning.mention && fold(meaning.mention->text).starts_with("return") &&
+      !found.field->name.starts_with("return")) {
     return unary("total_return", level_figure());
   }
-  if (tested && tested->single && !found.field->adds_as.empty()) return column(*found.dataset, found.field->adds_as).expr;
+  if (tested && tested->single && !found.field->adds_as.empty())
+    return column(*found.dataset, found.field->adds_as).expr;
   if (!wanted.given() || meaning.is("VARIANT")) return found.expr;
   for (const Referent& referent : wanted.mention->referents) {
     if (referent.dataset != found.dataset || !found.field->variants.contains(referent.field->name)) continue;
@@ -123,17 +133,25 @@ Expr Translator::for_period(const Column& to_date) {
   const Period period = times.value_or(Times{}).listed.at(0);
   const Grain grain = period.from.value_or(period.to.value_or(CalendarUnit{})).grain;
   for (const auto& [name, words] : to_date.field->variants) {
-    if (period.is_single() && contains(words, "this " + std::string(grain_name(grain)))) return column(*to_date.dataset, name).expr;
+    if (period.is_single() && contains(words, "this " + std::string(grain_name(grain))))
+      return column(*to_date.dataset, name).expr;
   }
   throw Misfit(attempt().lexicon.say("no_such_period", {label(*to_date.field)}), Reason::not_in_data);
 }
 
 Expr Translator::size_figure() {
-  const Dataset& dataset = described() != nullptr && !described()->size_measure.empty() && base().size_measure.empty() ? *described() : base();
+  const Dataset& dataset =
+      described() != nullptr && !described()->size_measure.empty() && base().size_measure.empty()
+          ? *described()
+          : base();
   // A trade's size is what was traded; that of any other entry of a ledger, its cash.
   const Field* cash = dataset.field_of_concept("amount");
-  const auto is_trade = [](const std::string& kind) { return kind == "buy" || kind == "sell" || kind == "trade"; };
-  const bool is_cash = cash != nullptr && (kinds.empty() ? std::ranges::count(dataset.conditions, "trade", &Condition::concept_name) > 0 : !std::ranges::all_of(kinds, is_trade));
+  const auto is_trade = [](const std::string& kind) {
+    return kind == "buy" || kind == "sell" || kind == "trade";
+  };
+  const bool is_cash = cash != nullptr && (kinds.empty() ? std::ranges::count(dataset.conditions, "trade",
+                                                                              &Condition::concept_name) > 0
+                                                         : !std::ranges::all_of(kinds, is_trade));
   const Column found = column(dataset, is_cash ? cash->name : dataset.size_measure);
   attempt().assume("default_measure", {label(*found.field)});
   return found.expr;
@@ -143,7 +161,8 @@ Expr Translator::level_figure() {
   for (const char* name : {"price", "return"}) {
     const Field* field = base().field_of_concept(name);
     const bool has_history = !base().time.empty() && base().shape != TableShape::ledger;
-    if (field != nullptr && has_history && (is_series(base()) || (base().snapshots && !field->formula && base().subject.empty())))
+    if (field != nullptr && has_history &&
+        (is_series(base()) || (base().snapshots && !field->formula && base().subject.empty())))
       return Expr::name(field->name);
   }
   throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
@@ -152,7 +171,8 @@ Expr Translator::level_figure() {
 Expr Translator::performance_figure() {
   const Field* usual = base().field(base().default_measure);
   if (is_series(base()) && !has_bars(base())) return unary("total_return", level_figure());
-  if (usual == nullptr || usual->kind == MeasureKind::level || (is_held(base()) && usual->name == base().size_measure))
+  if (usual == nullptr || usual->kind == MeasureKind::level ||
+      (is_held(base()) && usual->name == base().size_measure))
     throw Misfit(attempt().lexicon.say("no_performance", {base().name}), Reason::not_in_data);
   Mention word;
   word.referents = {{&base(), usual}};
@@ -186,14 +206,16 @@ Expr Translator::count_of(const Meaning& noun) {
 
 Expr Translator::magnitude(const Expr& figure, bool of_amount) const {
   const Field* field = field_of(figure);
-  const bool is_signed = field != nullptr && of_amount && base().shape == TableShape::ledger && field->kind == MeasureKind::flow;
+  const bool is_signed =
+      field != nullptr && of_amount && base().shape == TableShape::ledger && field->kind == MeasureKind::flow;
   return field != nullptr && (field->outflow || is_signed) ? unary("abs", figure) : figure;
 }
 
 Expr Translator::in_unit(const Expr& figure, const std::string& unit) {
   const Field* field = field_of(figure);
   if (field == nullptr || field->unit == unit) return figure;
-  if (const auto other = field->in_units.find(unit); other != field->in_units.end()) return Expr::name(other->second);
+  if (const auto other = field->in_units.find(unit); other != field->in_units.end())
+    return Expr::name(other->second);
   require(unit == "%" ? !adds_up(*field) || field->kind == MeasureKind::weight : field->unit != "%");
   require(field->kind != MeasureKind::level || unit != "%" || !is_series(base()));
   return figure;
@@ -211,7 +233,8 @@ Expr Translator::statistic(const Meaning& meaning) {
   if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
   if (function == "sum") {
     const bool is_total = field == nullptr || (rolls_up(*field) && field->kind != MeasureKind::level);
-    const bool is_known = field != nullptr && (base().shape != TableShape::rows || !field->concept_name.empty());
+    const bool is_known =
+        field != nullptr && (base().shape != TableShape::rows || !field->concept_name.empty());
     if (!is_total && is_known && field->kind != MeasureKind::unknown && field->kind != MeasureKind::flow)
       throw Misfit(attempt().lexicon.say("no_total", {label(*field)}), Reason::not_in_data);
     return is_total ? of : unary("sum", of);
@@ -221,12 +244,16 @@ Expr Translator::statistic(const Meaning& meaning) {
     require(!meaning[1].is("loss"));
     return unary(function, of);
   }
-  if (function == "avg" && !field->weighted_by.empty()) return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
+  if (function == "avg" && !field->weighted_by.empty())
+    return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
   // The highest price of a bar is its high, unless the close is named.
   const Field* edge = base().field_of_concept(function == "max" ? "high" : "low");
-  const bool names_price = meaning[1].mention ? fold(meaning[1].mention->text).find("clos") == std::string::npos : true;
-  if (is_extreme && edge != nullptr && field->concept_name == "price" && names_price) of = Expr::name(edge->name);
-  if (is_extreme && field_of(of)->rollup == (function == "max" ? Rollup::max : Rollup::min) && !per) return of;
+  const bool names_price =
+      meaning[1].mention ? fold(meaning[1].mention->text).find("clos") == std::string::npos : true;
+  if (is_extreme && edge != nullptr && field->concept_name == "price" && names_price)
+    of = Expr::name(edge->name);
+  if (is_extreme && field_of(of)->rollup == (function == "max" ? Rollup::max : Rollup::min) && !per)
+    return of;
   return unary(function, is_extreme ? magnitude(of, !meaning[1].given()) : of);
 }
 
@@ -243,7 +270,9 @@ Expr Translator::computed(const Meaning& meaning) {
     }
   }
   if (sign == "%" || sign == "bps") return percentage(sign == "%" ? "100" : "10000", left, right);
-  const auto is_per_row = [&](const Expr& side) { return field_of(side) != nullptr && !adds_up(*field_of(side)); };
+  const auto is_per_row = [&](const Expr& side) {
+    return field_of(side) != nullptr && !adds_up(*field_of(side));
+  };
   const bool multiplies_rows = sign == "*" && !is_series(base()) && (is_per_row(left) != is_per_row(right)) &&
                                !left.is_constant() && !right.is_constant();
   const Expr result = binary(sign, std::move(left), std::move(right));
@@ -262,13 +291,15 @@ Expr Translator::calculation(const Meaning& meaning) {
       call.args.push_back(argument.given() ? figure(argument) : level_figure());
     }
   }
-  if (call.is_call("sharpe") && risk_free.given()) call.args.push_back(figure(std::exchange(risk_free, {"none"})));
+  if (call.is_call("sharpe") && risk_free.given())
+    call.args.push_back(figure(std::exchange(risk_free, {"none"})));
   if (call.is_call("rsi") && call.args.size() == 1) call.args.push_back(Expr::number("14"));
   const Function* function = called_by(call);
   if (function != nullptr && (function->family == Family::series || function->has(Trait::two_dates))) {
     const Field* field = field_of(call.args.at(0));
     require(function->family != Family::series ||
-            (field != nullptr && (field->kind == MeasureKind::level || field->kind == MeasureKind::period_return)));
+            (field != nullptr &&
+             (field->kind == MeasureKind::level || field->kind == MeasureKind::period_return)));
     change_of_state(call.args.at(0), false);
   }
   return call;
@@ -295,14 +326,18 @@ Expr Translator::change(const Meaning& meaning) {
   const bool percent = meaning[1].is("percent") || in_percent;
   used_percent = true;
   if (!meaning[0].given() && has_bars(base())) return performance_figure();
-  const Expr of = meaning[0].given() ? figure(meaning[0]) : is_series(base()) ? level_figure() : size_figure();
+  const Expr of = meaning[0].given()  ? figure(meaning[0])
+                  : is_series(base()) ? level_figure()
+                                      : size_figure();
   // The quantities of a ledger are the changes of its positions.
-  if (base().shape == TableShape::ledger && field_of(of) != nullptr && field_of(of)->concept_name.ends_with("quantity") && !percent) {
+  if (base().shape == TableShape::ledger && field_of(of) != nullptr &&
+      field_of(of)->concept_name.ends_with("quantity") && !percent) {
     const Field* signed_quantity = base().field_of_concept("signed_quantity");
     return signed_quantity != nullptr ? Expr::name(signed_quantity->name) : of;
   }
   const bool holds_state = reaches(of, [&](const Expr& part) { return is_state(field_of(part)); });
-  return holds_state || (base().snapshots && of.is_call("count")) ? change_of_state(of, percent) : change_of_flow(of, percent);
+  return holds_state || (base().snapshots && of.is_call("count")) ? change_of_state(of, percent)
+                                                                  : change_of_flow(of, percent);
 }
 
 // From A to B is from the close of A, so the period starts after it.
@@ -314,13 +349,15 @@ Expr Translator::change_of_state(const Expr& figure, bool percent) {
   }
   if (times && times->ends && times->ends->first.to) {
     const Period first = times->ends->first;
-    times->listed = {{first.shifted(first.to.value_or(CalendarUnit{}).grain, 1, now).to, times->ends->second.to}};
+    times->listed = {
+        {first.shifted(first.to.value_or(CalendarUnit{}).grain, 1, now).to, times->ends->second.to}};
     times->ends.reset();
     times->apart = false;
   }
   if (times && times->listed.size() == 1 && !times->listed.at(0).to && !times->starts_after) {
     const Grain grain = times->listed.at(0).from.value_or(CalendarUnit{}).grain;
-    if (base().snapshots || grain == Grain::day) times->listed.at(0) = times->listed.at(0).shifted(grain, 1, now);
+    if (base().snapshots || grain == Grain::day)
+      times->listed.at(0) = times->listed.at(0).shifted(grain, 1, now);
     times->starts_after = true;
   }
   if (!times && compared_grain == "year") times = {{trailing(1, Grain::year, time())}, {}, time().expr};
@@ -328,7 +365,8 @@ Expr Translator::change_of_state(const Expr& figure, bool percent) {
   if (percent && field != nullptr && field->kind == MeasureKind::level) return unary("total_return", figure);
   const Expr before = unary("opening", figure);
   const Expr difference = binary("-", unary("closing", figure), before);
-  return percent ? called(percentage("100", difference, unary("abs", before)), "growth") : called(difference, "change");
+  return percent ? called(percentage("100", difference, unary("abs", before)), "growth")
+                 : called(difference, "change");
 }
 
 // A flow is held against that of the period before, or of the one that is named.
@@ -336,18 +374,23 @@ Expr Translator::change_of_flow(const Expr& figure, bool percent) {
   const Date now = attempt().catalog.now(base());
   if (split_grain.empty() && !times) split_grain = compared_grain;
   if (!split_grain.empty()) {
-    static const std::map<std::string, const char*> in_a_year = {{"month", "12"}, {"quarter", "4"}, {"week", "52"}, {"year", "1"}};
-    require(compared_grain.empty() || compared_grain == split_grain || (compared_grain == "year" && in_a_year.contains(split_grain)));
+    static const std::map<std::string, const char*> in_a_year = {
+        {"month", "12"}, {"quarter", "4"}, {"week", "52"}, {"year", "1"}};
+    require(compared_grain.empty() || compared_grain == split_grain ||
+            (compared_grain == "year" && in_a_year.contains(split_grain)));
     std::vector<Expr> arguments = {figure};
-    if (compared_grain == "year" && split_grain != "year") arguments.push_back(Expr::number(in_a_year.at(split_grain)));
-    return percent ? Expr::call("growth", arguments) : called(binary("-", figure, Expr::call("prev", arguments)), "change");
+    if (compared_grain == "year" && split_grain != "year")
+      arguments.push_back(Expr::number(in_a_year.at(split_grain)));
+    return percent ? Expr::call("growth", arguments)
+                   : called(binary("-", figure, Expr::call("prev", arguments)), "change");
   }
   if (!times) throw Misfit();
   std::vector<Period>& periods = times->listed;
   if (times->ends) periods = {times->ends->first, times->ends->second};
   if (periods.size() == 1) {
     const std::optional<CalendarUnit> from = periods.at(0).from;
-    if (!from || !periods.at(0).to || !(periods.at(0).is_single() || compared_grain == "year")) throw Misfit();
+    if (!from || !periods.at(0).to || !(periods.at(0).is_single() || compared_grain == "year"))
+      throw Misfit();
     periods.push_back(periods.at(0).shifted(parse_grain(compared_grain).value_or(from->grain), -1, now));
   }
   require(periods.size() == 2);

@@ -39,7 +39,8 @@ const Referent* referent_in(const Meaning& choice, const Field* field) {
 }
 
 Expr negation(Expr test) {
-  if (test.is_call("=") && test.args.at(1).kind == Expr::Kind::string) return Expr::call("<>", std::move(test.args));
+  if (test.is_call("=") && test.args.at(1).kind == Expr::Kind::string)
+    return Expr::call("<>", std::move(test.args));
   return unary("not", std::move(test));
 }
 
@@ -48,11 +49,11 @@ Expr negation(Expr test) {
 Expr Translator::filter(const Meaning& meaning) {
   using Reader = Expr (Translator::*)(const Meaning&);
   static const std::map<std::string, Reader> readers = {
-      {"is", &Translator::named},         {"is_any", &Translator::named},     {"role", &Translator::in_role},
-      {"text", &Translator::searched},    {"test", &Translator::compared},    {"graded", &Translator::compared},
-      {"move", &Translator::moved},       {"traded", &Translator::traded},    {"previously", &Translator::earlier},
-      {"streak", &Translator::streak},    {"during", &Translator::timed},     {"weekday", &Translator::timed},
-      {"hour", &Translator::timed},       {"some", &Translator::presence}};
+      {"is", &Translator::named},      {"is_any", &Translator::named},  {"role", &Translator::in_role},
+      {"text", &Translator::searched}, {"test", &Translator::compared}, {"graded", &Translator::compared},
+      {"move", &Translator::moved},    {"traded", &Translator::traded}, {"previously", &Translator::earlier},
+      {"streak", &Translator::streak}, {"during", &Translator::timed},  {"weekday", &Translator::timed},
+      {"hour", &Translator::timed},    {"some", &Translator::presence}};
   if (meaning.is_any({"and", "or", "not"})) {
     // What is denied, or is one of two alternatives, is not set side by side.
     const std::size_t known = sides.size();
@@ -102,16 +103,22 @@ Expr Translator::in_role(const Meaning& meaning) {
   require(meaning[1].is("is"));
   return listed(meaning[1][0], meaning[1][1], [&](const Referent& referent) {
     if (referent.field == nullptr) return true;
-    const auto plays_role = [&](const Field& field) { return field.type == FieldType::text && plays(field, role); };
+    const auto plays_role = [&](const Field& field) {
+      return field.type == FieldType::text && plays(field, role);
+    };
     if (plays(*referent.field, opposite) && !plays(*referent.field, role)) {
-      throw Refusal(Reason::unknown_name, attempt().lexicon.say("unknown_role", {meaning[0].name, referent.values.empty() ? "" : referent.values.at(0)}));
+      throw Refusal(
+          Reason::unknown_name,
+          attempt().lexicon.say("unknown_role",
+                                {meaning[0].name, referent.values.empty() ? "" : referent.values.at(0)}));
     }
     return plays_role(*referent.field) || std::ranges::none_of(referent.dataset->fields, plays_role);
   });
 }
 
 // The field that holds all the names; or that which is said to.
-Column Translator::column_of_names(const std::vector<const Meaning*>& choices, const Meaning& said, const Fits& role) {
+Column Translator::column_of_names(const std::vector<const Meaning*>& choices, const Meaning& said,
+                                   const Fits& role) {
   const auto is_name = [](const Meaning* choice) { return choice->is_any({"NAME", "ABSENT"}); };
   const auto first = std::ranges::find_if(choices, is_name);
   const auto holds_all = [&](const Referent& referent) {
@@ -131,7 +138,8 @@ Column Translator::column_of_names(const std::vector<const Meaning*>& choices, c
   }
   if (said.given()) return column(said);
   require(first != choices.end());
-  const Referent& found = choose(*(*first)->mention, true, [&](const Referent& any) { return holds_all(any) && (!role || role(any)); });
+  const Referent& found = choose(*(*first)->mention, true,
+                                 [&](const Referent& any) { return holds_all(any) && (!role || role(any)); });
   if ((*first)->mention->referents.size() > 1 && !found.partial && !found.values.empty() &&
       std::ranges::count((*first)->mention->referents, found.dataset, &Referent::dataset) > 1) {
     attempt().assume("chosen_field", {(*first)->mention->text, label(*found.field)});
@@ -147,7 +155,8 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   };
   if (choice.is_any({"NUMBER", "WHOLE", "QUOTED"}) && column.field->type != FieldType::text) {
     require(column.field->is_numeric() && (!choice.is("QUOTED") || is_digits(mention.value)));
-    if (column.field->role == Role::identifier && is_digits(mention.value) && !work.catalog.is_stored(*column.dataset, *column.field, mention.value))
+    if (column.field->role == Role::identifier && is_digits(mention.value) &&
+        !work.catalog.is_stored(*column.dataset, *column.field, mention.value))
       throw absent(label(*column.field) + " " + mention.value);
     return {{Expr::number(mention.value)}};
   }
@@ -155,8 +164,10 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   if (choice.is_any({"NUMBER", "WHOLE"})) {
     // "Product 2, 3 or 4": the same words with each number.
     const WordList example = work.catalog.first_values(*column.dataset, *column.field, 1);
-    require(!example.empty() && is_digits(mention.text) && is_digits(example[0].substr(example[0].size() - 1)));
-    const std::string value = example[0].substr(0, example[0].find_last_not_of("0123456789") + 1) + mention.text;
+    require(!example.empty() && is_digits(mention.text) &&
+            is_digits(example[0].substr(example[0].size() - 1)));
+    const std::string value =
+        example[0].substr(0, example[0].find_last_not_of("0123456789") + 1) + mention.text;
     if (!work.catalog.is_stored(*column.dataset, *column.field, value)) throw absent(value);
     return {{Expr::string(value)}};
   }
@@ -165,19 +176,25 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   if (referent->values.empty()) throw absent(mention.text);
   WordList values = referent->values;
   // The free text of a ledger names nothing, so all that hold the words are meant.
-  all = all || (base().shape == TableShape::ledger && referent->partial && column.field->name != base().subject &&
-                (!contains(base().item, column.field->name) || base().field_of_concept("quantity") == nullptr));
-  all = all || (referent->partial && mention.plural && !contains(words_of(values.at(0)), words_of(mention.text).back()));
+  all = all ||
+        (base().shape == TableShape::ledger && referent->partial && column.field->name != base().subject &&
+         (!contains(base().item, column.field->name) || base().field_of_concept("quantity") == nullptr));
+  all = all || (referent->partial && mention.plural &&
+                !contains(words_of(values.at(0)), words_of(mention.text).back()));
   if (all) values.insert(values.end(), referent->others.begin(), referent->others.end());
-  const auto holds_text = [&](const std::string& value) { return fold(value).find(fold(mention.text)) != std::string::npos; };
+  const auto holds_text = [&](const std::string& value) {
+    return fold(value).find(fold(mention.text)) != std::string::npos;
+  };
   require(values.size() < most_candidates || std::ranges::all_of(values, holds_text));
-  if (all && values.size() > most_listed_values && std::ranges::all_of(values, holds_text)) return {{}, binary("contains", column.expr, Expr::string(mention.text))};
+  if (all && values.size() > most_listed_values && std::ranges::all_of(values, holds_text))
+    return {{}, binary("contains", column.expr, Expr::string(mention.text))};
   if (referent->ambiguous && !all && !work.ambiguous) {
     values.resize(std::min(values.size(), most_choices));
     work.ambiguous = {work.lexicon.say("which_name", {mention.text, work.either(values)}), mention.begin_byte,
                       mention.end_byte, values};
   }
-  if (referent->partial && values.size() <= most_choices) work.assume("corrected", {mention.text, join(values, ", ")});
+  if (referent->partial && values.size() <= most_choices)
+    work.assume("corrected", {mention.text, join(values, ", ")});
   Value value;
   for (const std::string& text : values) value.constants.push_back(Expr::string(text));
   return value;

@@ -29,7 +29,8 @@ class Grammar::Line {
     }
     if (take("~")) rule.cost = std::stoi(name());
     if (!rest_.empty()) throw std::invalid_argument("it goes on after its end");
-    const auto first = std::ranges::find_if(rule.items, [](const Rule::Item& any) { return any.mode != Rule::Item::Mode::optional; });
+    const auto first = std::ranges::find_if(
+        rule.items, [](const Rule::Item& any) { return any.mode != Rule::Item::Mode::optional; });
     if (first == rule.items.end() || first->mode != Rule::Item::Mode::required)
       throw std::invalid_argument("it must take some words before it looks ahead");
     return rule;

@@ -15,9 +15,9 @@ struct AskBack : std::runtime_error {
   QuestionBack question;
 };
 
-// Writes the plan of a request, starting from one table: what the request says (plan_writer.cpp), how it ranks
-// (rankings.cpp), what it leaves unsaid (defaults.cpp), and then the steps (steps.cpp).
-// Throws Misfit, AskBack, or a Refusal that holds whichever way the words are taken.
+// Writes the plan of a request, starting from one table: what the request says (plan_writer.cpp), how it
+// ranks (rankings.cpp), what it leaves unsaid (defaults.cpp), and then the steps (steps.cpp). Throws Misfit,
+// AskBack, or a Refusal that holds whichever way the words are taken.
 class PlanWriter {
  public:
   PlanWriter(Request request, Attempt& attempt, const Dataset& base);
@@ -111,7 +111,7 @@ class PlanWriter {
   std::vector<Expr> weekdays_;
   std::optional<Ranking> ranking_;
   std::vector<Ordering> sorts_;
-  std::optional<Expr> hit_;  // what a share of things asks of each
+  std::optional<Expr> hit_;    // what a share of things asks of each
   std::optional<Unit> stage_;  // the figures are statistics of these things' own figures
   std::vector<Expr> keys_;
   Step step_;

@@ -26,8 +26,9 @@ const Meaning* counted_in(const Meaning& piece) {
 }  // namespace
 
 bool holds_for_none(const Meaning& bound) {
-  return bound.is("between") ? bound[0].value() == "0"
-                             : bound[0].is_any({"<", "<=", "<>"}) || (bound[1].value() == "0" && !bound[0].is(">"));
+  return bound.is("between")
+             ? bound[0].value() == "0"
+             : bound[0].is_any({"<", "<=", "<>"}) || (bound[1].value() == "0" && !bound[0].is(">"));
 }
 
 bool Translator::is_foreign(const Meaning& meaning) const {
@@ -37,7 +38,9 @@ bool Translator::is_foreign(const Meaning& meaning) const {
   return home != nullptr && way_to(home) == nullptr;
 }
 
-bool Translator::groups_rows(const Unit& unit) const { return unit.kind != Unit::Kind::rows || unit.dataset != &base(); }
+bool Translator::groups_rows(const Unit& unit) const {
+  return unit.kind != Unit::Kind::rows || unit.dataset != &base();
+}
 
 std::vector<Expr> Translator::keys_of(const Unit& unit) {
   if (unit.kind != Unit::Kind::rows) return {unit.expr};
@@ -57,7 +60,8 @@ Expr Translator::is_among(const Unit& unit, Step step) {
   return binary("in", key, Expr::name(attempt().add(std::move(step))));
 }
 
-// The step starts from whichever table reaches both this one and all that the filters name, by the fewest hops.
+// The step starts from whichever table reaches both this one and all that the filters name, by the fewest
+// hops.
 Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) {
   const Dataset* anchor = tested && tested->kind == Unit::Kind::rows ? tested->dataset : &base();
   std::vector<const Dataset*> homes;
@@ -80,7 +84,9 @@ Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) 
     return negated ? unary("not", sister_presence(*homes.at(0))) : sister_presence(*homes.at(0));
   std::ranges::stable_sort(starts, {}, &std::pair<int, const Dataset*>::first);
   require(starts.size() == 1 || (starts.size() > 1 && starts.at(0).first < starts.at(1).first));
-  attempt().cost += (tested && anchor == tested->dataset && tested->kind == Unit::Kind::rows ? 1 : 3) * cost_of_related_step + std::max(0, starts.at(0).first - 1);
+  attempt().cost += (tested && anchor == tested->dataset && tested->kind == Unit::Kind::rows ? 1 : 3) *
+                        cost_of_related_step +
+                    std::max(0, starts.at(0).first - 1);
 
   Translator other(attempt(), *starts.at(0).second);
   other.stated_year = stated_year;
@@ -135,11 +141,13 @@ Expr Translator::presence(const Meaning& thing) {
   }
   const Column found = column(thing[0]);
   if (found.field->type == FieldType::boolean) return found.expr;
-  if (adds_up(*found.field)) return binary("<>", binary("coalesce", found.expr, Expr::number("0")), Expr::number("0"));
+  if (adds_up(*found.field))
+    return binary("<>", binary("coalesce", found.expr, Expr::number("0")), Expr::number("0"));
   return unary("not", unary("is_null", found.expr));
 }
 
-// The period and the subject of the question hold for the rows that are looked for, unless they name their own.
+// The period and the subject of the question hold for the rows that are looked for, unless they name their
+// own.
 Expr Translator::has_rows(const Expr& test) {
   require(tested.has_value() && !needs_group(test));
   tests_items = tests_items || !groups_rows(tested.value_or(Unit{}));
@@ -160,7 +168,8 @@ Expr Translator::lacking(const Meaning& scope) {
   require(!pieces.empty());
   const Dataset* outer = described();
   const Meaning noun = described_noun();
-  const auto rows = std::ranges::find_if(pieces, [](const Meaning& piece) { return piece.is("some") && is_rows(piece[0]); });
+  const auto rows = std::ranges::find_if(
+      pieces, [](const Meaning& piece) { return piece.is("some") && is_rows(piece[0]); });
   if (rows != pieces.end()) describe((*rows)[0]);
   const auto foreign = std::ranges::count_if(pieces, [&](const Meaning& piece) { return is_foreign(piece); });
   if (foreign > 0) {
@@ -181,12 +190,15 @@ Expr Translator::lacking(const Meaning& scope) {
   require(!tests.empty());
   const Expr test = joined("and", tests);
   if (test.is_call("not")) return test.args.at(0);
-  const bool of_group = tested && tested->kind != Unit::Kind::time && !needs_group(test) && !is_series(base()) &&
-                        (groups_rows(*tested) || (base().snapshots && !tested->single && reaches(test, [&](const Expr& part) {
-                           return part.kind == Expr::Kind::name && (stands_for(part, base().subject) || part.text == base().time);
-                         })));
+  const bool of_group =
+      tested && tested->kind != Unit::Kind::time && !needs_group(test) && !is_series(base()) &&
+      (groups_rows(*tested) || (base().snapshots && !tested->single && reaches(test, [&](const Expr& part) {
+                                  return part.kind == Expr::Kind::name &&
+                                         (stands_for(part, base().subject) || part.text == base().time);
+                                })));
   const bool is_own = tested && test.any([&](const Expr& part) {
-    const bool is_its_column = part.kind == Expr::Kind::name && !part.qualifier.empty() && way_to(tested->dataset)->qualifier == part.qualifier;
+    const bool is_its_column = part.kind == Expr::Kind::name && !part.qualifier.empty() &&
+                               way_to(tested->dataset)->qualifier == part.qualifier;
     return part == tested->expr || is_its_column;
   });
   return unary("not", of_group && !is_own ? has_rows(test) : test);

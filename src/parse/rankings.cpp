@@ -7,7 +7,9 @@ namespace {
 constexpr std::size_t usual_limit = 10;
 
 bool is_summed_up(const Meaning& output) {
-  return output[0].find([](const Meaning& part) { return part.is_any({"apply", "count", "where"}); }) != nullptr;
+  return output[0].find([](const Meaning& part) {
+    return part.is_any({"apply", "count", "where"});
+  }) != nullptr;
 }
 
 }  // namespace
@@ -19,17 +21,24 @@ void PlanWriter::embed_rankings() {
     const Meaning& noun = ranking[Request::noun];
     const bool is_head = !noun.given() || noun.text() == request_.head.text();
     const auto is_split = [&](const Meaning& split) { return split[0].text() == noun.text(); };
-    const auto is_counted = [&](const Meaning& output) { return output[0].is("count") && !ranking[Request::figure].given(); };
-    const bool has_labels = std::ranges::any_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); });
+    const auto is_counted = [&](const Meaning& output) {
+      return output[0].is("count") && !ranking[Request::figure].given();
+    };
+    const bool has_labels =
+        std::ranges::any_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); });
     const bool is_summed = std::ranges::any_of(request_.outputs, is_summed_up) || request_.has("combined");
-    const bool picks = noun.given() && !request_.lists_head && !has_labels && is_summed &&
-                       (ranking[Request::best][1].name != "time" || is_rows(noun)) &&
-                       !(is_head && is_label(noun) && request_.outputs.size() == 1 && is_counted(request_.outputs.at(0)));
+    const bool picks =
+        noun.given() && !request_.lists_head && !has_labels && is_summed &&
+        (ranking[Request::best][1].name != "time" || is_rows(noun)) &&
+        !(is_head && is_label(noun) && request_.outputs.size() == 1 && is_counted(request_.outputs.at(0)));
     words_.describe({"none"});
-    const Dataset* measured = ranking[Request::figure].is("MEASURE") ? words_.home_of(ranking[Request::figure]) : nullptr;
-    const bool is_heads_figure = measured != nullptr && measured == words_.home_of(request_.head) && measured != words_.home_of(noun);
+    const Dataset* measured =
+        ranking[Request::figure].is("MEASURE") ? words_.home_of(ranking[Request::figure]) : nullptr;
+    const bool is_heads_figure =
+        measured != nullptr && measured == words_.home_of(request_.head) && measured != words_.home_of(noun);
     const bool is_own_rows = words_.home_of(noun) == &base_ && is_rows(noun) && !picks;
-    if (std::ranges::any_of(request_.splits, is_split) || is_heads_figure || (is_own_rows && !request_.has("ranked_part")) ||
+    if (std::ranges::any_of(request_.splits, is_split) || is_heads_figure ||
+        (is_own_rows && !request_.has("ranked_part")) ||
         (is_head && !picks && !request_.has("ranked_part"))) {
       kept.push_back(ranking);
       if (!is_head && !is_own_rows) kept.back().set(Request::noun, request_.head);
@@ -48,18 +57,24 @@ void PlanWriter::embed_rankings() {
 Meaning PlanWriter::ranked_set(const Meaning& ranking) {
   const Meaning& noun = ranking[Request::noun];
   require(noun.given());
-  Request inner{.ask = "", .head = noun, .lists_head = true, .rankings = {ranking}, .options = request_.options};
-  std::erase_if(inner.options, [](const Meaning& option) { return !option.is_any({"basis", "limit", "year", "variant"}); });
+  Request inner{
+      .ask = "", .head = noun, .lists_head = true, .rankings = {ranking}, .options = request_.options};
+  std::erase_if(inner.options, [](const Meaning& option) {
+    return !option.is_any({"basis", "limit", "year", "variant"});
+  });
   std::erase_if(request_.options, [](const Meaning& option) { return option.is_any({"basis", "limit"}); });
   for (const Meaning& filter : request_.filters) {
     const Meaning* name = filter[0].is("is") ? filter[0].find("NAME") : nullptr;
     const bool is_subject = name != nullptr && name->mention->referents.at(0).field->name == base_.subject;
-    if (is_subject || is_time_filter(filter[0]) || filter[1].text() == noun.text()) inner.filters.push_back(filter);
+    if (is_subject || is_time_filter(filter[0]) || filter[1].text() == noun.text())
+      inner.filters.push_back(filter);
   }
   const bool has_basis = ranking[Request::figure].given() || inner.option("basis").given();
-  if (!has_basis && ranking[Request::best][1].is("top") && !request_.outputs.empty() && request_.outputs.at(0)[0].is("MEASURE"))
+  if (!has_basis && ranking[Request::best][1].is("top") && !request_.outputs.empty() &&
+      request_.outputs.at(0)[0].is("MEASURE"))
     inner.rankings.at(0).set(Request::figure, request_.outputs.at(0)[0]);
-  std::vector<const Dataset*> starts = {words_.home_of(noun) != nullptr ? words_.home_of(noun) : &base_, &base_};
+  std::vector<const Dataset*> starts = {words_.home_of(noun) != nullptr ? words_.home_of(noun) : &base_,
+                                        &base_};
   starts.insert(starts.end(), attempt_.datasets.begin(), attempt_.datasets.end());
   const Attempt before = attempt_;
   for (const Dataset* start : starts) {
@@ -69,12 +84,14 @@ Meaning PlanWriter::ranked_set(const Meaning& ranking) {
       require(!writer.labels_.empty());
       Expr key = writer.labels_.at(0);
       key.rewrite([&](Expr& part) {
-        if (part.kind == Expr::Kind::name && part.qualifier.empty() && start != &base_) part.qualifier = start->name;
+        if (part.kind == Expr::Kind::name && part.qualifier.empty() && start != &base_)
+          part.qualifier = start->name;
       });
       const Expr test = binary("in", key, Expr::name(step));
       return {"among", {{expr_text(test)}, noun}};
     } catch (const Misfit&) {
-      std::tie(attempt_.plan, attempt_.cost, attempt_.assumptions) = std::tie(before.plan, before.cost, before.assumptions);
+      std::tie(attempt_.plan, attempt_.cost, attempt_.assumptions) =
+          std::tie(before.plan, before.cost, before.assumptions);
     }
   }
   throw Misfit();
@@ -86,29 +103,39 @@ Meaning PlanWriter::ranking_basis(const Meaning& ranking) {
   const Meaning& stated = request_.option("basis")[0];
   const Meaning& own = ranking[Request::figure].given() ? ranking[Request::figure] : best[2];
   // "The widest average range" names its figure twice.
-  const auto is_it = [&](const Meaning& part) { return part.is("MEASURE") && part.mention->referents.at(0).field == best[2].mention->referents.at(0).field; };
+  const auto is_it = [&](const Meaning& part) {
+    return part.is("MEASURE") &&
+           part.mention->referents.at(0).field == best[2].mention->referents.at(0).field;
+  };
   if (best[2].given() && ranking[Request::figure].given()) {
     require(!best[2].is("called"));
     if (best[2].mention && own.find(is_it) == nullptr) attempt_.cost += 4;
   }
   // "Top 5 stocks by weight" says more exactly what "most stocks" or "most traded" does.
-  if (stated.given()) require(!own.given() || own.is("count") || best[2].given() || own.text() == stated.text());
+  if (stated.given())
+    require(!own.given() || own.is("count") || best[2].given() || own.text() == stated.text());
   return stated.given() ? stated : own;
 }
 
 Expr PlanWriter::ranking_figure(const Meaning& basis, const std::string& kind) {
   if (basis.given()) return words_.figure(basis);
   if (words_.variant.given() && !words_.used_variant && figures_.empty()) return words_.performance_figure();
-  const auto streak = std::ranges::find_if(words_.shown, [](const Expr& shown) { return shown.is_call("streak"); });
+  const auto streak =
+      std::ranges::find_if(words_.shown, [](const Expr& shown) { return shown.is_call("streak"); });
   if (streak != words_.shown.end()) return *streak;
-  const bool own_figure = !figures_.empty() && (kind != "size" || lists_head_ || !head_) && (kind != "performance" || lists_head_ || !head_);
+  const bool own_figure = !figures_.empty() && (kind != "size" || lists_head_ || !head_) &&
+                          (kind != "performance" || lists_head_ || !head_);
   if (own_figure) return figures_.at(0);
   if (take("perform") || kind == "performance") return words_.performance_figure();
   if (request_.has("share")) return {};
-  if (kind == "count" && request_.ask != "how_much" && (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
+  if (kind == "count" && request_.ask != "how_much" &&
+      (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
     return Expr::call("count");
-  if (is_series(base_)) return kind == "value" || request_.ask == "when" ? words_.level_figure() : words_.performance_figure();
-  if (base_.size_measure.empty() && kind == "size" && head_ && head_->kind == Unit::Kind::key && !contains(base_.item, head_->field->name)) return Expr::call("count");
+  if (is_series(base_))
+    return kind == "value" || request_.ask == "when" ? words_.level_figure() : words_.performance_figure();
+  if (base_.size_measure.empty() && kind == "size" && head_ && head_->kind == Unit::Kind::key &&
+      !contains(base_.item, head_->field->name))
+    return Expr::call("count");
   require(kind != "value" || base_.shape != TableShape::rows);
   return words_.size_figure();
 }
@@ -120,12 +147,15 @@ void PlanWriter::read_ranking() {
   const Meaning& noun = ranking[Request::noun];
   words_.describe(noun.given() ? noun : request_.head);
   words_.tested = head_;
-  const Meaning& count = ranking[Request::count].given() ? ranking[Request::count] : request_.option("limit")[0];
+  const Meaning& count =
+      ranking[Request::count].given() ? ranking[Request::count] : request_.option("limit")[0];
   Ranking order{{}, best[0].is("desc"), count.given() ? std::stoul(count.value()) : 1};
   if (ranking[Request::place].given()) order.offset = std::stoul(ranking[Request::place].value()) - 1;
-  const bool is_several = noun.given() ? (is_plural(noun) && lists_head_ && noun.mention != nullptr) || noun.is("item")
-                                       : best[1].is("top") && !head_;
-  const bool is_own_many = best[1].is_any({"top", "performance", "size"}) || base_.shape != TableShape::rows || !base_.default_measure.empty();
+  const bool is_several = noun.given()
+                              ? (is_plural(noun) && lists_head_ && noun.mention != nullptr) || noun.is("item")
+                              : best[1].is("top") && !head_;
+  const bool is_own_many = best[1].is_any({"top", "performance", "size"}) ||
+                           base_.shape != TableShape::rows || !base_.default_measure.empty();
   if (!count.given() && is_several && order.offset == 0 && is_own_many) {
     order.limit = usual_limit;
     attempt_.assume("default_limit", {std::to_string(usual_limit)});
@@ -139,9 +169,12 @@ void PlanWriter::read_ranking() {
   if (take("average")) by = unary("avg", by);
   const auto is_fall = [](const Meaning& part) { return part.is_any({"FALL", "falling", "loss"}); };
   const bool falls = (basis.given() ? basis.find(is_fall) != nullptr
-                                    : std::ranges::any_of(request_.outputs, [&](const Meaning& output) { return output[0].find(is_fall); }));
+                                    : std::ranges::any_of(request_.outputs, [&](const Meaning& output) {
+                                        return output[0].find(is_fall);
+                                      }));
   const Field* field = words_.field_of(by);
-  const bool all_negative = best[1].is_any({"size", "top"}) && field != nullptr && field->negative_when && contains(step_.where, *field->negative_when);
+  const bool all_negative = best[1].is_any({"size", "top"}) && field != nullptr && field->negative_when &&
+                            contains(step_.where, *field->negative_when);
   if (by != Expr{} && !contains(figures_, by)) figures_.push_back(by);
   if (!best[1].is("performance")) by = words_.magnitude(by, !basis.is("MEASURE") || best[1].is("size"));
   order.by = by;
@@ -158,7 +191,8 @@ void PlanWriter::rank_by_time(const Meaning& ranking) {
   const bool names_year = head_ && head_->kind == Unit::Kind::key && head_->field->is_numeric();
   const auto holds_state = [&](const Expr& figure) {
     const Field* field = words_.field_of(figure);
-    return field != nullptr && (field->balance || field->rollup == Rollup::last || (is_held(base_) && !base_.time.empty()));
+    return field != nullptr &&
+           (field->balance || field->rollup == Rollup::last || (is_held(base_) && !base_.time.empty()));
   };
   if (is_one && order.descending && !asks_date && labels_.empty() && !lists_head_ &&
       (figures_.empty() ? is_series(base_) : std::ranges::all_of(figures_, holds_state))) {
@@ -167,7 +201,9 @@ void PlanWriter::rank_by_time(const Meaning& ranking) {
     return ranking_.reset();
   }
   const Expr when = asks_date || names_year ? head_->expr : words_.time_or_year();
-  const bool is_plain_date = (asks_date || names_year) && (head_->kind == Unit::Kind::key || head_->expr.args.empty() || head_->expr.is_call("day"));
+  const bool is_plain_date =
+      (asks_date || names_year) &&
+      (head_->kind == Unit::Kind::key || head_->expr.args.empty() || head_->expr.is_call("day"));
   if (is_plain_date && is_one && tests_.empty() && figures_.empty() && labels_.size() <= 1) {
     figures_ = {unary(order.descending ? "max" : "min", when.args.empty() ? when : when.args.at(0))};
     std::tie(totals_, lists_head_) = std::pair(true, false);
@@ -175,16 +211,19 @@ void PlanWriter::rank_by_time(const Meaning& ranking) {
     head_.reset();
     return ranking_.reset();
   }
-  if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one) ask_for(attempt_.lexicon.say("which_context"), {});
+  if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one)
+    ask_for(attempt_.lexicon.say("which_context"), {});
   // "Products that first appeared in 2023" tests when they did.
-  require(!head_ || !words_.groups_rows(*head_) || asks_date || !is_plural(request_.head) || ranking[Request::count].given() || !words_.times);
+  require(!head_ || !words_.groups_rows(*head_) || asks_date || !is_plural(request_.head) ||
+          ranking[Request::count].given() || !words_.times);
   order.by = when;
   order.by_time = true;
   if (!head_ && is_series(base_)) order.by = (head_ = words_.day())->expr;
   if (!head_) head_ = Unit{Unit::Kind::rows, &base_};
   if (head_->kind != Unit::Kind::time && words_.groups_rows(*head_) && !asks_date && head_->dataset == &base_)
     order.by = unary(order.descending ? "max" : "min", when);
-  if (is_series(base_) && figures_.empty() && tests_.empty() && head_->kind == Unit::Kind::time) figures_.push_back(words_.level_figure());
+  if (is_series(base_) && figures_.empty() && tests_.empty() && head_->kind == Unit::Kind::time)
+    figures_.push_back(words_.level_figure());
   lists_head_ = true;
   ranking_ = order;
 }
@@ -198,21 +237,28 @@ void PlanWriter::choose_ranked() {
     if (is_hourly) head_->expr.text = "hour";
     return;
   }
-  const auto side = std::ranges::find_if(words_.sides, [](const Sides& sides) { return sides.key.has_value(); });
-  const bool within_splits = request_.splits.size() == 1 && request_.splits.at(0)[1].is("each") && !request_.has("same");
+  const auto side =
+      std::ranges::find_if(words_.sides, [](const Sides& sides) { return sides.key.has_value(); });
+  const bool within_splits =
+      request_.splits.size() == 1 && request_.splits.at(0)[1].is("each") && !request_.has("same");
   if (side != words_.sides.end()) {
     labels_.push_back(side->key.value_or(Expr{}));
     words_.sides.erase(side);
-  } else if (words_.times && words_.times->listed.size() > 1 && words_.times->listed.at(0).is_single() && !words_.used_percent) {
-    labels_.push_back(unary(std::string(grain_name(words_.times->listed.at(0).from.value_or(CalendarUnit{}).grain)), words_.times->column));
+  } else if (words_.times && words_.times->listed.size() > 1 && words_.times->listed.at(0).is_single() &&
+             !words_.used_percent) {
+    labels_.push_back(
+        unary(std::string(grain_name(words_.times->listed.at(0).from.value_or(CalendarUnit{}).grain)),
+              words_.times->column));
   } else if (!splits_.empty() && !within_splits) {
     labels_ = std::exchange(splits_, {});
   } else if (is_series(base_)) {
     std::tie(head_, lists_head_) = std::pair(words_.day(), true);
-  } else if (request_.rankings.at(0)[Request::best][1].is("performance") && !base_.subject.empty() && !is_pinned(base_.subject)) {
+  } else if (request_.rankings.at(0)[Request::best][1].is("performance") && !base_.subject.empty() &&
+             !is_pinned(base_.subject)) {
     std::tie(head_, lists_head_) = std::pair(words_.unit({"subject"}), true);
   } else {
-    if (request_.filters.empty() && !request_.rankings.at(0)[Request::figure].given() && !request_.option("basis").given())
+    if (request_.filters.empty() && !request_.rankings.at(0)[Request::figure].given() &&
+        !request_.option("basis").given())
       ask_for(attempt_.lexicon.say("which_context"), {});
     std::tie(head_, lists_head_) = std::pair(Unit{Unit::Kind::rows, &base_}, true);
   }

@@ -38,10 +38,12 @@ class Arranger {
   void take(const Meaning& part) {
     using Taker = void (Arranger::*)(const Meaning&);
     static const std::map<std::string, Taker> takers = {
-        {"ask", &Arranger::take_ask},         {"link", &Arranger::take_link},     {"joint", &Arranger::take_joint},
-        {"mark", &Arranger::take_mark},       {"noun", &Arranger::take_noun},     {"output", &Arranger::take_output},
-        {"keep", &Arranger::take_filter},     {"split", &Arranger::take_split},   {"rank", &Arranger::take_ranking},
-        {"rank_by", &Arranger::take_ranking}, {"rank_of", &Arranger::take_ranking}, {"of", &Arranger::take_ranking},
+        {"ask", &Arranger::take_ask},           {"link", &Arranger::take_link},
+        {"joint", &Arranger::take_joint},       {"mark", &Arranger::take_mark},
+        {"noun", &Arranger::take_noun},         {"output", &Arranger::take_output},
+        {"keep", &Arranger::take_filter},       {"split", &Arranger::take_split},
+        {"rank", &Arranger::take_ranking},      {"rank_by", &Arranger::take_ranking},
+        {"rank_of", &Arranger::take_ranking},   {"of", &Arranger::take_ranking},
         {"numbered", &Arranger::take_numbered}, {"share", &Arranger::take_share}};
     if (part.is("pointed") && points_within(part[0])) return;
     if (part.is("each_of")) {
@@ -54,14 +56,17 @@ class Arranger {
     last_content_ = part.name;
   }
 
-  [[nodiscard]] bool after(std::initializer_list<std::string_view> kinds) const { return contains(kinds, last_); }
+  [[nodiscard]] bool after(std::initializer_list<std::string_view> kinds) const {
+    return contains(kinds, last_);
+  }
   [[nodiscard]] bool has_figure() const {
     const auto is_figure = [](const Meaning& output) { return !is_label(output[0]); };
     const auto is_measured = [](const Meaning& meaning) {
       return meaning.find([](const Meaning& part) { return part.is_any({"MEASURE", "CONDITION", "size"}); });
     };
     const auto is_count = [](const Meaning& output) { return output[0].is("count"); };
-    return (std::ranges::any_of(request_.outputs, is_figure) && !std::ranges::all_of(request_.outputs, is_count)) ||
+    return (std::ranges::any_of(request_.outputs, is_figure) &&
+            !std::ranges::all_of(request_.outputs, is_count)) ||
            request_.ask == "how_much" || std::ranges::any_of(request_.rankings, is_measured) ||
            std::ranges::any_of(request_.filters, is_measured) || request_.option("basis").given();
   }
@@ -70,9 +75,13 @@ class Arranger {
   [[nodiscard]] bool points_within(const Meaning& noun) const {
     require(!after({"noun"}) || last_content_ != "noun");
     const auto is_it = [&](const Meaning& earlier) {
-      return earlier.find([&](const Meaning& part) { return part.mention && noun.mention && stem_by_script(fold(part.mention->text)) == stem_by_script(fold(noun.mention->text)); }) != nullptr;
+      return earlier.find([&](const Meaning& part) {
+        return part.mention && noun.mention &&
+               stem_by_script(fold(part.mention->text)) == stem_by_script(fold(noun.mention->text));
+      }) != nullptr;
     };
-    return std::ranges::any_of(request_.splits, is_it) || std::ranges::any_of(request_.outputs, is_it) || is_it(request_.head);
+    return std::ranges::any_of(request_.splits, is_it) || std::ranges::any_of(request_.outputs, is_it) ||
+           is_it(request_.head);
   }
 
   void take_ask(const Meaning& part) {
@@ -96,7 +105,9 @@ class Arranger {
     if (part[1].given()) request_.marks.insert(part[1].name);
     needs_figure_ = needs_figure_ || kind == "figure";
     // The main verb is said of the head; that of a relative clause, of the noun before it.
-    if (kind != "that" && !after({"that"}) && (request_.lists_head || (is_rows(request_.head) && request_.splits.empty())) && kind != "verb") context_ = request_.head;
+    if (kind != "that" && !after({"that"}) &&
+        (request_.lists_head || (is_rows(request_.head) && request_.splits.empty())) && kind != "verb")
+      context_ = request_.head;
     const bool opens_question = after({"ask"}) && (kind == "be" || kind == "do");
     if (opens_question && request_.ask == "which" && kind == "be") request_.marks.insert("which_is");
     if (!opens_question && kind != "be") asking_ = false;
@@ -110,7 +121,8 @@ class Arranger {
     if (last_.empty()) request_.marks.insert("same");
     joined_ = true;
     // In "MTD and YTD P&L" the first is a figure by itself.
-    if (after({"variant"}) && (kind == "and" || kind == "comma") && request_.outputs.empty() && !request_.head.given()) {
+    if (after({"variant"}) && (kind == "and" || kind == "comma") && request_.outputs.empty() &&
+        !request_.head.given()) {
       add_output(request_.options.back()[0]);
       request_.options.pop_back();
       joined_ = true;
@@ -118,7 +130,8 @@ class Arranger {
     if (kind == "or") request_.marks.insert("either");
     if (kind == "but" && is_label(context_) && !request_.head.given()) adopt_label();
     if (kind == "stop" || (kind == "but" && request_.head.given())) context_ = request_.head;
-    if (kind == "stop" || (kind != "but" && !request_.outputs.empty() && last_content_ != "keep")) asking_ = true;
+    if (kind == "stop" || (kind != "but" && !request_.outputs.empty() && last_content_ != "keep"))
+      asking_ = true;
     if (asking_) has_ = false;
   }
 
@@ -128,9 +141,11 @@ class Arranger {
     if (mark == "all" && has_ && request_.lists_head) require(false);
     // In mid-sentence, "only" limits what follows it, which takes a rule of its own.
     if (mark == "only" && has_ && request_.lists_head) require(false);
-    const bool points_within = (mark == "it" || mark == "them") && !after({"", "do"}) &&
-                               ((is_rows(request_.head) && !part[1].is("of")) || (mark == "it" && name_.given()) ||
-                                (part[1].is("subject") && !request_.outputs.empty()) || (mark == "them" && !request_.splits.empty() && !request_.outputs.empty()));
+    const bool points_within =
+        (mark == "it" || mark == "them") && !after({"", "do"}) &&
+        ((is_rows(request_.head) && !part[1].is("of")) || (mark == "it" && name_.given()) ||
+         (part[1].is("subject") && !request_.outputs.empty()) ||
+         (mark == "them" && !request_.splits.empty() && !request_.outputs.empty()));
     if (!points_within) request_.marks.insert(mark);
   }
 
@@ -157,7 +172,8 @@ class Arranger {
     if (counts_too) return request_.outputs.push_back(about({"count", {part[0]}}));
     require(!after({"or"}) || (is_rows(part[0]) && is_rows(request_.head)));
     if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
-    require(!part[1].is("of") || !part[0].is("distinct") || is_rows(part[0]) || request_.outputs.empty() || is_label(request_.outputs.back()[0]));
+    require(!part[1].is("of") || !part[0].is("distinct") || is_rows(part[0]) || request_.outputs.empty() ||
+            is_label(request_.outputs.back()[0]));
     place_noun(unwrap(part[0]), !part[1].is("of") && (asking_ || part[1].is("own")));
   }
 
@@ -204,26 +220,33 @@ class Arranger {
   }
 
   void take_output(const Meaning& part) {
-    const Meaning& figure = part[0].is("apply") && part[0][0].is("sum") && part[0][1].is("count") ? part[0][1] : part[0];
-    require(figure.find([](const Meaning& any) { return any.is("apply") && any[0].is("sum") && !any[1].given(); }) == nullptr);
+    const Meaning& figure =
+        part[0].is("apply") && part[0][0].is("sum") && part[0][1].is("count") ? part[0][1] : part[0];
+    require(figure.find([](const Meaning& any) {
+      return any.is("apply") && any[0].is("sum") && !any[1].given();
+    }) == nullptr);
     const bool follows_label = last_content_ == "label" || (request_.lists_head && request_.outputs.empty());
     const bool is_extreme = figure.is("apply") && figure[0].is_any({"max", "min"});
     // After what is asked for, "the highest price" ranks it.
     if (is_extreme && !joined_) require(!follows_label && !request_.lists_head && !context_.given());
-    if (is_extreme) require(!contains(std::array{"who", "when", "which"}, request_.ask) || request_.has("which_is"));
+    if (is_extreme)
+      require(!contains(std::array{"who", "when", "which"}, request_.ask) || request_.has("which_is"));
     require(!after({"rank_by"}) || part[1].given());
-    require(joined_ || request_.outputs.empty() || last_content_ == "label" ||
-            std::ranges::all_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); }) ||
-            sharing_);
+    require(
+        joined_ || request_.outputs.empty() || last_content_ == "label" ||
+        std::ranges::all_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); }) ||
+        sharing_);
     require(!(after({"have", "or"}) && follows_label && request_.rankings.empty()));
     // In "revenue and online cost" the filter is of the second figure alone.
     require(!(after({"keep"}) && filter_follows_and_ && has_figure()));
     if (last_content_ == "label" && after({"noun"})) request_.cost += cost_of_bare_label;
     if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
-    require(!after({"have"}) || request_.outputs.empty() || !request_.head.given() || !request_.rankings.empty());
+    require(!after({"have"}) || request_.outputs.empty() || !request_.head.given() ||
+            !request_.rankings.empty());
     // "The average height and weight" are two averages.
     const Meaning before = request_.outputs.empty() ? none : request_.outputs.back()[0];
-    const bool shares_statistic = figure.is("MEASURE") && before.is("apply") && before[1].is("MEASURE") && after({"and", "comma"}) && last_content_ == "output";
+    const bool shares_statistic = figure.is("MEASURE") && before.is("apply") && before[1].is("MEASURE") &&
+                                  after({"and", "comma"}) && last_content_ == "output";
     add_figures(shares_statistic ? Meaning{"apply", {before[0], figure}} : figure);
     if (figure.is("count") && figure[0].given()) context_ = bare(figure[0]);
     if (figure.is("count") && figure[0].given() && !request_.head.given() && request_.outputs.size() == 1)
@@ -232,7 +255,9 @@ class Arranger {
     asking_ = false;
   }
 
-  static const Meaning& bare(const Meaning& noun) { return noun.is_any({"with", "distinct"}) ? bare(noun[0]) : noun; }
+  static const Meaning& bare(const Meaning& noun) {
+    return noun.is_any({"with", "distinct"}) ? bare(noun[0]) : noun;
+  }
 
   // "The least and greatest price" are two figures.
   void add_figures(const Meaning& figure) {
@@ -242,9 +267,11 @@ class Arranger {
 
   void take_filter(const Meaning& part) {
     require(!after({"or"}));
-    require(!part[0].is("test") || !part[0][0].is("count") || context_.given() || !request_.splits.empty() || !request_.marks.empty());
+    require(!part[0].is("test") || !part[0][0].is("count") || context_.given() || !request_.splits.empty() ||
+            !request_.marks.empty());
     // "Excluding A and B" excludes both, which takes a rule of its own.
-    require(!(after({"and", "comma"}) && last_filter_ == "not" && part[0].is_any({"is", "during"}) && last_content_ == "keep"));
+    require(!(after({"and", "comma"}) && last_filter_ == "not" && part[0].is_any({"is", "during"}) &&
+              last_content_ == "keep"));
     filter_follows_and_ = after({"and", "comma"}) && last_content_ == "output";
     if (is_label(context_) && !request_.head.given() && has_) adopt_label();
     add_filter(part[0], context_);
@@ -268,7 +295,8 @@ class Arranger {
       return;
     }
     const Meaning noun = unwrap(part[0]);
-    if (noun.is("things") && (request_.head.given() || !request_.outputs.empty())) return void(request_.marks.insert("each"));
+    if (noun.is("things") && (request_.head.given() || !request_.outputs.empty()))
+      return void(request_.marks.insert("each"));
     request_.splits.push_back({"split", {noun, part[1], context_}});
     if (is_rows(noun)) context_ = noun;
     last_content_ = "split";
@@ -292,13 +320,16 @@ class Arranger {
     const Meaning& figure = inner->is("rank_by") ? (*inner)[1] : none;
     if (inner->is("rank_by")) inner = &(*inner)[0];
     const Meaning& best = (*inner)[0];
-    const bool is_asked = contains(std::array{"who", "when", "which"}, request_.ask) && !request_.has("which_is");
+    const bool is_asked =
+        contains(std::array{"who", "when", "which"}, request_.ask) && !request_.has("which_is");
     if (figure.is("apply") && figure[0].is_any({"max", "min"})) request_.cost += cost_of_bare_label;
-    if (!noun.given() && figure.given() && !(*inner)[1].given() && !(*inner)[2].given() && best[1].is("value")) {
+    if (!noun.given() && figure.given() && !(*inner)[1].given() && !(*inner)[2].given() &&
+        best[1].is("value")) {
       // With nothing to rank, "the highest price" is a figure.
       require(is_asked || (context_.given() && !after({"and", "comma", "stop"})));
     }
-    require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() || !figure[0].given() || request_.has("same"));
+    require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() ||
+            !figure[0].given() || request_.has("same"));
     if (noun.given()) {
       if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
       if (!is_of && asking_ && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
@@ -336,7 +367,8 @@ class Arranger {
   // The part is what follows the verb; or what stands before "share of"; or else the last filter.
   void settle_share() {
     std::vector<Meaning>& filters = request_.filters;
-    if (request_.ask == "whether" && request_.has("all") && !filters.empty()) move_to_part(filters.size() - 1);
+    if (request_.ask == "whether" && request_.has("all") && !filters.empty())
+      move_to_part(filters.size() - 1);
     if (!sharing_) return;
     const auto is_period = [](const Meaning& filter) { return is_time_filter(filter[0]); };
     if (request_.has("ranked_part") || !std::ranges::all_of(request_.part, is_period)) {
@@ -344,7 +376,8 @@ class Arranger {
       std::erase_if(request_.part, is_period);
     }
     if (!request_.part.empty() || request_.has("ranked_part")) return;
-    if (share_[0].is("chance") && filters.size() > filters_before_share_) return move_to_part(filters_before_share_);
+    if (share_[0].is("chance") && filters.size() > filters_before_share_)
+      return move_to_part(filters_before_share_);
     for (std::size_t at = filters_before_share_; at-- > 0;) {
       if (!is_period(filters.at(at))) move_to_part(at);
     }
@@ -356,26 +389,35 @@ class Arranger {
   // In "the long/short ratio by value" the figure comes last; in "all funds together" no fund is asked for.
   void settle_basis() {
     std::vector<Meaning>& outputs = request_.outputs;
-    if (request_.has("all") && request_.has("combined") && outputs.size() > 1 && is_label(outputs.back()[0])) {
+    if (request_.has("all") && request_.has("combined") && outputs.size() > 1 &&
+        is_label(outputs.back()[0])) {
       outputs.pop_back();
       if (is_label(request_.head)) std::tie(request_.head, request_.lists_head) = std::pair(none, false);
     }
-    if (outputs.size() != 1 || !outputs.at(0)[0].is("sides") || outputs.at(0)[0][1].given() || !request_.option("basis").given()) return;
+    if (outputs.size() != 1 || !outputs.at(0)[0].is("sides") || outputs.at(0)[0][1].given() ||
+        !request_.option("basis").given())
+      return;
     outputs.at(0).args.at(0).set(1, request_.option("basis")[0]);
     std::erase_if(request_.options, [](const Meaning& option) { return option.is("basis"); });
   }
 
   // "Holdings and trades for Alder, how many?"
   void count_named_rows() {
-    const auto is_bare_count = [](const Meaning& output) { return output[0].is("count") && !output[0][0].given(); };
+    const auto is_bare_count = [](const Meaning& output) {
+      return output[0].is("count") && !output[0][0].given();
+    };
     const auto count = std::ranges::find_if(request_.outputs, is_bare_count);
     if (count == request_.outputs.end()) return;
-    if (request_.outputs.size() == 2 && is_label(request_.outputs.at(0)[0]) && !request_.outputs.at(0)[0].is("name_of") && request_.has("distinct") && request_.splits.empty() && !is_rows(request_.head)) {
+    if (request_.outputs.size() == 2 && is_label(request_.outputs.at(0)[0]) &&
+        !request_.outputs.at(0)[0].is("name_of") && request_.has("distinct") && request_.splits.empty() &&
+        !is_rows(request_.head)) {
       request_.lists_head = false;
       request_.head = request_.outputs.at(0)[0];
       request_.outputs = {about({"count", {request_.head}})};
     } else if (request_.lists_head && request_.splits.empty() && request_.rankings.empty()) {
-      const auto is_noun = [](const Meaning& output) { return output[0].is("name_of") && is_rows(output[0][0]); };
+      const auto is_noun = [](const Meaning& output) {
+        return output[0].is("name_of") && is_rows(output[0][0]);
+      };
       if (std::ranges::count_if(request_.outputs, is_noun) + 1 != std::ssize(request_.outputs)) return;
       *count = about({"count", {request_.head}});
       for (Meaning& output : request_.outputs) output.args.at(0).name = "count";
@@ -409,13 +451,17 @@ class Arranger {
     std::set<std::string> own_filters;
     std::size_t filtered = 0;
     for (const Meaning& output : request_.outputs) {
-      const Meaning* found = output[0].find([](const Meaning& part) { return part.is_any({"where", "with"}); });
+      const Meaning* found = output[0].find([](const Meaning& part) {
+        return part.is_any({"where", "with"});
+      });
       if (found != nullptr) own_filters.insert((*found)[1].text());
       filtered += found != nullptr ? 1 : 0;
     }
-    const auto first = std::ranges::find_if(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
+    const auto first =
+        std::ranges::find_if(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
     const auto is_filtered = [](const Meaning& part) { return part.is_any({"where", "with"}); };
-    if (own_filters.size() == 1 && first != request_.outputs.end() && (*first)[0].find(is_filtered) != nullptr) {
+    if (own_filters.size() == 1 && first != request_.outputs.end() &&
+        (*first)[0].find(is_filtered) != nullptr) {
       const std::size_t before = request_.filters.size();
       for (Meaning& output : request_.outputs) {
         if (filtered > 1) request_.filters.resize(std::min(before, request_.filters.size()));
@@ -424,7 +470,8 @@ class Arranger {
     }
     for (Meaning& ranking : request_.rankings) hoist(ranking.args.at(Request::figure), none);
     for (Meaning& output : request_.outputs) {
-      if (!output[1].given() && !output[0].is("count") && !is_label(request_.head)) output.set(1, request_.head);
+      if (!output[1].given() && !output[0].is("count") && !is_label(request_.head))
+        output.set(1, request_.head);
     }
   }
 

@@ -11,18 +11,11 @@ namespace fundqa::parse {
 
 // These words make no sense in this way. Another parse, or another table, may yet fit them.
 struct Misfit : Refusal {
-  explicit Misfit(const std::string& reason = {}, Reason code = Reason::not_understood
-  , const char* file = __builtin_FILE(), int line = __builtin_LINE()  // DEBUG
-  ) : Refusal(code, reason) {
-    where = std::string(file).substr(10) + ":" + std::to_string(line);  // DEBUG
-  }
-  std::string where;  // DEBUG
+  explicit Misfit(const std::string& reason = {}, Reason code = Reason::not_understood)
+      : Refusal(code, reason) {}
 };
 
-inline void require(bool holds
-, const char* file = __builtin_FILE(), int line = __builtin_LINE()  // DEBUG
-) {
-  if (!holds) throw Misfit({}, Reason::not_understood, file, line);  // DEBUG
+inline void require(bool holds) {
   if (!holds) throw Misfit();
 }
 
@@ -31,7 +24,7 @@ struct Request {
   // The arguments of a member of `rankings`.
   enum RankingPart : std::size_t { best, count, place, figure, noun };
 
-  std::string ask = {};        // its question word, if any: "which", "how_much", "whether"
+  std::string ask = {};     // its question word, if any: "which", "how_much", "whether"
   Meaning head{"none"};     // the noun that it is about
   bool lists_head = false;  // it asks for these things, and not only for figures of them
 
@@ -46,7 +39,7 @@ struct Request {
   std::vector<Meaning> sorts = {};
   std::vector<Meaning> options = {};  // such as basis(figure) and currency(code)
   std::set<std::string> marks = {};   // such as "combined"
-  bool has_verb = false;         // "what does it hold"
+  bool has_verb = false;              // "what does it hold"
   int cost = 0;
 
   [[nodiscard]] bool has(const std::string& mark) const { return marks.contains(mark); }

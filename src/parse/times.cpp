@@ -88,7 +88,8 @@ Period Translator::period(const Meaning& meaning, const Column& when) {
   require(meaning.is("range"));
   const Period last = period(meaning[1], when);
   const auto is_reversed = [&] { return first.dates(now).first > last.dates(now).last; };
-  if (is_reversed() && meaning[0].mention && meaning[0].mention->lacks_year) first = first.shifted(Grain::year, -1, now);
+  if (is_reversed() && meaning[0].mention && meaning[0].mention->lacks_year)
+    first = first.shifted(Grain::year, -1, now);
   require(!is_reversed());
   return {first.from, last.to};
 }
@@ -104,27 +105,32 @@ bool Translator::take_times(const Meaning& filter) {
   for (const Meaning* one : each) {
     // "2022 vs the year before"
     const bool counts_from_first = one->is("shift") && !(*one)[2].given() && one != each.at(0);
-    found.listed.push_back(period(counts_from_first ? Meaning{"shift", {(*one)[0], (*one)[1], *each.at(0)}} : *one, when));
+    found.listed.push_back(
+        period(counts_from_first ? Meaning{"shift", {(*one)[0], (*one)[1], *each.at(0)}} : *one, when));
   }
   found.starts_after = filter[0].is("after");
   if (filter[0].is("range")) {
     found.ends = {period(filter[0][0], when), period(filter[0][1], when)};
-    found.ends->first = {found.listed.at(0).from, found.ends->first.is_single() ? found.listed.at(0).from : found.ends->first.to};
+    found.ends->first = {found.listed.at(0).from,
+                         found.ends->first.is_single() ? found.listed.at(0).from : found.ends->first.to};
   }
   times = std::move(found);
   return true;
 }
 
 Expr Translator::in_years(const Meaning& time, const Column& years) {
-  require(years.field->concept_name.empty() && (years.field->role != Role::measure || !time.is("PERIOD") || !adds_up(*years.field)));
+  require(years.field->concept_name.empty() &&
+          (years.field->role != Role::measure || !time.is("PERIOD") || !adds_up(*years.field)));
   const auto year = [&](const Meaning& said) {
     const Meaning& unit = said.is("in_grain") ? said[0] : said;
     require(unit.is("PERIOD") && is_digits(unit.mention->text));
     return years.field->is_numeric() ? Expr::number(unit.mention->text) : Expr::string(unit.mention->text);
   };
   if (time.is_any({"PERIOD", "in_grain"})) return binary("=", years.expr, year(time));
-  if (time.is_any({"or", "and", "versus"})) return binary("or", in_years(time[0], years), in_years(time[1], years));
-  if (time.is("range")) return binary("and", binary(">=", years.expr, year(time[0])), binary("<=", years.expr, year(time[1])));
+  if (time.is_any({"or", "and", "versus"}))
+    return binary("or", in_years(time[0], years), in_years(time[1], years));
+  if (time.is("range"))
+    return binary("and", binary(">=", years.expr, year(time[0])), binary("<=", years.expr, year(time[1])));
   const std::string sign = time.is("since") ? ">=" : time.is("after") ? ">" : time.is("until") ? "<=" : "<";
   require(time.is_any({"since", "after", "until", "before"}));
   return binary(sign, years.expr, year(time[0]));
@@ -143,12 +149,15 @@ Expr Translator::timed(const Meaning& meaning) {
   }
   const Dataset& dataset = described() != nullptr ? *described() : base();
   const Field* years = years_in(dataset);
-  const Column when = meaning[1].given() ? column(meaning[1]) : years != nullptr ? column(dataset, years->name) : time();
+  const Column when = meaning[1].given() ? column(meaning[1])
+                      : years != nullptr ? column(dataset, years->name)
+                                         : time();
   if (!when.field->is_temporal()) return in_years(meaning[0], when);
   std::vector<const Meaning*> each;
   list_times(meaning[0], each);
   std::vector<Expr> tests;
-  for (const Meaning* one : each) tests.push_back(binary("during", when.expr, Expr::string(period(*one, when).text())));
+  for (const Meaning* one : each)
+    tests.push_back(binary("during", when.expr, Expr::string(period(*one, when).text())));
   return joined("or", tests);
 }
 

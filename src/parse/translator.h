@@ -13,7 +13,7 @@ struct Times {
   std::vector<Period> listed;
   std::optional<std::pair<Period, Period>> ends = {};  // of "from A to B", which a change takes apart
   Expr column = {};
-  bool apart = false;  // each of the listed is wanted by itself
+  bool apart = false;         // each of the listed is wanted by itself
   bool starts_after = false;  // its start is the day after the one that was named
 
   [[nodiscard]] Expr test(const Period& period) const;
@@ -68,9 +68,9 @@ class Translator : public Binder {
   [[nodiscard]] bool groups_rows(const Unit& unit) const;
 
   // What the rest of the question says.
-  std::optional<Unit> tested;     // the things that a filter is said of
-  Meaning owner{"none"};          // the name that stands before it
-  std::vector<Expr> inherited;    // conditions that hold in earlier steps too
+  std::optional<Unit> tested;   // the things that a filter is said of
+  Meaning owner{"none"};        // the name that stands before it
+  std::vector<Expr> inherited;  // conditions that hold in earlier steps too
   std::optional<Times> times;
   std::vector<Sides> sides;
   Meaning variant{"none"};
@@ -87,8 +87,8 @@ class Translator : public Binder {
   std::vector<std::pair<Expr, std::string>> names;  // for some columns of the result
   std::vector<Expr> shown;                          // the figures that were tested
   std::vector<Expr> replaced;                       // conditions that a figure has taken over
-  WordList kinds;  // of row, that the filters name: "dividend"
-  bool tests_items = false;  // a filter is said of each item, whichever rows it has
+  WordList kinds;                                   // of row, that the filters name: "dividend"
+  bool tests_items = false;                         // a filter is said of each item, whichever rows it has
   bool used_variant = false;
   bool used_percent = false;
 

@@ -5,10 +5,10 @@
 #include "catalog/definitions/definition.h"
 #include "catalog/definitions/validation.h"
 #include "compile/compile.h"
+#include "dialogue/route.h"
 #include "fuzz.h"
 #include "llm/codec.h"
 #include "llm/planner.h"
-#include "dialogue/route.h"
 #include "support/fake_catalog.h"
 
 namespace fundqa::fuzz {
