@@ -29,9 +29,9 @@ endif
 
 MODULE_big = fundqa
 OBJS = $(CORE_OBJS) $(BUILD)/core/embedded.o $(PG_OBJS)
-INSTALL_SCRIPT = build/fundqa--$(EXTVERSION).sql
-UPGRADE_SCRIPT = build/fundqa--0.1.0--$(EXTVERSION).sql
-DATA_built = $(INSTALL_SCRIPT) $(UPGRADE_SCRIPT)
+INSTALL_SQL = build/fundqa--$(EXTVERSION).sql
+UPGRADE_SQL = build/fundqa--0.1.0--$(EXTVERSION).sql
+DATA_built = $(INSTALL_SQL) $(UPGRADE_SQL)
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --encoding=UTF8 --load-extension=fundqa
 SHLIB_LINK = -Wl,-Bsymbolic-functions -lcurl -lcrypto -licuuc -licui18n -lstemmer -lzip -lexpat
@@ -94,10 +94,10 @@ $(shlib): build/linked-objects
 build/linked-objects: FORCE
 	$(call write_if_changed,echo $(OBJS))
 
-$(INSTALL_SCRIPT): FORCE
+$(INSTALL_SQL): FORCE
 	$(call write_if_changed,cat $(sort $(wildcard sql/extension/*.sql)))
 
-$(UPGRADE_SCRIPT): FORCE
+$(UPGRADE_SQL): FORCE
 	$(call write_if_changed,scripts/upgrade-script)
 
 # fundqa.control is the one source of the version.

@@ -64,10 +64,9 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
     return comparison_words(test, step, voice, negated);
   }
   if (test.is_call("and") || test.is_call("or")) return compound_words(test, step, voice, negated);
-  if (test.is_call("is_null")) {
-    const std::string form = is_clause ? "test.is_" : "test.with_";
+  const std::string form = is_clause ? "test.is_" : "test.with_";
+  if (test.is_call("is_null"))
     return book_.say(form + (negated ? "given" : "missing"), {words(test.args[0], step)});
-  }
   if (test.is_call("during"))
     return stated(words(test.args[0], step), period_words(test, step), voice, negated);
   if (test.is_call("has_words")) {
@@ -84,7 +83,7 @@ std::string Describer::test_words(const Expr& test, std::size_t step, Voice voic
   if (view_.condition_of(test, step) == nullptr)
     return stated(words(test, step), book_.say("test.true"), voice, negated);
   const std::string kind = negated ? book_.say("test.not_kind", {words(test, step)}) : words(test, step);
-  return book_.say(is_clause ? "test.is_kind" : "test.with_kind", {kind});
+  return book_.say(form + "kind", {kind});
 }
 
 std::string Describer::compound_words(const Expr& test, std::size_t step, Voice voice, bool negated) const {

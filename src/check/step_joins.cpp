@@ -200,7 +200,7 @@ std::optional<std::vector<std::string>> grain_of_list(const Query& query, const 
   for (std::size_t at = kept.size(); at-- > 0;) {
     std::vector<const QueryColumn*> fewer = kept;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at));
-    if (are_enough(fewer)) kept = fewer;
+    if (are_enough(fewer)) kept = std::move(fewer);
   }
   std::vector<std::string> names;
   names.reserve(kept.size());

@@ -272,6 +272,10 @@ class Editor {
     last_.related.insert(last_.related.end(), new_.related.begin(), new_.related.end());
     if (!new_.head.given() || new_.head.is("things")) return;
     if (new_.has("all") && !is_rows(new_.head) && new_.outputs.empty()) return lift(new_.head);
+    replace_head();
+  }
+
+  void replace_head() {
     // "And trades?" counts them as the holdings were counted.
     Meaning* count = find_in(last_.outputs, {"count"});
     const bool recounts =
@@ -331,6 +335,16 @@ class Editor {
       last_.outputs.insert(last_.outputs.end(), outputs.begin(), outputs.end());
       return;
     }
+    replace_outputs(outputs, has_pronoun);
+    if (!new_.has("share") && last_.marks.erase("share") > 0) {
+      last_.filters.insert(last_.filters.end(), last_.part.begin(), last_.part.end());
+      last_.part.clear();
+    }
+    if (last_.ask == "when" || last_.ask == "who" || last_.ask == "list") last_.ask = new_.ask;
+  }
+
+  void replace_outputs(std::vector<Meaning> outputs, bool has_pronoun) {
+    const Meaning first = outputs.at(0)[0];
     const bool sums_up = first.is_any({"count", "apply"}) && (has_pronoun || first.text() == "count" ||
                                                               !first[0].given() || last_.splits.empty());
     const bool keeps_labels = !sums_up && !is_label(first) && !has_pronoun;
@@ -343,11 +357,6 @@ class Editor {
       if (has_pronoun || is_label(first)) last_.splits.clear();
       if (sums_up) last_.sorts.clear();
     }
-    if (!new_.has("share") && last_.marks.erase("share") > 0) {
-      last_.filters.insert(last_.filters.end(), last_.part.begin(), last_.part.end());
-      last_.part.clear();
-    }
-    if (last_.ask == "when" || last_.ask == "who" || last_.ask == "list") last_.ask = new_.ask;
   }
 
   // "How many is that?" counts what was listed.
@@ -380,6 +389,20 @@ class Editor {
     std::erase_if(last_.outputs, is_figure_output);
   }
 
+  // "And the bottom 3?" ranks by the same figure.
+  void keep_basis(Meaning& fresh) const {
+    const Meaning best = fresh[Request::best];
+    const Meaning& old = last_.rankings.at(0);
+    const bool keeps_kind = best[1].is_any({"top", "count", "value"}) || old[Request::figure].given();
+    fresh.set(Request::figure, old[Request::figure]);
+    if (keeps_kind)
+      fresh.set(Request::best, {"best",
+                                {best[0], old[Request::best][1].is("time") ? best[1] : old[Request::best][1],
+                                 old[Request::best][2]}});
+    if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty())
+      fresh.set(Request::count, old[Request::count]);
+  }
+
   void edit_rankings() {
     if (new_.rankings.empty()) return;
     Meaning fresh = new_.rankings.at(0);
@@ -395,16 +418,7 @@ class Editor {
     }
     if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() &&
         !best[1].is("time")) {
-      const Meaning& old = last_.rankings.at(0);
-      const bool keeps_kind = best[1].is_any({"top", "count", "value"}) || old[Request::figure].given();
-      fresh.set(Request::figure, old[Request::figure]);
-      if (keeps_kind)
-        fresh.set(Request::best,
-                  {"best",
-                   {best[0], old[Request::best][1].is("time") ? best[1] : old[Request::best][1],
-                    old[Request::best][2]}});
-      if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty())
-        fresh.set(Request::count, old[Request::count]);
+      keep_basis(fresh);
     }
     if (fresh[Request::figure].given() && last_.splits.empty())
       std::erase_if(last_.outputs, is_figure_output);
@@ -473,6 +487,27 @@ class Editor {
   bool pinned_ = false;
 };
 
+// Whether a request has too few parts to stand by itself.
+bool is_fragment(const Request& request) {
+  const std::size_t parts = request.outputs.size() + request.filters.size() + request.splits.size() +
+                            request.rankings.size() + request.part.size();
+  if (request.head.given())
+    return (request.has("only") && request.outputs.empty()) || (request.has("share") && parts == 0) ||
+           (request.has("all") && parts == 0 && !request.lists_head);
+  if (request.outputs.size() == 1 && request.outputs.at(0)[0].text() == "count")
+    return request.filters.size() <= 1 || !request.has_verb;
+  if (request.has("trend") && request.outputs.empty()) return true;
+  if (request.outputs.empty() && request.rankings.empty())
+    return (request.ask.empty() && !request.has("perform") && (parts <= 1 || request.filters.size() < 2) &&
+            !(request.has("compare") && parts > 1)) ||
+           parts == 0;
+  if (parts > 1) return false;
+  if (!request.rankings.empty())
+    return !request.rankings.at(0)[Request::figure].given() || request.ask == "which";
+  const Meaning& figure = request.outputs.at(0)[0];
+  return !(figure.is("apply") && figure[1].given()) && !(is_label(figure) && is_plural(figure));
+}
+
 }  // namespace
 
 bool is_elliptical(const Request& request) {
@@ -491,23 +526,7 @@ bool is_elliptical(const Request& request) {
     return !is_whole || request.has("add");
   if (request.head.is("things") && request.filters.size() + request.rankings.size() == 1)
     return request.ask != "list" || request.has("only");
-  const std::size_t parts = request.outputs.size() + request.filters.size() + request.splits.size() +
-                            request.rankings.size() + request.part.size();
-  if (request.head.given())
-    return (request.has("only") && request.outputs.empty()) || (request.has("share") && parts == 0) ||
-           (request.has("all") && parts == 0 && !request.lists_head);
-  if (request.outputs.size() == 1 && request.outputs.at(0)[0].text() == "count")
-    return request.filters.size() <= 1 || !request.has_verb;
-  if (request.has("trend") && request.outputs.empty()) return true;
-  if (request.outputs.empty() && request.rankings.empty())
-    return (request.ask.empty() && !request.has("perform") && (parts <= 1 || request.filters.size() < 2) &&
-            !(request.has("compare") && parts > 1)) ||
-           parts == 0;
-  if (parts > 1) return false;
-  if (!request.rankings.empty())
-    return !request.rankings.at(0)[Request::figure].given() || request.ask == "which";
-  const Meaning& figure = request.outputs.at(0)[0];
-  return !(figure.is("apply") && figure[1].given()) && !(is_label(figure) && is_plural(figure));
+  return is_fragment(request);
 }
 
 Request edited(Request last, const Request& fragment, const Turn& turn, const std::optional<Request>& before,

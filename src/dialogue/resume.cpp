@@ -69,7 +69,8 @@ bool completes_operator(const Question& reply, const Turn& turn, Catalog& catalo
 
 std::string resume(const std::string& reply, const Turn& turn, Catalog& catalog) {
   const Question question = read_question(reply, catalog, nullptr);
-  const std::vector<Choice>& choices = turn.clarification.value().choices;
+  if (!turn.clarification) return reply;
+  const std::vector<Choice>& choices = turn.clarification->choices;
   std::vector<const Span*> spans;
   std::vector<std::string> words;
   for (const Span& span : question.readings.front().spans) {

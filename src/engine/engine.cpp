@@ -133,7 +133,8 @@ class Inquiry {
     candidates_ = pass != nullptr ? pass->candidates : std::vector<Pass::Candidate>{};
     const bool llm_may_choose = may_ask_llm() && backend_.settings.llm_trust != Trust::low;
     if (pass != nullptr && (llm_may_choose || !pass->question_back)) return std::move(pass->refusal);
-    const Proposal& proposal = pass != nullptr ? pass->question_back.value() : std::get<Proposal>(decision);
+    const Proposal proposal =
+        pass != nullptr ? pass->question_back.value_or(Proposal{}) : std::get<Proposal>(std::move(decision));
     // That a name is ambiguous is known, whoever is to plan.
     const auto* asked = std::get_if<Clarification>(&proposal.content);
     if (backend_.settings.planner == PlannerChoice::llm && (asked == nullptr || asked->choices.empty())) {

@@ -3,12 +3,14 @@
 #include "catalog/definitions/build.h"
 #include "check/phrasebook.h"
 #include "language/lexicon.h"
+#include "parse/decide.h"
 
 namespace fundqa {
 
 void warm_up() {
   Lexicon::of("en");
   Phrasebook::of("en");
+  parse::Grammar::of("en", parse::tables);
   // Inference parses its vocabulary as it meets each kind of column.
   Table table;
   table.dataset = table.name = "table";

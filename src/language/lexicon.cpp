@@ -86,16 +86,17 @@ void Lexicon::read_line(const std::string& head, std::string_view body) {
     for (const std::string& rule : split(body, '|'))
       irregular_[rule.substr(0, rule.find('>'))] = rule.substr(rule.find('>') + 1);
   } else {
-    const std::vector<std::string> roles = split(head, ' ');
-    for (const std::string& phrase : split(body, '|')) {
-      std::vector<Token> tokens = tokenize(phrase);
-      for (const std::string& role : roles) give_role(phrases_[phrase_key(tokens)], role);
-      for (const Token& token : tokens) words_.insert(token.text);
-      if (!inflected_ || !worth_stemming(tokens)) continue;
-      for (Token& token : tokens) token.text = stem(token.text, language_);
-      for (const std::string& role : roles) give_role(stems_[phrase_key(tokens)], role);
-    }
+    for (const std::string& phrase : split(body, '|')) add_phrase(phrase, split(head, ' '));
   }
+}
+
+void Lexicon::add_phrase(const std::string& phrase, const std::vector<std::string>& roles) {
+  std::vector<Token> tokens = tokenize(phrase);
+  for (const std::string& role : roles) give_role(phrases_[phrase_key(tokens)], role);
+  for (const Token& token : tokens) words_.insert(token.text);
+  if (!inflected_ || !worth_stemming(tokens)) return;
+  for (Token& token : tokens) token.text = stem(token.text, language_);
+  for (const std::string& role : roles) give_role(stems_[phrase_key(tokens)], role);
 }
 
 const Lexicon& Lexicon::of(const std::string& language) {

@@ -84,6 +84,7 @@ class Lexicon {
  private:
   friend std::string stem_by_script(const std::string& word);
 
+  void add_phrase(const std::string& phrase, const std::vector<std::string>& roles);
   void read_line(const std::string& head, std::string_view body);
   [[nodiscard]] const LexiconEntry* find_own(std::span<const Token> tokens) const;
 

@@ -46,6 +46,40 @@ void prefer_by_priority(std::vector<Referent>& referents) {
   }
 }
 
+// A year is a year before it is a number, and a whole value is that before it is part of a column's name.
+int cost_beside(const Mention& mention, const Mention& other) {
+  const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
+  const bool is_part = !mention.referents.empty() && mention.sort != "NAME" &&
+                       std::ranges::all_of(mention.referents, is_loose);
+  if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" &&
+      std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
+    return cost_of_common_word;
+  if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
+  if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
+  if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose))
+    return 3 * cost_of_common_word;
+  if (mention.sort == "MEASURE" && other.sort == "CONDITION" &&
+      !other.referents[0].condition->concept_name.empty() &&
+      mention.referents[0].field->concept_name == "commission")
+    return 3 * cost_of_common_word;
+  return 0;
+}
+
+// "Total fees" on a table called fees is no count of rows.
+int cost_of_rows_beside(const Mention& rows, const Mention& other) {
+  const Dataset* dataset = rows.referents[0].dataset;
+  if (other.sort == "MEASURE" && other.referents[0].dataset == dataset && !dataset->lists_things())
+    return cost_of_common_word + 2;
+  // A table of allergy types may have a row for each allergy, and the type as a column.
+  const auto is_its_kind = [&](const Referent& column) {
+    return column.cost < cost_of_stem && column.dataset == dataset &&
+           !contains(dataset->item, column.field->name) && column.field->role == Role::dimension &&
+           dataset->shape == TableShape::rows;
+  };
+  if (other.sort == "LABEL" && std::ranges::any_of(other.referents, is_its_kind)) return cost_of_part_of_name;
+  return cost_beside(rows, other);
+}
+
 }  // namespace
 
 Lattice::Lattice(const Sentence& sentence, const Dataset* in_mind, Catalog& catalog)
@@ -112,7 +146,7 @@ void Lattice::refer(const std::string& sort, const Match& match, const Referent&
   }
 }
 
-void Lattice::offer_general() {
+void Lattice::offer_numbers() {
   constexpr std::size_t longest_count = 4;
   for (const auto& [first, count, span] : match_numbers(sentence_)) {
     if (span.kind == Span::Kind::unknown) continue;
@@ -122,6 +156,10 @@ void Lattice::offer_general() {
     if (plain && is_digits(span.number) && span.number.size() <= longest_count && span.number != "0")
       offer("WHOLE", first, first + count, span.number.size() == longest_count ? 4 : 0).value = span.number;
   }
+}
+
+void Lattice::offer_general() {
+  offer_numbers();
   for (const auto& [first, count, span] : match_lexicon(sentence_)) {
     if (span.period) offer("PERIOD", first, first + count, 1).period = span.period;
     if (span.kind == Span::Kind::weekday) offer("WEEKDAY", first, first + count).value = span.text_value;
@@ -230,48 +268,46 @@ void Lattice::offer_field(const Match& match, const Referent& referent) {
   if (!is_measure) refer("LABEL", match, referent);
 }
 
+void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
+  const auto& [match, exact, own_name] = term;
+  const Span& span = match.span;
+  Referent referent{&dataset, span.field, span.condition, {}, own_name ? 0 : 1};
+  if (!exact) referent.cost = cost_of_stem;
+  if (span.kind == Span::Kind::field) return offer_field(match, referent);
+  if (span.kind == Span::Kind::name) return offer_name(match, 0);
+  if (span.kind == Span::Kind::variant && !exact) return;
+  if (span.kind == Span::Kind::variant) return refer("VARIANT", match, referent);
+  if (span.kind != Span::Kind::rows)
+    return refer(span.kind == Span::Kind::word ? "VERB" : "CONDITION", match, referent);
+  refer("ROWS", match, referent);
+  const std::string& word = sentence_[match.first].text;
+  const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || word.ends_with("ed"));
+  if (span.is(Word::rows) || is_verb || (!exact && is_participle(word)))
+    offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
+}
+
+void Lattice::offer_part_of_term(const LooseMatch& part, const Dataset& dataset) {
+  const auto& [match, cost] = part;
+  const Referent referent{&dataset, match.span.field, nullptr, {}, cost};
+  if (match.span.kind == Span::Kind::field) offer_field(match, referent);
+  if (match.span.kind == Span::Kind::word) refer(match.span.text_value, match, referent);
+  if (match.span.kind != Span::Kind::rows) return;
+  refer("ROWS", match, referent);
+  const std::string& word = sentence_[match.first].text;
+  if (is_participle(word) && !contains(words_of(dataset.name), word))
+    offer("ROWS", match.first, match.end()).value = "verb";
+}
+
 bool Lattice::offer_terms(const Dataset& dataset) {
   const std::vector<TermMatch> terms = match_vocabulary(sentence_, dataset, catalog_);
-  for (const auto& [match, exact, own_name] : terms) {
-    const Span& span = match.span;
-    const Referent referent{&dataset,
-                            span.field,
-                            span.condition,
-                            {},
-                            !exact     ? cost_of_stem
-                            : own_name ? 0
-                                       : 1};
-    if (span.kind == Span::Kind::rows) {
-      refer("ROWS", match, referent);
-      const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) ||
-                                         sentence_[match.first].text.ends_with("ed"));
-      if (span.is(Word::rows) || is_verb || (!exact && is_participle(sentence_[match.first].text)))
-        offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
-    } else if (span.kind == Span::Kind::field) {
-      offer_field(match, referent);
-    } else if (span.kind == Span::Kind::name) {
-      offer_name(match, 0);
-    } else if (span.kind != Span::Kind::variant || exact) {
-      refer(span.kind == Span::Kind::variant ? "VARIANT"
-            : span.kind == Span::Kind::word  ? "VERB"
-                                             : "CONDITION",
-            match, referent);
-    }
-  }
+  for (const TermMatch& term : terms) offer_term(term, dataset);
   const std::vector<LooseMatch> parts = match_parts_of_names(sentence_, dataset, catalog_);
-  for (const auto& [match, cost] : parts) {
+  for (const LooseMatch& part : parts) {
     const auto is_exact = [&](const TermMatch& term) {
-      return term.exact && term.match.first == match.first && term.match.count == match.count;
+      return term.exact && term.match.first == part.match.first && term.match.count == part.match.count;
     };
-    if (match.span.text_value != "UNIT" && std::ranges::any_of(terms, is_exact)) continue;
-    const Referent referent{&dataset, match.span.field, nullptr, {}, cost};
-    if (match.span.kind == Span::Kind::field) offer_field(match, referent);
-    if (match.span.kind == Span::Kind::rows) refer("ROWS", match, referent);
-    if (match.span.kind == Span::Kind::rows && is_participle(sentence_[match.first].text) &&
-        !contains(words_of(dataset.name), sentence_[match.first].text)) {
-      offer("ROWS", match.first, match.end()).value = "verb";
-    }
-    if (match.span.kind == Span::Kind::word) refer(match.span.text_value, match, referent);
+    if (part.match.span.text_value == "UNIT" || std::ranges::none_of(terms, is_exact))
+      offer_part_of_term(part, dataset);
   }
   return !terms.empty() || !parts.empty();
 }
@@ -295,23 +331,23 @@ void Lattice::offer_names(const std::vector<const Dataset*>& datasets) {
 // The subject of a sister table, such as a fund that has trades, is known to be absent from this one.
 void Lattice::mark_absent_subjects() {
   for (Mention& mention : mentions_) {
-    for (std::size_t at = 0; mention.sort == "NAME" && at < mention.referents.size(); ++at) {
-      const Referent known = mention.referents[at];
-      for (const Relationship& link : known.dataset->relationships) {
-        const Dataset* sister = catalog_.find(link.dataset);
-        if (link.to_one || known.field->name != link.field || link.field != known.dataset->subject ||
-            !contains(searched_, sister) || link.other_field != sister->subject) {
-          continue;
-        }
-        const Field* subject = sister->field(sister->subject);
-        if (std::ranges::count(mention.referents, subject, &Referent::field) > 0 || known.values.empty())
-          continue;
-        const bool is_there =
-            known.values.size() == 1 && catalog_.is_stored(*sister, *subject, known.values[0]);
-        mention.referents.push_back({sister, subject, nullptr, is_there ? known.values : WordList{},
-                                     is_there ? known.cost : cost_of_absence, known.partial});
-      }
-    }
+    for (std::size_t at = 0; mention.sort == "NAME" && at < mention.referents.size(); ++at)
+      refer_to_sisters(mention, Referent(mention.referents[at]));
+  }
+}
+
+void Lattice::refer_to_sisters(Mention& name, const Referent& known) {
+  if (known.field->name != known.dataset->subject || known.values.empty()) return;
+  for (const Relationship& link : known.dataset->relationships) {
+    const Dataset* sister = catalog_.find(link.dataset);
+    if (link.to_one || link.field != known.field->name || !contains(searched_, sister) ||
+        link.other_field != sister->subject)
+      continue;
+    const Field* subject = sister->field(sister->subject);
+    if (std::ranges::count(name.referents, subject, &Referent::field) > 0) continue;
+    const bool is_there = known.values.size() == 1 && catalog_.is_stored(*sister, *subject, known.values[0]);
+    name.referents.push_back({sister, subject, nullptr, is_there ? known.values : WordList{},
+                              is_there ? known.cost : known.cost + cost_of_absence, known.partial});
   }
 }
 
@@ -384,41 +420,15 @@ void Lattice::prefer_referred(Mention& label) const {
   }
 }
 
-// A year is a year before it is a number, and a whole value is that before it is part of a column's name.
 int Lattice::cost_beside_others(const Mention& mention) const {
-  const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
-  const bool is_part = !mention.referents.empty() && mention.sort != "NAME" &&
-                       std::ranges::all_of(mention.referents, is_loose);
   if (!mention.referents.empty() && mention.end == mention.first + 1 &&
       contains(sentence_.entry(mention.first, 2).words, Word::count))
     return 3 * cost_of_common_word;  // "number of"
   for (const Mention& other : mentions_) {
     if (other.first != mention.first || other.end != mention.end) continue;
-    if (mention.sort == "ROWS" && other.sort == "MEASURE" &&
-        other.referents[0].dataset == mention.referents[0].dataset &&
-        !other.referents[0].dataset->lists_things()) {
-      return cost_of_common_word + 2;
-    }
-    // A table of allergy types may have a row for each allergy, and the type as a column.
-    const auto is_its_kind = [&](const Referent& column) {
-      return column.cost < cost_of_stem && column.dataset == mention.referents[0].dataset &&
-             !contains(column.dataset->item, column.field->name) && column.field->role == Role::dimension &&
-             column.dataset->shape == TableShape::rows;
-    };
-    if (mention.sort == "ROWS" && other.sort == "LABEL" && std::ranges::any_of(other.referents, is_its_kind))
-      return cost_of_part_of_name;
-    if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" &&
-        std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
-      return cost_of_common_word;
-    if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
-    if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
-    if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose))
-      return 3 * cost_of_common_word;
-    if (mention.sort == "MEASURE" && other.sort == "CONDITION" &&
-        !other.referents[0].condition->concept_name.empty() &&
-        mention.referents[0].field->concept_name == "commission") {
-      return 3 * cost_of_common_word;
-    }
+    const int cost =
+        mention.sort == "ROWS" ? cost_of_rows_beside(mention, other) : cost_beside(mention, other);
+    if (cost > 0) return cost;
   }
   return 0;
 }

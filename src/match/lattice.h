@@ -5,14 +5,14 @@
 #include "catalog/catalog.h"
 #include "match/match.h"
 #include "match/mention.h"
+#include "match/vocabulary.h"
 
 namespace fundqa {
 
 // The sorts of the mentions that a Lattice offers.
 constexpr std::string_view table_terminals =
     "ROWS MEASURE LABEL DATE RISE FALL MOST LEAST AVERAGE VARIANT CONDITION VERB TITLE UNIT NAME ABSENT "
-    "NUMBER "
-    "PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE";
+    "NUMBER PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE";
 
 // Everything that the words of a question may stand for in the tables that it may be about.
 class Lattice {
@@ -30,14 +30,18 @@ class Lattice {
 
  private:
   void choose_datasets(const Dataset* in_mind);
+  void offer_numbers();
   void offer_general();
   void offer_periods();
   void offer_quotations();
   bool offer_terms(const Dataset& dataset);
+  void offer_term(const TermMatch& term, const Dataset& dataset);
+  void offer_part_of_term(const LooseMatch& part, const Dataset& dataset);
   void offer_field(const Match& match, const Referent& referent);
   void offer_names(const std::vector<const Dataset*>& datasets);
   void offer_name(const Match& match, int cost);
   void mark_absent_subjects();
+  void refer_to_sisters(Mention& name, const Referent& known);
   Mention& offer(const std::string& sort, std::size_t first, std::size_t end, int cost = 0);
   void refer(const std::string& sort, const Match& match, const Referent& referent);
   [[nodiscard]] bool stands_out(std::size_t first, std::size_t end) const;

@@ -23,6 +23,11 @@ std::string sorted_key(WordList stems) {
   return join(stems, " ");
 }
 
+int cost_of_run(bool starts_name, bool ends_name, bool rest_is_generic) {
+  if (ends_name) return cost_of_head;
+  return (rest_is_generic ? cost_of_modifier : cost_of_any_part) - (starts_name ? 1 : 0);
+}
+
 // "director" and "directed" give the same.
 std::string stem_of_verb(const std::string& word) {
   constexpr std::size_t shortest = 6;
@@ -65,18 +70,20 @@ void NameParts::add_name(const std::string& name, Entry entry, bool any_part) {
   if (words.size() > 1 || words != words_of(name)) add(words, entry);
   if (words.size() == 1 && entry.field != nullptr && !stem_of_verb(words[0]).empty())
     by_stems_[stem_of_verb(words[0])].push_back({entry.kind, entry.field, cost_of_modifier});
-  // A name's last word says what kind of thing it is, so its ending stands for it. A figure or a year in it
-  // is no such word.
+  add_runs(words, entry, any_part);
+}
+
+// A name's last word says what kind of thing it is, so its ending stands for it. A figure or a year in it is
+// no such word.
+void NameParts::add_runs(const WordList& words, Entry entry, bool any_part) {
+  const auto says_nothing = [&](const std::string& word) {
+    return is_digits(word) || (entry.field == nullptr && has_role(word, {Word::generic}));
+  };
   for (auto first = words.begin(); first != words.end(); ++first) {
     bool is_generic = true;  // all the words after `end`
     for (auto end = words.end(); end != first; --end) {
       const bool is_whole = first == words.begin() && end == words.end();
-      entry.cost = end == words.end() ? cost_of_head
-                                      : (is_generic ? cost_of_modifier : cost_of_any_part) -
-                                            (first == words.begin() ? 1 : 0);
-      const auto says_nothing = [&](const std::string& word) {
-        return is_digits(word) || (entry.field == nullptr && has_role(word, {Word::generic}));
-      };
+      entry.cost = cost_of_run(first == words.begin(), end == words.end(), is_generic);
       if (!is_whole && !std::all_of(first, end, says_nothing)) add({first, end}, entry);
       is_generic = is_generic && has_role(*(end - 1), {Word::generic});
       if (!is_generic && !any_part) break;

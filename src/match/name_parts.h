@@ -24,6 +24,7 @@ class NameParts {
     std::string_view sort = {};  // of a word
   };
 
+  void add_runs(const WordList& words, Entry entry, bool any_part);
   void add_name(const std::string& name, Entry entry, bool any_part);
   void add(const WordList& words, const Entry& entry);
 

@@ -28,6 +28,36 @@ bool is_typo_of(const std::string& typed, const std::string& stored) {
          code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
 }
 
+// The nearest values are the match's own, and the rest its others.
+void keep_nearest(LooseMatch& known, const NameMatch& found, int cost) {
+  NameMatch& name = known.match.span.names[0];
+  if (cost < known.cost) {
+    if (name.way != NameMatch::Way::typo)
+      name.others.insert(name.others.end(), name.values.begin(), name.values.end());
+    std::tie(name.values, name.way, known.cost) = std::tie(found.values, found.way, cost);
+  }
+  const bool is_nearest = cost == known.cost;
+  for (const std::string& value : found.values) {
+    if (is_nearest || found.way != NameMatch::Way::typo)
+      add_once(is_nearest ? name.values : name.others, value);
+  }
+  // The share classes of one company are one name.
+  name.ambiguous = name.values.size() > 1 && (known.cost > 0 || found.field->name == found.dataset->subject);
+}
+
+bool is_form_of(const std::string& value, const std::string& typed, const Lexicon& lexicon) {
+  const std::string root = lexicon.root(typed);
+  // "YOU BOUGHT" says no more than "Buy".
+  std::vector<std::string> words = words_of(value);
+  if (words.size() > 1 && lexicon.root(words.back()) == root)
+    std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
+  // An irregular form is a verb: "Closed Won".
+  if (words.size() == 2 && lexicon.root(words[1]) != stem_by_script(words[1])) words.erase(words.begin());
+  if (words.size() != 1 || lexicon.root(words[0]) != root) return false;
+  // "Rated" is not Rates.
+  return lexicon.singulars(words[0]).empty() || contains(lexicon.singulars(words[0]), typed);
+}
+
 }  // namespace
 
 NameFinder::NameFinder(const Sentence& sentence, std::vector<const Dataset*> datasets, Catalog& catalog)
@@ -304,19 +334,9 @@ std::vector<LooseMatch> NameFinder::parts_of_names(const std::vector<bool>& open
         match_of(run.index, run.count, candidate, run.typo ? NameMatch::Way::typo : NameMatch::Way::part);
     if (!match) return;
     const NameMatch found = match->span.names[0];
-    auto& [known, cost] =
-        best.try_emplace({run.index, run.count, found.field}, LooseMatch{*match, run.cost}).first->second;
-    NameMatch& name = known.span.names[0];
-    if (run.cost < cost) {
-      if (name.way != NameMatch::Way::typo)
-        name.others.insert(name.others.end(), name.values.begin(), name.values.end());
-      std::tie(name.values, name.way, cost) = std::tie(found.values, found.way, run.cost);
-    }
-    for (const std::string& value : found.values) {
-      if (run.cost == cost || !run.typo) add_once(run.cost == cost ? name.values : name.others, value);
-    }
-    // The share classes of one company are one name.
-    name.ambiguous = name.values.size() > 1 && (cost > 0 || found.field->name == found.dataset->subject);
+    keep_nearest(
+        best.try_emplace({run.index, run.count, found.field}, LooseMatch{*match, run.cost}).first->second,
+        found, run.cost);
   };
   for (const Candidate& candidate : gather(false)) {
     for (std::size_t index = 0; index < positions_.size(); ++index) {
@@ -334,7 +354,6 @@ std::vector<LooseMatch> NameFinder::parts_of_names(const std::vector<bool>& open
 
 std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
   const Lexicon& lexicon = sentence_.lexicon();
-  const std::string root = lexicon.root(sentence_[token].text);
   const Dataset& dataset = *datasets_.front();
   const std::size_t begin = sentence_[token].begin;
   if (begin > 0 && sentence_.text()[begin - 1] == '-') return std::nullopt;  // "currency-hedged"
@@ -347,16 +366,7 @@ std::optional<Match> NameFinder::inflected_name(std::size_t token) const {
     const std::vector<std::string> values = catalog_.first_values(dataset, field, few + 1);
     if (values.size() > few) continue;
     for (const std::string& value : values) {
-      // "YOU BOUGHT" says no more than "Buy".
-      std::vector<std::string> words = words_of(value);
-      if (words.size() > 1 && lexicon.root(words.back()) == root)
-        std::erase_if(words, [&](const std::string& word) { return is_filler(word, lexicon); });
-      if (words.size() == 2 && lexicon.root(words[1]) != stem_by_script(words[1]))
-        words.erase(words.begin());  // an irregular form is a verb: "Closed Won"
-      if (words.size() != 1 || lexicon.root(words[0]) != root) continue;
-      if (!lexicon.singulars(words[0]).empty() &&
-          !contains(lexicon.singulars(words[0]), sentence_[token].text))
-        continue;  // "rated" is not Rates
+      if (!is_form_of(value, sentence_[token].text, lexicon)) continue;
       merge_names(span.names, {{&dataset, &field, {value}, NameMatch::Way::alias, true}}, dataset);
     }
   }

@@ -23,6 +23,13 @@ const Field* field_beside(const std::vector<Span>& spans, std::size_t at, bool a
   return nullptr;
 }
 
+void take_as_value_of(Span& span, const Field* field) {
+  const auto named = std::ranges::find(span.names, field, &NameMatch::field);
+  if (named == span.names.end()) return;
+  span.names = {NameMatch(*named)};
+  span.kind = Kind::name;
+}
+
 // A word that a column holds too is that value when its column, or the noun that it qualifies, is beside it.
 void settle_names(std::vector<Span>& spans) {
   for (std::size_t at = 0; at < spans.size(); ++at) {
@@ -30,13 +37,7 @@ void settle_names(std::vector<Span>& spans) {
     if (span.names.empty() || span.kind == Kind::absent) continue;
     const bool function_word = span.kind == Kind::word && span.is(Word::filler);
     if (function_word && !contains(span.names.front().values, span.text)) continue;
-    for (const bool ahead : {false, true}) {
-      const Field* field = field_beside(spans, at, ahead);
-      const auto named = std::ranges::find(span.names, field, &NameMatch::field);
-      if (named == span.names.end()) continue;
-      span.names = {NameMatch(*named)};
-      span.kind = Kind::name;
-    }
+    for (const bool ahead : {false, true}) take_as_value_of(span, field_beside(spans, at, ahead));
     const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind == Kind::rows;
     const bool proper_noun = (at > 0 || (spans.size() > 1 && spans[1].is(Word::versus))) &&
                              fold(span.text) != span.text && contains(span.names.front().values, span.text) &&
@@ -100,7 +101,8 @@ void share_years(std::vector<Span>& spans) {
     for (const Span& other : spans) {
       const std::optional<Date> other_start = fixed_start(other);
       if (!other_start || other.lacks_year) continue;
-      span.period = span.period->shifted(Grain::year, year_of(*other_start) - year_of(*start), *start);
+      span.period = span.period.value_or(Period{}).shifted(Grain::year,
+                                                           year_of(*other_start) - year_of(*start), *start);
       span.lacks_year = false;
       break;
     }

@@ -58,21 +58,7 @@ class Segmenter {
 
   std::vector<Span> run(const std::vector<Match>& general, const std::vector<const Dataset*>& others,
                         NearNames guess) {
-    for (const Match& match : general) {
-      // "US holdings" are not holdings for us.
-      const bool is_code = match.count == 1 && match.span.words == std::vector{Word::filler} &&
-                           stands_out(match) && sentence_[match.first].text.size() <= 3;
-      if (!is_code) offer(match, general_claim(match));
-    }
-    const auto today = [&] { return dataset_ != nullptr ? catalog_.now(*dataset_) : Date{}; };
-    const auto newest = [&] {
-      const Field* time = has_time() ? dataset_->field(dataset_->time) : nullptr;
-      return time == nullptr
-                 ? today()
-                 : std::min(today(), catalog_.date_range(*dataset_, *time).last.value_or(today()));
-    };
-    for (const Match& match : match_periods(sentence_, today, newest))
-      offer(match, has_dates() ? Claim::period : Claim::stem);
+    offer_words_and_periods(general);
     if (dataset_ == nullptr) return finished(best_cover());
 
     const std::vector<const Dataset*> reach = joinable(*dataset_, catalog_);
@@ -99,6 +85,24 @@ class Segmenter {
     Span span;
     Claim claim = Claim::none;
   };
+
+  void offer_words_and_periods(const std::vector<Match>& general) {
+    for (const Match& match : general) {
+      // "US holdings" are not holdings for us.
+      const bool is_code = match.count == 1 && match.span.words == std::vector{Word::filler} &&
+                           stands_out(match) && sentence_[match.first].text.size() <= 3;
+      if (!is_code) offer(match, general_claim(match));
+    }
+    const auto today = [&] { return dataset_ != nullptr ? catalog_.now(*dataset_) : Date{}; };
+    const auto newest = [&] {
+      const Field* time = has_time() ? dataset_->field(dataset_->time) : nullptr;
+      return time == nullptr
+                 ? today()
+                 : std::min(today(), catalog_.date_range(*dataset_, *time).last.value_or(today()));
+    };
+    for (const Match& match : match_periods(sentence_, today, newest))
+      offer(match, has_dates() ? Claim::period : Claim::stem);
+  }
 
   [[nodiscard]] bool has_time() const { return dataset_ != nullptr && !dataset_->time.empty(); }
 

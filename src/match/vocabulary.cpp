@@ -176,6 +176,58 @@ bool is_slip_for(const std::string& typed, const std::string& word) {
          typed.substr(at + 2) == word.substr(at + 2);
 }
 
+// The terms that these tokens spell, and whether exactly.
+std::vector<std::pair<const Term*, bool>> terms_at(const Sentence& sentence, std::size_t at,
+                                                   std::size_t count, const Vocabulary& vocabulary) {
+  std::vector<std::pair<const Term*, bool>> terms;
+  const auto by_stems = vocabulary.stems().find(sentence.stems(at, count));
+  if (by_stems == vocabulary.stems().end()) return terms;
+  const std::string key = sentence.key(at, count);
+  auto exact = vocabulary.phrases().find(key);
+  for (const std::string& singular : sentence.lexicon().singulars(key)) {
+    if (exact == vocabulary.phrases().end()) exact = vocabulary.phrases().find(singular);
+  }
+  const bool is_exact = exact != vocabulary.phrases().end();
+  if (is_exact) {
+    for (const Term& term : exact->second) terms.emplace_back(&term, true);
+  }
+  // "Which fund holds" does not name the fund holdings, nor "stocks priced" a stock price.
+  const bool starts_plural = !sentence.lexicon().singulars(sentence[at].text).empty();
+  for (const Term& term : by_stems->second) {
+    const bool fits =
+        term.kind == Span::Kind::rows ? count == 1 : !is_exact && (count == 1 || !starts_plural);
+    if (fits) terms.emplace_back(&term, false);
+  }
+  return terms;
+}
+
+const Indexes& weighed_indexes_of(const Catalog& catalog) {
+  Indexes& indexes = indexes_of(catalog);
+  if (!indexes.weights.empty()) return indexes;
+  for (const DatasetPtr& dataset : catalog.datasets()) {
+    for (const auto& [stems, terms] : vocabulary_of(*dataset, catalog).stems())
+      indexes.weights[stems].emplace_back(dataset.get(), terms.front().kind == Span::Kind::rows ? 3 : 1);
+  }
+  return indexes;
+}
+
+std::vector<std::pair<const Dataset*, double>> scored_datasets(const Sentence& sentence,
+                                                               const Catalog& catalog) {
+  const Indexes& indexes = weighed_indexes_of(catalog);
+  std::unordered_map<const Dataset*, double> scores;
+  for (std::size_t at = 0; at < sentence.size(); ++at) {
+    for (std::size_t length = 1; length <= Sentence::longest_phrase && at + length <= sentence.size();
+         ++length) {
+      const auto found = indexes.weights.find(sentence.stems(at, length));
+      if (found == indexes.weights.end()) continue;
+      // A word says less, the more datasets have it.
+      const double rarity = 1 + 1 / static_cast<double>(found->second.size());
+      for (const auto& [dataset, weight] : found->second) scores[dataset] += weight * rarity;
+    }
+  }
+  return {scores.begin(), scores.end()};
+}
+
 }  // namespace
 
 std::vector<LooseMatch> match_parts_of_names(const Sentence& sentence, const Dataset& dataset,
@@ -212,25 +264,9 @@ std::vector<TermMatch> match_vocabulary(const Sentence& sentence, const Dataset&
   for (std::size_t at = 0; at < sentence.size(); ++at) {
     const std::size_t longest = vocabulary.longest_from(sentence.stems(at, 1));
     for (std::size_t count = 1; count <= longest && at + count <= sentence.size(); ++count) {
-      const auto by_stems = vocabulary.stems().find(sentence.stems(at, count));
-      if (by_stems == vocabulary.stems().end()) continue;
-      const std::string key = sentence.key(at, count);
-      auto exact = vocabulary.phrases().find(key);
-      for (const std::string& singular : sentence.lexicon().singulars(key)) {
-        if (exact == vocabulary.phrases().end()) exact = vocabulary.phrases().find(singular);
-      }
-      const bool is_exact = exact != vocabulary.phrases().end();
-      const auto add = [&](const Term& term, bool exactly) {
-        // "Which fund holds" does not name the fund holdings, nor "stocks priced" a stock price.
-        const bool starts_plural = !sentence.lexicon().singulars(sentence[at].text).empty();
-        if (!exactly && count > 1 && (starts_plural || term.kind == Span::Kind::rows)) return;
-        if (auto span = span_of(term, dataset, catalog)) {
-          matches.push_back({{at, count, std::move(*span)}, exactly, term.own_name});
-        }
-      };
-      for (const Term& term : (is_exact ? exact : by_stems)->second) add(term, is_exact);
-      for (const Term& term : by_stems->second) {
-        if (is_exact && term.kind == Span::Kind::rows) add(term, false);
+      for (const auto& [term, exact] : terms_at(sentence, at, count, vocabulary)) {
+        if (auto span = span_of(*term, dataset, catalog))
+          matches.push_back({{at, count, std::move(*span)}, exact, term->own_name});
       }
     }
   }
@@ -241,27 +277,7 @@ std::vector<const Dataset*> likely_datasets(const Sentence& sentence, const Cata
                                             std::size_t count) {
   std::vector<const Dataset*> likely;
   if (catalog.datasets().size() > count) {
-    Indexes& indexes = indexes_of(catalog);
-    if (indexes.weights.empty()) {
-      for (const DatasetPtr& dataset : catalog.datasets()) {
-        const Vocabulary& vocabulary = vocabulary_of(*dataset, catalog);
-        for (const auto& [stems, terms] : vocabulary.stems()) {
-          indexes.weights[stems].emplace_back(dataset.get(), terms.front().kind == Span::Kind::rows ? 3 : 1);
-        }
-      }
-    }
-    std::unordered_map<const Dataset*, double> scores;
-    for (std::size_t at = 0; at < sentence.size(); ++at) {
-      for (std::size_t length = 1; length <= Sentence::longest_phrase && at + length <= sentence.size();
-           ++length) {
-        const auto found = indexes.weights.find(sentence.stems(at, length));
-        if (found == indexes.weights.end()) continue;
-        // A word says less, the more datasets have it.
-        const double rarity = 1 + 1 / static_cast<double>(found->second.size());
-        for (const auto& [dataset, weight] : found->second) scores[dataset] += weight * rarity;
-      }
-    }
-    std::vector<std::pair<const Dataset*, double>> ranked(scores.begin(), scores.end());
+    auto ranked = scored_datasets(sentence, catalog);
     const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(count, ranked.size()));
     std::partial_sort(ranked.begin(), end, ranked.end(), [](const auto& a, const auto& b) {
       return a.second != b.second ? a.second > b.second : a.first->name < b.first->name;

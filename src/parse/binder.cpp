@@ -401,6 +401,10 @@ Expr binary(const std::string& function, Expr left, Expr right) {
 
 Expr unary(const std::string& function, Expr argument) { return Expr::call(function, {std::move(argument)}); }
 
+Expr percent_of(Expr part, Expr whole, const std::string& factor) {
+  return binary("/", binary("*", Expr::number(factor), std::move(part)), std::move(whole));
+}
+
 const Field* years_in(const Dataset& dataset) {
   const auto holds_years = [](const Field& field) {
     return field.is_numeric() && (contains(words_of(field.name), "year") || field.wording.label == "year");

@@ -147,6 +147,7 @@ class Binder {
 
 Expr binary(const std::string& function, Expr left, Expr right);
 Expr unary(const std::string& function, Expr argument);
+Expr percent_of(Expr part, Expr whole, const std::string& factor = "100");
 
 // A table without dates may yet have a column of years; else null.
 const Field* years_in(const Dataset& dataset);

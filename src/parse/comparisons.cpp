@@ -88,8 +88,12 @@ Expr Translator::threshold(Expr& left, const Meaning& value) {
   if (value.is("NUMBER") && field != nullptr && field->scale != 0 && !is_digits(value.mention->text))
     return binary("/", Expr::number(value.value()),
                   Expr::number("1" + std::string(static_cast<std::size_t>(std::max(0, field->scale)), '0')));
-  if (value.is("average")) return against_average(left, value);
-  const Expr right = figure(value);
+  return value.is("average") ? against_average(left, value) : against_figure(left, value);
+}
+
+// A statistic beside a row's own figure is that of the whole table.
+Expr Translator::against_figure(const Expr& left, const Meaning& value) {
+  Expr right = figure(value);
   const bool is_overall = value.find("apply") != nullptr && !needs_group(left);
   if (is_overall && value.is("apply") && value[0].is("avg") && tested && groups_rows(*tested))
     return unary("overall_avg", right.args.at(0));
@@ -164,7 +168,7 @@ Expr Translator::moved(const Meaning& meaning) {
     add_once(shown, left);
     return binary(way[0].name, left, Expr::number("0"));
   }
-  const Expr test = bounded(left, meaning[1], way[0].is("<"));
+  Expr test = bounded(left, meaning[1], way[0].is("<"));
   // What fell less than 1% did fall.
   const bool is_capped = meaning[1][0].is_any({"<", "<="});
   return is_capped ? binary("and", test, binary(way[0].name, left, Expr::number("0"))) : test;

@@ -37,7 +37,7 @@ struct Candidate {
   int cost = 0;
   const Dataset* base = nullptr;
   std::string question = {};  // which says so plainly, if words fit several things alike
-  std::optional<QuestionBack> tie = {};
+  std::string reply = {};     // the words in it that do
   WordList assumptions = {};
   bool is_clear = true;
   Request request = {};
@@ -211,8 +211,10 @@ class Decider {
       std::optional<Candidate> found = write(model, attempt, base);
       if (attempt.tie) choices = attempt.tie->replies.size();
       if (!found) continue;
-      found->tie = attempt.tie;
-      if (attempt.tie) found->question = with_reply(question_, *attempt.tie, attempt.tie->replies[choice]);
+      if (attempt.tie) {
+        found->reply = attempt.tie->replies[choice];
+        found->question = with_reply(question_, *attempt.tie, found->reply);
+      }
       found->is_clear = !attempt.has_further_ties;
       all.push_back(std::move(*found));
     }
@@ -356,11 +358,8 @@ class Decider {
       const std::string question =
           by_table ? lexicon_.say("in_dataset", {question_, found.base->name}) : found.question;
       pass.candidates.push_back({question.empty() ? question_ : question, proposal_of(found)});
-      if (question.empty() || (!by_table && !found.tie)) continue;
-      const auto is_its = [&](const std::string& reply) {
-        return with_reply(question_, *found.tie, reply) == question;
-      };
-      replies.push_back(by_table ? found.base->name : *std::ranges::find_if(found.tie->replies, is_its));
+      if (question.empty()) continue;
+      replies.push_back(by_table ? found.base->name : found.reply);
       clarification.choices.push_back({replies.back(), question});
     }
     if (std::set(replies.begin(), replies.end()).size() == candidates_.size() && replies.size() > 1) {

@@ -7,10 +7,6 @@ namespace {
 
 constexpr std::size_t most_suggestions = 8;
 
-Expr percentage(Expr part, Expr whole) {
-  return binary("/", binary("*", Expr::number("100"), std::move(part)), std::move(whole));
-}
-
 }  // namespace
 
 void PlanWriter::ask_for(const std::string& text, const WordList& replies) const {
@@ -102,6 +98,22 @@ void PlanWriter::turn_moves_into_figures() {
   filters.erase(move);
 }
 
+// "MTD and YTD" are figures by themselves.
+void PlanWriter::read_bare_variants() {
+  if (words_.used_variant) return;
+  const Field* usual = base_.field(base_.default_measure);
+  const auto is_variant = [&](const Expr& figure) {
+    return usual != nullptr && usual->variants.contains(figure.text);
+  };
+  for (const Meaning& option : request_.options) {
+    if (!option.is("variant")) continue;
+    const Expr varied = words_.column(option[0]).expr;
+    require(figures_.empty() || (!totals_ && std::ranges::all_of(figures_, is_variant)));
+    add_once(figures_, varied);
+    words_.used_variant = true;
+  }
+}
+
 void PlanWriter::default_figure() {
   const bool performs = take("perform");
   const bool compares = take("compare");
@@ -110,141 +122,134 @@ void PlanWriter::default_figure() {
       words_.replaced.empty())
     ask_for(attempt_.lexicon.say("which_other"), {});
   if (take("trend")) split_by_time();
-  if (!words_.used_variant) {
-    // "MTD and YTD" are figures by themselves.
-    for (const Meaning& option : request_.options) {
-      if (!option.is("variant")) continue;
-      const Expr varied = words_.column(option[0]).expr;
-      require(figures_.empty() || (!totals_ && std::ranges::all_of(figures_, [&](const Expr& figure) {
-                return base_.field(base_.default_measure) != nullptr &&
-                       base_.field(base_.default_measure)->variants.contains(figure.text);
-              })));
-      add_once(figures_, varied);
-      words_.used_variant = true;
-    }
-  }
+  read_bare_variants();
   if (!figures_.empty() || ranking_ || request_.ask == "whether" || request_.has("share")) return;
   const Meaning& basis = request_.option("basis")[0];
   if (basis.given() && (compares || performs || has_sides) && !lists_head_)
     return figures_.push_back(words_.figure(basis));
-  if (performs || (compares && !base_.default_measure.empty()) || !words_.compared_grain.empty())
-    return figures_.push_back(words_.compared_grain.empty()
-                                  ? words_.performance_figure()
-                                  : words_.figure({"change", {{"none"}, {"percent"}}}));
-  if (request_.ask == "how_much" && !is_series(base_)) {
-    const bool is_clear =
-        base_.default_measure.empty() || base_.default_measure == base_.size_measure || is_held(base_);
-    if (!is_clear) ask_for_measure();
-    figures_.push_back(words_.size_figure());
-    totals_ = true;
-    lists_head_ = lists_head_ && head_ && words_.groups_rows(*head_);
-    return;
-  }
+  if (!words_.compared_grain.empty())
+    return figures_.push_back(words_.figure({"change", {{"none"}, {"percent"}}}));
+  if (performs || (compares && !base_.default_measure.empty()))
+    return figures_.push_back(words_.performance_figure());
   if (is_series(base_)) return default_for_series();
+  if (request_.ask == "how_much") return default_amount();
   default_for_rows();
+}
+
+void PlanWriter::default_amount() {
+  const bool is_clear =
+      base_.default_measure.empty() || base_.default_measure == base_.size_measure || is_held(base_);
+  if (!is_clear) ask_for_measure();
+  figures_.push_back(words_.size_figure());
+  totals_ = true;
+  lists_head_ = lists_head_ && head_groups_rows();
+}
+
+void PlanWriter::ask_for_series() const {
+  const std::string year = std::to_string(year_of(attempt_.catalog.now(base_)));
+  const Field* series = base_.field(base_.series);
+  WordList replies;
+  if (series != nullptr && step_.where.empty())
+    replies = attempt_.catalog.first_values(base_, *series, most_suggestions);
+  for (std::string& reply : replies) reply += " " + year;
+  if (replies.size() < 2) replies.clear();
+  ask_for(attempt_.lexicon.say("which_series", {series != nullptr ? words_.label(*series) : base_.name}),
+          replies);
 }
 
 void PlanWriter::default_for_series() {
   const bool is_of_days =
-      (head_ && head_->kind == Unit::Kind::time) ||
-      std::ranges::any_of(labels_, [](const Expr& label) { return label.kind == Expr::Kind::call; });
-  if (!tests_.empty() && labels_.empty() && !lists_head_)
-    std::tie(head_, lists_head_) = std::pair(tests_.at(0).unit, true);
+      head_is(Unit::Kind::time) || std::ranges::count(labels_, Expr::Kind::call, &Expr::kind) > 0;
+  if (!tests_.empty() && labels_.empty() && !lists_head_) list(tests_.at(0).unit);
   if (!tests_.empty() ||
       ((lists_head_ || !labels_.empty()) && !is_of_days && splits_.empty() && !words_.times))
     return;
-  if (head_ && head_->kind == Unit::Kind::rows && !step_.where.empty() && lists_head_ && splits_.empty())
-    return;
+  if (head_is(Unit::Kind::rows) && !step_.where.empty() && lists_head_ && splits_.empty()) return;
   const Field* usual = base_.field(base_.default_measure);
   const bool has_bars = usual != nullptr && usual->formula.has_value();
   const bool has_span = words_.times || !splits_.empty() || !weekdays_.empty() || !words_.sides.empty() ||
                         is_of_days || request_.has("ever");
-  if (!has_span && (has_bars || step_.where.empty()) && !request_.has("now")) {
-    const std::string year = std::to_string(year_of(attempt_.catalog.now(base_)));
-    const Field* series = base_.field(base_.series);
-    WordList replies;
-    if (series != nullptr && step_.where.empty())
-      replies = attempt_.catalog.first_values(base_, *series, most_suggestions);
-    for (std::string& reply : replies) reply += " " + year;
-    if (replies.size() < 2) replies.clear();
-    ask_for(attempt_.lexicon.say("which_series", {series != nullptr ? words_.label(*series) : base_.name}),
-            replies);
-  }
+  if (!has_span && (has_bars || step_.where.empty()) && !request_.has("now")) ask_for_series();
   const auto is_at_end = [](const Meaning& filter) { return filter.find("end_of") != nullptr; };
-  const bool is_moment = !has_span || std::ranges::any_of(request_.filters, is_at_end) ||
-                         (!has_bars && words_.times && words_.times->is_one_day()) ||
-                         (!has_bars && !words_.times && splits_.empty());
-  if (request_.ask == "list" && words_.times && splits_.empty() && !is_of_days && !is_moment &&
-      words_.sides.empty() && !has_bars) {
+  const bool is_one_day = words_.times ? words_.times->is_one_day() : splits_.empty();
+  if (!has_span || std::ranges::any_of(request_.filters, is_at_end) || (!has_bars && is_one_day))
+    return figures_.push_back(words_.level_figure());
+  if (request_.ask == "list" && words_.times && splits_.empty() && !is_of_days && words_.sides.empty() &&
+      !has_bars) {
     splits_.push_back(words_.day().expr);
     return figures_.push_back(words_.level_figure());
   }
-  figures_.push_back(is_moment ? words_.level_figure() : words_.performance_figure());
+  figures_.push_back(words_.performance_figure());
 }
 
-void PlanWriter::default_for_rows() {
-  // "Distinct tickets" asks how many there are.
-  if (request_.has("distinct") && request_.ask.empty() && labels_.size() == 1 &&
-      words_.field_of(labels_.at(0)) != nullptr &&
-      (words_.field_of(labels_.at(0))->role == Role::identifier || !splits_.empty())) {
-    const std::string& id = words_.field_of(labels_.at(0))->counted_by;
-    figures_ = {
-        unary("count_distinct", id.empty() ? labels_.at(0) : Expr::name(id, labels_.at(0).qualifier))};
-    std::tie(totals_, lists_head_) = std::pair(true, false);
+// Gives whether the one label that is asked for stands for a count.
+bool PlanWriter::count_label() {
+  if (labels_.size() != 1) return false;
+  const Expr label = labels_.at(0);
+  const Field* field = words_.field_of(label);
+  if (request_.has("distinct") && request_.ask.empty() && field != nullptr &&
+      (field->role == Role::identifier || !splits_.empty())) {
+    // "Distinct tickets"
+    figures_ = {unary("count_distinct",
+                      field->counted_by.empty() ? label : Expr::name(field->counted_by, label.qualifier))};
+    lists_head_ = false;
     head_.reset();
-    return labels_.clear();
+  } else if (splits_.size() == 1 && splits_.at(0).args == labels_) {
+    // "Hires per year" are the rows that have such a date.
+    figures_ = {Expr::call("count")};
+  } else {
+    return false;
   }
-  // "Hires per year" are the rows that have such a date.
-  if (labels_.size() == 1 && splits_.size() == 1 && splits_.at(0).args == labels_) {
-    labels_.clear();
-    totals_ = true;
-    return figures_.push_back(Expr::call("count"));
-  }
-  const bool totals = request_.has("total") || request_.has("combined") || request_.has("average");
-  const bool breaks_down = request_.has("breakdown") && splits_.empty();
-  if (breaks_down) splits_ = std::exchange(labels_, {});
-  const bool has_sides = std::ranges::any_of(words_.sides, &Sides::apart);
-  const bool lists =
-      !labels_.empty() ||
-      (lists_head_ && (splits_.empty() || (head_ && words_.groups_rows(*head_)) || request_.ask == "list"));
-  if ((lists && !totals) || request_.has("details")) {
-    if (!head_ && labels_.empty())
-      std::tie(head_, lists_head_) = std::pair(Unit{Unit::Kind::rows, &base_}, true);
-    return;
-  }
-  const Field* size = base_.field(base_.size_measure);
-  const bool has_size = size != nullptr && rolls_up(*size);
-  const auto is_kind = [&](const Expr& test) {
+  labels_.clear();
+  totals_ = true;
+  return true;
+}
+
+// Whether a filter says what kind of row is meant, as "dividends" does.
+bool PlanWriter::names_kind_of_row() const {
+  return std::ranges::any_of(step_.where, [&](const Expr& test) {
     const Field* field = test.args.empty() ? nullptr : words_.field_of(test.args.at(0));
     return test.any([&](const Expr& part) { return base_.condition(part.text) != nullptr; }) ||
            (field != nullptr && field->priority >= telling_priority && field->name != base_.subject);
-  };
-  const bool names_kind = std::ranges::any_of(step_.where, is_kind);
-  const bool names_rows = head_ && head_->kind == Unit::Kind::rows;
-  const bool asks_which =
-      contains(std::array{"list", "which", "what"}, request_.ask) && !request_.filters.empty();
-  const bool sums_up =
-      totals || !splits_.empty() || has_sides ||
-      (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty());
-  if (!sums_up) {
-    if (!asks_which && !names_kind && !names_rows && words_.shown.empty() && tests_.empty())
-      ask_for_measure();
-    std::tie(head_, lists_head_) = std::pair(head_.value_or(Unit{Unit::Kind::rows, &base_}), true);
+  });
+}
+
+void PlanWriter::default_for_rows() {
+  if (count_label()) return;
+  const bool totals = request_.has("total") || request_.has("combined") || request_.has("average");
+  if (request_.has("breakdown") && splits_.empty()) splits_ = std::exchange(labels_, {});
+  const bool lists =
+      !labels_.empty() || (lists_head_ && (splits_.empty() || head_groups_rows() || request_.ask == "list"));
+  if ((lists && !totals) || request_.has("details")) {
+    if (!head_ && labels_.empty()) list({Unit::Kind::rows, &base_});
     return;
   }
-  if (!names_rows && !names_kind && !is_held(base_) && base_.shape != TableShape::ledger &&
-      !base_.default_measure.empty())
+  const bool names_kind = names_kind_of_row();
+  const bool asks_which =
+      contains(std::array{"list", "which", "what"}, request_.ask) && !request_.filters.empty();
+  if (totals || !splits_.empty() || std::ranges::any_of(words_.sides, &Sides::apart) ||
+      (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty()))
+    return default_total(totals);
+  if (!asks_which && !names_kind && !head_is(Unit::Kind::rows) && words_.shown.empty() && tests_.empty())
     ask_for_measure();
-  if (!names_rows && !names_kind && totals && !base_.default_measure.empty()) ask_for_measure();
+  list(head_.value_or(Unit{Unit::Kind::rows, &base_}));
+}
+
+void PlanWriter::default_total(bool is_said) {
+  const bool names_rows = head_is(Unit::Kind::rows);
+  if (!names_rows && !names_kind_of_row() && !base_.default_measure.empty() &&
+      (is_said || (!is_held(base_) && base_.shape != TableShape::ledger)))
+    ask_for_measure();
   totals_ = true;
   lists_head_ = lists_head_ && !names_rows;
   // "Dividends by symbol" may mean their number or their amount, so both are given.
-  const bool counts_only = !has_size || (names_rows && !base_.intents.empty());
+  const Field* size = base_.field(base_.size_measure);
+  const bool counts_only = size == nullptr || !rolls_up(*size) || (names_rows && !base_.intents.empty());
   if (!counts_only) figures_.push_back(words_.size_figure());
   if (take("average")) {
     require(!counts_only);
     figures_.at(0) = unary("avg", figures_.at(0));
-  } else if (counts_only || names_rows || (!is_held(base_) && !totals)) {
+  } else if (counts_only || names_rows || (!is_held(base_) && !is_said)) {
     figures_.push_back(names_rows ? words_.count_of(request_.head) : Expr::call("count"));
   }
 }
@@ -264,109 +269,21 @@ void PlanWriter::split_by_time() {
   splits_.push_back(unary(grain, when.expr));
 }
 
-void PlanWriter::apply_share() {
-  if (!take("share")) return require(request_.part.empty() || request_.ask == "whether");
-  const Meaning& basis = request_.option("basis")[0];
-  if (basis.given() && !ranking_) figures_ = {words_.figure(basis)};
-  if (basis.given()) request_.marks.insert("of_rows");
-  const bool of_things =
-      request_.has("of_rows") ||
-      (!is_held(base_) && (contains(words_.kinds, "buy") || contains(words_.kinds, "sell"))) ||
-      (request_.head.given() && is_plural(request_.head) && !lists_head_ && !request_.has("ranked_part"));
-  words_.describe(request_.head);
-  if (figures_.empty())
-    figures_.push_back(of_things || base_.size_measure.empty() || is_series(base_)
-                           ? words_.count_of(of_things ? request_.head : Meaning{"none"})
-                           : words_.size_figure());
-  totals_ = true;
-  const std::size_t known_sides = words_.sides.size();
-  std::vector<Expr> part;
-  for (const Meaning& filter : request_.part) part.push_back(read_filter(filter));
-  words_.sides.resize(known_sides);
-  // In "Alder's bonds as a share of the fund", and "Alder's share by sector", the fund is the whole.
-  const auto is_subject = [&](const Expr& test) {
-    return test.is_call("=") && words_.stands_for(test.args.at(0), base_.subject);
-  };
-  const auto subject = std::ranges::find_if(part, is_subject);
-  const bool is_split = !splits_.empty() || !labels_.empty() || lists_head_;
-  const bool by_time = splits_.size() == 1 && splits_.at(0).kind == Expr::Kind::call;
-  if (subject != part.end() && (part.size() > 1 || (is_split && !by_time)) && is_held(base_)) {
-    step_.where.push_back(*subject);
-    part.erase(subject);
-  }
-  const auto series = std::ranges::find_if(part, [&](const Expr& test) {
-    return test.is_call("=") && words_.stands_for(test.args.at(0), base_.series);
-  });
-  if (series != part.end()) {
-    step_.where.push_back(*series);
-    part.erase(series);
-  }
-  require(!part.empty() || (is_split && !is_series(base_)));
-  const bool of_groups =
-      !part.empty() && (words_.needs_group(joined("and", part)) || is_series(base_) ||
-                        (of_things && head_ && words_.groups_rows(*head_) && words_.shown.size() == 1));
-  if (of_groups) {
-    hit_ = joined("and", part);
-    stage_ = head_ && words_.groups_rows(*head_) ? *head_
-             : is_series(base_)                  ? words_.day()
-                                                 : Unit{Unit::Kind::rows, &base_};
-    require(figures_.size() == 1 && figures_.at(0).text.starts_with("count"));
-    figures_.at(0) = Expr::call("count");
-  }
-  for (Expr& figure : figures_) {
-    const Field* field = words_.field_of(figure);
-    require(field != nullptr ? adds_up(*field) : figure.text.starts_with("count") || figure.is_call("sum"));
-    const bool is_own = ranking_ && (ranking_->by == figure || ranking_->by == Expr{});
-    figure = part.empty()
-                 ? unary("share", figure)
-                 : percentage(binary("filter", figure, of_groups ? Expr::name("hit") : joined("and", part)),
-                              figure);
-    words_.names.emplace_back(figure, "share");
-    if (is_own) ranking_->by = figure;
-  }
-  if (head_ && !lists_head_ && request_.head.given() && !is_plural(request_.head)) head_.reset();
-}
-
-void PlanWriter::apply_whether() {
-  if (request_.ask != "whether" || ranking_ ||
-      (figures_.size() == 1 && figures_.at(0).text.ends_with("corr")))
-    return;
-  require(splits_.empty() && !ranking_ && figures_.empty());
-  labels_.clear();
-  lists_head_ = false;
-  totals_ = true;
-  const Expr count = Expr::call("count");
-  if (!request_.part.empty()) {
-    const Expr test = read_filter(request_.part.at(0));
-    require(!words_.needs_group(test) && tests_.empty());
-    const Expr passing = binary("filter", count, test);
-    figures_ = {binary("and", binary(">", count, Expr::number("0")), binary("=", passing, count)), passing,
-                count};
-  } else if (tests_.empty()) {
-    require(!step_.where.empty() && (words_.shown.empty() || head_));
-    figures_ = {binary(">", count, Expr::number("0")), count};
-  } else {
-    require(!head_ && (!is_series(base_) || words_.times));
-    std::vector<Expr> conditions;
-    for (const Test& test : std::exchange(tests_, {})) conditions.push_back(test.condition);
-    figures_ = words_.shown;
-    figures_.insert(figures_.begin(), joined("and", conditions));
-  }
-  words_.names.emplace_back(figures_.at(0), "holds");
+// Whether the sides are values of the listed rows themselves.
+bool PlanWriter::names_head(const Sides& sides) const {
+  if (!head_ || !request_.head.is("ROWS")) return false;
+  return head_->dataset == &base_ || (sides.key && sides.key->qualifier == head_->dataset->name);
 }
 
 // "Alder and Juniper" gives a figure for each, unless the question wants them together.
 void PlanWriter::apply_sides() {
-  const auto is_sum = [](const Meaning& output) { return output[0].is("apply") && output[0][0].is("sum"); };
   for (const Sides& sides : words_.sides) {
     const bool together =
         request_.has("combined") || request_.has("total") || std::ranges::any_of(request_.outputs, is_sum);
     if (!sides.apart || (together && !sides.compared) || ranking_) continue;
     if (figures_.empty()) {
       // "Funds that hold bonds and equities" may mean either or both.
-      require(!request_.has_verb || (labels_.empty() && !(head_ && words_.groups_rows(*head_))) ||
-              (request_.head.is("ROWS") &&
-               (head_->dataset == &base_ || (sides.key && sides.key->qualifier == head_->dataset->name))));
+      require(!request_.has_verb || (labels_.empty() && !head_groups_rows()) || names_head(sides));
       continue;
     }
     if (sides.key) {
@@ -404,47 +321,50 @@ void PlanWriter::apply_times() {
   figures_ = figures;
 }
 
+bool PlanWriter::is_statistic_of_totals(const Expr& figure) const {
+  if (figure.args.size() != 1 || figure.text == "sum" || figure.text == "count_distinct" ||
+      !words_.is_aggregate(figure))
+    return false;
+  const Field* field = words_.field_of(figure.args.at(0));
+  return field != nullptr ? adds_up(*field) && figure.args.at(0).qualifier.empty()
+                          : words_.needs_group(figure.args.at(0));
+}
+
+// "The average value per fund" is one figure; "the average price per region" is one for each.
+void PlanWriter::settle_per() {
+  if (!words_.per || words_.per->kind == Unit::Kind::time || figures_.empty()) return;
+  const Unit per = *words_.per;
+  if (!words_.groups_rows(per)) return words_.per.reset();
+  const bool is_thing =
+      per.kind == Unit::Kind::rows || per.field->name == base_.subject ||
+      contains(base_.item, per.field->name) ||
+      (!per.field->concept_name.empty() && per.field->priority < telling_priority && !base_.lists_things());
+  const bool counts = figures_.at(0).any([](const Expr& part) { return part.text.starts_with("count"); });
+  if (counts || (is_thing && is_statistic_of_totals(figures_.at(0)))) return;
+  for (const Expr& key : words_.keys_of(per)) add_once(splits_, key);
+  words_.per.reset();
+}
+
 // What a figure "of the funds" is: their total, the average of their totals, or one for each.
 void PlanWriter::settle_domain() {
-  const auto is_total_of = [&](const Expr& figure) {
-    const Field* field = figure.args.size() == 1 ? words_.field_of(figure.args.at(0)) : nullptr;
-    return figure.args.size() == 1 && figure.text != "sum" && figure.text != "count_distinct" &&
-           words_.is_aggregate(figure) &&
-           (field != nullptr ? adds_up(*field) && figure.args.at(0).qualifier.empty()
-                             : words_.needs_group(figure.args.at(0)));
-  };
-  if (words_.per && words_.per->kind != Unit::Kind::time && !figures_.empty()) {
-    const Unit per = *words_.per;
-    const bool is_thing =
-        per.kind == Unit::Kind::rows || per.field->name == base_.subject ||
-        contains(base_.item, per.field->name) ||
-        (!per.field->concept_name.empty() && per.field->priority < telling_priority && !base_.lists_things());
-    const bool counts = figures_.at(0).any([](const Expr& part) { return part.text.starts_with("count"); });
-    if (!words_.groups_rows(per)) {
-      words_.per.reset();
-    } else if (!counts && !(is_thing && is_total_of(figures_.at(0)))) {
-      for (const Expr& key : words_.keys_of(per)) add_once(splits_, key);
-      words_.per.reset();
-    }
-  }
   if (!head_ || lists_head_ || !labels_.empty() || !words_.groups_rows(*head_) || figures_.empty() || stage_)
     return;
   const Unit head = *head_;
-  const bool is_counted = !request_.outputs.empty() && request_.outputs.at(0)[0].is("count") &&
-                          request_.outputs.at(0)[0].find([&](const Meaning& part) {
-                            return part.text() == request_.head.text();
-                          }) != nullptr;
-  if (is_counted) return;
+  const auto is_head = [&](const Meaning& part) { return part.text() == request_.head.text(); };
+  if (!request_.outputs.empty() && request_.outputs.at(0)[0].is("count") &&
+      request_.outputs.at(0)[0].find(is_head) != nullptr)
+    return;
   require(head.kind != Unit::Kind::time || !tests_.empty() || !words_.shown.empty());
   if (!is_plural(request_.head) && tests_.empty() && request_.filters.empty() && splits_.empty())
     ask_for_value(request_.head, head);
-  if (std::ranges::all_of(figures_, is_total_of) && !words_.per && is_plural(request_.head)) {
+  const auto is_of_totals = [&](const Expr& figure) { return is_statistic_of_totals(figure); };
+  const auto is_each_ones = [&](const Expr& figure) {
+    return is_per_row(figure) || is_series(base_) || !is_bare(figure) || !figure.qualifier.empty();
+  };
+  if (std::ranges::all_of(figures_, is_of_totals) && !words_.per && is_plural(request_.head)) {
     stage_ = head;
   } else if (!totals_ && !request_.has("combined") &&
-             (request_.has("each") || std::ranges::all_of(figures_, [&](const Expr& figure) {
-                return is_per_row(figure) || is_series(base_) || !is_bare(figure) ||
-                       !figure.qualifier.empty();
-              }))) {
+             (request_.has("each") || std::ranges::all_of(figures_, is_each_ones))) {
     lists_head_ = true;
   }
 }

@@ -6,10 +6,6 @@
 namespace fundqa::parse {
 namespace {
 
-Expr percentage(const std::string& factor, Expr part, Expr whole) {
-  return binary("/", binary("*", Expr::number(factor), std::move(part)), std::move(whole));
-}
-
 bool is_state(const Field* field) {
   return field != nullptr && (field->kind == MeasureKind::stock || field->kind == MeasureKind::level ||
                               field->kind == MeasureKind::weight);
@@ -221,6 +217,15 @@ Expr Translator::in_unit(const Expr& figure, const std::string& unit) {
   return figure;
 }
 
+Expr Translator::total_of(const Expr& figure) const {
+  const Field* field = field_of(figure);
+  if (field == nullptr || (rolls_up(*field) && field->kind != MeasureKind::level)) return figure;
+  const bool is_known = base().shape != TableShape::rows || !field->concept_name.empty();
+  if (is_known && field->kind != MeasureKind::unknown && field->kind != MeasureKind::flow)
+    throw Misfit(attempt().lexicon.say("no_total", {label(*field)}), Reason::not_in_data);
+  return unary("sum", figure);
+}
+
 Expr Translator::statistic(const Meaning& meaning) {
   const std::string& function = meaning[0].name;
   Expr of = meaning[1].given() ? figure(meaning[1]) : is_series(base()) ? level_figure() : size_figure();
@@ -231,14 +236,7 @@ Expr Translator::statistic(const Meaning& meaning) {
   const Field* field = field_of(of);
   const bool is_extreme = function == "max" || function == "min";
   if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
-  if (function == "sum") {
-    const bool is_total = field == nullptr || (rolls_up(*field) && field->kind != MeasureKind::level);
-    const bool is_known =
-        field != nullptr && (base().shape != TableShape::rows || !field->concept_name.empty());
-    if (!is_total && is_known && field->kind != MeasureKind::unknown && field->kind != MeasureKind::flow)
-      throw Misfit(attempt().lexicon.say("no_total", {label(*field)}), Reason::not_in_data);
-    return is_total ? of : unary("sum", of);
-  }
+  if (function == "sum") return total_of(of);
   if (field == nullptr) {
     // "The largest drawdown" is the deepest, and is one figure already.
     require(!meaning[1].is("loss"));
@@ -269,7 +267,7 @@ Expr Translator::computed(const Meaning& meaning) {
       if (size != *side) *side = unary("sum", size);
     }
   }
-  if (sign == "%" || sign == "bps") return percentage(sign == "%" ? "100" : "10000", left, right);
+  if (sign == "%" || sign == "bps") return percent_of(left, right, sign == "%" ? "100" : "10000");
   const auto is_per_row = [&](const Expr& side) {
     return field_of(side) != nullptr && !adds_up(*field_of(side));
   };
@@ -365,7 +363,7 @@ Expr Translator::change_of_state(const Expr& figure, bool percent) {
   if (percent && field != nullptr && field->kind == MeasureKind::level) return unary("total_return", figure);
   const Expr before = unary("opening", figure);
   const Expr difference = binary("-", unary("closing", figure), before);
-  return percent ? called(percentage("100", difference, unary("abs", before)), "growth")
+  return percent ? called(percent_of(difference, unary("abs", before)), "growth")
                  : called(difference, "change");
 }
 
@@ -399,7 +397,7 @@ Expr Translator::change_of_flow(const Expr& figure, bool percent) {
   const bool in_order = periods.at(0).dates(now).first < periods.at(1).dates(now).first;
   Expr before = binary("filter", figure, times->test(periods[in_order ? 0 : 1]));
   Expr after = binary("filter", figure, times->test(periods[in_order ? 1 : 0]));
-  if (percent) return called(percentage("100", binary("-", after, before), before), "growth");
+  if (percent) return called(percent_of(binary("-", after, before), before), "growth");
   const Field* field = field_of(figure);
   if (tested && groups_rows(*tested) && field != nullptr && adds_up(*field)) {
     for (Expr* side : {&before, &after}) *side = binary("coalesce", *side, Expr::number("0"));

@@ -147,33 +147,38 @@ Column Translator::column_of_names(const std::vector<const Meaning*>& choices, c
   return column(*found.dataset, found.field->name);
 }
 
+Refusal Translator::absent(const std::string& name, const Column& column) const {
+  return {Reason::unknown_name, attempt().lexicon.say("unknown_name", {name, column.dataset->name})};
+}
+
+Expr Translator::literal(const Meaning& choice, const Column& column) {
+  const Mention& mention = *choice.mention;
+  Catalog& catalog = attempt().catalog;
+  if (column.field->type != FieldType::text) {
+    require(column.field->is_numeric() && (!choice.is("QUOTED") || is_digits(mention.value)));
+    if (column.field->role == Role::identifier && is_digits(mention.value) &&
+        !catalog.is_stored(*column.dataset, *column.field, mention.value))
+      throw absent(label(*column.field) + " " + mention.value, column);
+    return Expr::number(mention.value);
+  }
+  if (choice.is("QUOTED")) return Expr::string(mention.value);
+  // "Product 2, 3 or 4": the same words with each number.
+  const WordList example = catalog.first_values(*column.dataset, *column.field, 1);
+  require(!example.empty() && !example[0].empty() && is_digits(mention.text) &&
+          is_digits(example[0].substr(example[0].size() - 1)));
+  const std::string value =
+      example[0].substr(0, example[0].find_last_not_of("0123456789") + 1) + mention.text;
+  if (!catalog.is_stored(*column.dataset, *column.field, value)) throw absent(value, column);
+  return Expr::string(value);
+}
+
 Translator::Value Translator::value_of(const Meaning& choice, const Column& column, bool all) {
   const Mention& mention = *choice.mention;
   Attempt& work = attempt();
-  const auto absent = [&](const std::string& name) {
-    return Refusal(Reason::unknown_name, work.lexicon.say("unknown_name", {name, column.dataset->name}));
-  };
-  if (choice.is_any({"NUMBER", "WHOLE", "QUOTED"}) && column.field->type != FieldType::text) {
-    require(column.field->is_numeric() && (!choice.is("QUOTED") || is_digits(mention.value)));
-    if (column.field->role == Role::identifier && is_digits(mention.value) &&
-        !work.catalog.is_stored(*column.dataset, *column.field, mention.value))
-      throw absent(label(*column.field) + " " + mention.value);
-    return {{Expr::number(mention.value)}};
-  }
-  if (choice.is("QUOTED")) return {{Expr::string(mention.value)}};
-  if (choice.is_any({"NUMBER", "WHOLE"})) {
-    // "Product 2, 3 or 4": the same words with each number.
-    const WordList example = work.catalog.first_values(*column.dataset, *column.field, 1);
-    require(!example.empty() && is_digits(mention.text) &&
-            is_digits(example[0].substr(example[0].size() - 1)));
-    const std::string value =
-        example[0].substr(0, example[0].find_last_not_of("0123456789") + 1) + mention.text;
-    if (!work.catalog.is_stored(*column.dataset, *column.field, value)) throw absent(value);
-    return {{Expr::string(value)}};
-  }
+  if (choice.is_any({"NUMBER", "WHOLE", "QUOTED"})) return {{literal(choice, column)}};
   const Referent* referent = referent_in(choice, column.field);
   require(referent != nullptr);
-  if (referent->values.empty()) throw absent(mention.text);
+  if (referent->values.empty()) throw absent(mention.text, column);
   WordList values = referent->values;
   // The free text of a ledger names nothing, so all that hold the words are meant.
   all = all ||

@@ -169,6 +169,10 @@ Grammar::Grammar(const Sources& sources, const Subject& subject) {
     if (!defined.contains(symbol_of(sort))) throw std::logic_error(place + "no rule makes " + sort);
   }
 
+  index_starts();
+}
+
+void Grammar::index_starts() {
   starts_.resize(symbols_.size());
   for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
     for (std::size_t at = 0;; ++at) {

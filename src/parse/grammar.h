@@ -76,6 +76,7 @@ class Grammar {
  private:
   class Line;
 
+  void index_starts();
   Symbol symbol_of(const std::string& name);
   Symbol list_of(std::string_view phrases);
 

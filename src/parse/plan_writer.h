@@ -26,6 +26,8 @@ class PlanWriter {
   std::string write(bool as_set = false);
 
  private:
+  static constexpr int cost_of_idle_noun = 6;
+
   // A condition on the totals of each thing, and not on each row.
   struct Test {
     Expr condition;
@@ -40,60 +42,125 @@ class PlanWriter {
     bool by_time = false;
   };
 
+  // plan_writer.cpp
   bool take(const std::string& mark);
+  void note_named_tables();
+  void ask_for_context();
   void read_options();
   std::optional<Column> date_of_event();
-  void read_head();
-  void read_splits();
-  void read_filters();
-  void read_foreign(const std::vector<Meaning>& filters);
-  Expr read_filter(const Meaning& filter);
-  void place(const Expr& condition);
-  void read_related();
-  void read_outputs();
-  void read_positions();
-  void read_sorts();
-  void read_currency();
   const Unit& unit_of(const Meaning& noun);
+  void read_head();
+  void read_when();
+  void read_who();
+  void list(Unit things);
+  [[nodiscard]] bool head_is(Unit::Kind kind) const;
+  [[nodiscard]] bool head_groups_rows() const;
+  [[nodiscard]] bool head_is_own_rows() const;
+  void read_splits();
   [[nodiscard]] bool is_pinned(const std::string& field) const;
 
+  // conditions.cpp
+  void read_filters();
+  Expr read_filter(const Meaning& filter);
+  void place(const Expr& condition);
+  void read_foreign(const std::vector<Meaning>& filters);
+  void read_related();
+
+  // outputs.cpp
+  void read_outputs();
+  void read_label(const Meaning& what);
+  void read_figure(const Meaning& what);
+  void take_numbers_for_labels();
+  [[nodiscard]] bool asks_for_quantity() const;
+  void read_quantity();
+  void read_positions();
+  void read_sorts();
+  void read_basis(bool ranks, bool sorts);
+  Expr read_sort_key(const Meaning& said);
+  Expr usual_sort_key();
+  void read_currency();
+
+  // rankings.cpp
+  [[nodiscard]] bool only_picks(const Meaning& ranking) const;
   void embed_rankings();
   Meaning ranked_set(const Meaning& ranking);
-  void read_ranking();
   Meaning ranking_basis(const Meaning& ranking);
   Expr ranking_figure(const Meaning& basis, const std::string& kind);
-  void rank_by_time(const Meaning& ranking);
+  void read_ranking();
+  [[nodiscard]] bool asks_for_state() const;
+  bool take_edge_date(const Unit& dates, bool last);
+  void rank_by_time(const Meaning& ranking, Ranking order);
   void choose_ranked();
   void read_place();
 
-  void turn_moves_into_figures();
-  void default_figure();
-  void default_for_series();
-  void default_for_rows();
-  void apply_share();
-  void apply_whether();
-  void apply_sides();
-  void apply_times();
-  void split_by_time();
-  void settle_domain();
+  // defaults.cpp
   [[noreturn]] void ask_for(const std::string& text, const WordList& replies) const;
   [[noreturn]] void ask_for_measure() const;
-  void ask_which_person() const;
   void ask_for_value(const Meaning& noun, const Unit& unit) const;
+  void ask_which_person() const;
+  void turn_moves_into_figures();
+  void read_bare_variants();
+  void default_figure();
+  void default_amount();
+  [[noreturn]] void ask_for_series() const;
+  void default_for_series();
+  bool count_label();
+  [[nodiscard]] bool names_kind_of_row() const;
+  void default_for_rows();
+  void default_total(bool is_said);
+  void split_by_time();
+  [[nodiscard]] bool names_head(const Sides& sides) const;
+  void apply_sides();
+  void apply_times();
+  [[nodiscard]] bool is_statistic_of_totals(const Expr& figure) const;
+  void settle_per();
+  void settle_domain();
 
+  // shares.cpp
+  std::vector<Expr> read_part();
+  [[nodiscard]] bool is_share_of_things() const;
+  void test_each_for_share(const Expr& test);
+  void turn_into_share(Expr& figure, const std::vector<Expr>& part);
+  void apply_share();
+  void apply_whether();
+
+  // row_lists.cpp
+  [[nodiscard]] bool is_figure_of_row(const Expr& figure) const;
   [[nodiscard]] bool lists_rows() const;
-  [[nodiscard]] bool ranks_items() const;
+  [[nodiscard]] bool lists_labels_of_rows() const;
+  [[nodiscard]] bool lists_figures_of_rows() const;
+  void show(const std::string& field, std::vector<Expr>& columns);
+  void show_other_fields(std::vector<Expr>& columns);
+  void show_whole_rows(std::vector<Expr>& columns);
+  void write_rows();
+
+  // series_steps.cpp
+  void settle_series();
+  void average_over_days();
+  bool is_statistic_of_days(const Expr& figure);
+  void choose_days(bool of_rows, bool one_day);
+  void keep_series_apart();
+
+  // steps.cpp
+  [[nodiscard]] Output output(const Expr& expr) const;
   [[nodiscard]] bool is_bare(const Expr& figure) const;
   [[nodiscard]] bool is_per_row(const Expr& figure) const;
-  void write_rows();
-  void write_groups();
+  [[nodiscard]] bool ranks_items() const;
+  [[nodiscard]] bool tells_namesakes_apart(const Unit& head) const;
   void gather_keys();
-  void settle_series();
   void settle_tests();
+  void test_within_subject(const Test& test);
+  void settle_test(const Test& test);
   void settle_levels();
+  void show_tested_figures();
+  void require_telling_groups() const;
+  void leave_out_unnamed();
+  void write_groups();
+  [[nodiscard]] Expr stage_column(std::vector<Output>& outputs, const Expr& expr) const;
+  Expr key_stage(const Unit& unit, Step& inner);
+  void lift(Expr& expr, const Unit& unit, const Expr& own, Step& inner) const;
   void write_stage(const Unit& unit);
   void write_order();
-  [[nodiscard]] Output output(const Expr& expr) const;
 
   Request request_;
   Attempt& attempt_;
@@ -116,5 +183,10 @@ class PlanWriter {
   std::vector<Expr> keys_;
   Step step_;
 };
+
+bool is_count(const Expr& expr);
+bool is_time_key(const Expr& key);      // such as month(date) or weekday(date)
+bool is_calendar_key(const Expr& key);  // of those, one that does not recur
+Expr is_given(const Expr& value);
 
 }  // namespace fundqa::parse

@@ -60,9 +60,50 @@ Expr Translator::is_among(const Unit& unit, Step step) {
   return binary("in", key, Expr::name(attempt().add(std::move(step))));
 }
 
-// The step starts from whichever table reaches both this one and all that the filters name, by the fewest
-// hops.
+// The tables that reach both the anchor and all the homes, with their hops, the fewest first.
+std::vector<std::pair<int, const Dataset*>> Translator::starts_between(
+    const Dataset& anchor, const std::vector<const Dataset*>& homes) const {
+  std::vector<std::pair<int, const Dataset*>> starts;
+  for (const Dataset* start : attempt().datasets) {
+    const Binder from(attempt(), *start);
+    const Way* back = from.way_to(&anchor);
+    const auto is_reached = [&](const Dataset* home) { return from.way_to(home) != nullptr; };
+    if (way_to(start) != nullptr || back == nullptr || !std::ranges::all_of(homes, is_reached)) continue;
+    int hops = back->hops;
+    for (const Dataset* home : homes) hops += from.way_to(home)->hops;
+    starts.emplace_back(hops - (contains(attempt().named, start) ? 1 : 0), start);
+  }
+  std::ranges::stable_sort(starts, {}, &std::pair<int, const Dataset*>::first);
+  return starts;
+}
+
+// Gives whether the step holds the things that fail, and not those that pass.
+bool Translator::add_filters(Step& step, const std::vector<Meaning>& filters) {
+  bool holds_others = false;
+  Meaning noun{"none"};
+  for (const Meaning& piece : filters) {
+    const Meaning& what = piece.is("about") ? piece[0] : piece;
+    const bool names_rows = what.is("some") && is_rows(what[0]);
+    if (names_rows) noun = what[0];
+    describe(piece.is("about") ? piece[1] : noun);
+    if (names_rows) continue;
+    Expr test = filter(what);
+    // Things with no such rows are in no group, so "fewer than 2" is "not 2 or more".
+    if (counted_in(what) != nullptr && holds_for_none(what[1])) {
+      test = unary("not", std::move(test));
+      holds_others = !holds_others;
+    }
+    // Grouping the other table's own rows would show the figure too.
+    if (needs_group(test)) attempt().cost += 2 * cost_of_related_step;
+    (needs_group(test) ? step.having : step.where).push_back(std::move(test));
+  }
+  // "Allergic to milk and cat" may mean either or both.
+  require(std::ranges::none_of(sides, &Sides::apart));
+  return holds_others;
+}
+
 Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) {
+  const bool tests_rows = tested && tested->kind == Unit::Kind::rows;
   const Dataset* anchor = tested && tested->kind == Unit::Kind::rows ? tested->dataset : &base();
   std::vector<const Dataset*> homes;
   for (const Meaning& piece : filters) {
@@ -70,23 +111,11 @@ Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) 
     if (piece.is("about")) describe(piece[1]);
     homes.push_back(home_of(what) != nullptr ? home_of(what) : described());
   }
-  std::vector<std::pair<int, const Dataset*>> starts;
-  for (const Dataset* start : attempt().datasets) {
-    const Binder from(attempt(), *start);
-    const Way* back = from.way_to(anchor);
-    const auto is_reached = [&](const Dataset* home) { return from.way_to(home) != nullptr; };
-    if (way_to(start) != nullptr || back == nullptr || !std::ranges::all_of(homes, is_reached)) continue;
-    int hops = back->hops;
-    for (const Dataset* home : homes) hops += from.way_to(home)->hops;
-    starts.emplace_back(hops - (contains(attempt().named, start) ? 1 : 0), start);
-  }
+  const auto starts = starts_between(*anchor, homes);
   if (starts.empty() && filters.size() == 1 && filters.at(0).is("some") && homes.at(0) != nullptr)
     return negated ? unary("not", sister_presence(*homes.at(0))) : sister_presence(*homes.at(0));
-  std::ranges::stable_sort(starts, {}, &std::pair<int, const Dataset*>::first);
   require(starts.size() == 1 || (starts.size() > 1 && starts.at(0).first < starts.at(1).first));
-  attempt().cost += (tested && anchor == tested->dataset && tested->kind == Unit::Kind::rows ? 1 : 3) *
-                        cost_of_related_step +
-                    std::max(0, starts.at(0).first - 1);
+  attempt().cost += (tests_rows ? 1 : 3) * cost_of_related_step + std::max(0, starts.at(0).first - 1);
 
   Translator other(attempt(), *starts.at(0).second);
   other.stated_year = stated_year;
@@ -94,31 +123,14 @@ Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) 
   Step step;
   step.from = other.base().name;
   step.by = {{back.from, {}}};
-  Meaning noun{"none"};
-  for (const Meaning& piece : filters) {
-    const Meaning& what = piece.is("about") ? piece[0] : piece;
-    if (what.is("some") && is_rows(what[0])) noun = what[0];
-    other.describe(piece.is("about") ? piece[1] : noun);
-    if (what.is("some") && is_rows(what[0])) continue;
-    Expr test = other.filter(what);
-    // Things with no such rows are in no group, so "fewer than 2" is "not 2 or more".
-    if (counted_in(what) != nullptr && holds_for_none(what[1])) {
-      test = unary("not", std::move(test));
-      negated = !negated;
-    }
-    // Grouping the other table's own rows would show the figure too.
-    if (other.needs_group(test)) attempt().cost += 2 * cost_of_related_step;
-    (other.needs_group(test) ? step.having : step.where).push_back(std::move(test));
-  }
-  // "Allergic to milk and cat" may mean either or both.
-  require(std::ranges::none_of(other.sides, &Sides::apart));
+  const bool holds_others = other.add_filters(step, filters);
   Expr test = binary("in", column(*anchor, back.to).expr, Expr::name(attempt().add(std::move(step))));
-  return negated ? unary("not", std::move(test)) : test;
+  return negated != holds_others ? unary("not", std::move(test)) : test;
 }
 
 // "Funds with trades", where both tables have funds but neither lists them.
 Expr Translator::sister_presence(const Dataset& sister) {
-  require(tested && tested->kind == Unit::Kind::key);
+  if (!tested || tested->kind != Unit::Kind::key) throw Misfit();
   const Field& key = *tested->field;
   for (const std::string& name : {key.counted_by, key.name}) {
     for (const Relationship& link : base().relationships) {

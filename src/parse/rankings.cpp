@@ -15,22 +15,24 @@ bool is_summed_up(const Meaning& output) {
 }  // namespace
 
 // A ranking that is not of what the question lists picks some things, of which the question then asks more.
+bool PlanWriter::only_picks(const Meaning& ranking) const {
+  const Meaning& noun = ranking[Request::noun];
+  const bool is_summed = std::ranges::any_of(request_.outputs, is_summed_up) || request_.has("combined");
+  const bool is_by_count = noun.text() == request_.head.text() && is_label(noun) &&
+                           request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("count") &&
+                           !ranking[Request::figure].given();
+  return noun.given() && !request_.lists_head && !request_.asks_for_label() && is_summed &&
+         (ranking[Request::best][1].name != "time" || is_rows(noun)) && !is_by_count;
+}
+
 void PlanWriter::embed_rankings() {
   std::vector<Meaning> kept;
+  const bool is_part = request_.has("ranked_part");
   for (const Meaning& ranking : std::vector(request_.rankings)) {
     const Meaning& noun = ranking[Request::noun];
     const bool is_head = !noun.given() || noun.text() == request_.head.text();
     const auto is_split = [&](const Meaning& split) { return split[0].text() == noun.text(); };
-    const auto is_counted = [&](const Meaning& output) {
-      return output[0].is("count") && !ranking[Request::figure].given();
-    };
-    const bool has_labels =
-        std::ranges::any_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); });
-    const bool is_summed = std::ranges::any_of(request_.outputs, is_summed_up) || request_.has("combined");
-    const bool picks =
-        noun.given() && !request_.lists_head && !has_labels && is_summed &&
-        (ranking[Request::best][1].name != "time" || is_rows(noun)) &&
-        !(is_head && is_label(noun) && request_.outputs.size() == 1 && is_counted(request_.outputs.at(0)));
+    const bool picks = only_picks(ranking);
     words_.describe({"none"});
     const Dataset* measured =
         ranking[Request::figure].is("MEASURE") ? words_.home_of(ranking[Request::figure]) : nullptr;
@@ -38,16 +40,16 @@ void PlanWriter::embed_rankings() {
         measured != nullptr && measured == words_.home_of(request_.head) && measured != words_.home_of(noun);
     const bool is_own_rows = words_.home_of(noun) == &base_ && is_rows(noun) && !picks;
     if (std::ranges::any_of(request_.splits, is_split) || is_heads_figure ||
-        (is_own_rows && !request_.has("ranked_part")) ||
-        (is_head && !picks && !request_.has("ranked_part"))) {
+        (!is_part && !picks && (is_own_rows || is_head))) {
       kept.push_back(ranking);
       if (!is_head && !is_own_rows) kept.back().set(Request::noun, request_.head);
       continue;
     }
     const Meaning filter = about(ranked_set(ranking), noun);
-    (request_.has("ranked_part") ? request_.part : request_.filters).push_back(filter);
-    if (is_head && !is_rows(noun) && request_.has("ranked_part")) request_.head = {"none"};
-    if (is_head && request_.has("ranked_part")) request_.lists_head = false;
+    (is_part ? request_.part : request_.filters).push_back(filter);
+    if (!is_head || !is_part) continue;
+    if (!is_rows(noun)) request_.head = {"none"};
+    request_.lists_head = false;
   }
   request_.rankings = kept;
   require(kept.size() <= 1);
@@ -160,8 +162,7 @@ void PlanWriter::read_ranking() {
     order.limit = usual_limit;
     attempt_.assume("default_limit", {std::to_string(usual_limit)});
   }
-  ranking_ = order;
-  if (best[1].is("time")) return rank_by_time(ranking);
+  if (best[1].is("time")) return rank_by_time(ranking, order);
 
   const Meaning basis = ranking_basis(ranking);
   Expr by = ranking_figure(basis, best[1].name);
@@ -183,48 +184,53 @@ void PlanWriter::read_ranking() {
   choose_ranked();
 }
 
-void PlanWriter::rank_by_time(const Meaning& ranking) {
-  Ranking order = ranking_.value_or(Ranking{});
-  const bool is_one = order.limit == 1 && order.offset == 0;
-  if (ranking[Request::figure].given()) figures_.push_back(words_.figure(ranking[Request::figure]));
-  const bool asks_date = head_ && head_->field != nullptr && head_->field->is_temporal();
-  const bool names_year = head_ && head_->kind == Unit::Kind::key && head_->field->is_numeric();
+// A level or a balance is the latest anyway.
+bool PlanWriter::asks_for_state() const {
   const auto holds_state = [&](const Expr& figure) {
     const Field* field = words_.field_of(figure);
     return field != nullptr &&
            (field->balance || field->rollup == Rollup::last || (is_held(base_) && !base_.time.empty()));
   };
-  if (is_one && order.descending && !asks_date && labels_.empty() && !lists_head_ &&
-      (figures_.empty() ? is_series(base_) : std::ranges::all_of(figures_, holds_state))) {
-    // A level or a balance is the latest anyway.
+  return labels_.empty() && !lists_head_ &&
+         (figures_.empty() ? is_series(base_) : std::ranges::all_of(figures_, holds_state));
+}
+
+// "The first date" is a figure. Gives whether that is all that is asked.
+bool PlanWriter::take_edge_date(const Unit& dates, bool last) {
+  const Expr& when = dates.expr;
+  const bool is_plain = dates.kind == Unit::Kind::key || when.args.empty() || when.is_call("day");
+  if (!is_plain || !tests_.empty() || !figures_.empty() || labels_.size() > 1) return false;
+  figures_ = {unary(last ? "max" : "min", when.args.empty() ? when : when.args.at(0))};
+  std::tie(totals_, lists_head_) = std::pair(true, false);
+  labels_.clear();
+  head_.reset();
+  return true;
+}
+
+void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
+  const bool is_one = order.limit == 1 && order.offset == 0;
+  if (ranking[Request::figure].given()) figures_.push_back(words_.figure(ranking[Request::figure]));
+  const Unit ranked = head_.value_or(Unit{Unit::Kind::rows, &base_});
+  const bool asks_date = ranked.field != nullptr && ranked.field->is_temporal();
+  const bool is_dated = asks_date || (ranked.kind == Unit::Kind::key && ranked.field->is_numeric());
+  if (is_one && order.descending && !asks_date && asks_for_state()) {
     if (figures_.empty()) figures_.push_back(words_.level_figure());
-    return ranking_.reset();
+    return;
   }
-  const Expr when = asks_date || names_year ? head_->expr : words_.time_or_year();
-  const bool is_plain_date =
-      (asks_date || names_year) &&
-      (head_->kind == Unit::Kind::key || head_->expr.args.empty() || head_->expr.is_call("day"));
-  if (is_plain_date && is_one && tests_.empty() && figures_.empty() && labels_.size() <= 1) {
-    figures_ = {unary(order.descending ? "max" : "min", when.args.empty() ? when : when.args.at(0))};
-    std::tie(totals_, lists_head_) = std::pair(true, false);
-    labels_.clear();
-    head_.reset();
-    return ranking_.reset();
-  }
+  if (is_dated && is_one && take_edge_date(ranked, order.descending)) return;
+  order.by = is_dated ? ranked.expr : words_.time_or_year();
+  order.by_time = true;
   if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one)
     ask_for(attempt_.lexicon.say("which_context"), {});
   // "Products that first appeared in 2023" tests when they did.
-  require(!head_ || !words_.groups_rows(*head_) || asks_date || !is_plural(request_.head) ||
-          ranking[Request::count].given() || !words_.times);
-  order.by = when;
-  order.by_time = true;
-  if (!head_ && is_series(base_)) order.by = (head_ = words_.day())->expr;
-  if (!head_) head_ = Unit{Unit::Kind::rows, &base_};
-  if (head_->kind != Unit::Kind::time && words_.groups_rows(*head_) && !asks_date && head_->dataset == &base_)
-    order.by = unary(order.descending ? "max" : "min", when);
-  if (is_series(base_) && figures_.empty() && tests_.empty() && head_->kind == Unit::Kind::time)
+  const bool of_groups = head_groups_rows() && !asks_date;
+  require(!of_groups || !is_plural(request_.head) || ranking[Request::count].given() || !words_.times);
+  if (of_groups && ranked.dataset == &base_) order.by = unary(order.descending ? "max" : "min", order.by);
+  const bool of_days = !head_ && is_series(base_);
+  list(of_days ? words_.day() : ranked);
+  if (of_days) order.by = words_.day().expr;
+  if (is_series(base_) && figures_.empty() && tests_.empty() && head_is(Unit::Kind::time))
     figures_.push_back(words_.level_figure());
-  lists_head_ = true;
   ranking_ = order;
 }
 

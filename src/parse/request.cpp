@@ -219,38 +219,43 @@ class Arranger {
     joined_ = false;
   }
 
-  void take_output(const Meaning& part) {
-    const Meaning& figure =
-        part[0].is("apply") && part[0][0].is("sum") && part[0][1].is("count") ? part[0][1] : part[0];
+  void require_place_for(const Meaning& figure, bool follows_preposition) const {
     require(figure.find([](const Meaning& any) {
       return any.is("apply") && any[0].is("sum") && !any[1].given();
     }) == nullptr);
     const bool follows_label = last_content_ == "label" || (request_.lists_head && request_.outputs.empty());
-    const bool is_extreme = figure.is("apply") && figure[0].is_any({"max", "min"});
-    // After what is asked for, "the highest price" ranks it.
-    if (is_extreme && !joined_) require(!follows_label && !request_.lists_head && !context_.given());
-    if (is_extreme)
-      require(!contains(std::array{"who", "when", "which"}, request_.ask) || request_.has("which_is"));
-    require(!after({"rank_by"}) || part[1].given());
-    require(
-        joined_ || request_.outputs.empty() || last_content_ == "label" ||
-        std::ranges::all_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); }) ||
-        sharing_);
+    if (figure.is("apply") && figure[0].is_any({"max", "min"})) {
+      // After what is asked for, "the highest price" ranks it.
+      require(joined_ || (!follows_label && !request_.lists_head && !context_.given()));
+      require(!asks_for_one());
+    }
+    require(!after({"rank_by"}) || follows_preposition);
+    require(joined_ || last_content_ == "label" || !request_.asks_for_figure() || sharing_);
     require(!(after({"have", "or"}) && follows_label && request_.rankings.empty()));
     // In "revenue and online cost" the filter is of the second figure alone.
     require(!(after({"keep"}) && filter_follows_and_ && has_figure()));
-    if (last_content_ == "label" && after({"noun"})) request_.cost += cost_of_bare_label;
-    if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
     require(!after({"have"}) || request_.outputs.empty() || !request_.head.given() ||
             !request_.rankings.empty());
+  }
+
+  [[nodiscard]] bool asks_for_one() const {
+    return contains(std::array{"who", "when", "which"}, request_.ask) && !request_.has("which_is");
+  }
+
+  void take_output(const Meaning& part) {
+    const Meaning& figure = is_sum(part) && part[0][1].is("count") ? part[0][1] : part[0];
+    require_place_for(figure, part[1].given());
+    if (last_content_ == "label" && after({"noun"})) request_.cost += cost_of_bare_label;
+    if (part[1].is("own") && !request_.head.given() && !context_.given()) request_.marks.insert("them");
     // "The average height and weight" are two averages.
     const Meaning before = request_.outputs.empty() ? none : request_.outputs.back()[0];
     const bool shares_statistic = figure.is("MEASURE") && before.is("apply") && before[1].is("MEASURE") &&
                                   after({"and", "comma"}) && last_content_ == "output";
     add_figures(shares_statistic ? Meaning{"apply", {before[0], figure}} : figure);
-    if (figure.is("count") && figure[0].given()) context_ = bare(figure[0]);
-    if (figure.is("count") && figure[0].given() && !request_.head.given() && request_.outputs.size() == 1)
-      request_.head = context_;
+    if (figure.is("count") && figure[0].given()) {
+      context_ = bare(figure[0]);
+      if (!request_.head.given() && request_.outputs.size() == 1) request_.head = context_;
+    }
     last_content_ = figure.is("count") ? "count" : "output";
     asking_ = false;
   }
@@ -312,6 +317,14 @@ class Arranger {
     place_noun(unwrap(part[1]), !part[2].given());
   }
 
+  void place_ranked_noun(const Meaning& noun, bool asked) {
+    if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
+    if (asked && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
+      request_.related.push_back(std::exchange(request_.head, none));
+    place_noun(unwrap(noun), asked);
+    if (is_label(bare(noun))) context_ = bare(noun);
+  }
+
   void take_ranking(const Meaning& part) {
     const bool is_of = part.is("of");
     const Meaning* inner = is_of ? &part[0] : &part;
@@ -320,8 +333,7 @@ class Arranger {
     const Meaning& figure = inner->is("rank_by") ? (*inner)[1] : none;
     if (inner->is("rank_by")) inner = &(*inner)[0];
     const Meaning& best = (*inner)[0];
-    const bool is_asked =
-        contains(std::array{"who", "when", "which"}, request_.ask) && !request_.has("which_is");
+    const bool is_asked = asks_for_one();
     if (figure.is("apply") && figure[0].is_any({"max", "min"})) request_.cost += cost_of_bare_label;
     if (!noun.given() && figure.given() && !(*inner)[1].given() && !(*inner)[2].given() &&
         best[1].is("value")) {
@@ -330,13 +342,7 @@ class Arranger {
     }
     require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() ||
             !figure[0].given() || request_.has("same"));
-    if (noun.given()) {
-      if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
-      if (!is_of && asking_ && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
-        request_.related.push_back(std::exchange(request_.head, none));
-      place_noun(unwrap(noun), !is_of && asking_);
-      if (is_label(bare(noun))) context_ = bare(noun);
-    }
+    if (noun.given()) place_ranked_noun(noun, !is_of && asking_);
     if (is_label(context_) && !request_.head.given()) adopt_label();
     request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});
     if (in_part_ && noun.given()) request_.marks.insert("ranked_part");
@@ -501,6 +507,14 @@ const Meaning& Request::option(std::string_view name) const {
   return found == options.end() ? none : *found;
 }
 
+bool Request::asks_for_label() const {
+  return std::ranges::any_of(outputs, [](const Meaning& output) { return is_label(output[0]); });
+}
+
+bool Request::asks_for_figure() const {
+  return std::ranges::any_of(outputs, [](const Meaning& output) { return !is_label(output[0]); });
+}
+
 Request arrange(const std::vector<Meaning>& parts) { return Arranger().run(parts); }
 
 Meaning about(Meaning what, Meaning noun, Meaning name) {
@@ -520,6 +534,8 @@ bool is_plural(const Meaning& noun) {
   const Meaning* word = noun.find([](const Meaning& part) { return part.mention != nullptr; });
   return word == nullptr || word->mention->plural;
 }
+
+bool is_sum(const Meaning& output) { return output[0].is("apply") && output[0][0].is("sum"); }
 
 bool is_time_filter(const Meaning& filter) { return filter.is("during"); }
 

@@ -43,6 +43,8 @@ struct Request {
   int cost = 0;
 
   [[nodiscard]] bool has(const std::string& mark) const { return marks.contains(mark); }
+  [[nodiscard]] bool asks_for_label() const;
+  [[nodiscard]] bool asks_for_figure() const;
   [[nodiscard]] const Meaning& option(std::string_view name) const;  // or none
 };
 
@@ -56,5 +58,6 @@ bool is_label(const Meaning& meaning);
 bool is_rows(const Meaning& noun);
 bool is_plural(const Meaning& noun);
 bool is_time_filter(const Meaning& filter);
+bool is_sum(const Meaning& output);
 
 }  // namespace fundqa::parse

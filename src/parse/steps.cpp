@@ -1,22 +1,13 @@
-// The last steps of a plan: a list of rows, or groups, perhaps over an earlier step of each thing's own
-// totals.
+// The last step of a plan that has groups, perhaps over an earlier step of each thing's own totals.
 #include "parse/plan_writer.h"
 #include "plan/functions.h"
 
 namespace fundqa::parse {
-namespace {
 
 bool is_count(const Expr& expr) { return expr.is_call("count") || expr.is_call("count_distinct"); }
 bool is_time_key(const Expr& key) { return calls(key, Family::calendar); }
 bool is_calendar_key(const Expr& key) { return is_time_key(key) && parse_grain(key.text); }
-
-bool is_hourly(const Expr& expr) {
-  return expr.any([](const Expr& part) { return part.is_call("hour"); });
-}
-
 Expr is_given(const Expr& value) { return unary("not", unary("is_null", value)); }
-
-}  // namespace
 
 Output PlanWriter::output(const Expr& expr) const {
   const auto name = std::ranges::find(words_.names, expr, &std::pair<Expr, std::string>::first);
@@ -48,246 +39,76 @@ bool PlanWriter::ranks_items() const {
          ((is_held(base_) && !base_.lists_things()) || (field != nullptr && !field->repeated_per.empty()));
 }
 
-bool PlanWriter::lists_rows() const {
-  const auto is_bare_figure = [&](const Expr& figure) { return is_bare(figure); };
-  const bool of_rows = head_ && !words_.groups_rows(*head_);
-  if (totals_ || words_.tests_items || !tests_.empty() || stage_ ||
-      !std::ranges::all_of(figures_, is_bare_figure) ||
-      !std::ranges::all_of(sorts_, is_bare_figure, &Ordering::expr) || (ranking_ && !is_bare(ranking_->by))) {
-    return false;
-  }
-  if (head_ && !of_rows && head_->kind != Unit::Kind::key)
-    return head_->kind == Unit::Kind::rows && !labels_.empty() && figures_.empty() &&
-           std::ranges::any_of(labels_, [](const Expr& label) { return label.qualifier.empty(); });
-  const auto is_figure_of_row = [&](const Expr& figure) {
-    const Field* field = words_.field_of(figure);
-    return is_per_row(figure) || (base_.shape == TableShape::rows && field != nullptr && !field->formula &&
-                                  field->concept_name.empty() && base_.lists_things());
+// Two things may share a name, so their figures are kept apart by what they are.
+bool PlanWriter::tells_namesakes_apart(const Unit& head) const {
+  const auto is_its = [&](const Expr& label) {
+    const Field* field = words_.field_of(label);
+    return field != nullptr && (contains(head.dataset->item, label.text) || field->role == Role::identifier);
   };
-  if (ranking_)
-    return of_rows ? !ranks_items()
-                   : splits_.empty() && !ranking_->by_time && ranking_->limit == 1 &&
-                         is_figure_of_row(ranking_->by);
-  const auto is_other_column = [&](const Ordering& sort) {
-    return !contains(labels_, sort.expr) &&
-           (of_rows || is_figure_of_row(sort.expr) || words_.field_of(sort.expr)->role != Role::measure);
-  };
-  if (figures_.empty()) {
-    if (labels_.empty()) return of_rows && lists_head_;
-    if (std::ranges::any_of(sorts_, [&](const Ordering& sort) {
-          return words_.field_of(sort.expr) != nullptr && is_other_column(sort);
-        }))
-      return true;
-    return of_rows && !request_.has("distinct") && (lists_head_ || base_.lists_things());
-  }
-  if (request_.has("distinct") || (!splits_.empty() && !(of_rows && lists_head_))) return false;
-  if (of_rows && (lists_head_ || !labels_.empty())) return true;
-  const bool is_plural_figure = std::ranges::any_of(request_.outputs, [](const Meaning& output) {
-    return output[0].is("MEASURE") && is_plural(output[0]);
-  });
-  if (of_rows && is_plural_figure && base_.shape == TableShape::rows && base_.default_measure.empty() &&
-      request_.ask != "how_much")
-    return true;
-  const auto is_named = [&](const std::string& field) { return is_pinned(field); };
-  const bool names_few =
-      std::ranges::any_of(base_.item, is_named) || std::ranges::any_of(base_.fields, [&](const Field& field) {
-        return field.role == Role::identifier && is_named(field.name);
-      });
-  return std::ranges::any_of(figures_, is_figure_of_row) && !request_.has("combined") &&
-         (!names_few || !labels_.empty() || (base_.shape == TableShape::rows && base_.lists_things()));
-}
-
-void PlanWriter::write_rows() {
-  constexpr std::ptrdiff_t narrow = 14;
-  std::vector<Expr> columns = splits_;
-  const auto show = [&](const std::string& name) {
-    if (base_.field(name) != nullptr) add_once(columns, words_.readable(words_.column(base_, name)).expr);
-  };
-  const bool whole_rows =
-      (lists_head_ && (!head_ || !words_.groups_rows(*head_))) ||
-      (labels_.empty() && !(head_ && base_.lists_things() && !figures_.empty() && !ranking_));
-  const bool is_set = !labels_.empty() && labels_.at(0).text == base_.row_id && whole_rows;
-  if (is_set) add_once(columns, labels_.at(0));
-  if (whole_rows) std::ranges::for_each(base_.item, show);
-  if (lists_head_ && head_ && head_->kind == Unit::Kind::key) add_once(columns, head_->expr);
-  for (const Expr& label : labels_) add_once(columns, label);
-  if (whole_rows) show(base_.subject);
-  if (whole_rows && (!base_.snapshots || (ranking_ && ranking_->by_time))) show(base_.time);
-  for (const Expr& figure : figures_) add_once(columns, figure);
-  for (const Expr& figure : whole_rows ? words_.shown : std::vector<Expr>{}) {
-    if (is_bare(figure)) add_once(columns, figure.is_call("abs") ? figure.args.at(0) : figure);
-  }
-  const bool only_ranked =
-      figures_.empty() ||
-      (ranking_ && figures_.size() == 1 && base_.shape == TableShape::rows && base_.default_measure.empty());
-  if (whole_rows && only_ranked && !is_set && labels_.empty()) {
-    const bool all = request_.has("details") || std::ranges::count_if(base_.fields, [](const Field& field) {
-                                                  return !field.formula;
-                                                }) <= narrow;
-    for (const Field& field : base_.fields) {
-      const bool telling = field.name == base_.size_measure || field.name == base_.default_measure ||
-                           field.priority >= telling_priority ||
-                           (base_.intents.empty() && contains(std::array{"quantity", "price", "amount",
-                                                                         "weight", "fee", "description"},
-                                                              field.concept_name));
-      const bool is_own_id =
-          field.name == base_.row_id && (base_.loaded || (!request_.has("details") && base_.lists_things()));
-      if (!field.formula && !base_.is_unpivoted(field) && (all ? !is_own_id : telling)) show(field.name);
-    }
-  }
-  step_.each_row = true;
-  for (const Expr& column : columns) step_.select.push_back(output(column));
-  // A row that refers to nothing has none of the things asked for.
-  for (const Expr& label : labels_) {
-    const Dataset* other = attempt_.catalog.find(label.qualifier);
-    if (other != nullptr && other != &base_ && contains(attempt_.named, other))
-      add_once(step_.where, is_given(words_.identity_of(*other)));
-  }
-  step_.where.insert(step_.where.end(), weekdays_.begin(), weekdays_.end());
-  step_.joins = words_.joins;
-  write_order();
+  if (figures_.empty() && tests_.empty() && !ranking_) return false;
+  return std::ranges::any_of(labels_, is_its) || std::ranges::count(tests_, head, &Test::unit) > 0 ||
+         (ranking_ && request_.rankings.at(0)[Request::noun].text() == request_.head.text());
 }
 
 void PlanWriter::gather_keys() {
+  const auto add_keys = [&](const std::vector<Expr>& keys) {
+    for (const Expr& key : keys) add_once(keys_, key);
+  };
   keys_ = splits_;
-  const bool is_listed =
-      head_ &&
-      (lists_head_ || (!labels_.empty() && head_->kind == Unit::Kind::rows && words_.groups_rows(*head_)));
-  const bool has_names = head_ && head_->kind == Unit::Kind::rows && !lists_head_;
-  for (const Expr& label : lists_head_ && !request_.lists_head ? std::vector<Expr>{} : labels_)
-    add_once(keys_, label);
-  if (is_listed && has_names) {
-    // Two things may share a name, unless only different names are wanted.
-    const bool is_each = !figures_.empty() || !tests_.empty() || ranking_;
-    const auto is_its = [&](const Expr& label) {
-      return words_.field_of(label) != nullptr &&
-             (contains(head_->dataset->item, label.text) || words_.field_of(label)->role == Role::identifier);
-    };
-    const bool is_own = std::ranges::any_of(labels_, is_its) ||
-                        std::ranges::any_of(tests_, [&](const Test& test) { return test.unit == head_; }) ||
-                        (ranking_ && request_.rankings.at(0)[Request::noun].text() == request_.head.text());
-    if (is_each && is_own) add_once(keys_, words_.identity_of(*head_->dataset));
-  } else if (is_listed) {
-    for (const Expr& key : words_.keys_of(*head_)) add_once(keys_, key);
-  } else if (head_ && labels_.empty() == false && !words_.groups_rows(*head_) &&
-             (ranks_items() || std::ranges::count(tests_, *head_, &Test::unit) > 0)) {
-    for (const Expr& key : words_.keys_of(*head_)) add_once(keys_, key);
+  if (!lists_head_ || request_.lists_head) add_keys(labels_);
+  if (!head_) return add_keys(labels_);
+  const Unit head = *head_;
+  const bool is_other_table = head.kind == Unit::Kind::rows && head.dataset != &base_;
+  const bool is_labelled = !lists_head_ && !labels_.empty();
+  if (is_labelled && is_other_table) {
+    if (tells_namesakes_apart(head)) add_once(keys_, words_.identity_of(*head.dataset));
+  } else if (lists_head_ || (is_labelled && !words_.groups_rows(head) &&
+                             (ranks_items() || std::ranges::count(tests_, head, &Test::unit) > 0))) {
+    add_keys(words_.keys_of(head));
   }
-  for (const Expr& label : labels_) add_once(keys_, label);
-  if (is_listed && head_->kind == Unit::Kind::rows && head_->dataset != &base_ && !step_.with_zeros)
-    add_once(step_.where, is_given(words_.identity_of(*head_->dataset)));
-}
-
-// In a series, tests, counts and statistics are of whole days, and of each name apart.
-void PlanWriter::settle_series() {
-  const bool hourly = std::ranges::any_of(keys_, is_hourly) || std::ranges::any_of(step_.where, is_hourly);
-  const bool one_day = words_.times && words_.times->is_one_day();
-  const bool by_calendar = std::ranges::any_of(keys_, is_calendar_key);
-  const bool pools = !one_day && !contains(keys_, words_.day().expr) &&
-                     (hourly || !weekdays_.empty() || std::ranges::any_of(keys_, [](const Expr& key) {
-                        return is_time_key(key) && !is_calendar_key(key);
-                      }));
-  const auto is_aggregate = [&](const Expr& figure) { return words_.is_aggregate(figure); };
-  for (Expr& figure : figures_) {
-    const Field* field = words_.field_of(figure);
-    if (!pools || is_aggregate(figure) || totals_ ||
-        (field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min)))
-      continue;
-    if (ranking_ && ranking_->by == figure) ranking_->by = unary("avg", figure);
-    figure = unary("avg", figure);
-  }
-  const bool is_daily = words_.time().field->type == FieldType::date;
-  const auto is_of_days = [&](const Expr& figure) {
-    return figure.any([&](const Expr& part) {
-      if (!calls(part, Family::aggregate) || part.args.empty() || part.is_call("count_distinct"))
-        return false;
-      const Field* field = words_.field_of(part.args.at(0));
-      return field == nullptr
-                 ? true
-                 : field->formula ||
-                       (!is_daily && field->rollup != Rollup::none && field->rollup != Rollup::avg &&
-                        field->role == Role::measure && !part.is_call("max") && !part.is_call("min"));
-    });
-  };
-  const bool of_rows = (head_ && !words_.groups_rows(*head_)) ||
-                       (words_.per && !words_.groups_rows(*words_.per)) || hourly ||
-                       (words_.per && is_hourly(words_.per->expr));
-  const auto day_test =
-      std::ranges::find(tests_, Unit::Kind::time, [](const Test& test) { return test.unit.kind; });
-  if (words_.per && is_hourly(words_.per->expr)) words_.per.reset();
-  if (!stage_ && !words_.per && std::ranges::any_of(figures_, is_aggregate)) {
-    if (day_test != tests_.end()) stage_ = day_test->unit;
-    if (!stage_ && !of_rows && std::ranges::any_of(figures_, is_of_days)) stage_ = words_.day();
-  } else if (!stage_ && !words_.per && !by_calendar) {
-    const bool looks_back =
-        std::ranges::any_of(figures_, [&](const Expr& figure) { return words_.looks_back(figure); });
-    if (day_test != tests_.end() || looks_back)
-      keys_.push_back(day_test != tests_.end() ? day_test->unit.expr : words_.day().expr);
-    if (looks_back && !one_day && day_test == tests_.end()) {
-      require(!ranking_);
-      ranking_ = Ranking{keys_.back(), true, 1, 0, true};
-    }
-  }
-  const Field* series = base_.field(base_.series);
-  if (series == nullptr ||
-      std::ranges::any_of(keys_, [&](const Expr& key) { return words_.stands_for(key, series->name); }) ||
-      (stage_ && stage_->field == series) || (words_.per && words_.per->field == series))
-    return;
-  const auto names_one = [&](const Expr& test) {
-    return test.any([&](const Expr& part) {
-      return part.is_call("=") && words_.stands_for(part.args.at(0), series->name);
-    });
-  };
-  const auto counts_names = [&](const Expr& figure) {
-    return figure == unary("count_distinct", Expr::name(series->name)) ||
-           (!figure.args.empty() && figure.args.at(0).text == base_.time);
-  };
-  if (std::ranges::any_of(step_.where, names_one) ||
-      std::ranges::any_of(tests_, names_one, &Test::condition) || std::ranges::any_of(figures_, names_one) ||
-      std::ranges::any_of(figures_, counts_names) || (figures_.empty() && tests_.empty()) ||
-      (figures_.size() == 1 && is_count(figures_.at(0)) && tests_.empty() && !base_.wide_columns.empty())) {
-    return;
-  }
-  keys_.insert(keys_.begin(), words_.readable(words_.column(base_, series->name)).expr);
-  if (ranking_ && ((head_ && head_->kind == Unit::Kind::time) || ranking_->by_time ||
-                   std::ranges::any_of(labels_, is_time_key)))
-    splits_.push_back(keys_.at(0));
+  add_keys(labels_);
+  if (is_other_table && (lists_head_ || is_labelled) && !step_.with_zeros)
+    add_once(step_.where, is_given(words_.identity_of(*head.dataset)));
 }
 
 // A test holds in the last step if that groups by its things; else an earlier step picks them.
 void PlanWriter::settle_tests() {
   if (!stage_) stage_ = words_.per;
-  const bool only_counts = !figures_.empty() && is_count(figures_.at(0));
-  for (const Test& test : std::vector(tests_)) {
-    const bool is_item = !words_.groups_rows(test.unit);
-    const std::vector<Expr> keys = is_item && base_.item.empty() ? splits_ : words_.keys_of(test.unit);
-    const auto is_key = [&](const Expr& key) { return contains(keys_, key); };
-    if (is_item && !splits_.empty() && !head_) continue;
-    if (std::ranges::any_of(keys, is_key) && (test.unit.kind != Unit::Kind::rows || is_key(keys.back()))) {
-      // A weight or a trade is one fund's.
-      const bool is_each_funds = is_item && base_.snapshots && !base_.subject.empty() &&
-                                 !test.condition.any(is_count) && !is_pinned(base_.subject);
-      const auto is_subject = [&](const Expr& key) { return words_.stands_for(key, base_.subject); };
-      if (is_each_funds && std::ranges::none_of(keys_, is_subject))
-        keys_.insert(keys_.begin(), words_.column({"subject"}).expr);
-      continue;
-    }
-    if (is_item && figures_.empty() && !keys_.empty() && !test.condition.any(is_count) &&
-        is_pinned(base_.item.back()))
-      continue;
-    if (!stage_ && ((only_counts && (head_ == test.unit || !head_)) || test.unit.kind == Unit::Kind::time))
-      stage_ = test.unit;
-    if (stage_ == test.unit) continue;
-    if (is_item && !totals_ && (!ranking_ || labels_.empty())) {
-      for (const Expr& key : keys) add_once(keys_, key);
-      continue;
-    }
-    Step picked;
-    picked.where = words_.inherited;
-    picked.having = {test.condition};
-    step_.where.push_back(words_.is_among(test.unit, std::move(picked)));
-    std::erase_if(tests_, [&](const Test& other) { return other.condition == test.condition; });
+  for (const Test& test : std::vector(tests_)) settle_test(test);
+}
+
+// A weight or a trade is one fund's.
+void PlanWriter::test_within_subject(const Test& test) {
+  const auto is_subject = [&](const Expr& key) { return words_.stands_for(key, base_.subject); };
+  if (base_.snapshots && !base_.subject.empty() && !test.condition.any(is_count) &&
+      !is_pinned(base_.subject) && std::ranges::none_of(keys_, is_subject))
+    keys_.insert(keys_.begin(), words_.column({"subject"}).expr);
+}
+
+void PlanWriter::settle_test(const Test& test) {
+  const bool is_item = !words_.groups_rows(test.unit);
+  const std::vector<Expr> keys = is_item && base_.item.empty() ? splits_ : words_.keys_of(test.unit);
+  const auto is_key = [&](const Expr& key) { return contains(keys_, key); };
+  if (is_item && !splits_.empty() && !head_) return;
+  if (std::ranges::any_of(keys, is_key) && (test.unit.kind != Unit::Kind::rows || is_key(keys.back()))) {
+    if (is_item) test_within_subject(test);
+    return;
   }
+  if (is_item && figures_.empty() && !keys_.empty() && !test.condition.any(is_count) && !base_.item.empty() &&
+      is_pinned(base_.item.back()))
+    return;
+  const bool is_counted = !figures_.empty() && is_count(figures_.at(0)) && (head_ == test.unit || !head_);
+  if (!stage_ && (is_counted || test.unit.kind == Unit::Kind::time)) stage_ = test.unit;
+  if (stage_ == test.unit) return;
+  if (is_item && !totals_ && (!ranking_ || labels_.empty())) {
+    for (const Expr& key : keys) add_once(keys_, key);
+    return;
+  }
+  Step picked;
+  picked.where = words_.inherited;
+  picked.having = {test.condition};
+  step_.where.push_back(words_.is_among(test.unit, std::move(picked)));
+  std::erase_if(tests_, [&](const Test& other) { return other.condition == test.condition; });
 }
 
 // A level such as a price has no total: it is listed as it stands, or ranked by its extreme.
@@ -308,21 +129,17 @@ void PlanWriter::settle_levels() {
   std::erase(figures_, Expr{});
 }
 
-void PlanWriter::write_groups() {
-  const bool counts_rows = ranking_ && is_count(ranking_->by) && !ranking_->descending;
-  step_.with_zeros = counts_rows && head_ && head_->dataset != &base_ && (lists_head_ || !labels_.empty());
-  gather_keys();
-  if (is_series(base_)) settle_series();
-  settle_tests();
-  settle_levels();
-  if (!stage_ && !keys_.empty() && (figures_.empty() || !ranking_)) {
-    for (const Expr& figure : words_.shown) {
-      const auto uses_it = [&](const Test& test) {
-        return test.condition.any([&](const Expr& part) { return part == figure; });
-      };
-      if (std::ranges::any_of(tests_, uses_it)) add_once(figures_, figure);
-    }
+void PlanWriter::show_tested_figures() {
+  for (const Expr& figure : words_.shown) {
+    const auto uses_it = [&](const Test& test) {
+      return test.condition.any([&](const Expr& part) { return part == figure; });
+    };
+    if (std::ranges::any_of(tests_, uses_it)) add_once(figures_, figure);
   }
+}
+
+// Groups that could only give a trivial answer show that the question was misread.
+void PlanWriter::require_telling_groups() const {
   // Where each row is one thing that other tables refer to, it is their rows that there may be many of.
   const auto counts = [](const Expr& expr) { return expr.any(is_count); };
   const auto is_own = [&](const Expr& key) {
@@ -334,26 +151,39 @@ void PlanWriter::write_groups() {
           std::ranges::none_of(keys_, is_own) ||
           (!contains(keys_, Expr::name(base_.row_id)) && !is_referred_to(base_, attempt_.datasets)));
   require(!keys_.empty() || stage_ || (tests_.empty() && !figures_.empty()));
-  // An answer that only repeats a name from the question has missed what was asked.
-  if (keys_.size() == 1 && figures_.empty() && tests_.empty()) {
-    require(std::ranges::none_of(
-        step_.where, [&](const Expr& test) { return test.is_call("=") && test.args.at(0) == keys_.at(0); }));
+  const bool lists_one_key = keys_.size() == 1 && figures_.empty() && tests_.empty();
+  for (const Expr& test : step_.where) {
+    if (!test.is_call("=")) continue;
+    // The answer would only repeat a name from the question, or count that one name.
+    require(!lists_one_key || test.args.at(0) != keys_.at(0));
+    require(!contains(figures_, unary("count_distinct", test.args.at(0))) || !test.args.at(1).is_constant());
   }
-  for (const Expr& test : step_.where)
-    require(!test.is_call("=") || !contains(figures_, unary("count_distinct", test.args.at(0))) ||
-            !test.args.at(1).is_constant());
-  // The rows that have no agent are no answer to "which agent has the most".
-  if ((ranking_ || !tests_.empty()) && labels_.size() == 1) {
-    const Field* field = words_.field_of(labels_.at(0));
-    const bool always_named = field == nullptr || field->is_numeric() || field->is_temporal() ||
-                              contains(base_.item, field->name) || field->name == base_.series ||
-                              (field->name == base_.subject && is_held(base_)) || step_.with_zeros;
-    const bool has_share =
-        std::ranges::any_of(figures_, [](const Expr& figure) { return figure.is_call("share"); });
-    if (!always_named) add_once(has_share ? step_.having : step_.where, is_given(labels_.at(0)));
-  }
-  const bool is_daily = contains(keys_, Expr(is_series(base_) ? words_.day().expr : Expr{})) ||
-                        (stage_ && stage_->expr.is_call("day") && is_series(base_));
+}
+
+// The rows that have no agent are no answer to "which agent has the most".
+void PlanWriter::leave_out_unnamed() {
+  if ((!ranking_ && tests_.empty()) || labels_.size() != 1) return;
+  const Field* field = words_.field_of(labels_.at(0));
+  const bool always_named = field == nullptr || field->is_numeric() || field->is_temporal() ||
+                            contains(base_.item, field->name) || field->name == base_.series ||
+                            (field->name == base_.subject && is_held(base_)) || step_.with_zeros;
+  const bool has_share =
+      std::ranges::any_of(figures_, [](const Expr& figure) { return figure.is_call("share"); });
+  if (!always_named) add_once(has_share ? step_.having : step_.where, is_given(labels_.at(0)));
+}
+
+void PlanWriter::write_groups() {
+  const bool counts_rows = ranking_ && is_count(ranking_->by) && !ranking_->descending;
+  step_.with_zeros = counts_rows && head_ && head_->dataset != &base_ && (lists_head_ || !labels_.empty());
+  gather_keys();
+  if (is_series(base_)) settle_series();
+  settle_tests();
+  settle_levels();
+  if (!stage_ && !keys_.empty() && (figures_.empty() || !ranking_)) show_tested_figures();
+  require_telling_groups();
+  leave_out_unnamed();
+  const bool is_daily =
+      is_series(base_) && (contains(keys_, words_.day().expr) || (stage_ && stage_->expr.is_call("day")));
   std::vector<Expr>& place = is_daily ? step_.having : step_.where;
   place.insert(place.end(), weekdays_.begin(), weekdays_.end());
   step_.joins = words_.joins;
@@ -364,61 +194,79 @@ void PlanWriter::write_groups() {
   write_order();
 }
 
+Expr PlanWriter::stage_column(std::vector<Output>& outputs, const Expr& expr) const {
+  auto found = std::ranges::find(outputs, expr, &Output::expr);
+  if (found == outputs.end()) {
+    std::string name = output(expr).name.empty() ? output_name({expr, {}}) : output(expr).name;
+    while (std::ranges::count(outputs, name, &Output::name) > 0) name += "_2";
+    found = outputs.insert(outputs.end(), {expr, name});
+  }
+  return Expr::name(found->name);
+}
+
+// Gives the stage its keys, and has the last step's keys read them. Gives the name of the unit's own.
+Expr PlanWriter::key_stage(const Unit& unit, Step& inner) {
+  const auto rename = [&](const auto& change) {
+    std::ranges::for_each(keys_, change);
+    std::ranges::for_each(splits_, change);
+  };
+  rename([&](Expr& key) {
+    if (unit.kind != Unit::Kind::time || !is_time_key(key)) key = stage_column(inner.by, key);
+  });
+  const Expr last_key = words_.keys_of(unit).back();
+  const Field* named =
+      words_.groups_rows(unit) || base_.item.empty() ? unit.field : base_.field(base_.item.at(0));
+  const bool has_id = named != nullptr && !named->counted_by.empty() && unit.dataset == &base_;
+  Expr own = stage_column(inner.by, has_id ? Expr::name(named->counted_by) : last_key);
+  rename([&](Expr& key) {
+    if (is_time_key(key)) key = key == unit.expr ? own : unary(key.text, own);
+  });
+  return own;
+}
+
+// Moves what the aggregates in `expr` are of into the stage.
+void PlanWriter::lift(Expr& expr, const Unit& unit, const Expr& own, Step& inner) const {
+  if (is_count(expr)) {
+    expr = Expr::call("count");
+    return;
+  }
+  const bool is_aggregate = calls(expr, Family::aggregate);
+  require(expr.kind != Expr::Kind::name || expr.text == "hit");
+  for (Expr& argument : expr.args) {
+    if (!is_aggregate) {
+      lift(argument, unit, own, inner);
+    } else if (unit.kind == Unit::Kind::time && contains(unit.expr.args, argument)) {
+      argument = own;
+    } else if (!argument.is_constant()) {
+      argument = stage_column(inner.select, argument);
+    }
+  }
+}
+
 // Writes the step of each thing's own figures, and leaves `step_` reading from it.
 void PlanWriter::write_stage(const Unit& unit) {
   Step inner = step_;
-  const auto column = [&](std::vector<Output>& outputs, const Expr& expr) {
-    auto found = std::ranges::find(outputs, expr, &Output::expr);
-    if (found == outputs.end()) {
-      std::string name = output(expr).name.empty() ? output_name({expr, {}}) : output(expr).name;
-      while (std::ranges::count(outputs, name, &Output::name) > 0) name += "_2";
-      found = outputs.insert(outputs.end(), {expr, name});
-    }
-    return Expr::name(found->name);
-  };
-  const bool by_time = unit.kind == Unit::Kind::time;
-  const auto rename = [&](const auto& change) {
-    for (std::vector<Expr>* keys : {&keys_, &splits_}) std::ranges::for_each(*keys, change);
-  };
-  std::vector<Expr> outer_keys;
-  rename([&](Expr& key) { key = by_time && is_time_key(key) ? key : column(inner.by, key); });
-  const Field* named =
-      unit.kind == Unit::Kind::rows && !words_.groups_rows(unit) ? base_.field(base_.item.at(0)) : unit.field;
-  const bool has_id = named != nullptr && !named->counted_by.empty() && unit.dataset == &base_;
-  const Expr own = column(inner.by, has_id ? Expr::name(named->counted_by) : words_.keys_of(unit).back());
-  rename([&](Expr& key) { key = !is_time_key(key) ? key : key == unit.expr ? own : unary(key.text, own); });
+  const Expr own = key_stage(unit, inner);
   if (hit_) inner.select.push_back({*hit_, "hit"});
-  const std::function<void(Expr&)> lift = [&](Expr& expr) {
-    if (is_count(expr)) {
-      expr = Expr::call("count");
-    } else if (calls(expr, Family::aggregate)) {
-      for (Expr& argument : expr.args) {
-        if (!argument.is_constant())
-          argument = by_time && argument == unit.expr.args.at(0) ? own : column(inner.select, argument);
-      }
-    } else {
-      require(expr.kind != Expr::Kind::name || expr.text == "hit");
-      std::ranges::for_each(expr.args, lift);
-    }
-  };
   for (Expr& figure : figures_) {
     const std::string name = output(figure).name;
-    lift(figure);
+    lift(figure, unit, own, inner);
     if (!name.empty()) words_.names.emplace_back(figure, name);
   }
-  if (ranking_) lift(ranking_->by);
+  if (ranking_) lift(ranking_->by, unit, own, inner);
   for (Test& test : std::exchange(tests_, {})) {
     if (test.unit == unit) {
       inner.having.push_back(test.condition);
     } else {
-      lift(test.condition);
+      lift(test.condition, unit, own, inner);
       tests_.push_back(test);
     }
   }
   // A month with no rows counts in an average of flows.
-  inner.with_zeros = by_time && !is_series(base_) && !base_.snapshots && inner.having.empty() && !hit_ &&
-                     !unit.expr.is_call("day") && is_calendar_key(unit.expr) &&
-                     figures_.at(0).is_call("avg") && inner.by.size() == 1;
+  inner.with_zeros = unit.kind == Unit::Kind::time && !is_series(base_) && !base_.snapshots &&
+                     inner.having.empty() && !hit_ && !unit.expr.is_call("day") &&
+                     is_calendar_key(unit.expr) && !figures_.empty() && figures_.at(0).is_call("avg") &&
+                     inner.by.size() == 1;
   step_ = {};
   step_.from = attempt_.add(std::move(inner));
 }

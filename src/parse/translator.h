@@ -97,12 +97,17 @@ class Translator : public Binder {
 
   Expr named(const Meaning& meaning);
   Expr listed(const Meaning& choices, const Meaning& column, const Fits& role);
+  [[nodiscard]] Refusal absent(const std::string& name, const Column& column) const;
+  Expr literal(const Meaning& choice, const Column& column);
   Value value_of(const Meaning& choice, const Column& column, bool all);
   Column column_of_names(const std::vector<const Meaning*>& choices, const Meaning& column, const Fits& role);
   Expr in_role(const Meaning& meaning);
   Expr lacking(const Meaning& meaning);
   Expr having_both(const Meaning& meaning);
   Expr having_only(const Meaning& meaning);
+  [[nodiscard]] std::vector<std::pair<int, const Dataset*>> starts_between(
+      const Dataset& anchor, const std::vector<const Dataset*>& homes) const;
+  bool add_filters(Step& step, const std::vector<Meaning>& filters);
   Expr has_rows(const Expr& test);
   Expr presence(const Meaning& thing);
   Expr sister_presence(const Dataset& sister);
@@ -111,6 +116,7 @@ class Translator : public Binder {
   Expr bounded(Expr left, const Meaning& bound, bool flipped = false);
   Expr threshold(Expr& left, const Meaning& value);
   Expr against_name(const Expr& left, const Meaning& name, const std::string& sign);
+  Expr against_figure(const Expr& left, const Meaning& value);
   Expr against_average(const Expr& left, const Meaning& average);
   Expr scalar(const Expr& figure, std::vector<Expr> where);
   Expr moved(const Meaning& meaning);
@@ -124,6 +130,7 @@ class Translator : public Binder {
 
   Expr measure(const Meaning& meaning);
   Expr for_period(const Column& to_date);
+  [[nodiscard]] Expr total_of(const Expr& figure) const;
   Expr statistic(const Meaning& meaning);
   Expr computed(const Meaning& meaning);
   Expr calculation(const Meaning& meaning);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "fuzz.h"
+#include "workbooks.h"
 
 namespace fundqa::fuzz {
 namespace {
@@ -59,7 +60,7 @@ int main(int count, char** arguments) try {
   const std::string only = count > 3 ? arguments[3] : "";
   int ran = 0;
   bool passed = true;
-  for (const std::vector<Target>& targets : {file_targets(), language_targets()}) {
+  for (const std::vector<Target>& targets : {file_targets(), workbook_targets(), language_targets()}) {
     for (const Target& target : targets) {
       if (!only.empty() && target.name != only) continue;
       passed = has_good_seeds(target) && survives(target, scale, seed, !only.empty()) && passed;

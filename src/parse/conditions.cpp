@@ -1,0 +1,183 @@
+// Where each filter of a question holds: of a row, of a group, or of the rows of another table.
+#include "parse/plan_writer.h"
+
+namespace fundqa::parse {
+
+// The period and plain names come first, as the earlier steps of other filters inherit them.
+void PlanWriter::read_filters() {
+  std::vector<Meaning> foreign;
+  std::vector<Meaning> own;
+  for (const Meaning& filter : request_.filters) {
+    words_.describe(filter[1].given() ? filter[1] : request_.head);
+    if (words_.is_foreign(filter[0])) {
+      foreign.push_back(filter);
+    } else if (!words_.take_times(filter[0])) {
+      own.push_back(filter);
+    }
+  }
+  if (words_.times) {
+    std::vector<Expr> periods;
+    for (const Period& period : words_.times->listed) periods.push_back(words_.times->test(period));
+    words_.inherited.push_back(joined("or", periods));
+  }
+  std::ranges::stable_partition(own, [](const Meaning& filter) { return filter[0].is("is"); });
+  const auto names_series = [&](const Meaning& filter) {
+    const Meaning* name = filter[0].is("is") && filter[0][0].is("NAME") ? &filter[0][0] : nullptr;
+    return name != nullptr && name->mention->referents.at(0).field->name == base_.series;
+  };
+  const bool has_several_series = std::ranges::count_if(own, names_series) > 1;
+  for (const Meaning& filter : own) {
+    if ((has_several_series && names_series(filter)) || (is_series(base_) && filter[0].is("both"))) {
+      const auto is_its = [&](const Meaning& other) {
+        return !other[0].is("is") && other[2].text() == filter[0].text();
+      };
+      require(std::ranges::any_of(own, is_its));
+      continue;
+    }
+    Expr condition = read_filter(filter);
+    if (filter[2].given() && is_series(base_) && (has_several_series || filter[2].is("both")))
+      condition = words_.of_series(condition, filter[2]);
+    place(condition);
+  }
+  for (const Expr& condition : words_.replaced) std::erase(step_.where, condition);
+  read_foreign(foreign);
+}
+
+Expr PlanWriter::read_filter(const Meaning& filter) {
+  const Meaning& noun = filter[1].given() ? filter[1] : request_.head;
+  const Meaning& what = filter[0];
+  words_.describe({"none"});
+  const bool is_reached = noun.given() && !words_.is_foreign(noun);
+  words_.tested = is_reached ? std::optional(unit_of(noun)) : head_;
+  // What has none of something, or so many, is what the question asks about.
+  const bool of_whole = what.is_any({"lacks", "both", "only"}) || what.find("count") != nullptr;
+  const bool is_aside = is_label(noun) && noun.text() != request_.head.text() && !what.is("test");
+  if (of_whole && head_ &&
+      (is_aside || (words_.groups_rows(*head_) && (!words_.tested || !words_.groups_rows(*words_.tested)))))
+    words_.tested = head_;
+  const auto label = std::ranges::find_if(request_.outputs, [](const Meaning& output) {
+    return output[0].is_any({"LABEL", "of"}) && is_label(output[0]);
+  });
+  const bool counts_own_rows = what.is("test") && what[0].is("count") &&
+                               (!what[0][0].given() || words_.home_of(what[0]) == &base_) &&
+                               (!what[0][0].given() || is_rows(what[0][0]));
+  words_.describe(noun);
+  if (label != request_.outputs.end() &&
+      (!words_.tested || (counts_own_rows && !words_.groups_rows(*words_.tested))))
+    words_.tested = unit_of((*label)[0]);
+  if (!words_.tested && !is_series(base_)) words_.tested = Unit{Unit::Kind::rows, &base_};
+  words_.owner = filter[2];
+  return words_.filter(what);
+}
+
+// Decides whether a condition is of each row, or of the totals of each thing.
+void PlanWriter::place(const Expr& condition) {
+  if (condition.is_call("and"))
+    return void(std::ranges::for_each(condition.args, [&](const Expr& each) { place(each); }));
+  bool has_measure = false;
+  bool is_of_rows = false;
+  std::ignore = words_.reaches(condition, [&](const Expr& part) {
+    const Field* field = words_.field_of(part);
+    if (field == nullptr || field->role != Role::measure) return false;
+    has_measure = true;
+    is_of_rows = is_of_rows || !rolls_up(*field) || (!part.qualifier.empty() && !words_.needs_group(part));
+    return false;
+  });
+  const bool is_lookup = condition.any([](const Expr& part) {
+    return part.is_call("is_null") ||
+           (part.qualifier.starts_with('s') && is_digits(part.qualifier.substr(1)));
+  });
+  std::optional<Unit> unit = words_.tested;
+  if (!unit || (is_series(base_) && unit->kind == Unit::Kind::rows && words_.looks_back(condition)))
+    unit = words_.day();
+  const bool is_declared =
+      words_.reaches(condition,
+                     [&](const Expr& part) {
+                       const Field* field = words_.field_of(part);
+                       return field != nullptr &&
+                              (field->formula || !field->concept_name.empty() || !base_.lists_things());
+                     }) &&
+      !(base_.lists_things() && !is_series(base_) && unit->field != nullptr && unit->dataset == &base_ &&
+        contains(base_.item, unit->field->name));
+  if (words_.needs_group(condition) ||
+      (has_measure && !is_of_rows && is_declared && words_.groups_rows(*unit) &&
+       (!is_lookup || base_.shape != TableShape::rows))) {
+    return tests_.push_back({condition, *unit});
+  }
+  if (condition.any([](const Expr& part) { return part.is_call("weekday"); }))
+    return weekdays_.push_back(condition);
+  // Two values of one field leave no rows.
+  const auto conflicts = [&](const Expr& other) {
+    const auto is_choice = [](const Expr& test) {
+      return (test.is_call("=") || test.is_call("in")) && test.args.at(1).is_constant();
+    };
+    return is_choice(other) && is_choice(condition) && other.args.at(0) == condition.args.at(0) &&
+           other != condition;
+  };
+  require(std::ranges::none_of(step_.where, conflicts));
+  add_once(step_.where, condition);
+  if (!condition.args.empty() && words_.stands_for(condition.args.at(0), base_.subject))
+    words_.inherited.push_back(condition);
+}
+
+// Filters on one other table hold for one of its rows, where they can; else each for some row.
+void PlanWriter::read_foreign(const std::vector<Meaning>& filters) {
+  std::vector<Meaning> all = filters;
+  words_.describe({"none"});
+  for (const Meaning& noun : request_.related) {
+    if (words_.is_foreign(noun)) all.push_back(about({"some", {noun}}, noun));
+  }
+  if (all.empty()) return;
+  words_.tested = head_;
+  const auto label =
+      std::ranges::find_if(request_.outputs, [](const Meaning& output) { return output[0].is("LABEL"); });
+  if (!head_ && label != request_.outputs.end()) words_.tested = unit_of((*label)[0]);
+  const Attempt before = attempt_;
+  try {
+    if (all.size() == 1 && all[0][0].is("some")) all = {Meaning(all[0][0])};
+    step_.where.push_back(words_.has_related(all));
+  } catch (const Misfit&) {
+    if (all.size() == 1) throw;
+    std::tie(attempt_.plan, attempt_.cost) = std::pair(before.plan, before.cost + 1);
+    std::map<const Dataset*, std::vector<Meaning>> by_table;
+    for (const Meaning& filter : all) {
+      words_.describe(filter[1]);
+      by_table[words_.home_of(filter[0])].push_back(filter);
+    }
+    if (by_table.size() == 1) throw;
+    for (const Dataset* dataset : attempt_.datasets) {
+      if (by_table.contains(dataset)) step_.where.push_back(words_.has_related(by_table[dataset]));
+    }
+  }
+}
+
+// A further noun that nothing describes says only that there is such a thing.
+void PlanWriter::read_related() {
+  for (const Meaning& noun : request_.related) {
+    words_.describe({"none"});
+    if (words_.is_foreign(noun)) continue;
+    const Unit& unit = unit_of(noun);
+    const auto describes = [&](const Meaning& meaning) { return meaning[1].text() == noun.text(); };
+    const bool is_described =
+        std::ranges::any_of(request_.filters, describes) || std::ranges::any_of(request_.outputs, describes);
+    if (unit.kind == Unit::Kind::rows) {
+      if (unit.dataset != &base_ && !is_described && (!head_ || head_->dataset != unit.dataset))
+        add_once(step_.where, words_.filter({"some", {noun}}));
+      continue;
+    }
+    if (is_described) continue;
+    require(unit.kind == Unit::Kind::key);
+    attempt_.cost += cost_of_idle_noun;
+    const bool is_everywhere =
+        unit.field->name == unit.dataset->subject || contains(unit.dataset->item, unit.field->name);
+    if (is_everywhere && !is_plural(noun) && !request_.has("share")) ask_for_value(noun, unit);
+    // "Held by all funds" is not said of some.
+    require(
+        !is_everywhere || !(lists_head_ || request_.has_verb) || !is_plural(noun) || !request_.has("all") ||
+        !std::ranges::all_of(request_.outputs, [](const Meaning& output) { return is_label(output[0]); }));
+    require(is_everywhere || (noun.mention && noun.mention->cost <= 1));
+    if (!is_everywhere) step_.where.push_back(words_.filter({"some", {noun}}));
+  }
+}
+
+}  // namespace fundqa::parse

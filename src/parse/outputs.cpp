@@ -1,0 +1,217 @@
+// What a question asks to see: labels and figures, their order and their currency.
+#include "parse/plan_writer.h"
+
+namespace fundqa::parse {
+namespace {
+
+constexpr int cost_of_conversion = 6;
+
+}  // namespace
+
+void PlanWriter::read_outputs() {
+  for (const Meaning& output : request_.outputs) {
+    const Meaning& what = output[0];
+    words_.describe(output[1]);
+    if (!output[1].given() && !request_.splits.empty() && is_rows(request_.splits.at(0)[0]) &&
+        !what.is("count"))
+      words_.describe(request_.splits.at(0)[0]);
+    words_.tested = head_;
+    if (!head_ && !splits_.empty()) words_.tested = Unit{Unit::Kind::key};
+    if (is_label(what) || (what.is("called") && request_.ask == "where")) {
+      read_label(what);
+    } else {
+      read_figure(what);
+    }
+  }
+  if (!words_.split_grain.empty() && words_.split_grain == words_.compared_grain && splits_.empty() &&
+      !lists_head_)
+    splits_.push_back(unary(words_.split_grain, words_.time().expr));
+  take_numbers_for_labels();
+  read_quantity();
+  read_positions();
+  if (take("average")) {
+    totals_ = true;
+    for (Expr& figure : figures_) figure = figure.is_call("avg") ? figure : unary("avg", figure);
+    if (figures_.empty()) request_.marks.insert("average");
+  }
+}
+
+void PlanWriter::read_label(const Meaning& what) {
+  if (what.is("name_of") && !what[0].is("LABEL") && !words_.described_noun().is("LABEL")) {
+    const Dataset* owner = what[0].given() ? unit_of(what[0]).dataset : words_.described();
+    if (owner == nullptr) owner = &base_;
+    const std::vector<Expr> names =
+        what[1].given() ? words_.names_of(*owner) : words_.proper_names_of(*owner);
+    require(!names.empty());
+    for (const Expr& name : names) add_once(labels_, name);
+  } else if (what.is("GRAIN") || (what.is("DATE") && is_series(base_))) {
+    const bool is_own_date = what.value() == "day" && head_is(Unit::Kind::rows) && !is_series(base_);
+    add_once(labels_, is_own_date ? words_.time().expr : unit_of(what).expr);
+  } else {
+    const bool is_head = what.is("LABEL") && what.text() == request_.head.text();
+    add_once(labels_, is_head ? unit_of(what).expr : words_.column(what).expr);
+  }
+}
+
+void PlanWriter::read_figure(const Meaning& what) {
+  // A word that the definition gives to many measures, such as OHLC, asks for them all.
+  if (what.is("MEASURE") && what.mention->referents.size() > 3 && what.mention->cost == 1 &&
+      std::ranges::count(what.mention->referents, &base_, &Referent::dataset) ==
+          std::ssize(what.mention->referents)) {
+    for (const Referent& referent : what.mention->referents)
+      add_once(figures_, Expr::name(referent.field->name));
+    return;
+  }
+  if (what.is("apply") && !what[1].given() && request_.filters.empty() && !head_ && splits_.empty())
+    ask_for_measure();
+  const bool is_summed = request_.has("total") && what.is("MEASURE") && request_.outputs.size() == 1;
+  Meaning figure = is_summed ? Meaning{"apply", {{"sum"}, what}} : what;
+  totals_ = totals_ || figure.is_any({"apply", "count"});
+  if (!words_.compared_grain.empty() && what.find("change") == nullptr)
+    figure = {"change", {what, {"percent"}}};
+  add_once(figures_, words_.figure(figure));
+}
+
+// In "each major and the number of students", the numbers of the majors are labels.
+void PlanWriter::take_numbers_for_labels() {
+  if (base_.shape != TableShape::rows || std::ranges::any_of(request_.outputs, is_sum)) return;
+  const auto is_plain = [&](const Expr& figure) {
+    const Field* field = words_.field_of(figure);
+    return field != nullptr && !field->formula && field->concept_name.empty();
+  };
+  if (totals_ && figures_.size() > 1 && is_plain(figures_.at(0)) && !is_plain(figures_.back())) {
+    std::ranges::copy_if(figures_, std::back_inserter(labels_), is_plain);
+    std::erase_if(figures_, is_plain);
+  }
+}
+
+bool PlanWriter::asks_for_quantity() const {
+  const Field* field = figures_.size() == 1 ? words_.field_of(figures_.at(0)) : nullptr;
+  return field != nullptr && field->concept_name == "quantity";
+}
+
+// Shares that were traded are another figure than the column of that name.
+void PlanWriter::read_quantity() {
+  const auto trade =
+      std::ranges::find_if(request_.filters, [](const Meaning& filter) { return filter[0].is("traded"); });
+  if (asks_for_quantity() && trade != request_.filters.end() && !lists_head_) {
+    figures_ = {binary("-", unary("closing", figures_.at(0)), unary("opening", figures_.at(0)))};
+    words_.names.emplace_back(figures_.at(0), "change");
+  }
+  // "How many lamps did we sell" asks for their quantity, and not for the number of sales.
+  const auto is_goods = [](const Meaning& filter) {
+    const Mention* name =
+        filter[0].is("is") && filter[0][0].is("NAME") ? filter[0][0].mention.get() : nullptr;
+    return name != nullptr && name->plural && name->referents.at(0).field->priority < telling_priority &&
+           !name->referents.at(0).values.empty() &&
+           !contains(words_of(name->referents.at(0).values.at(0)), words_of(name->text).back());
+  };
+  const auto units = std::ranges::find_if(base_.fields, [](const Field& any) {
+    return any.concept_name == "quantity" || any.wording.label == "quantity";
+  });
+  if (figures_ == std::vector{Expr::call("count")} && !head_ && base_.shape == TableShape::rows &&
+      units != base_.fields.end() && std::ranges::any_of(request_.filters, is_goods)) {
+    figures_ = {Expr::name(units->name)};
+  }
+  // The price that was paid is that of the purchases.
+  const auto buy = std::ranges::find(base_.conditions, "buy", &Condition::concept_name);
+  const auto is_price = [&](const Expr& part) {
+    return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "price";
+  };
+  if (request_.has("paid") && words_.kinds.empty() && buy != base_.conditions.end() && figures_.size() == 1 &&
+      figures_.at(0).any(is_price))
+    step_.where.push_back(Expr::name(buy->name));
+}
+
+// What a ledger holds is the sum of its trades.
+void PlanWriter::read_positions() {
+  const Field* position = base_.field_of_concept("position");
+  if (position == nullptr || base_.item.empty()) return;
+  const bool is_named = is_pinned(base_.item.at(0));
+  const bool counts_it = is_named && figures_ == std::vector{Expr::call("count")} && !head_;
+  if (words_.kinds.empty() && (request_.has("holds") || request_.has("now")) &&
+      (asks_for_quantity() || counts_it))
+    figures_ = {Expr::name(position->name)};
+  if (figures_.empty() && request_.has("holds") && !ranking_ && words_.kinds.empty())
+    figures_ = {Expr::name(position->name)};
+  if (is_named || !splits_.empty() || figures_ != std::vector{Expr::name(position->name)}) return;
+  const Unit item = words_.unit({"item"});
+  add_once(labels_, item.expr);
+  tests_.push_back({binary("<>", figures_.at(0), Expr::number("0")), item});
+}
+
+void PlanWriter::read_sorts() {
+  const bool sorts = take("sort");
+  read_basis(take("rank"), sorts);
+  words_.describe(request_.head);
+  for (const Meaning& sort : request_.sorts) {
+    const Expr key = sort[0].given() ? read_sort_key(sort[0]) : usual_sort_key();
+    const Field* field = words_.field_of(key);
+    const bool largest_first = field != nullptr && !field->concept_name.empty() && adds_up(*field);
+    sorts_.push_back({key, sort[1].given() ? sort[1].is("desc") : largest_first});
+  }
+  require(!sorts || !sorts_.empty());
+  if (request_.option("limit").given() && !ranking_) {
+    if (sorts_.empty() && head_ && head_->kind == Unit::Kind::key) ask_for_value(request_.head, *head_);
+    require(!sorts_.empty());
+    step_.limit = std::stoul(request_.option("limit")[0].value());
+  }
+}
+
+// With no ranking, "by weight" orders a list, or repeats the figure.
+void PlanWriter::read_basis(bool ranks, bool sorts) {
+  const Meaning& basis = request_.option("basis");
+  if (!basis.given() || ranking_) return;
+  if (!ranks && !sorts && !lists_head_ && labels_.empty())
+    return require(!basis[0].given() || contains(figures_, words_.figure(basis[0])) ||
+                   request_.has("of_rows"));
+  const bool has_direction = request_.sorts.size() == 1 && !request_.sorts.at(0)[0].given();
+  const Meaning direction = has_direction ? request_.sorts.at(0)[1] : Meaning{sorts ? "none" : "desc"};
+  if (has_direction) request_.sorts.clear();
+  request_.sorts.insert(request_.sorts.begin(), {"sort", {basis[0], direction}});
+}
+
+// Groups show the figure that orders them.
+Expr PlanWriter::read_sort_key(const Meaning& said) {
+  if (is_label(said)) return words_.column(said).expr;
+  Expr key = words_.figure(said);
+  const bool has_groups = head_ ? head_groups_rows() : !labels_.empty();
+  if (words_.needs_group(key) ||
+      (has_groups && !is_per_row(key) && (base_.shape != TableShape::rows || !base_.lists_things())))
+    add_once(figures_, key);
+  return key;
+}
+
+Expr PlanWriter::usual_sort_key() {
+  if (ranking_) return ranking_->by;
+  if (!figures_.empty()) return figures_.at(0);
+  if (!labels_.empty()) return labels_.at(0);
+  const std::vector<Expr> own = head_ ? words_.keys_of(*head_) : splits_;
+  require(!own.empty());
+  return own.at(0);
+}
+
+void PlanWriter::read_currency() {
+  const Meaning& wanted = request_.option("currency");
+  if (!wanted.given()) return;
+  require(!request_.has("share") && (!figures_.empty() || ranking_));
+  const auto convert = [&](Expr& figure) {
+    require(figure.any([&](const Expr& part) {
+      return words_.field_of(part) != nullptr && words_.field_of(part)->role == Role::measure;
+    }));
+    figure.rewrite([&](Expr& part) {
+      const Field* field = words_.field_of(part);
+      if (field == nullptr || field->role != Role::measure || field->currency == wanted[0].name) return;
+      if (field->currency.empty() && field->currency_field.empty())
+        throw Misfit(attempt_.lexicon.say("no_currency", {words_.label(*field), wanted[0].name}),
+                     Reason::not_in_data);
+      if (!field->currency_field.empty()) attempt_.cost += cost_of_conversion;
+      part = binary("convert", part, Expr::string(wanted[0].name));
+    });
+    if (figure.is_call("convert")) figure = unary("sum", figure);
+  };
+  std::ranges::for_each(figures_, convert);
+  if (ranking_) convert(ranking_->by);
+}
+
+}  // namespace fundqa::parse

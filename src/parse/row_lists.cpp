@@ -1,0 +1,120 @@
+// Whether an answer lists rows, and with which columns.
+#include "parse/plan_writer.h"
+
+namespace fundqa::parse {
+
+// A plain number in a list of things, such as an age, is not added up unasked.
+bool PlanWriter::is_figure_of_row(const Expr& figure) const {
+  const Field* field = words_.field_of(figure);
+  return is_per_row(figure) || (base_.shape == TableShape::rows && field != nullptr && !field->formula &&
+                                field->concept_name.empty() && base_.lists_things());
+}
+
+bool PlanWriter::lists_rows() const {
+  const auto is_bare_figure = [&](const Expr& figure) { return is_bare(figure); };
+  if (totals_ || words_.tests_items || !tests_.empty() || stage_ ||
+      !std::ranges::all_of(figures_, is_bare_figure) ||
+      !std::ranges::all_of(sorts_, is_bare_figure, &Ordering::expr) || (ranking_ && !is_bare(ranking_->by))) {
+    return false;
+  }
+  if (head_groups_rows() && !head_is(Unit::Kind::key))
+    return head_is(Unit::Kind::rows) && figures_.empty() &&
+           std::ranges::count(labels_, "", &Expr::qualifier) > 0;
+  if (ranking_ && head_is_own_rows()) return !ranks_items();
+  if (ranking_)
+    return splits_.empty() && !ranking_->by_time && ranking_->limit == 1 && is_figure_of_row(ranking_->by);
+  return figures_.empty() ? lists_labels_of_rows() : lists_figures_of_rows();
+}
+
+bool PlanWriter::lists_labels_of_rows() const {
+  const bool of_rows = head_is_own_rows();
+  if (labels_.empty()) return of_rows && lists_head_;
+  const auto is_other_column = [&](const Ordering& sort) {
+    const Field* field = words_.field_of(sort.expr);
+    return field != nullptr && !contains(labels_, sort.expr) &&
+           (of_rows || is_figure_of_row(sort.expr) || field->role != Role::measure);
+  };
+  return std::ranges::any_of(sorts_, is_other_column) ||
+         (of_rows && !request_.has("distinct") && (lists_head_ || base_.lists_things()));
+}
+
+bool PlanWriter::lists_figures_of_rows() const {
+  const bool of_rows = head_is_own_rows();
+  if (request_.has("distinct") || (!splits_.empty() && !(of_rows && lists_head_))) return false;
+  if (of_rows && (lists_head_ || !labels_.empty())) return true;
+  const bool is_plural_figure = std::ranges::any_of(request_.outputs, [](const Meaning& output) {
+    return output[0].is("MEASURE") && is_plural(output[0]);
+  });
+  if (of_rows && is_plural_figure && base_.shape == TableShape::rows && base_.default_measure.empty() &&
+      request_.ask != "how_much")
+    return true;
+  const bool names_few = std::ranges::any_of(base_.fields, [&](const Field& field) {
+    return (field.role == Role::identifier || contains(base_.item, field.name)) && is_pinned(field.name);
+  });
+  return std::ranges::any_of(figures_, [&](const Expr& figure) { return is_figure_of_row(figure); }) &&
+         !request_.has("combined") &&
+         (!names_few || !labels_.empty() || (base_.shape == TableShape::rows && base_.lists_things()));
+}
+
+void PlanWriter::show(const std::string& field, std::vector<Expr>& columns) {
+  if (base_.field(field) != nullptr) add_once(columns, words_.readable(words_.column(base_, field)).expr);
+}
+
+// All the columns of a narrow table; of a wide one, those that tell most.
+void PlanWriter::show_other_fields(std::vector<Expr>& columns) {
+  constexpr std::ptrdiff_t narrow = 14;
+  constexpr std::array telling_concepts = {"quantity", "price", "amount", "weight", "fee", "description"};
+  const bool all = request_.has("details") || std::ranges::count_if(base_.fields, [](const Field& field) {
+                                                return !field.formula;
+                                              }) <= narrow;
+  for (const Field& field : base_.fields) {
+    const bool telling = field.name == base_.size_measure || field.name == base_.default_measure ||
+                         field.priority >= telling_priority ||
+                         (base_.intents.empty() && contains(telling_concepts, field.concept_name));
+    const bool is_own_id =
+        field.name == base_.row_id && (base_.loaded || (!request_.has("details") && base_.lists_things()));
+    if (!field.formula && !base_.is_unpivoted(field) && (all ? !is_own_id : telling))
+      show(field.name, columns);
+  }
+}
+
+// Each row goes by its name, its subject and its date, and shows what was tested.
+void PlanWriter::show_whole_rows(std::vector<Expr>& columns) {
+  if (!labels_.empty() && labels_.at(0).text == base_.row_id) add_once(columns, labels_.at(0));
+  for (const std::string& name : base_.item) show(name, columns);
+  if (lists_head_ && head_ && head_->kind == Unit::Kind::key) add_once(columns, head_->expr);
+  for (const Expr& label : labels_) add_once(columns, label);
+  show(base_.subject, columns);
+  if (!base_.snapshots || (ranking_ && ranking_->by_time)) show(base_.time, columns);
+  for (const Expr& figure : figures_) add_once(columns, figure);
+  for (const Expr& figure : words_.shown) {
+    if (is_bare(figure)) add_once(columns, figure.is_call("abs") ? figure.args.at(0) : figure);
+  }
+  const bool only_ranked =
+      figures_.empty() ||
+      (ranking_ && figures_.size() == 1 && base_.shape == TableShape::rows && base_.default_measure.empty());
+  if (only_ranked && labels_.empty()) show_other_fields(columns);
+}
+
+void PlanWriter::write_rows() {
+  std::vector<Expr> columns = splits_;
+  if ((lists_head_ && !head_groups_rows()) ||
+      (labels_.empty() && !(head_ && base_.lists_things() && !figures_.empty() && !ranking_)))
+    show_whole_rows(columns);
+  if (lists_head_ && head_ && head_->kind == Unit::Kind::key) add_once(columns, head_->expr);
+  for (const Expr& label : labels_) add_once(columns, label);
+  for (const Expr& figure : figures_) add_once(columns, figure);
+  step_.each_row = true;
+  for (const Expr& column : columns) step_.select.push_back(output(column));
+  // A row that refers to nothing has none of the things asked for.
+  for (const Expr& label : labels_) {
+    const Dataset* other = attempt_.catalog.find(label.qualifier);
+    if (other != nullptr && other != &base_ && contains(attempt_.named, other))
+      add_once(step_.where, is_given(words_.identity_of(*other)));
+  }
+  step_.where.insert(step_.where.end(), weekdays_.begin(), weekdays_.end());
+  step_.joins = words_.joins;
+  write_order();
+}
+
+}  // namespace fundqa::parse

@@ -1,0 +1,101 @@
+// What the steps over a series of prices or bars need that others do not.
+#include "parse/plan_writer.h"
+#include "plan/functions.h"
+
+namespace fundqa::parse {
+
+namespace {
+
+bool is_hourly(const Expr& expr) {
+  return expr.any([](const Expr& part) { return part.is_call("hour"); });
+}
+
+}  // namespace
+
+// In a series, tests, counts and statistics are of whole days, and of each name apart.
+void PlanWriter::settle_series() {
+  const bool hourly = std::ranges::any_of(keys_, is_hourly) || std::ranges::any_of(step_.where, is_hourly);
+  const bool one_day = words_.times && words_.times->is_one_day();
+  const auto recurs = [](const Expr& key) { return is_time_key(key) && !is_calendar_key(key); };
+  if (!one_day && !totals_ && !contains(keys_, words_.day().expr) &&
+      (hourly || !weekdays_.empty() || std::ranges::any_of(keys_, recurs)))
+    average_over_days();
+  const bool per_hour = words_.per && is_hourly(words_.per->expr);
+  if (per_hour) words_.per.reset();
+  if (!stage_ && !words_.per) choose_days(head_is_own_rows() || hourly || per_hour, one_day);
+  keep_series_apart();
+}
+
+// "The range on Mondays" is the average of those days.
+void PlanWriter::average_over_days() {
+  for (Expr& figure : figures_) {
+    const Field* field = words_.field_of(figure);
+    if (words_.is_aggregate(figure) ||
+        (field != nullptr && (field->rollup == Rollup::max || field->rollup == Rollup::min)))
+      continue;
+    if (ranking_ && ranking_->by == figure) ranking_->by = unary("avg", figure);
+    figure = unary("avg", figure);
+  }
+}
+
+bool PlanWriter::is_statistic_of_days(const Expr& figure) {
+  const bool is_daily = words_.time().field->type == FieldType::date;
+  return figure.any([&](const Expr& part) {
+    if (!calls(part, Family::aggregate) || part.args.empty() || part.is_call("count_distinct")) return false;
+    const Field* field = words_.field_of(part.args.at(0));
+    return field == nullptr || field->formula ||
+           (!is_daily && field->rollup != Rollup::none && field->rollup != Rollup::avg &&
+            field->role == Role::measure && !part.is_call("max") && !part.is_call("min"));
+  });
+}
+
+// Statistics are of the days' own figures, and a figure that looks back is that of the last day.
+void PlanWriter::choose_days(bool of_rows, bool one_day) {
+  const auto day_test =
+      std::ranges::find(tests_, Unit::Kind::time, [](const Test& test) { return test.unit.kind; });
+  const bool tests_days = day_test != tests_.end();
+  const Unit days = tests_days ? day_test->unit : words_.day();
+  if (std::ranges::any_of(figures_, [&](const Expr& figure) { return words_.is_aggregate(figure); })) {
+    const auto is_of_days = [&](const Expr& figure) { return is_statistic_of_days(figure); };
+    if (tests_days || (!of_rows && std::ranges::any_of(figures_, is_of_days))) stage_ = days;
+    return;
+  }
+  if (std::ranges::any_of(keys_, is_calendar_key)) return;
+  const bool looks_back =
+      std::ranges::any_of(figures_, [&](const Expr& figure) { return words_.looks_back(figure); });
+  if (tests_days || looks_back) keys_.push_back(days.expr);
+  if (looks_back && !one_day && !tests_days) {
+    require(!ranking_);
+    ranking_ = Ranking{keys_.back(), true, 1, 0, true};
+  }
+}
+
+// The figures of different names are never added up.
+void PlanWriter::keep_series_apart() {
+  const Field* series = base_.field(base_.series);
+  if (series == nullptr ||
+      std::ranges::any_of(keys_, [&](const Expr& key) { return words_.stands_for(key, series->name); }) ||
+      (stage_ && stage_->field == series) || (words_.per && words_.per->field == series))
+    return;
+  const auto names_one = [&](const Expr& test) {
+    return test.any([&](const Expr& part) {
+      return part.is_call("=") && words_.stands_for(part.args.at(0), series->name);
+    });
+  };
+  const auto counts_names = [&](const Expr& figure) {
+    return figure == unary("count_distinct", Expr::name(series->name)) ||
+           (!figure.args.empty() && figure.args.at(0).text == base_.time);
+  };
+  if (std::ranges::any_of(step_.where, names_one) ||
+      std::ranges::any_of(tests_, names_one, &Test::condition) || std::ranges::any_of(figures_, names_one) ||
+      std::ranges::any_of(figures_, counts_names) || (figures_.empty() && tests_.empty()) ||
+      (figures_.size() == 1 && is_count(figures_.at(0)) && tests_.empty() && !base_.wide_columns.empty())) {
+    return;
+  }
+  keys_.insert(keys_.begin(), words_.readable(words_.column(base_, series->name)).expr);
+  if (ranking_ &&
+      (head_is(Unit::Kind::time) || ranking_->by_time || std::ranges::any_of(labels_, is_time_key)))
+    splits_.push_back(keys_.at(0));
+}
+
+}  // namespace fundqa::parse

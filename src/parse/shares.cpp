@@ -1,0 +1,104 @@
+// Questions that hold a part against the whole: shares, and whether some or all rows pass a test.
+#include "parse/plan_writer.h"
+
+namespace fundqa::parse {
+
+// The conditions that set the part off from the whole.
+std::vector<Expr> PlanWriter::read_part() {
+  const std::size_t known_sides = words_.sides.size();
+  std::vector<Expr> part;
+  for (const Meaning& filter : request_.part) part.push_back(read_filter(filter));
+  words_.sides.resize(known_sides);
+  const auto move_to_whole = [&](const std::string& field) {
+    const auto named = std::ranges::find_if(part, [&](const Expr& test) {
+      return test.is_call("=") && words_.stands_for(test.args.at(0), field);
+    });
+    if (named == part.end()) return;
+    step_.where.push_back(*named);
+    part.erase(named);
+  };
+  // In "Alder's bonds as a share of the fund", and "Alder's share by sector", the fund is the whole.
+  const bool is_split = !splits_.empty() || !labels_.empty() || lists_head_;
+  const bool by_time = splits_.size() == 1 && splits_.at(0).kind == Expr::Kind::call;
+  if ((part.size() > 1 || (is_split && !by_time)) && is_held(base_)) move_to_whole(base_.subject);
+  move_to_whole(base_.series);
+  require(!part.empty() || (is_split && !is_series(base_)));
+  return part;
+}
+
+// Whether the share is of how many there are, and not of what they come to.
+bool PlanWriter::is_share_of_things() const {
+  return request_.has("of_rows") ||
+         (!is_held(base_) && (contains(words_.kinds, "buy") || contains(words_.kinds, "sell"))) ||
+         (request_.head.given() && is_plural(request_.head) && !lists_head_ && !request_.has("ranked_part"));
+}
+
+// "What share of the funds are down": each is tested by its own totals.
+void PlanWriter::test_each_for_share(const Expr& test) {
+  hit_ = test;
+  stage_ = is_series(base_) ? words_.day() : Unit{Unit::Kind::rows, &base_};
+  if (head_groups_rows()) stage_ = head_;
+  require(figures_.size() == 1 && figures_.at(0).text.starts_with("count"));
+  figures_.at(0) = Expr::call("count");
+}
+
+void PlanWriter::turn_into_share(Expr& figure, const std::vector<Expr>& part) {
+  const Field* field = words_.field_of(figure);
+  require(field != nullptr ? adds_up(*field) : figure.text.starts_with("count") || figure.is_call("sum"));
+  const Expr whole = figure;
+  figure =
+      part.empty() ? unary("share", whole) : percent_of(binary("filter", whole, joined("and", part)), whole);
+  words_.names.emplace_back(figure, "share");
+  if (ranking_ && (ranking_->by == whole || ranking_->by == Expr{})) ranking_->by = figure;
+}
+
+void PlanWriter::apply_share() {
+  if (!take("share")) return require(request_.part.empty() || request_.ask == "whether");
+  const Meaning& basis = request_.option("basis")[0];
+  if (basis.given() && !ranking_) figures_ = {words_.figure(basis)};
+  if (basis.given()) request_.marks.insert("of_rows");
+  const bool of_things = is_share_of_things();
+  words_.describe(request_.head);
+  if (figures_.empty() && of_things) figures_ = {words_.count_of(request_.head)};
+  if (figures_.empty())
+    figures_ = {base_.size_measure.empty() || is_series(base_) ? Expr::call("count") : words_.size_figure()};
+  totals_ = true;
+  std::vector<Expr> part = read_part();
+  if (!part.empty() && (words_.needs_group(joined("and", part)) || is_series(base_) ||
+                        (of_things && head_groups_rows() && words_.shown.size() == 1))) {
+    test_each_for_share(joined("and", part));
+    part = {Expr::name("hit")};
+  }
+  for (Expr& figure : figures_) turn_into_share(figure, part);
+  if (!lists_head_ && request_.head.given() && !is_plural(request_.head)) head_.reset();
+}
+
+void PlanWriter::apply_whether() {
+  if (request_.ask != "whether" || ranking_ ||
+      (figures_.size() == 1 && figures_.at(0).text.ends_with("corr")))
+    return;
+  require(splits_.empty() && !ranking_ && figures_.empty());
+  labels_.clear();
+  lists_head_ = false;
+  totals_ = true;
+  const Expr count = Expr::call("count");
+  if (!request_.part.empty()) {
+    const Expr test = read_filter(request_.part.at(0));
+    require(!words_.needs_group(test) && tests_.empty());
+    const Expr passing = binary("filter", count, test);
+    figures_ = {binary("and", binary(">", count, Expr::number("0")), binary("=", passing, count)), passing,
+                count};
+  } else if (tests_.empty()) {
+    require(!step_.where.empty() && (words_.shown.empty() || head_));
+    figures_ = {binary(">", count, Expr::number("0")), count};
+  } else {
+    require(!head_ && (!is_series(base_) || words_.times));
+    std::vector<Expr> conditions;
+    for (const Test& test : std::exchange(tests_, {})) conditions.push_back(test.condition);
+    figures_ = words_.shown;
+    figures_.insert(figures_.begin(), joined("and", conditions));
+  }
+  words_.names.emplace_back(figures_.at(0), "holds");
+}
+
+}  // namespace fundqa::parse
