@@ -62,7 +62,11 @@ class Editor {
     for (const char* mark : {"add", "only", "same", "then", "compare"}) last_.marks.erase(mark);
     if (last_.ask == "whether" && new_.ask != "whether" && !new_.outputs.empty()) last_.ask.clear();
     if (new_.option("lift").given()) lift(new_.option("lift")[0]);
-    if (points_at_result()) pin_result();
+    if (points_at_subject()) {
+      last_ = {.filters = last_.filters};
+    } else if (points_at_result()) {
+      pin_result();
+    }
     if (before) span_two_turns(*before);
     edit_filters();
     edit_head();
@@ -100,6 +104,12 @@ class Editor {
              (noun.is_any({"GRAIN", "DATE"}) ? is_period_filter(filter) : share_a_field(noun, filter[0]));
     };
     require(std::erase_if(last_.filters, is_lifted) > 0);
+  }
+
+  // After a fund's largest holding, "their total value" is the fund's.
+  [[nodiscard]] bool points_at_subject() const {
+    return new_.has("them") && turn_.row_count == 1 && !last_.rankings.empty() && !last_.filters.empty() &&
+           std::ranges::any_of(new_.outputs, is_sum);
   }
 
   [[nodiscard]] bool points_at_result() const {
@@ -261,7 +271,7 @@ class Editor {
     if (is_bare && new_.splits.empty() && !new_.has("trend") &&
         (new_.ask == "list" || new_.ask == "which" || (new_.ask == "what" && new_.has("them"))))
       return list_things();
-    if (new_.ask == "when") return ask_when();
+    if (new_.ask == "when" || asks_for_its_day()) return ask_when();
     if (is_bare && new_.ask == "what" && new_.has_verb && pinned_) last_.outputs.clear();
     if (new_.ask == "who" || (new_.ask == "whether" && !new_.has("compare")) ||
         (new_.ask == "how_much" && new_.outputs.empty())) {
@@ -297,6 +307,12 @@ class Editor {
     last_.lists_head = new_.lists_head && !recounts;
   }
 
+  [[nodiscard]] bool asks_for_its_day() const {
+    return new_.has("it") && new_.outputs.size() == 1 && new_.rankings.empty() && last_.rankings.empty() &&
+           (new_.outputs.at(0)[0].is("DATE") ||
+            (new_.outputs.at(0)[0].is("GRAIN") && new_.outputs.at(0)[0].value() == "day"));
+  }
+
   // "When was that?" asks for the day of the highest or the lowest.
   void ask_when() {
     last_.ask = "when";
@@ -317,7 +333,9 @@ class Editor {
   }
 
   void edit_outputs() {
-    if (new_.outputs.empty()) return;
+    if (new_.outputs.empty() ||
+        (last_.ask == "when" && new_.ask != "when" && is_label(new_.outputs.at(0)[0]) && new_.has("it")))
+      return;
     const auto old = std::ranges::find_if(last_.outputs, is_figure_output);
     const Meaning was = old != last_.outputs.end() ? (*old)[0] : Meaning{"none"};
     std::vector<Meaning> outputs = new_.outputs;
@@ -416,6 +434,9 @@ class Editor {
       statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
       return;
     }
+    // After a list in order, "the top 2" are its first.
+    if (last_.sorts.size() == 1 && !is_label(last_.sorts.at(0)[0]) && !fresh[Request::figure].given() && best[1].is("top"))
+      fresh.set(Request::figure, last_.sorts.at(0)[0]);
     if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() &&
         !best[1].is("time")) {
       keep_basis(fresh);
@@ -477,7 +498,7 @@ class Editor {
       last_.part.push_back(last_.filters.at(at));
       last_.filters.erase(last_.filters.begin() + static_cast<std::ptrdiff_t>(at));
     }
-    if (new_.outputs.empty() && new_.head.given()) last_.outputs.clear();
+    if (new_.outputs.empty() && (new_.head.given() || new_.has("whole"))) last_.outputs.clear();
   }
 
   Request last_;
@@ -521,6 +542,9 @@ bool is_elliptical(const Request& request) {
       std::ranges::any_of(std::array{"instead_of", "lift", "pointed", "number"}, has_option)) {
     return true;
   }
+  // "In which year?"
+  if (request.has("within") && request.filters.empty() && request.rankings.empty() && !request.has_verb)
+    return true;
   if (std::ranges::any_of(std::array{"same", "add"}, is_marked) ||
       (request.has("only") && !request.head.given()))
     return !is_whole || request.has("add");

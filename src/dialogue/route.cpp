@@ -78,11 +78,17 @@ Decision read_on_tables(const std::string& text, const std::string& language, co
   return std::move(proposal);
 }
 
-// "The difference" after two figures is arithmetic on them, where it is no question of the table.
+// "The difference" after two figures is arithmetic on them. After one, the table has the first word.
 Decision plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
+  const auto is_plan = [](const Proposal& any) { return std::holds_alternative<Plan>(any.content); };
+  if (turns.size() > 1 && turns.back().value && turns[turns.size() - 2].value) {
+    if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog);
+        program && is_plan(*program))
+      return *program;
+  }
   Decision decision = read_on_tables(question.text, question.language, turns, catalog);
   const auto* proposal = std::get_if<Proposal>(&decision);
-  if (proposal != nullptr && std::holds_alternative<Plan>(proposal->content)) return decision;
+  if (proposal != nullptr && is_plan(*proposal)) return decision;
   if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
   return decision;
 }

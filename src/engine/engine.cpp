@@ -111,6 +111,10 @@ class Inquiry {
                                progress_.planner != std::string_view("verified");
     if (runs_ && is_models_sql && answer.rows.cells.empty())
       throw Refusal(Reason::not_in_data, answer.answer);
+    const bool is_empty = answer.rows.cells.empty() || (answer.value == "0" && answer.intent == "count");
+    if (runs_ && proposal.expects_rows && is_empty)
+      throw Refusal(Reason::not_understood,
+                    Lexicon::of(question_.language).say("nothing_found", {answer.answer}));
     answer_ = std::move(answer);
     proposal_ = proposal;
   }
@@ -126,9 +130,19 @@ class Inquiry {
     return true;
   }
 
+  std::variant<Proposal, Pass> decide() {
+    try {
+      return plan_with_rules(question_, turns_, *catalog_);
+    } catch (const Refusal& refusal) {
+      // What the data lacks is a finding of the rules' own plan, which this planner does not want.
+      if (backend_.settings.planner != PlannerChoice::llm || refusal.code != Reason::not_in_data) throw;
+      return Pass{refusal};
+    }
+  }
+
   // Gives the reason, if the question is left to the LLM.
   std::optional<Refusal> try_rules() {
-    auto decision = progress_.stage("rules", [&] { return plan_with_rules(question_, turns_, *catalog_); });
+    auto decision = progress_.stage("rules", [&] { return decide(); });
     auto* pass = std::get_if<Pass>(&decision);
     candidates_ = pass != nullptr ? pass->candidates : std::vector<Pass::Candidate>{};
     const bool llm_may_choose = may_ask_llm() && backend_.settings.llm_trust != Trust::low;
@@ -146,6 +160,7 @@ class Inquiry {
       // The check words its reasons for whoever wrote the plan, which the asker did not.
       if (refusal.code == Reason::invalid_plan)
         return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("unsure"));
+      if (refusal.code == Reason::not_understood) return refusal;
       throw;
     }
     return std::nullopt;

@@ -46,14 +46,29 @@ void prefer_by_priority(std::vector<Referent>& referents) {
   }
 }
 
+bool names_rows(const Referent& label) {
+  return label.field->role == Role::identifier || contains(label.dataset->item, label.field->name);
+}
+
+// "Total fees" on a table called fees is no count of rows.
+int cost_of_amount_noun(const Mention& rows, const Mention& measure) {
+  const Dataset* dataset = rows.referents[0].dataset;
+  return measure.referents[0].dataset == dataset && !dataset->lists_things() ? cost_of_common_word + 2 : 0;
+}
+
 // A year is a year before it is a number, and a whole value is that before it is part of a column's name.
 int cost_beside(const Mention& mention, const Mention& other) {
   const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
   const bool is_part = !mention.referents.empty() && mention.sort != "NAME" &&
                        std::ranges::all_of(mention.referents, is_loose);
-  if (is_part && mention.sort != "ROWS" && other.sort == "ROWS" &&
+  const bool is_its_amount =
+      mention.sort == "MEASURE" && other.sort == "ROWS" && cost_of_amount_noun(other, mention) > 0;
+  if (is_part && !is_its_amount && mention.sort != "ROWS" && other.sort == "ROWS" &&
       std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
     return cost_of_common_word;
+  if (mention.sort == "LABEL" && other.sort == "ROWS" && std::ranges::all_of(mention.referents, names_rows))
+    return 1;
+  if (mention.sort == "PERIOD" && other.sort == "VARIANT") return cost_of_part_of_name;
   if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
   if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
   if (is_part && other.sort == "NAME" && !std::ranges::all_of(other.referents, is_loose))
@@ -65,11 +80,9 @@ int cost_beside(const Mention& mention, const Mention& other) {
   return 0;
 }
 
-// "Total fees" on a table called fees is no count of rows.
 int cost_of_rows_beside(const Mention& rows, const Mention& other) {
   const Dataset* dataset = rows.referents[0].dataset;
-  if (other.sort == "MEASURE" && other.referents[0].dataset == dataset && !dataset->lists_things())
-    return cost_of_common_word + 2;
+  if (other.sort == "MEASURE") return cost_of_amount_noun(rows, other);
   // A table of allergy types may have a row for each allergy, and the type as a column.
   const auto is_its_kind = [&](const Referent& column) {
     return column.cost < cost_of_stem && column.dataset == dataset &&
@@ -291,7 +304,9 @@ void Lattice::offer_part_of_term(const LooseMatch& part, const Dataset& dataset)
   const Referent referent{&dataset, match.span.field, nullptr, {}, cost};
   if (match.span.kind == Span::Kind::field) offer_field(match, referent);
   if (match.span.kind == Span::Kind::word) refer(match.span.text_value, match, referent);
-  if (match.span.kind != Span::Kind::rows) return;
+  // "Funds hold" are no fund holdings.
+  if (match.span.kind != Span::Kind::rows || (match.count > 1 && sentence_.is(match.end() - 1, Word::light)))
+    return;
   refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
   if (is_participle(word) && !contains(words_of(dataset.name), word))
@@ -424,6 +439,11 @@ int Lattice::cost_beside_others(const Mention& mention) const {
   if (!mention.referents.empty() && mention.end == mention.first + 1 &&
       contains(sentence_.entry(mention.first, 2).words, Word::count))
     return 3 * cost_of_common_word;  // "number of"
+  // "What share of" asks for no number of shares.
+  if (mention.sort == "MEASURE" && !mention.plural && mention.end == mention.first + 1 &&
+      sentence_.is(mention.first, Word::share) && sentence_.is(mention.end, Word::of) &&
+      mention.referents[0].field->kind != MeasureKind::weight && mention.referents[0].cost > 0)
+    return 4 * cost_of_common_word;
   for (const Mention& other : mentions_) {
     if (other.first != mention.first || other.end != mention.end) continue;
     const int cost =

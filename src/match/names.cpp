@@ -311,6 +311,13 @@ bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std:
   if (run.count > 1) return true;
   if (word(run.index).size() < 2 || sentence_[first].kind != Token::Kind::letters) return false;
   const Dataset& dataset = *candidate.dataset;
+  const auto is_it = [&](const std::string& other) {
+    return stem_by_script(other) == stem_by_script(word(run.index));
+  };
+  const bool is_plain = sentence_.typed(first, 1) == word(run.index);
+  if ((is_plain && sentence_.is(first, Word::filler)) ||
+      (!run.leading && std::ranges::any_of(words_of(dataset.name), is_it)))
+    return false;
   const std::string& next = sentence_[last + 1].text;
   const auto names_it = [&](const Wording& wording) {
     const auto is_next = [&](const std::string& noun) {
@@ -319,8 +326,8 @@ bool NameFinder::may_name(const Run& run, const Candidate& candidate, const std:
     return !next.empty() && (std::ranges::any_of(words_of(wording.label), is_next) ||
                              std::ranges::any_of(wording.synonyms, is_next));
   };
-  if (run.leading || sentence_.typed(first, 1) != word(run.index) || names_it(candidate.field->wording) ||
-      names_it(dataset.wording) || dataset.shape == TableShape::ledger) {
+  if (run.leading || !is_plain || names_it(candidate.field->wording) || names_it(dataset.wording) ||
+      dataset.shape == TableShape::ledger) {
     return true;
   }
   return candidate.field->name != dataset.subject &&

@@ -77,6 +77,12 @@ const Binder::Way* Binder::way_to(const Dataset* dataset) const {
   return found == ways_.end() ? nullptr : &*found;
 }
 
+const Binder::Way& Binder::way_into(const Dataset* dataset) const {
+  const Way* way = way_to(dataset);
+  if (way == nullptr) throw Misfit();
+  return *way;
+}
+
 void Binder::describe(const Meaning& noun) {
   described_ = nullptr;
   noun_ = noun;
@@ -188,7 +194,7 @@ Column Binder::column(const Meaning& meaning) {
     const Referent& found =
         choose(*meaning.mention, true, [](const Referent& any) { return any.field != nullptr; });
     const Column own = column(*found.dataset, found.field->name);
-    return words_of(meaning.mention->text).size() < words_of(found.field->name).size() ? readable(own) : own;
+    return words_of(meaning.mention->text).size() < words_of(found.field->name).size() ? by_name(own) : own;
   }
   if (meaning.is("of")) {
     const auto is_its = [&](const Referent& referent) {
@@ -295,6 +301,17 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
   }
   require(!names.empty());
   return names;
+}
+
+// "Which churches" are asked for by their names, where a table has only their ids.
+Column Binder::by_name(const Column& column) {
+  const auto way = std::ranges::find(ways_, column.expr, &Way::from);
+  if (way == ways_.end() || way->dataset->item.empty() || !column.field->is_numeric())
+    return readable(column);
+  const bool says_id = std::ranges::any_of(words_of(attempt_.question), [](const std::string& word) {
+    return word == "id" || word == "ids" || word == "code";
+  });
+  return says_id ? readable(column) : this->column(*way->dataset, way->dataset->item[0]);
 }
 
 Column Binder::readable(const Column& column) {

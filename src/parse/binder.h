@@ -83,7 +83,8 @@ class Binder {
 
   [[nodiscard]] Attempt& attempt() const { return attempt_; }
   [[nodiscard]] const Dataset& base() const { return base_; }
-  [[nodiscard]] const Way* way_to(const Dataset* dataset) const;
+  [[nodiscard]] const Way* way_to(const Dataset* dataset) const;  // or null
+  [[nodiscard]] const Way& way_into(const Dataset* dataset) const;
 
   // Words are bound to the table of this noun first, from now on.
   void describe(const Meaning& noun);
@@ -133,6 +134,7 @@ class Binder {
   [[nodiscard]] int distance(const Dataset* dataset) const;
   [[nodiscard]] std::string reply_for(const Referent& referent,
                                       const std::vector<const Referent*>& rivals) const;
+  Column by_name(const Column& column);
   Column column_called(const std::string& words);
   Column id_column(const Dataset& dataset);
   const Dataset& owner(const Meaning& noun);

@@ -187,7 +187,7 @@ Expr Translator::traded(const Meaning& meaning) {
   const std::string& kind = meaning[0].name;
   if (kind == "new") return binary("and", is_none(before, "="), is_none(now, "<>"));
   if (kind == "exit") return binary("and", is_none(before, "<>"), is_none(now, "="));
-  const Expr test = binary(kind == "add" || kind == "buy" ? ">" : "<", now, before);
+  Expr test = binary(kind == "add" || kind == "buy" ? ">" : "<", now, before);
   if (kind == "buy" || kind == "sell") return test;
   return binary("and", test, is_none(kind == "add" ? before : now, "<>"));
 }

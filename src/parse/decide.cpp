@@ -15,10 +15,10 @@ const Subject tables = {"tables", table_terminals, R"(
   against/1 currency/1 risk_free/1 instead_of/1 lift/1 pointed/2 number/1
   rank/3 rank_by/2 rank_of/2 best/3 degree/2
   things/0 item/0 subject/0 with/2 distinct/1 of/2 name_of/1 id_of/1 called/1 concept/1
-  is/2 is_any/2 role/2 text/3 and/2 or/2 list/2 versus/2 not/1 lacks/1 some/1 both/2 only/1 holds/1
+  is/2 is_any/2 role/2 text/3 and/2 or/2 plus/2 list/2 versus/2 not/1 lacks/1 some/1 both/2 only/1 holds/1
   test/2 graded/2 bound/2 between/2 money/2 measured/2 figure_of/1 average/2 way/2 move/3 traded/1 previously/1 streak/2
   in_grain/2 each_of/1 during/2 weekday/2 hour/1 range/2 since/1 after/1 before/1 until/1 end_of/1 current/1 trailing/2 shift/3
-  size/0 counted/1 worth/0 time/0 closing/1 level/0 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/3 call/4 indicator/3
+  size/0 units/1 counted/1 worth/0 time/0 closing/1 level/0 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/3 call/4 indicator/3
   sides/2 change/2 falling/1 loss/1 running/1 part_of/1)"};
 
 namespace {
@@ -30,6 +30,15 @@ constexpr int widest_margin = 30;
 // So is one that costs this much more than a reading which the check rejects.
 constexpr int margin_after_fault = 5;
 constexpr std::size_t most_parses = 150;
+// A reading's strain is what it costs beyond the likeliest way to take its words. Past the first of these, an
+// empty result more likely shows a misreading than a fact; past the second, the reading is a doubt.
+constexpr int most_plain_strain = 2;
+constexpr int most_sure_strain = 7;
+// Names in tables of a known shape are found by their concepts, and not by chance.
+constexpr int relief_of_known_shape = 6;
+// What a mention may cost, and a parse beyond the first that fits together, and be no strain.
+constexpr int usual_detour = 14;
+constexpr int usual_looseness = 7;
 
 // What one parse comes to, from one table.
 struct Candidate {
@@ -40,6 +49,9 @@ struct Candidate {
   std::string reply = {};     // the words in it that do
   WordList assumptions = {};
   bool is_clear = true;
+  int strain = 0;
+  bool is_strained = false;
+  int looseness = 0;  // of its mentions
   Request request = {};
   bool follows_up = false;
   WordList rules = {};
@@ -70,6 +82,16 @@ bool is_same(const Candidate& a, const Candidate& b) {
   if (a.outcome.index() != b.outcome.index()) return false;
   return !std::holds_alternative<Plan>(a.outcome) ||
          sorted(std::get<Plan>(a.outcome)) == sorted(std::get<Plan>(b.outcome));
+}
+
+void weigh_mentions(const Parse& parse, Candidate& reading) {
+  const auto weigh = [&](const Meaning& part) {
+    if (!part.mention || part.mention->referents.empty()) return false;
+    reading.looseness = std::max(reading.looseness, part.mention->cost);
+    reading.strain += std::max(0, part.mention->cost - usual_looseness);
+    return false;
+  };
+  for (const Meaning& part : parse.parts) std::ignore = part.find(weigh);
 }
 
 class Decider {
@@ -149,7 +171,7 @@ class Decider {
   std::vector<std::size_t> read(const Sentence& sentence, const Lattice& lattice) {
     const Chart chart(Grammar::of(lexicon_.language(), tables), sentence, lattice.mentions());
     Chart::Parses parses(chart, "Part", cost_of_part);
-    int limit = std::numeric_limits<int>::max();
+    int limit = likeliest_ = std::numeric_limits<int>::max();
     std::size_t tried = 0;
     while (const std::optional<Parse> parse = parses.next(std::min(limit, ceiling_))) {
       if (++tried > most_parses) {
@@ -175,7 +197,10 @@ class Decider {
       note(misfit, parse.cost);
       return false;
     }
+    likeliest_ = std::min(likeliest_, parse.cost);
     model.cost += model.request.cost;
+    model.strain = model.request.cost + std::max(0, parse.cost - likeliest_ - usual_detour);
+    weigh_mentions(parse, model);
     model.rules = parse.rules;
     for (const Meaning& part : parse.parts) model.parse += (model.parse.empty() ? "" : " ") + part.text();
     std::vector<Candidate> found = from_each_table(model, datasets);
@@ -196,21 +221,25 @@ class Decider {
     return all;
   }
 
+  // Of tables that fit alike: that of the conversation, else that which holds how things stand.
+  [[nodiscard]] int cost_of_base(const Candidate& model, const Dataset& base,
+                                 const std::vector<const Dataset*>& datasets) const {
+    if (model.follows_up && &base == context_.in_mind) return -2;
+    const bool is_central = (is_held(base) && !model.request.head.is("things")) ||
+                            std::ranges::any_of(base.relationships, &Relationship::to_one) ||
+                            is_referred_to(base, datasets);
+    return is_central ? 0 : 3;
+  }
+
   // Where words fit several fields alike, each is tried.
   void try_base(const Candidate& model, const Dataset& base, const std::vector<const Dataset*>& datasets,
                 std::vector<Candidate>& all) {
     for (std::size_t choice = 0, choices = 1; choice < choices; ++choice) {
       Attempt attempt{catalog_, lexicon_, question_, datasets, choice};
-      // Of tables that fit alike: that of the conversation, else that which holds how things stand.
-      attempt.cost = model.follows_up && &base == context_.in_mind ? -2
-                     : (is_held(base) && !model.request.head.is("things")) ||
-                             std::ranges::any_of(base.relationships, &Relationship::to_one) ||
-                             is_referred_to(base, datasets)
-                         ? 0
-                         : 3;
       std::optional<Candidate> found = write(model, attempt, base);
       if (attempt.tie) choices = attempt.tie->replies.size();
       if (!found) continue;
+      found->cost += cost_of_base(model, base, datasets);
       if (attempt.tie) {
         found->reply = attempt.tie->replies[choice];
         found->question = with_reply(question_, *attempt.tie, found->reply);
@@ -248,6 +277,8 @@ class Decider {
     const bool is_heads =
         rows != nullptr && std::ranges::count(rows->mention->referents, &base, &Referent::dataset) > 0;
     found.cost += attempt.cost + (is_heads ? 1 : 2);
+    found.strain += attempt.cost;
+    found.is_strained = found.strain > most_sure_strain + (base.shape == TableShape::rows ? 0 : relief_of_known_shape);
     return found;
   }
 
@@ -335,6 +366,7 @@ class Decider {
       std::tie(proposal.content, proposal.assumptions, proposal.follows_up) =
           std::tie(*plan, found.assumptions, found.follows_up);
     std::tie(proposal.rules, proposal.parse) = std::tie(found.rules, found.parse);
+    proposal.expects_rows = has_plan(found) && found.strain + found.looseness > most_plain_strain;
     return proposal;
   }
 
@@ -348,7 +380,8 @@ class Decider {
     if (candidates_.empty()) return Unread{pass};
     const Candidate& first = candidates_[0];
     if (const auto* refusal = std::get_if<Refusal>(&first.outcome)) throw *refusal;
-    if (!has_answer() || (candidates_.size() == 1 && first.is_clear))
+    const bool is_strained = std::ranges::all_of(candidates_, &Candidate::is_strained);
+    if (!has_answer() || (candidates_.size() == 1 && first.is_clear && !is_strained))
       return Sure{proposal_of(first), first.request};
 
     Clarification clarification;
@@ -362,7 +395,8 @@ class Decider {
       replies.push_back(by_table ? found.base->name : found.reply);
       clarification.choices.push_back({replies.back(), question});
     }
-    if (std::set(replies.begin(), replies.end()).size() == candidates_.size() && replies.size() > 1) {
+    if (std::set(replies.begin(), replies.end()).size() == candidates_.size() && replies.size() > 1 &&
+        !is_strained) {
       const std::string either = Attempt{catalog_, lexicon_, question_, {}}.either(replies);
       clarification.text = lexicon_.say("which_dataset", {either});
       pass.question_back = Proposal{clarification,
@@ -399,6 +433,7 @@ class Decider {
   Catalog& catalog_;
   std::vector<Candidate> candidates_;
   int ceiling_ = std::numeric_limits<int>::max();
+  int likeliest_ = 0;                             // the cost of the first parse whose parts fit together
   std::optional<std::pair<int, Misfit>> misfit_;  // the cheapest that gives a reason
   std::optional<std::string> fault_;              // the first that the check found
   std::vector<std::size_t> unexplained_;

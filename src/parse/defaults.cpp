@@ -139,6 +139,14 @@ void PlanWriter::default_figure() {
 void PlanWriter::default_amount() {
   const bool is_clear =
       base_.default_measure.empty() || base_.default_measure == base_.size_measure || is_held(base_);
+  if (request_.has("made") && base_.field_of_concept("quantity") != nullptr) {
+    const Meaning gain{"call", {{"realized_gain"}, {"concept", {{"quantity"}}}, {"concept", {{"amount"}}}}};
+    try {
+      return figures_.push_back(is_held(base_) ? words_.performance_figure() : words_.figure(gain));
+    } catch (const Misfit&) {
+      throw Refusal(Reason::not_in_data, attempt_.lexicon.say("no_performance", {base_.name}));
+    }
+  }
   if (!is_clear) ask_for_measure();
   figures_.push_back(words_.size_figure());
   totals_ = true;
@@ -246,6 +254,9 @@ void PlanWriter::default_total(bool is_said) {
   const Field* size = base_.field(base_.size_measure);
   const bool counts_only = size == nullptr || !rolls_up(*size) || (names_rows && !base_.intents.empty());
   if (!counts_only) figures_.push_back(words_.size_figure());
+  const auto is_mix = [](const Meaning& split) { return split[1].is("breakdown"); };
+  if (is_held(base_) && !counts_only && std::ranges::any_of(request_.splits, is_mix))
+    add_once(figures_, words_.figure({"weight"}));
   if (take("average")) {
     require(!counts_only);
     figures_.at(0) = unary("avg", figures_.at(0));

@@ -43,9 +43,10 @@ Expr Translator::called(Expr expr, const std::string& name) {
 Expr Translator::figure(const Meaning& meaning) {
   using Reader = Expr (Translator::*)(const Meaning&);
   static const std::map<std::string, Reader> readers = {
-      {"apply", &Translator::statistic},     {"compute", &Translator::computed},
-      {"call", &Translator::calculation},    {"indicator", &Translator::calculation},
-      {"sides", &Translator::between_sides}, {"change", &Translator::change}};
+      {"apply", &Translator::statistic},  {"compute", &Translator::computed},
+      {"call", &Translator::calculation}, {"indicator", &Translator::calculation},
+      {"units", &Translator::units_of},   {"sides", &Translator::between_sides},
+      {"change", &Translator::change}};
   if (const auto reader = readers.find(meaning.name); reader != readers.end())
     return (this->*reader->second)(meaning);
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
@@ -154,7 +155,7 @@ Expr Translator::size_figure() {
 }
 
 Expr Translator::level_figure() {
-  for (const char* name : {"price", "return"}) {
+  for (const char* name : {"price", "return", "yield", "fx_rate"}) {
     const Field* field = base().field_of_concept(name);
     const bool has_history = !base().time.empty() && base().shape != TableShape::ledger;
     if (field != nullptr && has_history &&
@@ -179,6 +180,27 @@ Expr Translator::performance_figure() {
   return figure;
 }
 
+// "How many Acme did I buy" asks for shares; "how many bonds did I buy" for trades.
+Expr Translator::units_of(const Meaning& meaning) {
+  const Referent* name = likeliest(*meaning[0].mention);
+  const Field* quantity = base().field_of_concept("quantity");
+  const bool is_security = name != nullptr && name->dataset == &base() && base().shape != TableShape::rows &&
+                           contains(std::array{"security", "ticker"}, name->field->concept_name);
+  return quantity != nullptr && is_security ? Expr::name(quantity->name) : Expr::call("count");
+}
+
+// A column of text such as "1,204" or "12 (2019)" holds amounts, which to count would be absurd.
+bool Translator::holds_amounts(const Unit& unit) const {
+  if (unit.field->type != FieldType::text || unit.field->role == Role::identifier || !unit.dataset->loaded)
+    return false;
+  constexpr std::size_t sample = 9;
+  const WordList values = attempt().catalog.first_values(*unit.dataset, *unit.field, sample);
+  const auto is_amount = [](const std::string& value) {
+    return 2 * std::ranges::count_if(value, [](char c) { return c >= '0' && c <= '9'; }) >= std::ssize(value);
+  };
+  return 2 * std::ranges::count_if(values, is_amount) > std::ssize(values);
+}
+
 Expr Translator::count_of(const Meaning& noun) {
   if (!noun.given()) return Expr::call("count");
   if (noun.is("with")) return binary("filter", count_of(noun[0]), filter(noun[1]));
@@ -190,6 +212,7 @@ Expr Translator::count_of(const Meaning& noun) {
   if (counted.kind == Unit::Kind::key) {
     // "Number of floors" is no count of the numbers there are.
     require(counted.field->role != Role::measure || noun.is("distinct"));
+    require(noun.is("distinct") || !counted.field->concept_name.empty() || !holds_amounts(counted));
     require(!noun.mention || noun.mention->cost < 5 || !counted.field->is_numeric());
     const std::string& id = counted.field->counted_by;
     return unary("count_distinct", id.empty() ? counted.expr : column(*counted.dataset, id).expr);
@@ -240,7 +263,13 @@ Expr Translator::statistic(const Meaning& meaning) {
   if (field == nullptr) {
     // "The largest drawdown" is the deepest, and is one figure already.
     require(!meaning[1].is("loss"));
-    return unary(function, of);
+    // The average cost per click is all the cost over all the clicks.
+    const auto is_flow = [&](const Expr& side) {
+      return field_of(side) != nullptr && adds_up(*field_of(side));
+    };
+    const bool is_rate = function == "avg" && of.is_call("/") && std::ranges::all_of(of.args, is_flow) &&
+                         !base().lists_things();
+    return is_rate ? of : unary(function, of);
   }
   if (function == "avg" && !field->weighted_by.empty())
     return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
@@ -257,6 +286,9 @@ Expr Translator::statistic(const Meaning& meaning) {
 
 Expr Translator::computed(const Meaning& meaning) {
   const std::string& sign = meaning[0].name;
+  // "The Acme position" is no count.
+  for (const Meaning& side : meaning.args)
+    require(!side.is("count") || is_plural(side[0].is("with") ? side[0][0] : side[0]));
   Expr left = figure(meaning[1]);
   Expr right = figure(meaning[2]);
   require(!left.is_constant() || !right.is_constant());
@@ -307,17 +339,32 @@ Expr Translator::calculation(const Meaning& meaning) {
 Expr Translator::between_sides(const Meaning& meaning) {
   const bool is_ratio = meaning[0].is("/");
   const bool of_times = sides.empty() && times && (times->ends || times->listed.size() == 2);
-  if (of_times && !is_ratio) return change({"change", {meaning[1], {"amount"}}});
+  if (of_times && !is_ratio && !meaning[2].is("in_order"))
+    return change({"change", {meaning[1], {"amount"}}});
+  if (times && of_times && !times->ends) {
+    sides.push_back({{times->test(times->listed.at(0)), times->test(times->listed.at(1))}});
+    times->apart = false;
+  }
   require(sides.size() == 1 && sides.at(0).tests.size() == 2);
-  const Expr of = meaning[1].given() ? figure(meaning[1]) : is_ratio ? size_figure() : performance_figure();
+  const bool is_named = meaning[1].given() && !meaning[1].is("either");
+  const bool is_of_size = is_ratio || (meaning[1].is("either") && !is_series(base()));
+  const Expr of = is_named ? figure(meaning[1]) : is_of_size ? size_figure() : performance_figure();
   const Field* field = field_of(of);
+  require(!of_times || (field != nullptr && field->kind == MeasureKind::flow));
   std::vector<Expr> each;
   for (const Expr& test : sides.at(0).tests) {
     each.push_back(binary("filter", field != nullptr && !rolls_up(*field) ? unary("max", of) : of, test));
-    if (is_ratio && field != nullptr && field->negative_when == test) each.back() = unary("abs", each.back());
+    if ((is_ratio && field != nullptr && field->negative_when == test) || is_paid_out(of))
+      each.back() = unary("abs", each.back());
   }
   sides.clear();
   return called(Expr::call(meaning[0].name, each), is_ratio ? "ratio" : "difference");
+}
+
+bool Translator::is_paid_out(const Expr& figure) const {
+  const Field* field = field_of(figure);
+  return field != nullptr && field->concept_name == "amount" && contains(kinds, "outflow") &&
+         !contains(kinds, "inflow");
 }
 
 Expr Translator::change(const Meaning& meaning) {

@@ -17,7 +17,7 @@ constexpr std::size_t most_choices = 12;
 
 // Gives how the list is joined: by its last conjunction, or as "and" where it has only commas.
 std::string list_choices(const Meaning& meaning, std::vector<const Meaning*>& choices) {
-  if (!meaning.is_any({"and", "or", "versus", "list"})) {
+  if (!meaning.is_any({"and", "or", "plus", "versus", "list"})) {
     choices.push_back(&meaning);
     return "";
   }
@@ -208,7 +208,7 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
 Expr Translator::listed(const Meaning& choices, const Meaning& column, const Fits& role) {
   std::vector<const Meaning*> each;
   const std::string conjunction = list_choices(choices, each);
-  Sides found{{}, {}, conjunction == "versus", conjunction != "or"};
+  Sides found{{}, {}, conjunction == "versus", conjunction != "or" && conjunction != "plus"};
   std::vector<Expr> constants;
   const auto is_condition = [](const Meaning* choice) { return choice->is("CONDITION"); };
   if (std::ranges::any_of(each, is_condition)) {
@@ -218,7 +218,7 @@ Expr Translator::listed(const Meaning& choices, const Meaning& column, const Fit
       // Kinds of row exclude each other, as "buys and sells" do; "open and amended" may both hold.
       require(conjunction != "and" || !referent.condition->concept_name.empty());
       kinds.push_back(referent.condition->concept_name);
-      found.tests.push_back(Expr::name(referent.condition->name, way_to(referent.dataset)->qualifier));
+      found.tests.push_back(Expr::name(referent.condition->name, way_into(referent.dataset).qualifier));
     }
   } else {
     const Column key = column_of_names(each, column, role);

@@ -67,6 +67,11 @@ void PlanWriter::read_figure(const Meaning& what) {
   const bool is_summed = request_.has("total") && what.is("MEASURE") && request_.outputs.size() == 1;
   Meaning figure = is_summed ? Meaning{"apply", {{"sum"}, what}} : what;
   totals_ = totals_ || figure.is_any({"apply", "count"});
+  // What two funds both hold is counted once.
+  const auto is_both = [](const Meaning& filter) { return filter[0].is("both"); };
+  if (what.is("count") && what[0].is("ROWS") && is_held(base_) &&
+      std::ranges::any_of(request_.filters, is_both))
+    figure.set(0, {"distinct", {what[0]}});
   if (!words_.compared_grain.empty() && what.find("change") == nullptr)
     figure = {"change", {what, {"percent"}}};
   add_once(figures_, words_.figure(figure));
@@ -118,7 +123,12 @@ void PlanWriter::read_quantity() {
   const auto is_price = [&](const Expr& part) {
     return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "price";
   };
-  if (request_.has("paid") && words_.kinds.empty() && buy != base_.conditions.end() && figures_.size() == 1 &&
+  const auto says_paid = [](const Meaning& part) {
+    return part.mention && contains(words_of(part.mention->text), "paid");
+  };
+  const bool is_paid = request_.has("paid") ||
+                       (request_.outputs.size() == 1 && request_.outputs.at(0).find(says_paid) != nullptr);
+  if (is_paid && words_.kinds.empty() && buy != base_.conditions.end() && figures_.size() == 1 &&
       figures_.at(0).any(is_price))
     step_.where.push_back(Expr::name(buy->name));
 }
@@ -140,12 +150,44 @@ void PlanWriter::read_positions() {
   tests_.push_back({binary("<>", figures_.at(0), Expr::number("0")), item});
 }
 
+// "Paid" and "worth" are said of money, and "ever" of what runs over all dates.
+void PlanWriter::check_verbs() const {
+  for (const Expr& figure : figures_) {
+    const Field* field = words_.field_of(figure.is_call("avg") ? figure.args.at(0) : figure);
+    const std::string meant = field != nullptr ? field->concept_name : "";
+    require(!request_.has("paid") || !contains(std::array{"quantity", "weight", "market_value"}, meant));
+    require(!request_.has("paid") || meant != "price" || !is_held(base_));
+    require(!request_.has("worth") || meant != "price" || is_series(base_));
+  }
+  const auto spans_dates = [](const Expr& figure) {
+    return contains(std::array{"max", "min", "avg", "total_return"}, figure.text) && !figure.args.empty();
+  };
+  require(!request_.has("ever") || !base_.snapshots ||
+          (!figures_.empty() && std::ranges::all_of(figures_, spans_dates)));
+}
+
+// What was spent is told without its minus.
+void PlanWriter::drop_sign_of_spending() {
+  const bool lists = lists_rows();
+  for (Expr& figure : figures_) {
+    const Expr before = figure;
+    if (words_.is_paid_out(figure)) {
+      figure = lists ? unary("abs", figure) : unary("sum", unary("abs", figure));
+    } else if ((figure.is_call("avg") || figure.is_call("median")) && words_.is_paid_out(figure.args.at(0))) {
+      const Expr size = unary("abs", figure.args.at(0));
+      figure.args.at(0) = words_.per ? unary("sum", size) : size;
+    }
+    if (figure != before) words_.names.emplace_back(figure, "spent");
+    if (figure != before && ranking_ && ranking_->by == unary("abs", before)) ranking_->by = figure;
+  }
+}
+
 void PlanWriter::read_sorts() {
   const bool sorts = take("sort");
   read_basis(take("rank"), sorts);
   words_.describe(request_.head);
   for (const Meaning& sort : request_.sorts) {
-    const Expr key = sort[0].given() ? read_sort_key(sort[0]) : usual_sort_key();
+    const Expr key = sort[0].given() && !sort[0].is("label") ? read_sort_key(sort[0]) : usual_sort_key(sort[0].is("label"));
     const Field* field = words_.field_of(key);
     const bool largest_first = field != nullptr && !field->concept_name.empty() && adds_up(*field);
     sorts_.push_back({key, sort[1].given() ? sort[1].is("desc") : largest_first});
@@ -182,9 +224,9 @@ Expr PlanWriter::read_sort_key(const Meaning& said) {
   return key;
 }
 
-Expr PlanWriter::usual_sort_key() {
-  if (ranking_) return ranking_->by;
-  if (!figures_.empty()) return figures_.at(0);
+Expr PlanWriter::usual_sort_key(bool is_label) {
+  if (ranking_ && !is_label) return ranking_->by;
+  if (!figures_.empty() && !is_label) return figures_.at(0);
   if (!labels_.empty()) return labels_.at(0);
   const std::vector<Expr> own = head_ ? words_.keys_of(*head_) : splits_;
   require(!own.empty());
@@ -195,6 +237,10 @@ void PlanWriter::read_currency() {
   const Meaning& wanted = request_.option("currency");
   if (!wanted.given()) return;
   require(!request_.has("share") && (!figures_.empty() || ranking_));
+  // "In dollars" may only mean money, and not shares or percent; a code such as USD asks for more.
+  const bool is_colloquial = !contains(words_of(attempt_.question), fold(wanted[0].name)) &&
+                             base_.field_of_concept("currency") == nullptr &&
+                             base_.shape != TableShape::rows && base_.intents.empty();
   const auto convert = [&](Expr& figure) {
     require(figure.any([&](const Expr& part) {
       return words_.field_of(part) != nullptr && words_.field_of(part)->role == Role::measure;
@@ -202,6 +248,9 @@ void PlanWriter::read_currency() {
     figure.rewrite([&](Expr& part) {
       const Field* field = words_.field_of(part);
       if (field == nullptr || field->role != Role::measure || field->currency == wanted[0].name) return;
+      if (field->currency.empty() && field->currency_field.empty() && is_colloquial &&
+          field->kind != MeasureKind::weight)
+        return attempt_.assume("as_stored", {});
       if (field->currency.empty() && field->currency_field.empty())
         throw Misfit(attempt_.lexicon.say("no_currency", {words_.label(*field), wanted[0].name}),
                      Reason::not_in_data);

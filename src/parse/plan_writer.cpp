@@ -1,5 +1,7 @@
 #include "parse/plan_writer.h"
 
+#include "catalog/inference/naming.h"
+
 namespace fundqa::parse {
 namespace {
 
@@ -9,7 +11,8 @@ constexpr int cost_of_unnamed_table = 2;
 const std::set<std::string> idle_marks = {
     "all",       "same",     "only",    "add",         "ever",   "chart",    "firm",  "title",
     "total",     "distinct", "details", "data",        "closes", "each",     "now",   "combined",
-    "breakdown", "then",     "of_rows", "ranked_part", "either", "which_is", "holds", "paid"};
+    "breakdown", "then",     "of_rows", "ranked_part", "either", "which_is", "holds", "paid",
+    "within",    "made",     "worth",   "whole",       "sum"};
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -45,10 +48,12 @@ std::string PlanWriter::write(bool as_set) {
   read_ranking();
   default_figure();
   read_currency();
+  check_verbs();
   apply_share();
   apply_whether();
   apply_sides();
   apply_times();
+  drop_sign_of_spending();
   settle_per();
   settle_domain();
   read_sorts();
@@ -102,6 +107,13 @@ void PlanWriter::ask_for_context() {
   }
   // With one table and nobody else to mean, "it" is that table's fund or series.
   const bool has_one = base_.subject.empty() && base_.series.empty() && base_.shape != TableShape::rows;
+  // Of series, "them" and "which one" are all the names.
+  const bool ranks_names = !base_.series.empty() && base_.series == base_.subject &&
+                           (request_.has("rank") || !request_.rankings.empty());
+  if (ranks_names && (request_.head.given() ? request_.head.is("things") : take("them"))) {
+    std::tie(request_.head, request_.lists_head) = std::pair(Meaning{"subject"}, true);
+    for (Meaning& ranking : request_.rankings) ranking.set(Request::noun, request_.head);
+  }
   if ((take("it") && !has_one) || (request_.has("then") && request_.filters.empty()) ||
       (take("them") && !request_.head.given() && request_.filters.empty())) {
     ask_for(attempt_.lexicon.say("which_context"), {});
@@ -126,10 +138,10 @@ void PlanWriter::read_options() {
     words_.dated_by = words_.column(date[0]);
   }
   if (!words_.dated_by) words_.dated_by = date_of_event();
-  require(!request_.has("ever") || !base_.snapshots);
   if (take("portfolio"))
     require(base_.shape != TableShape::rows && !is_series(base_) &&
-            (base_.subject.empty() || base_.lists_things() || !request_.filters.empty()));
+            (base_.subject.empty() || base_.lists_things() || !request_.filters.empty() ||
+             attempt_.catalog.first_values(base_, *base_.field(base_.subject), 2).size() == 1));
   require(!request_.has("now") || base_.shape != TableShape::rows || request_.has("same"));
   require(!request_.option("currency").given() || !request_.outputs.empty() || !request_.rankings.empty() ||
           request_.ask == "how_much");
@@ -212,6 +224,12 @@ void PlanWriter::read_who() {
   ask_which_person();
   const bool lists_people = base_.lists_things() || base_.subject.empty();
   require(!lists_people || !base_.item.empty());
+  // Among related tables, one is of people.
+  const auto is_personal = [](const std::string& word) { return is_listed("person", word); };
+  if (!base_.relationships.empty() && base_.shape == TableShape::rows && lists_people && !request_.has("same")) {
+    require(base_.field(base_.item.at(0))->type == FieldType::text);
+    if (std::ranges::none_of(words_of(base_.name), is_personal)) attempt_.cost += cost_of_idle_noun;
+  }
   list(words_.unit({lists_people ? "things" : "subject"}));
   for (Meaning& filter : request_.filters) filter.set(1, {"none"});
   request_.head = {"none"};

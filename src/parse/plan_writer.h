@@ -74,10 +74,12 @@ class PlanWriter {
   [[nodiscard]] bool asks_for_quantity() const;
   void read_quantity();
   void read_positions();
+  void check_verbs() const;
+  void drop_sign_of_spending();
   void read_sorts();
   void read_basis(bool ranks, bool sorts);
   Expr read_sort_key(const Meaning& said);
-  Expr usual_sort_key();
+  Expr usual_sort_key(bool is_label);
   void read_currency();
 
   // rankings.cpp

@@ -70,7 +70,7 @@ std::vector<std::pair<int, const Dataset*>> Translator::starts_between(
     const auto is_reached = [&](const Dataset* home) { return from.way_to(home) != nullptr; };
     if (way_to(start) != nullptr || back == nullptr || !std::ranges::all_of(homes, is_reached)) continue;
     int hops = back->hops;
-    for (const Dataset* home : homes) hops += from.way_to(home)->hops;
+    for (const Dataset* home : homes) hops += from.way_into(home).hops;
     starts.emplace_back(hops - (contains(attempt().named, start) ? 1 : 0), start);
   }
   std::ranges::stable_sort(starts, {}, &std::pair<int, const Dataset*>::first);
@@ -119,7 +119,7 @@ Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) 
 
   Translator other(attempt(), *starts.at(0).second);
   other.stated_year = stated_year;
-  const Way& back = *other.way_to(anchor);
+  const Way& back = other.way_into(anchor);
   Step step;
   step.from = other.base().name;
   step.by = {{back.from, {}}};
@@ -190,7 +190,7 @@ Expr Translator::lacking(const Meaning& scope) {
   }
   // Here the things that have no rows at all would be missed.
   require(!tested || tested->kind != Unit::Kind::rows || tested->dataset == &base() || rows == pieces.end() ||
-          described() == outer || way_to(described())->hops > way_to(tested->dataset)->hops);
+          described() == outer || way_into(described()).hops > way_into(tested->dataset).hops);
   const bool of_own_rows = rows != pieces.end() && (described() == &base() || described() == nullptr);
   std::vector<Expr> tests;
   const std::size_t known = sides.size();
@@ -204,13 +204,13 @@ Expr Translator::lacking(const Meaning& scope) {
   if (test.is_call("not")) return test.args.at(0);
   const bool of_group =
       tested && tested->kind != Unit::Kind::time && !needs_group(test) && !is_series(base()) &&
-      (groups_rows(*tested) || (base().snapshots && !tested->single && reaches(test, [&](const Expr& part) {
+      (groups_rows(*tested) || (is_held(base()) && !tested->single && reaches(test, [&](const Expr& part) {
                                   return part.kind == Expr::Kind::name &&
                                          (stands_for(part, base().subject) || part.text == base().time);
                                 })));
   const bool is_own = tested && test.any([&](const Expr& part) {
     const bool is_its_column = part.kind == Expr::Kind::name && !part.qualifier.empty() &&
-                               way_to(tested->dataset)->qualifier == part.qualifier;
+                               way_into(tested->dataset).qualifier == part.qualifier;
     return part == tested->expr || is_its_column;
   });
   return unary("not", of_group && !is_own ? has_rows(test) : test);

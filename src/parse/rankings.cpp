@@ -227,8 +227,11 @@ void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
   require(!of_groups || !is_plural(request_.head) || ranking[Request::count].given() || !words_.times);
   if (of_groups && ranked.dataset == &base_) order.by = unary(order.descending ? "max" : "min", order.by);
   const bool of_days = !head_ && is_series(base_);
-  list(of_days ? words_.day() : ranked);
-  if (of_days) order.by = words_.day().expr;
+  list(ranked);
+  if (of_days) {
+    list(words_.day());
+    order.by = words_.day().expr;
+  }
   if (is_series(base_) && figures_.empty() && tests_.empty() && head_is(Unit::Kind::time))
     figures_.push_back(words_.level_figure());
   ranking_ = order;

@@ -31,6 +31,8 @@ class Arranger {
     settle_basis();
     settle_share();
     hoist_filters();
+    settle_difference();
+    settle_sum();
     return std::move(request_);
   }
 
@@ -90,7 +92,8 @@ class Arranger {
                        (!request_.head.given() && request_.outputs.empty());
     require(opens || word == "how_much");
     if (word == "list") require(!after({"keep"}) || request_.has("all"));
-    if (part[1].given()) require(after({"", "stop"}));
+    if (part[1].is("opening")) require(after({"", "stop"}));
+    if (part[1].is("within")) request_.marks.insert("within");
     if (word == "whether") require(last_.empty() && !request_.has("perform"));
     const bool is_weak = word == "what" || word == "list";
     if (request_.ask.empty() || !is_weak) request_.ask = word;
@@ -101,7 +104,8 @@ class Arranger {
   void take_link(const Meaning& part) {
     const std::string& kind = part[0].name;
     require((!last_.empty() || !request_.marks.empty()) && !after({"stop"}));
-    if (kind == "that") require(!after({"ask", "and", "that"}) || request_.head.given());
+    if (kind == "that")
+      require(!after({"ask", "and", "that"}) || request_.head.given() || request_.has("them"));
     if (part[1].given()) request_.marks.insert(part[1].name);
     needs_figure_ = needs_figure_ || kind == "figure";
     // The main verb is said of the head; that of a relative clause, of the noun before it.
@@ -128,6 +132,10 @@ class Arranger {
       joined_ = true;
     }
     if (kind == "or") request_.marks.insert("either");
+    if (kind == "than") {
+      require(request_.has("more") || request_.has("less") || request_.has("times"));
+      return void(filters_before_than_ = request_.filters.size());
+    }
     if (kind == "but" && is_label(context_) && !request_.head.given()) adopt_label();
     if (kind == "stop" || (kind == "but" && request_.head.given())) context_ = request_.head;
     if (kind == "stop" || (kind != "but" && !request_.outputs.empty() && last_content_ != "keep"))
@@ -137,16 +145,20 @@ class Arranger {
 
   void take_mark(const Meaning& part) {
     const std::string& mark = part[0].name;
+    if (mark == "sum") request_.marks.insert("combined");
     // "Funds that hold all the bonds" asks more than that they hold one.
     if (mark == "all" && has_ && request_.lists_head) require(false);
     // In mid-sentence, "only" limits what follows it, which takes a rule of its own.
     if (mark == "only" && has_ && request_.lists_head) require(false);
     const bool points_within =
         (mark == "it" || mark == "them") && !after({"", "do"}) &&
+        !(after({"be"}) && request_.filters.empty()) &&
         ((is_rows(request_.head) && !part[1].is("of")) || (mark == "it" && name_.given()) ||
          (part[1].is("subject") && !request_.outputs.empty()) ||
          (mark == "them" && !request_.splits.empty() && !request_.outputs.empty()));
-    if (!points_within) request_.marks.insert(mark);
+    // "Are there" points nowhere; "the largest there" does.
+    if (mark == "there" && !after({"be"})) request_.marks.insert("same");
+    if (!points_within && mark != "there") request_.marks.insert(mark);
   }
 
   // Gives the bare noun, and keeps the filters that stood before it.
@@ -161,6 +173,10 @@ class Arranger {
 
   void take_noun(const Meaning& part) {
     if (part[2].is("all")) request_.marks.insert("all");
+    // "The largest holding" ranks holdings.
+    const Meaning& before = request_.outputs.empty() ? none : request_.outputs.back()[0];
+    require(!after({"output"}) || part[1].given() || !before.is("apply") || before[1].given() ||
+            !before[0].is_any({"max", "min"}));
     if (part[0].is("ROWS") && part[0].value() == "verb") {
       // "Which funds traded it" says where to look, and asks for no rows.
       if (!last_.empty()) take_link({"link", {{"have"}}});
@@ -308,7 +324,7 @@ class Arranger {
   }
 
   void take_numbered(const Meaning& part) {
-    require(is_plural(part[1]) || part[0].value() == "1");
+    require((is_plural(part[1]) || part[0].value() == "1") && !request_.has("all"));
     if (request_.head.given() || (context_.given() && !part[2].given())) {
       require(!part[2].given());
       return take_filter({"keep", {{"test", {{"count", {part[1]}}, {"bound", {{"="}, part[0]}}}}}});
@@ -342,10 +358,12 @@ class Arranger {
     }
     require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() ||
             !figure[0].given() || request_.has("same"));
+    // "The most land" is an amount, and no count of lands.
+    require(!figure.is("count") || !figure[0].is("LABEL") || is_plural(figure[0]));
     if (noun.given()) place_ranked_noun(noun, !is_of && asking_);
     if (is_label(context_) && !request_.head.given()) adopt_label();
     request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});
-    if (in_part_ && noun.given()) request_.marks.insert("ranked_part");
+    if (in_part_ && (noun.given() || request_.has("whole"))) request_.marks.insert("ranked_part");
     last_content_ = "rank";
     joined_ = false;
   }
@@ -356,7 +374,9 @@ class Arranger {
     share_ = part;
     sharing_ = true;
     filters_before_share_ = request_.filters.size();
-    if (!request_.rankings.empty() && !after({"rank", "of"})) request_.marks.insert("ranked_part");
+    if (!request_.rankings.empty() && (part[0].is("whole") || !after({"rank", "of"})))
+      request_.marks.insert("ranked_part");
+    if (part[0].is("whole")) request_.marks.insert("whole");
     if (part[0].is("rate")) request_.part.push_back(about(part[1]));
     if (part[0].is("wins")) request_.part.push_back(about({"move", {{"way", {{">"}}}}}));
     if (part[0].is_any({"rate", "wins", "chance"})) request_.marks.insert("of_rows");
@@ -376,6 +396,10 @@ class Arranger {
     if (request_.ask == "whether" && request_.has("all") && !filters.empty())
       move_to_part(filters.size() - 1);
     if (!sharing_) return;
+    // "The top 10" of a fund are its holdings.
+    if (request_.has("ranked_part") && request_.rankings.size() == 1 &&
+        !request_.rankings.at(0)[Request::noun].given())
+      request_.rankings.at(0).set(Request::noun, {"item"});
     const auto is_period = [](const Meaning& filter) { return is_time_filter(filter[0]); };
     if (request_.has("ranked_part") || !std::ranges::all_of(request_.part, is_period)) {
       std::ranges::copy_if(request_.part, std::back_inserter(filters), is_period);
@@ -395,6 +419,12 @@ class Arranger {
   // In "the long/short ratio by value" the figure comes last; in "all funds together" no fund is asked for.
   void settle_basis() {
     std::vector<Meaning>& outputs = request_.outputs;
+    if (request_.ask == "how_much" && (request_.has("total") || request_.has("combined")) &&
+        request_.splits.empty() && request_.rankings.empty() && is_label(request_.head) &&
+        is_plural(request_.head)) {
+      std::erase_if(outputs, [](const Meaning& output) { return is_label(output[0]); });
+      std::tie(request_.head, request_.lists_head) = std::pair(none, false);
+    }
     if (request_.has("all") && request_.has("combined") && outputs.size() > 1 &&
         is_label(outputs.back()[0])) {
       outputs.pop_back();
@@ -429,6 +459,62 @@ class Arranger {
       for (Meaning& output : request_.outputs) output.args.at(0).name = "count";
       request_.lists_head = false;
     }
+  }
+
+  // "How much more did A make than B": the last filter is held against the first of its kind.
+  void settle_difference() {
+    std::vector<Meaning>& filters = request_.filters;
+    if (request_.ask == "how_much" && !filters.empty() && filters.front()[0].is("is")) restate_beating();
+    if (filters_before_than_ == 0) return;
+    const bool is_less = request_.marks.erase("less") > 0;
+    const bool is_ratio = request_.marks.erase("times") > 0;
+    request_.marks.erase("more");
+    require(filters.size() > filters_before_than_ && request_.outputs.size() <= 1 &&
+            !request_.asks_for_label());
+    const Meaning second = filters.at(filters_before_than_)[0];
+    filters.erase(filters.begin() + static_cast<std::ptrdiff_t>(filters_before_than_));
+    const auto is_like = [&](const Meaning& filter) {
+      return filter[0].name == second.name && filter[0].find("CONDITION") == nullptr;
+    };
+    require(second.is_any({"is", "during"}) && std::ranges::count_if(filters, is_like) == 1);
+    const auto first = std::ranges::find_if(filters, is_like);
+    const Meaning pair{
+        "versus", is_less ? std::vector{second[0], (*first)[0][0]} : std::vector{(*first)[0][0], second[0]}};
+    *first = about({second.name, {pair}});
+    const Meaning figure = request_.outputs.empty() ? Meaning{"either"} : request_.outputs.at(0)[0];
+    request_.outputs = {about({"sides", {{is_ratio ? "/" : "-"}, figure, {"in_order"}}})};
+    request_.head = none;
+    request_.lists_head = false;
+    std::erase_if(request_.related, is_rows);
+  }
+
+  // "By how much did A beat B"
+  void restate_beating() {
+    const auto beats = std::ranges::find_if(request_.filters, [](const Meaning& filter) {
+      return filter[0].is("test") && filter[0][1][1].is("figure_of");
+    });
+    if (beats == request_.filters.end() || !request_.outputs.empty()) return;
+    const Meaning test = (*beats)[0];
+    request_.marks.insert(test[1][0].is("<") ? "less" : "more");
+    request_.outputs = {about(test[0])};
+    *beats = about({"is", {test[1][1][0]}});
+    filters_before_than_ = static_cast<std::size_t>(beats - request_.filters.begin());
+  }
+
+  // "What do the top 10 add up to", and "their weight", are one figure.
+  void settle_sum() {
+    if (request_.rankings.size() != 1 || !request_.rankings.at(0)[Request::count].given() || sharing_) return;
+    Meaning& ranking = request_.rankings.at(0);
+    const Meaning asked = request_.outputs.size() == 1 ? request_.outputs.at(0)[0] : none;
+    const bool is_weight =
+        !request_.lists_head && ranking[Request::noun].given() &&
+        (asked.is("weight") || (asked.is("MEASURE") && !is_plural(asked) &&
+                                asked.mention->referents.at(0).field->kind == MeasureKind::weight));
+    if (!is_weight && (!request_.has("sum") || !request_.outputs.empty())) return;
+    const Meaning figure = is_weight ? asked : ranking[Request::figure];
+    request_.outputs = {about({"apply", {{"sum"}, figure.given() ? figure : Meaning{"size"}}})};
+    if (!ranking[Request::noun].given()) ranking.set(Request::noun, request_.head = {"item"});
+    request_.lists_head = false;
   }
 
   // Takes the filters off a figure, where that leaves the same figure.
@@ -491,6 +577,7 @@ class Arranger {
   std::vector<Meaning> owners_;
   Meaning share_{"none"};
   std::size_t filters_before_share_ = 0;
+  std::size_t filters_before_than_ = 0;
   bool asking_ = true;  // a bare noun here is asked for
   bool joined_ = false;
   bool has_ = false;  // what follows is said to be had

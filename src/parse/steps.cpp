@@ -165,8 +165,9 @@ void PlanWriter::leave_out_unnamed() {
   if ((!ranking_ && tests_.empty()) || labels_.size() != 1) return;
   const Field* field = words_.field_of(labels_.at(0));
   const bool always_named = field == nullptr || field->is_numeric() || field->is_temporal() ||
-                            contains(base_.item, field->name) || field->name == base_.series ||
-                            (field->name == base_.subject && is_held(base_)) || step_.with_zeros;
+                            (contains(base_.item, field->name) && base_.shape != TableShape::ledger) ||
+                            field->name == base_.series || (field->name == base_.subject && is_held(base_)) ||
+                            step_.with_zeros;
   const bool has_share =
       std::ranges::any_of(figures_, [](const Expr& figure) { return figure.is_call("share"); });
   if (!always_named) add_once(has_share ? step_.having : step_.where, is_given(labels_.at(0)));
@@ -262,11 +263,11 @@ void PlanWriter::write_stage(const Unit& unit) {
       tests_.push_back(test);
     }
   }
-  // A month with no rows counts in an average of flows.
+  // A month with no rows counts in an average of flows. Weeks do not, as a period seldom holds whole ones.
   inner.with_zeros = unit.kind == Unit::Kind::time && !is_series(base_) && !base_.snapshots &&
                      inner.having.empty() && !hit_ && !unit.expr.is_call("day") &&
-                     is_calendar_key(unit.expr) && !figures_.empty() && figures_.at(0).is_call("avg") &&
-                     inner.by.size() == 1;
+                     !unit.expr.is_call("week") && is_calendar_key(unit.expr) && !figures_.empty() &&
+                     figures_.at(0).is_call("avg") && inner.by.size() == 1;
   step_ = {};
   step_.from = attempt_.add(std::move(inner));
 }

@@ -62,6 +62,9 @@ class Translator : public Binder {
   // The figure by its size, if that is how people speak of it.
   [[nodiscard]] Expr magnitude(const Expr& figure, bool of_amount) const;
 
+  // Whether it is cash that is stored with a minus, on the rows that the question is about.
+  [[nodiscard]] bool is_paid_out(const Expr& figure) const;
+
   [[nodiscard]] bool is_aggregate(const Expr& expr) const;  // as written
   [[nodiscard]] bool needs_group(const Expr& expr) const;   // it means nothing for one row
   [[nodiscard]] bool looks_back(const Expr& expr) const;
@@ -128,6 +131,8 @@ class Translator : public Binder {
   Period unit_period(const Meaning& meaning, const Column& when);
   Period trailing(int count, Grain grain, const Column& when);
 
+  Expr units_of(const Meaning& meaning);
+  [[nodiscard]] bool holds_amounts(const Unit& unit) const;
   Expr measure(const Meaning& meaning);
   Expr for_period(const Column& to_date);
   [[nodiscard]] Expr total_of(const Expr& figure) const;

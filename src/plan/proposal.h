@@ -38,6 +38,7 @@ struct Proposal {
   std::string notes;                     // the planner's own; given back in Turn::notes
   std::vector<std::string> warnings;     // for provenance
   std::vector<std::string> rules = {};   // of the grammar, by which the question was read
+  bool expects_rows = false;             // the reading is loose enough that to find nothing casts doubt on it
   std::string parse = {};                // the meaning that they built
 };
 
