@@ -122,6 +122,18 @@ class Editor {
     return points && asks_more && !is_recount && !last_.rankings.empty() && new_.ask != "when";
   }
 
+  // A fund of the holdings is that of the trades too.
+  void refer_to_sisters(Mention& name) const {
+    if (name.referents.empty()) return;
+    const Referent known = name.referents.at(0);
+    for (const Relationship& link : known.dataset->relationships) {
+      const Dataset* sister = catalog_.find(link.dataset);
+      if (!link.to_one && link.field == known.field->name && sister != nullptr &&
+          sister->field(link.other_field) != nullptr)
+        name.referents.push_back({sister, sister->field(link.other_field), nullptr, known.values});
+    }
+  }
+
   // The things that the last answer named become a filter, in place of the ranking that found them.
   void pin_result() {
     require(turn_.plan && !turn_.first_rows.empty() && turn_.first_rows.size() == turn_.row_count);
@@ -150,6 +162,7 @@ class Editor {
                mention.referents.at(0).field->type != FieldType::text) {
       return require(only == 0);  // the ranking stays, and finds them again
     }
+    refer_to_sisters(mention);
     const std::string sort = mention.sort;
     last_.filters.push_back(about({sort == "NAME" ? "is" : "during",
                                    {{sort, {}, std::make_shared<const Mention>(std::move(mention))}}}));
@@ -435,7 +448,8 @@ class Editor {
       return;
     }
     // After a list in order, "the top 2" are its first.
-    if (last_.sorts.size() == 1 && !is_label(last_.sorts.at(0)[0]) && !fresh[Request::figure].given() && best[1].is("top"))
+    if (last_.sorts.size() == 1 && !is_label(last_.sorts.at(0)[0]) && !fresh[Request::figure].given() &&
+        best[1].is("top"))
       fresh.set(Request::figure, last_.sorts.at(0)[0]);
     if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() &&
         !best[1].is("time")) {

@@ -37,7 +37,7 @@ class Inquiry {
     try {
       const bool resumes = !turns_.empty() && turns_.back().clarification;
       const int rounds = resumes ? turns_.back().clarification_round : 0;
-      read_and_plan(resumes ? resume(text, turns_.back(), *catalog_) : text);
+      read_reply(text, resumes ? resume(text, turns_.back(), *catalog_) : text);
       if (const auto* asked = std::get_if<Clarification>(&proposal_.content)) {
         round_ = rounds + 1;
         if (rounds >= most_clarifications && !asked->choices.empty()) take_default(asked->choices.front());
@@ -80,6 +80,18 @@ class Inquiry {
   }
 
  private:
+  // What makes no sense as a reply to a question back may be a new question.
+  void read_reply(const std::string& text, const std::string& resumed) {
+    try {
+      read_and_plan(resumed);
+    } catch (const Refusal& refusal) {
+      if (resumed == text || refusal.code != Reason::not_understood || words_of(text).size() < 2 ||
+          progress_.usage.calls > 0)
+        throw;
+      read_and_plan(text);
+    }
+  }
+
   // A verified question; else the rules, if they account for every word; else the LLM.
   void read_and_plan(const std::string& text) {
     const std::string key = repeat_key(text, turns_, backend_.database, *catalog_);

@@ -67,7 +67,7 @@ int cost_beside(const Mention& mention, const Mention& other) {
       std::ranges::all_of(mention.referents, [](const Referent& any) { return any.cost > cost_of_stem; }))
     return cost_of_common_word;
   if (mention.sort == "LABEL" && other.sort == "ROWS" && std::ranges::all_of(mention.referents, names_rows))
-    return 1;
+    return 2;
   if (mention.sort == "PERIOD" && other.sort == "VARIANT") return cost_of_part_of_name;
   if (mention.sort == "QUOTED" && other.sort == "NAME") return cost_of_part_of_name;
   if (mention.sort == "NUMBER" && other.sort == "PERIOD") return cost_of_common_word + 2;
@@ -254,6 +254,8 @@ void Lattice::offer_quotations() {
 
 void Lattice::offer_field(const Match& match, const Referent& referent) {
   const Field& field = *referent.field;
+  // "Rows" are not the numbers that the loader gave them.
+  if (referent.dataset->loaded && field.name == referent.dataset->row_id && match.count == 1) return;
   // The header of a wide series is a name.
   const std::vector<WideColumn>& wide = referent.dataset->wide_columns;
   if (const auto column = std::ranges::find(wide, field.name, &WideColumn::field); column != wide.end()) {
@@ -295,7 +297,10 @@ void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
   refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
   const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || word.ends_with("ed"));
-  if (span.is(Word::rows) || is_verb || (!exact && is_participle(word)))
+  // A holding is one of the holdings.
+  const bool is_noun =
+      dataset.wording.label.ends_with(word + "s") || contains(dataset.wording.synonyms, word + "s");
+  if (span.is(Word::rows) || (!is_noun && (is_verb || (!exact && is_participle(word)))))
     offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
 }
 
@@ -309,7 +314,8 @@ void Lattice::offer_part_of_term(const LooseMatch& part, const Dataset& dataset)
     return;
   refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
-  if (is_participle(word) && !contains(words_of(dataset.name), word))
+  if (is_participle(word) && !contains(words_of(dataset.name), word) &&
+      !contains(words_of(dataset.name), word + "s"))
     offer("ROWS", match.first, match.end()).value = "verb";
 }
 
@@ -319,6 +325,11 @@ bool Lattice::offer_terms(const Dataset& dataset) {
   const std::vector<LooseMatch> parts = match_parts_of_names(sentence_, dataset, catalog_);
   for (const LooseMatch& part : parts) {
     const auto is_exact = [&](const TermMatch& term) {
+      // "Sales" may be the rows of store_sales, or their net sales.
+      const Field* field = part.match.span.field;
+      if (term.match.span.kind == Span::Kind::rows && field != nullptr && field->kind == MeasureKind::flow &&
+          !dataset.lists_things() && field->wording.label.ends_with(sentence_[part.match.first].text))
+        return false;
       return term.exact && term.match.first == part.match.first && term.match.count == part.match.count;
     };
     if (part.match.span.text_value == "UNIT" || std::ranges::none_of(terms, is_exact))

@@ -26,6 +26,11 @@ std::string Attempt::add(Step step) {
   return plan.steps.emplace_back(std::move(step)).name;
 }
 
+void Attempt::guess(Guess what, int at_cost) {
+  guesses.insert(what);
+  cost += at_cost;
+}
+
 void Attempt::assume(const std::string& key, std::initializer_list<std::string> arguments) {
   add_once(assumptions, lexicon.say(key, arguments));
 }
@@ -119,6 +124,20 @@ const Referent* Binder::likeliest(const Mention& mention, const Fits& fits) cons
   return best;
 }
 
+void Binder::note_guesses(const Mention& mention, const Referent& chosen) {
+  constexpr int cost_of_function_word = 20;
+  const Way* way = way_to(chosen.dataset);
+  const auto note = [&](Guess what, bool holds) {
+    if (holds) attempt_.guesses.insert(what);
+  };
+  note(Guess::loose_word, mention.cost + chosen.cost > 1);
+  note(Guess::function_word, mention.cost >= cost_of_function_word && fold(mention.text) == mention.text);
+  note(Guess::second_referent, chosen.cost > 0);
+  note(Guess::other_table,
+       distance(chosen.dataset) > 0 && (described_ != nullptr || !contains(attempt_.named, chosen.dataset)));
+  note(Guess::far_table, way != nullptr && way->hops > 1);
+}
+
 const Referent& Binder::choose(const Mention& mention, bool reached, const Fits& fits) {
   const auto will_do = [&](const Referent& referent) {
     return (!reached || way_to(referent.dataset) != nullptr) && (!fits || fits(referent));
@@ -127,6 +146,7 @@ const Referent& Binder::choose(const Mention& mention, bool reached, const Fits&
   if (best == nullptr) throw Misfit(attempt_.lexicon.say("unread", {mention.text}));
   const int cost = best->cost + distance(best->dataset);
   attempt_.cost += cost;
+  note_guesses(mention, *best);
   std::vector<const Referent*> rivals;
   for (const Referent& referent : mention.referents) {
     if (will_do(referent) && referent.cost + distance(referent.dataset) == cost) rivals.push_back(&referent);
@@ -306,12 +326,14 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
 // "Which churches" are asked for by their names, where a table has only their ids.
 Column Binder::by_name(const Column& column) {
   const auto way = std::ranges::find(ways_, column.expr, &Way::from);
-  if (way == ways_.end() || way->dataset->item.empty() || !column.field->is_numeric())
-    return readable(column);
+  if (way == ways_.end() || !column.field->is_numeric()) return readable(column);
   const bool says_id = std::ranges::any_of(words_of(attempt_.question), [](const std::string& word) {
     return word == "id" || word == "ids" || word == "code";
   });
-  return says_id ? readable(column) : this->column(*way->dataset, way->dataset->item[0]);
+  const auto name = std::ranges::find_if(way->dataset->item, [&](const std::string& field) {
+    return way->dataset->field(field) != nullptr && way->dataset->field(field)->type == FieldType::text;
+  });
+  return says_id || name == way->dataset->item.end() ? readable(column) : this->column(*way->dataset, *name);
 }
 
 Column Binder::readable(const Column& column) {

@@ -9,6 +9,7 @@
 #include "catalog/catalog.h"
 #include "language/lexicon.h"
 #include "parse/request.h"
+#include "parse/strain.h"
 #include "plan/plan.h"
 
 namespace fundqa::parse {
@@ -37,9 +38,11 @@ struct Attempt {
   std::optional<QuestionBack> ambiguous = {};  // a name that could be several values
   std::optional<QuestionBack> tie = {};  // the words that `choice` is for, with a reply for each referent
   bool has_further_ties = false;
+  std::set<Guess> guesses = {};
 
   // Adds the step under a fresh name, which it gives.
   std::string add(Step step);
+  void guess(Guess what, int at_cost);
   void assume(const std::string& key, std::initializer_list<std::string> arguments);
   [[nodiscard]] std::string either(const WordList& choices) const;
 };
@@ -138,6 +141,7 @@ class Binder {
   Column column_called(const std::string& words);
   Column id_column(const Dataset& dataset);
   const Dataset& owner(const Meaning& noun);
+  void note_guesses(const Mention& mention, const Referent& chosen);
   void add_way(const Way& from, const Relationship& link);
 
   Attempt& attempt_;

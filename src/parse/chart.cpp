@@ -153,6 +153,25 @@ void Chart::name_rules(std::uint32_t edge, WordList& names) const {
     name_rules(children_[edges_[edge].children + item], names);
 }
 
+void Chart::mark_taken(std::uint32_t edge, std::vector<bool>& taken) const {
+  if (edge == no_edge) return;
+  const Edge& found = edges_[edge];
+  for (std::size_t at = found.first; found.rule == nullptr && at < found.end; ++at) taken[at] = true;
+  for (std::size_t item = 0; found.rule != nullptr && item < found.rule->items.size(); ++item)
+    mark_taken(children_[found.children + item], taken);
+}
+
+// The tokens that none of these edges took were passed over.
+void Chart::name_asides(const std::vector<std::uint32_t>& edges, WordList& names) const {
+  const std::optional<Symbol> aside = grammar_.find("Aside");
+  std::vector<bool> taken(sentence_.size());
+  for (const std::uint32_t edge : edges) mark_taken(edge, taken);
+  for (std::size_t at = 0; aside && at < taken.size(); ++at) {
+    const std::uint32_t edge = taken[at] ? no_edge : first_edge(at, *aside);
+    if (edge != no_edge) add_once(names, edges_[edge].rule->name);
+  }
+}
+
 std::vector<std::size_t> Chart::unknown_tokens(const WordList& but) const {
   std::vector<bool> known(sentence_.size());
   for (const Edge& edge : edges_) {
@@ -200,6 +219,7 @@ std::optional<Parse> Chart::Parses::next(int most_cost) {
         parse.parts.push_back(chart_.meaning_of(edge));
         chart_.name_rules(edge, parse.rules);
       }
+      chart_.name_asides(path.edges, parse.rules);
       return parse;
     }
     for (const Move& move : moves_from(path.position)) {

@@ -70,6 +70,8 @@ class Chart {
   [[nodiscard]] std::uint64_t hash_of(const Rule::Action& action) const;
   [[nodiscard]] Meaning meaning_of(std::uint32_t edge) const;
   [[nodiscard]] Meaning build(const Rule::Action& action, const Edge& edge) const;
+  void mark_taken(std::uint32_t edge, std::vector<bool>& taken) const;
+  void name_asides(const std::vector<std::uint32_t>& edges, WordList& names) const;
   void name_rules(std::uint32_t edge, WordList& names) const;
 
   const Grammar& grammar_;

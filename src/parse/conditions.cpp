@@ -2,6 +2,19 @@
 #include "parse/plan_writer.h"
 
 namespace fundqa::parse {
+namespace {
+
+// "Older than 23 and younger than 20" are said of different rows.
+bool leave_no_room(const Expr& above, const Expr& below) {
+  const auto is_bound = [](const Expr& test, char sign) {
+    return test.args.size() == 2 && test.text[0] == sign && test.text != "<>" &&
+           test.args[1].kind == Expr::Kind::number;
+  };
+  return is_bound(above, '>') && is_bound(below, '<') && above.args[0] == below.args[0] &&
+         std::strtod(above.args[1].text.c_str(), nullptr) > std::strtod(below.args[1].text.c_str(), nullptr);
+}
+
+}  // namespace
 
 // The period and plain names come first, as the earlier steps of other filters inherit them.
 void PlanWriter::read_filters() {
@@ -115,6 +128,8 @@ void PlanWriter::place(const Expr& condition) {
            other != condition;
   };
   require(std::ranges::none_of(step_.where, conflicts));
+  for (const Expr& other : step_.where)
+    require(!leave_no_room(condition, other) && !leave_no_room(other, condition));
   add_once(step_.where, condition);
   if (!condition.args.empty() && words_.stands_for(condition.args.at(0), base_.subject))
     words_.inherited.push_back(condition);
@@ -167,7 +182,7 @@ void PlanWriter::read_related() {
     }
     if (is_described) continue;
     require(unit.kind == Unit::Kind::key);
-    attempt_.cost += cost_of_idle_noun;
+    attempt_.guess(Guess::idle_noun, cost_of_idle_noun);
     const bool is_everywhere =
         unit.field->name == unit.dataset->subject || contains(unit.dataset->item, unit.field->name);
     if (is_everywhere && !is_plural(noun) && !request_.has("share")) ask_for_value(noun, unit);

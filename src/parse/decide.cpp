@@ -30,15 +30,8 @@ constexpr int widest_margin = 30;
 // So is one that costs this much more than a reading which the check rejects.
 constexpr int margin_after_fault = 5;
 constexpr std::size_t most_parses = 150;
-// A reading's strain is what it costs beyond the likeliest way to take its words. Past the first of these, an
-// empty result more likely shows a misreading than a fact; past the second, the reading is a doubt.
-constexpr int most_plain_strain = 2;
-constexpr int most_sure_strain = 7;
-// Names in tables of a known shape are found by their concepts, and not by chance.
-constexpr int relief_of_known_shape = 6;
-// What a mention may cost, and a parse beyond the first that fits together, and be no strain.
-constexpr int usual_detour = 14;
-constexpr int usual_looseness = 7;
+// A parse that costs this much more than another is the second choice.
+constexpr int cost_of_second_parse = 6;
 
 // What one parse comes to, from one table.
 struct Candidate {
@@ -49,9 +42,8 @@ struct Candidate {
   std::string reply = {};     // the words in it that do
   WordList assumptions = {};
   bool is_clear = true;
-  int strain = 0;
-  bool is_strained = false;
-  int looseness = 0;  // of its mentions
+  bool is_second_parse = false;
+  Strain strain = Strain::none;
   Request request = {};
   bool follows_up = false;
   WordList rules = {};
@@ -82,16 +74,6 @@ bool is_same(const Candidate& a, const Candidate& b) {
   if (a.outcome.index() != b.outcome.index()) return false;
   return !std::holds_alternative<Plan>(a.outcome) ||
          sorted(std::get<Plan>(a.outcome)) == sorted(std::get<Plan>(b.outcome));
-}
-
-void weigh_mentions(const Parse& parse, Candidate& reading) {
-  const auto weigh = [&](const Meaning& part) {
-    if (!part.mention || part.mention->referents.empty()) return false;
-    reading.looseness = std::max(reading.looseness, part.mention->cost);
-    reading.strain += std::max(0, part.mention->cost - usual_looseness);
-    return false;
-  };
-  for (const Meaning& part : parse.parts) std::ignore = part.find(weigh);
 }
 
 class Decider {
@@ -199,8 +181,7 @@ class Decider {
     }
     likeliest_ = std::min(likeliest_, parse.cost);
     model.cost += model.request.cost;
-    model.strain = model.request.cost + std::max(0, parse.cost - likeliest_ - usual_detour);
-    weigh_mentions(parse, model);
+    model.is_second_parse = model.cost - likeliest_ >= cost_of_second_parse;
     model.rules = parse.rules;
     for (const Meaning& part : parse.parts) model.parse += (model.parse.empty() ? "" : " ") + part.text();
     std::vector<Candidate> found = from_each_table(model, datasets);
@@ -277,8 +258,9 @@ class Decider {
     const bool is_heads =
         rows != nullptr && std::ranges::count(rows->mention->referents, &base, &Referent::dataset) > 0;
     found.cost += attempt.cost + (is_heads ? 1 : 2);
-    found.strain += attempt.cost;
-    found.is_strained = found.strain > most_sure_strain + (base.shape == TableShape::rows ? 0 : relief_of_known_shape);
+    if (model.is_second_parse) attempt.guesses.insert(Guess::second_parse);
+    found.strain =
+        strain_of(attempt.guesses, model.request, base.shape != TableShape::rows || !base.intents.empty());
     return found;
   }
 
@@ -366,7 +348,7 @@ class Decider {
       std::tie(proposal.content, proposal.assumptions, proposal.follows_up) =
           std::tie(*plan, found.assumptions, found.follows_up);
     std::tie(proposal.rules, proposal.parse) = std::tie(found.rules, found.parse);
-    proposal.expects_rows = has_plan(found) && found.strain + found.looseness > most_plain_strain;
+    proposal.expects_rows = has_plan(found) && found.strain != Strain::none;
     return proposal;
   }
 
@@ -380,7 +362,7 @@ class Decider {
     if (candidates_.empty()) return Unread{pass};
     const Candidate& first = candidates_[0];
     if (const auto* refusal = std::get_if<Refusal>(&first.outcome)) throw *refusal;
-    const bool is_strained = std::ranges::all_of(candidates_, &Candidate::is_strained);
+    const bool is_strained = std::ranges::min(candidates_, {}, &Candidate::strain).strain == Strain::too_much;
     if (!has_answer() || (candidates_.size() == 1 && first.is_clear && !is_strained))
       return Sure{proposal_of(first), first.request};
 

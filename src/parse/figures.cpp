@@ -103,6 +103,10 @@ Expr Translator::measure(const Meaning& meaning) {
   const bool is_varied = meaning.is("varied");
   const Column found = column(is_varied ? meaning[0] : meaning);
   const Meaning& wanted = is_varied ? meaning[1] : variant;
+  // From one day's price to the next, to gain or to fall is from close to close.
+  if (meaning.is_any({"RISE", "FALL"}) && has_bars(base()) && found.field->name == base().default_measure &&
+      time().field->type == FieldType::date)
+    return unary("total_return", level_figure());
   // A to-date figure is for the periods that its variants name, and for no others.
   if (!found.field->variants.empty() && times && !wanted.given() &&
       !(times->is_one_day() && !times->listed.at(0).is_relative()))

@@ -93,26 +93,27 @@ Expr Translator::named(const Meaning& meaning) {
 Expr Translator::in_role(const Meaning& meaning) {
   const Lexicon& lexicon = Lexicon::of("en");
   const auto plays = [&](const Field& field, Word role) {
-    return std::ranges::any_of(words_of(field.name), [&](const std::string& word) {
-      const LexiconEntry* entry = lexicon.find(tokenize(word));
-      return entry != nullptr && contains(entry->words, role);
-    });
+    return field.type == FieldType::text &&
+           std::ranges::any_of(words_of(field.name), [&](const std::string& word) {
+             const LexiconEntry* entry = lexicon.find(tokenize(word));
+             return entry != nullptr && contains(entry->words, role);
+           });
   };
   const Word role = meaning[0].is("from") ? Word::origin : Word::destination;
   const Word opposite = meaning[0].is("from") ? Word::destination : Word::origin;
+  const auto is_opposite = [&](const Referent& referent) {
+    return referent.field != nullptr && plays(*referent.field, opposite) && !plays(*referent.field, role);
+  };
   require(meaning[1].is("is"));
+  const Meaning* name = meaning[1].find("NAME");
+  if (name != nullptr && std::ranges::all_of(name->mention->referents, is_opposite))
+    throw Refusal(Reason::unknown_name,
+                  attempt().lexicon.say("unknown_role", {meaning[0].name, name->mention->text}));
   return listed(meaning[1][0], meaning[1][1], [&](const Referent& referent) {
-    if (referent.field == nullptr) return true;
-    const auto plays_role = [&](const Field& field) {
-      return field.type == FieldType::text && plays(field, role);
-    };
-    if (plays(*referent.field, opposite) && !plays(*referent.field, role)) {
-      throw Refusal(
-          Reason::unknown_name,
-          attempt().lexicon.say("unknown_role",
-                                {meaning[0].name, referent.values.empty() ? "" : referent.values.at(0)}));
-    }
-    return plays_role(*referent.field) || std::ranges::none_of(referent.dataset->fields, plays_role);
+    const auto plays_role = [&](const Field& field) { return plays(field, role); };
+    return referent.field == nullptr ||
+           (!is_opposite(referent) &&
+            (plays_role(*referent.field) || std::ranges::none_of(referent.dataset->fields, plays_role)));
   });
 }
 
@@ -238,6 +239,10 @@ Expr Translator::listed(const Meaning& choices, const Meaning& column, const Fit
 Expr Translator::searched(const Meaning& meaning) {
   const Column found = column(meaning[1]);
   require(found.field->type == FieldType::text);
+  // In "contains the most", a word of the language is no text to look for.
+  const std::string& sought = meaning[2].value();
+  require(!meaning[2].is("TOKEN") || sought.size() < 3 || fold(sought) != sought ||
+          attempt().lexicon.find(tokenize(sought)) == nullptr);
   return binary(meaning[0].name, found.expr, Expr::string(meaning[2].value()));
 }
 

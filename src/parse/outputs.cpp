@@ -187,7 +187,8 @@ void PlanWriter::read_sorts() {
   read_basis(take("rank"), sorts);
   words_.describe(request_.head);
   for (const Meaning& sort : request_.sorts) {
-    const Expr key = sort[0].given() && !sort[0].is("label") ? read_sort_key(sort[0]) : usual_sort_key(sort[0].is("label"));
+    const Expr key = sort[0].given() && !sort[0].is("label") ? read_sort_key(sort[0])
+                                                             : usual_sort_key(sort[0].is("label"));
     const Field* field = words_.field_of(key);
     const bool largest_first = field != nullptr && !field->concept_name.empty() && adds_up(*field);
     sorts_.push_back({key, sort[1].given() ? sort[1].is("desc") : largest_first});
@@ -230,7 +231,10 @@ Expr PlanWriter::usual_sort_key(bool is_label) {
   if (!labels_.empty()) return labels_.at(0);
   const std::vector<Expr> own = head_ ? words_.keys_of(*head_) : splits_;
   require(!own.empty());
-  return own.at(0);
+  const auto name = std::ranges::find_if(own, [&](const Expr& key) {
+    return words_.field_of(key) != nullptr && words_.field_of(key)->type == FieldType::text;
+  });
+  return name != own.end() ? *name : own.at(0);
 }
 
 void PlanWriter::read_currency() {
@@ -238,7 +242,7 @@ void PlanWriter::read_currency() {
   if (!wanted.given()) return;
   require(!request_.has("share") && (!figures_.empty() || ranking_));
   // "In dollars" may only mean money, and not shares or percent; a code such as USD asks for more.
-  const bool is_colloquial = !contains(words_of(attempt_.question), fold(wanted[0].name)) &&
+  const bool is_colloquial = wanted[0].is("USD") && !contains(words_of(attempt_.question), "usd") &&
                              base_.field_of_concept("currency") == nullptr &&
                              base_.shape != TableShape::rows && base_.intents.empty();
   const auto convert = [&](Expr& figure) {

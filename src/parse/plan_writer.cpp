@@ -9,10 +9,10 @@ constexpr int cost_of_unnamed_table = 2;
 
 // These are said for emphasis or to link a question to the last, and need change nothing.
 const std::set<std::string> idle_marks = {
-    "all",       "same",     "only",    "add",         "ever",   "chart",    "firm",  "title",
-    "total",     "distinct", "details", "data",        "closes", "each",     "now",   "combined",
-    "breakdown", "then",     "of_rows", "ranked_part", "either", "which_is", "holds", "paid",
-    "within",    "made",     "worth",   "whole",       "sum"};
+    "all",       "same",     "only",    "add",         "ever",    "chart",    "firm",  "title",
+    "total",     "distinct", "details", "data",        "closes",  "each",     "now",   "combined",
+    "breakdown", "then",     "of_rows", "ranked_part", "either",  "which_is", "holds", "paid",
+    "within",    "made",     "worth",   "whole",       "by_size", "sum"};
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -88,7 +88,8 @@ void PlanWriter::note_named_tables() {
   name(request_.head);
   for (const auto* meanings : {&request_.related, &request_.outputs, &request_.splits, &request_.rankings})
     std::ranges::for_each(*meanings, name);
-  if (!attempt_.named.empty() && !contains(attempt_.named, &base_)) attempt_.cost += cost_of_unnamed_table;
+  if (!attempt_.named.empty() && !contains(attempt_.named, &base_))
+    attempt_.guess(Guess::unnamed_table, cost_of_unnamed_table);
 }
 
 // Words that point to an earlier turn, of which there is none.
@@ -181,7 +182,7 @@ void PlanWriter::read_head() {
   if (request_.head.given() && !lists_head_ && words_.is_foreign(request_.head) &&
       std::ranges::none_of(request_.outputs, [](const Meaning& output) { return output[0].is("count"); })) {
     request_.related.push_back(std::exchange(request_.head, {"none"}));
-    attempt_.cost += cost_of_idle_noun;
+    attempt_.guess(Guess::idle_noun, cost_of_idle_noun);
   }
   if (request_.head.given()) {
     head_ = unit_of(request_.head);
@@ -226,9 +227,12 @@ void PlanWriter::read_who() {
   require(!lists_people || !base_.item.empty());
   // Among related tables, one is of people.
   const auto is_personal = [](const std::string& word) { return is_listed("person", word); };
-  if (!base_.relationships.empty() && base_.shape == TableShape::rows && lists_people && !request_.has("same")) {
-    require(base_.field(base_.item.at(0))->type == FieldType::text);
-    if (std::ranges::none_of(words_of(base_.name), is_personal)) attempt_.cost += cost_of_idle_noun;
+  if (!base_.relationships.empty() && base_.shape == TableShape::rows && lists_people &&
+      !request_.has("same")) {
+    require(std::ranges::count(base_.relationships, true, &Relationship::to_one) < 2 ||
+            std::ranges::any_of(words_of(base_.name), is_personal));
+    if (std::ranges::none_of(words_of(base_.name), is_personal))
+      attempt_.guess(Guess::idle_noun, cost_of_idle_noun);
   }
   list(words_.unit({lists_people ? "things" : "subject"}));
   for (Meaning& filter : request_.filters) filter.set(1, {"none"});

@@ -115,7 +115,8 @@ Expr Translator::has_related(const std::vector<Meaning>& filters, bool negated) 
   if (starts.empty() && filters.size() == 1 && filters.at(0).is("some") && homes.at(0) != nullptr)
     return negated ? unary("not", sister_presence(*homes.at(0))) : sister_presence(*homes.at(0));
   require(starts.size() == 1 || (starts.size() > 1 && starts.at(0).first < starts.at(1).first));
-  attempt().cost += (tests_rows ? 1 : 3) * cost_of_related_step + std::max(0, starts.at(0).first - 1);
+  attempt().guess(Guess::related_rows,
+                  (tests_rows ? 1 : 3) * cost_of_related_step + std::max(0, starts.at(0).first - 1));
 
   Translator other(attempt(), *starts.at(0).second);
   other.stated_year = stated_year;

@@ -27,6 +27,7 @@ class Arranger {
       Meaning& output = request_.outputs.at(at);
       if (!output[1].given() && !output[0].is("count")) output.set(1, owners_[at]);
     }
+    list_searched();
     count_named_rows();
     settle_basis();
     settle_share();
@@ -101,9 +102,16 @@ class Arranger {
     joined_ = asking_ = true;
   }
 
+  // "The largest holding" ranks holdings.
+  [[nodiscard]] bool follows_bare_extreme() const {
+    const Meaning& before = request_.outputs.empty() ? none : request_.outputs.back()[0];
+    return after({"output"}) && before.is("apply") && !before[1].given() && before[0].is_any({"max", "min"});
+  }
+
   void take_link(const Meaning& part) {
     const std::string& kind = part[0].name;
-    require((!last_.empty() || !request_.marks.empty()) && !after({"stop"}));
+    require(!follows_bare_extreme() || (kind != "verb" && !part[1].is("holds")));
+    require((!last_.empty() || !request_.marks.empty()) && !after({"stop", "or"}));
     if (kind == "that")
       require(!after({"ask", "and", "that"}) || request_.head.given() || request_.has("them"));
     if (part[1].given()) request_.marks.insert(part[1].name);
@@ -152,7 +160,7 @@ class Arranger {
     if (mark == "only" && has_ && request_.lists_head) require(false);
     const bool points_within =
         (mark == "it" || mark == "them") && !after({"", "do"}) &&
-        !(after({"be"}) && request_.filters.empty()) &&
+        !(after({"be"}) && request_.filters.empty() && request_.rankings.empty()) &&
         ((is_rows(request_.head) && !part[1].is("of")) || (mark == "it" && name_.given()) ||
          (part[1].is("subject") && !request_.outputs.empty()) ||
          (mark == "them" && !request_.splits.empty() && !request_.outputs.empty()));
@@ -173,10 +181,10 @@ class Arranger {
 
   void take_noun(const Meaning& part) {
     if (part[2].is("all")) request_.marks.insert("all");
-    // "The largest holding" ranks holdings.
-    const Meaning& before = request_.outputs.empty() ? none : request_.outputs.back()[0];
-    require(!after({"output"}) || part[1].given() || !before.is("apply") || before[1].given() ||
-            !before[0].is_any({"max", "min"}));
+    // "Held by all funds" asks more than that some fund holds it.
+    require(!part[2].is("all") || !has_ || !request_.lists_head || !is_label(part[0]) ||
+            request_.asks_for_figure() || !request_.rankings.empty());
+    require(part[1].given() || !follows_bare_extreme());
     if (part[0].is("ROWS") && part[0].value() == "verb") {
       // "Which funds traded it" says where to look, and asks for no rows.
       if (!last_.empty()) take_link({"link", {{"have"}}});
@@ -316,6 +324,8 @@ class Arranger {
       return;
     }
     const Meaning noun = unwrap(part[0]);
+    // "Used by parties" says who uses them.
+    require(part[1].given() || !after({"verb"}) || !noun.is("ROWS"));
     if (noun.is("things") && (request_.head.given() || !request_.outputs.empty()))
       return void(request_.marks.insert("each"));
     request_.splits.push_back({"split", {noun, part[1], context_}});
@@ -324,7 +334,8 @@ class Arranger {
   }
 
   void take_numbered(const Meaning& part) {
-    require((is_plural(part[1]) || part[0].value() == "1") && !request_.has("all"));
+    // "In all 4 quarters" counts them; "all four stocks fell" does not.
+    require((is_plural(part[1]) || part[0].value() == "1") && (!request_.has("all") || part[1].is("GRAIN")));
     if (request_.head.given() || (context_.given() && !part[2].given())) {
       require(!part[2].given());
       return take_filter({"keep", {{"test", {{"count", {part[1]}}, {"bound", {{"="}, part[0]}}}}}});
@@ -363,7 +374,7 @@ class Arranger {
     if (noun.given()) place_ranked_noun(noun, !is_of && asking_);
     if (is_label(context_) && !request_.head.given()) adopt_label();
     request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});
-    if (in_part_ && (noun.given() || request_.has("whole"))) request_.marks.insert("ranked_part");
+    if (request_.has("whole") || (in_part_ && noun.given())) request_.marks.insert("ranked_part");
     last_content_ = "rank";
     joined_ = false;
   }
@@ -377,6 +388,7 @@ class Arranger {
     if (!request_.rankings.empty() && (part[0].is("whole") || !after({"rank", "of"})))
       request_.marks.insert("ranked_part");
     if (part[0].is("whole")) request_.marks.insert("whole");
+    if (part[0].is_any({"whole", "weight"})) request_.marks.insert("by_size");
     if (part[0].is("rate")) request_.part.push_back(about(part[1]));
     if (part[0].is("wins")) request_.part.push_back(about({"move", {{"way", {{">"}}}}}));
     if (part[0].is_any({"rate", "wins", "chance"})) request_.marks.insert("of_rows");
@@ -435,6 +447,15 @@ class Arranger {
       return;
     outputs.at(0).args.at(0).set(1, request_.option("basis")[0]);
     std::erase_if(request_.options, [](const Meaning& option) { return option.is("basis"); });
+  }
+
+  // "Securities containing oil" are what is asked for.
+  void list_searched() {
+    if (request_.head.given() || !request_.outputs.empty() || !request_.rankings.empty() ||
+        !request_.marks.empty() || request_.filters.empty())
+      return;
+    const Meaning& filter = request_.filters.at(0)[0];
+    if (filter.is("text") && filter[1].is("LABEL") && is_plural(filter[1])) add_output(filter[1]);
   }
 
   // "Holdings and trades for Alder, how many?"

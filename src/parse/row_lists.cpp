@@ -45,8 +45,11 @@ bool PlanWriter::lists_figures_of_rows() const {
   const bool is_plural_figure = std::ranges::any_of(request_.outputs, [](const Meaning& output) {
     return output[0].is("MEASURE") && is_plural(output[0]);
   });
-  if (of_rows && is_plural_figure && base_.shape == TableShape::rows && base_.default_measure.empty() &&
-      request_.ask != "how_much")
+  const auto is_formula = [&](const Expr& figure) {
+    return words_.field_of(figure) != nullptr && words_.field_of(figure)->formula;
+  };
+  if (of_rows && is_plural_figure && std::ranges::none_of(figures_, is_formula) &&
+      base_.shape == TableShape::rows && base_.default_measure.empty() && request_.ask != "how_much")
     return true;
   const bool names_few = std::ranges::any_of(base_.fields, [&](const Field& field) {
     return (field.role == Role::identifier || contains(base_.item, field.name)) && is_pinned(field.name);
@@ -97,6 +100,7 @@ void PlanWriter::show_whole_rows(std::vector<Expr>& columns) {
 }
 
 void PlanWriter::write_rows() {
+  require(!request_.has("distinct") || labels_.empty() || sorts_.empty() || ranking_);
   std::vector<Expr> columns = splits_;
   if ((lists_head_ && !head_groups_rows()) ||
       (labels_.empty() && !(head_ && base_.lists_things() && !figures_.empty() && !ranking_)))

@@ -28,7 +28,7 @@ std::vector<Expr> PlanWriter::read_part() {
 
 // Whether the share is of how many there are, and not of what they come to.
 bool PlanWriter::is_share_of_things() const {
-  if (request_.has("whole") && !request_.has("of_rows")) return false;
+  if (request_.has("by_size") && !request_.has("of_rows")) return false;
   return request_.has("of_rows") ||
          (!is_held(base_) && (contains(words_.kinds, "buy") || contains(words_.kinds, "sell"))) ||
          (request_.head.given() && is_plural(request_.head) && !lists_head_ && !request_.has("ranked_part"));
@@ -55,11 +55,13 @@ void PlanWriter::turn_into_share(Expr& figure, const std::vector<Expr>& part) {
 
 void PlanWriter::apply_share() {
   if (!take("share")) return require(request_.part.empty() || request_.ask == "whether");
+  require(std::ranges::none_of(request_.part, [](const Meaning& filter) { return filter[0].is("streak"); }));
   const Meaning& basis = request_.option("basis")[0];
   if (basis.given() && !ranking_) figures_ = {words_.figure(basis)};
   if (basis.given()) request_.marks.insert("of_rows");
   const bool of_things = is_share_of_things();
   words_.describe(request_.head);
+  if (figures_.empty() && !of_things && request_.has("by_size")) figures_ = {words_.size_figure()};
   if (figures_.empty() && of_things) figures_ = {words_.count_of(request_.head)};
   if (figures_.empty())
     figures_ = {base_.size_measure.empty() || is_series(base_) ? Expr::call("count") : words_.size_figure()};

@@ -151,6 +151,12 @@ void PlanWriter::require_telling_groups() const {
           std::ranges::none_of(keys_, is_own) ||
           (!contains(keys_, Expr::name(base_.row_id)) && !is_referred_to(base_, attempt_.datasets)));
   require(!keys_.empty() || stage_ || (tests_.empty() && !figures_.empty()));
+  const bool by_own_rows =
+      base_.shape == TableShape::rows && !base_.loaded && contains(keys_, Expr::name(base_.row_id));
+  for (const Expr& figure : figures_) {
+    if (!calls(figure, Family::aggregate) || stage_) continue;
+    require(!by_own_rows && !(figure.is_call("count_distinct") && contains(keys_, figure.args.at(0))));
+  }
   const bool lists_one_key = keys_.size() == 1 && figures_.empty() && tests_.empty();
   for (const Expr& test : step_.where) {
     if (!test.is_call("=")) continue;

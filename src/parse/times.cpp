@@ -119,6 +119,8 @@ bool Translator::take_times(const Meaning& filter) {
 }
 
 Expr Translator::in_years(const Meaning& time, const Column& years) {
+  require(years.field->is_numeric() || contains(words_of(years.field->name), "year") ||
+          contains(words_of(years.field->name), "season"));
   require(years.field->concept_name.empty() &&
           (years.field->role != Role::measure || !time.is("PERIOD") || !adds_up(*years.field)));
   const auto year = [&](const Meaning& said) {

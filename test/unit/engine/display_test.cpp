@@ -54,9 +54,10 @@ TEST(Display, BreaksLongTextsBetweenWords) {
   const std::string word(37, 'w');
   Answer answer;
   answer.answer = word + " " + word + " end";
-  answer.suggestions = {word + " " + word};
+  const std::string other(37, 'o');
+  answer.suggestions = {other + " " + other};
   EXPECT_THAT(display(answer, Glyphs::ascii),
-              testing::ElementsAre(word + " " + word, "end", "Try: " + word, "     " + word));
+              testing::ElementsAre(word + " " + word, "end", "Try: " + other, "     " + other));
 }
 
 TEST(Display, RefusalShowsItsReasonAndSuggestions) {

@@ -1,0 +1,32 @@
+// How far a reading strays from the plainest way to take its words.
+#pragma once
+
+#include <set>
+
+#include "parse/request.h"
+
+namespace fundqa::parse {
+
+// What a reading takes for granted that the question does not say.
+enum class Guess {
+  loose_word,       // a part or another form of a name, or a common word for a value
+  function_word,    // "has" for a ticker
+  second_referent,  // not the field that the words fit best
+  second_parse,     // a likelier parse made no sense
+  idle_noun,        // a noun that changes nothing
+  other_table,      // a word is of another table than its noun
+  far_table,        // more than one key away
+  unnamed_table,    // the plan starts from a table that no noun names
+  related_rows,     // some row of another table is to pass a test
+};
+
+enum class Strain {
+  none,
+  some,     // to find nothing would more likely show a misreading than a fact
+  too_much  // a doubt
+};
+
+// Words for a table of a known shape are found by its concepts, and so can bear more.
+Strain strain_of(const std::set<Guess>& guesses, const Request& request, bool known_shape);
+
+}  // namespace fundqa::parse
