@@ -68,7 +68,8 @@ bool Things::is_about(const Term& term, const std::vector<std::string>& fields) 
 
 Expr readable_name(const Dataset& dataset, const std::string& field, const Catalog& catalog) {
   const Field* own = dataset.field(field);
-  if (own == nullptr || own->type == FieldType::text) return Expr::name(field);
+  if (own == nullptr || (own->type == FieldType::text && own->concept_name != "fund_id"))
+    return Expr::name(field);
   for (const Relationship& link : dataset.relationships) {
     const Dataset* other = catalog.find(link.dataset);
     if (link.field != field || !link.to_one || link.same_time || other == nullptr) continue;

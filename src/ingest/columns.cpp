@@ -1,6 +1,7 @@
 #include "ingest/columns.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -149,6 +150,10 @@ class SchemaDecider {
       throw Error("22P02", about(column, cells.leading_zero) + " would lose its zeros in a column of numbers",
                   "", "Change the table's column to text first.");
     }
+    if (earlier->second == ColumnType::date && cells.has_time && cells.zoned) {
+      throw Error("22007", about(column, cells.zoned) + " has a time zone, but the table's column holds days",
+                  "", "Change the table's column to timestamptz first.");
+    }
     return earlier->second == ColumnType::date && cells.has_time ? ColumnType::timestamp : earlier->second;
   }
 
@@ -174,7 +179,8 @@ class SchemaDecider {
     if (holds_codes(column)) return ColumnType::text;
     if (holds_months(column)) return ColumnType::date;
     if (holds_dates(column)) {
-      if (cells.zoned) return ColumnType::timestamptz;
+      // A midnight with an offset is that place's day, whatever zone reads it.
+      if (cells.zoned && (cells.has_time || cells.moments.count < 3)) return ColumnType::timestamptz;
       return cells.has_time ? ColumnType::timestamp : ColumnType::date;
     }
     if (cells.leading_zero && !cells.point_only && !cells.comma_only) return ColumnType::text;
@@ -215,6 +221,11 @@ class SchemaDecider {
     const Months& months = cells.months;
     if (!months.cells || months.cells.count + cells.moments.count < cells.filled() || cells.has_time)
       return false;
+    // Beside a date, a quarter is only its label.
+    if (months.quarters)
+      return months.cells.count == cells.filled() &&
+             std::ranges::none_of(survey_.columns,
+                                  [](const Evidence& other) { return static_cast<bool>(other.moments); });
     const bool named_month = header_has(column.header, vocabulary().month_header);
     if (months.may_be_spans && (months.year_changes > 0 || !named_month)) return false;
     if (!months.may_be_days || months.year_changes <= months.month_changes || named_month) return true;
@@ -393,6 +404,51 @@ class SchemaDecider {
            });
   }
 
+  // The orders that the dates in the titles and the footer need.
+  [[nodiscard]] std::set<DateOrder> orders_around() const {
+    WordList lines = survey_.layout.titles.lines;
+    for (const Skipped& run : survey_.skipped) {
+      if (run.reason == "note") lines.push_back(run.text);
+    }
+    std::set<DateOrder> orders;
+    for (std::string& line : lines) {
+      std::ranges::replace_if(
+          line, [](char c) { return !is_digit(c) && c != '/'; }, ' ');
+      for (const std::string& word : split(line, ' ')) {
+        const std::optional<Moment> moment = read_moment(word);
+        if (!moment || moment->order || moment->parts[2] < 1000) continue;
+        if (!moment->date(DateOrder::mdy)) orders.insert(DateOrder::dmy);
+        if (!moment->date(DateOrder::dmy)) orders.insert(DateOrder::mdy);
+      }
+    }
+    return orders;
+  }
+
+  // Dollars alone may be Australia's, where the day comes first. Files from elsewhere have ISINs or SEDOLs.
+  [[nodiscard]] bool is_from_united_states() const {
+    const auto has_header = [&](const WordList& words) {
+      return std::ranges::any_of(schema_.columns,
+                                 [&](const FileColumn& each) { return header_has(each.header, words); });
+    };
+    const auto in_dollars = [&](const FileColumn& each) {
+      return evidence(each).unit == "$" || contains(each.header, '$');
+    };
+    return has_header({"cusip"}) && !has_header({"isin", "sedol"}) &&
+           std::ranges::any_of(schema_.columns, in_dollars);
+  }
+
+  std::optional<DateOrder> order_of_file(const FileColumn& column) {
+    const std::set<DateOrder> shown = orders_around();
+    if (shown.size() > 1 || (shown.empty() && !is_from_united_states())) return std::nullopt;
+    const DateOrder order = shown.empty() ? DateOrder::mdy : *shown.begin();
+    schema_.warnings.push_back(about(column, evidence(column).either_order) + " was read as " +
+                               std::string(order_name(order)) +
+                               (shown.empty() ? ", since the file has CUSIPs and dollars"
+                                              : ", like a date above or below the table") +
+                               "; the option \"date_order\" changes that");
+    return order;
+  }
+
   DateOrder order_of(const FileColumn& column) {
     if (options_.date_order) return *options_.date_order;
     const Evidence& cells = evidence(column);
@@ -420,6 +476,8 @@ class SchemaDecider {
                                  ", like the table's earlier file");
       return *precedent_.date_order;
     }
+    if (const std::optional<DateOrder> order = day_first ? std::nullopt : order_of_file(column))
+      return *order;
     throw Error("22007", about(column, cells.either_order) + " could have the day or the month first",
                 "No date in the file settles it.",
                 R"(Give the option {"date_order": "dmy"} or {"date_order": "mdy"}.)");

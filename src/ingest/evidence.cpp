@@ -114,6 +114,7 @@ void Months::add(const Moment& month, std::uint64_t line, std::string_view cell)
     year_changes += year != last[0] ? 1 : 0;
     month_changes += month.parts[1] != last[1] ? 1 : 0;
   }
+  quarters = quarters || month.parts[2] != 1;
   cells.add(line, cell);
   if (month.has_short_year_before_2000()) last_century.add(line, cell);
   may_be_days = may_be_days && year >= 1 && year <= 31;

@@ -30,6 +30,7 @@ std::string about_lines(const Sighting& lines);
 struct Months {
   Sighting cells;
   Sighting last_century;           // Jan-75
+  bool quarters = false;           // 2024Q1
   bool may_be_days = true;         // Jan-24, the 24th
   bool may_be_spans = true;        // 2011-12, a financial year
   std::int64_t month_changes = 0;  // from one cell to the next

@@ -25,8 +25,10 @@ class MomentParser {
   }
 
   std::optional<Moment> parse_month() {
-    return month_and_year() && rest_.empty() && moment_.date(DateOrder::ymd) ? std::optional(moment_)
-                                                                             : std::nullopt;
+    return (contains(rest_, 'Q') ? quarter_and_year() : month_and_year()) && rest_.empty() &&
+                   moment_.date(DateOrder::ymd)
+               ? std::optional(moment_)
+               : std::nullopt;
   }
 
  private:
@@ -138,6 +140,18 @@ class MomentParser {
     const Digits last = digits();
     if (first.length == 4) return first.is_year() && last.is_short() && set(first.value, *month, last.value);
     return first.is_short() && last.is_year() && set(last.value, *month, first.value);
+  }
+
+  bool quarter_and_year() {
+    const std::size_t letter = rest_.find('Q');
+    Digits year = digits();
+    if (letter > 0) take("- ");
+    if (take("Q") == '\0') return false;
+    const Digits quarter = digits(1);
+    if (letter == 0 && take("- /") != '\0') year = digits();
+    if (year.length != 4 || year.value < 1800 || year.value >= 2200 || quarter.value < 1 || quarter.value > 4)
+      return false;
+    return set(year.value, 3 * quarter.value, quarter.value == 1 || quarter.value == 4 ? 31 : 30);
   }
 
   bool month_and_year() {

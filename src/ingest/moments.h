@@ -44,6 +44,7 @@ struct Moment {
 std::optional<Moment> read_serial_day(std::string_view text);
 
 // The first day of a month: 2024-01  01/2024  2024M01  Jan-24  January 2024
+// Or the last day of a quarter: 2024Q1  2024-Q1  Q1 2024
 std::optional<Moment> read_month(std::string_view text);
 
 // Nothing unless the text names a real day in some order.

@@ -64,6 +64,7 @@ struct Affixes {
   int closed = 0;
   std::string_view unit;
   const char* digits = nullptr;
+  bool has_fraction = false;  // 24.4x is a multiple, but 2x may be a name
 
   bool read(std::string_view text, bool before) {
     while (!(text = strip(text)).empty()) {
@@ -94,7 +95,8 @@ struct Affixes {
       ++units;
       return true;
     };
-    return (!before && take("%")) || std::ranges::any_of(vocabulary().currency, take);
+    return (!before && (take("%") || (has_fraction && take("x")))) ||
+           std::ranges::any_of(vocabulary().currency, take);
   }
 };
 
@@ -144,6 +146,7 @@ std::optional<Number> read_decorated(std::string_view text, bool scaled = false)
 
   Affixes affixes;
   affixes.digits = text.data() + first;
+  affixes.has_fraction = contains(text.substr(first, end - first), '.');
   if (!affixes.read(text.substr(0, first), true) || !affixes.read(after, false) || affixes.units > 1 ||
       affixes.opened != affixes.closed || affixes.minus + affixes.plus + affixes.opened > 1) {
     return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "ingest/hidden_totals.h"
+#include "ingest/names.h"
 #include "ingest/notes.h"
 #include "ingest/tables.h"
 #include "ingest/totals.h"
@@ -39,6 +40,52 @@ struct Group {
   }
 };
 
+bool is_summary(const FileTable& table) { return header_has(table.name, vocabulary().summary); }
+
+// Lots that stand indented under their position, each with its date in place of the name.
+class IndentedLots {
+ public:
+  void start(const Row& position) {
+    check();
+    position_.clear();
+    for (const Value& value : position.values) position_.push_back(amount_of(value));
+    sums_.assign(position_.size(), 0);
+  }
+
+  bool take(const Record& record, const Row& row, const Evidence& names) {
+    const bool indented = record.text.starts_with("  ") || record.text.starts_with("\"  ");
+    const bool nameless =
+        row.values.front().moment || (row.values.front().is_empty() && !row.values.front().text.empty());
+    if (!indented || position_.empty() || !nameless || names.moments || !names.texts) return false;
+    for (std::size_t at = 0; at < sums_.size(); ++at) sums_[at] += amount_of(row.values[at]);
+    open_.add(record.line, record.text);
+    all.add(record.line, record.text);
+    return true;
+  }
+
+  // Lots that do not add up to their position may be rows of their own.
+  void check() {
+    if (!open_) return;
+    const Sighting lots = std::exchange(open_, {});
+    for (std::size_t at = 0; at < sums_.size(); ++at) {
+      if (is_rounded_sum(position_[at], sums_[at], 0.01, lots.count)) return;
+    }
+    throw unclear_line(lots.line, "starts a run of indented lots that do not add up to the row above",
+                       lots.text);
+  }
+
+  Sighting all;
+
+ private:
+  static double amount_of(const Value& value) {
+    return value.number ? value.number->approximate(DecimalMark::point) : 0;
+  }
+
+  std::vector<double> position_;
+  std::vector<double> sums_;
+  Sighting open_;  // under the last position
+};
+
 class Surveyor {
  public:
   Surveyor(Layout layout, const Options& options) : options_(options) {
@@ -66,8 +113,10 @@ class Surveyor {
     if (gapped_short_rows_ && writes_empty_cells_) {
       throw unclear_line(gapped_short_rows_.line, "has fewer cells than the header", gapped_short_rows_.text);
     }
+    lots_.check();
     check_first_row();
     warn_of_dialect();
+    warn(lots_.all, "was left out as a lot, since the row above it holds the sum");
     warn(rows_above_, "was left out as a title, though it may be a row of another table");
     if (!layout_.header.doubt.empty()) survey_.warnings.push_back(layout_.header.doubt);
     for (const std::string& warning : layout_.levels.warnings) survey_.warnings.push_back(warning);
@@ -118,7 +167,7 @@ class Surveyor {
       check_has_no_new_title(record);
       return "repeated header";
     }
-    if (repeats_level(record)) return "repeated detail";
+    if (repeats_level(record) || lots_.take(record, row_, survey_.columns.front())) return "repeated detail";
     if (is_total(record)) {
       sections_.add_total(record);
       close_groups(record);
@@ -324,6 +373,7 @@ class Surveyor {
     if (doubtful_total_) throw not_a_sum();
     end_notes();
     sections_.add_row();
+    if (survey_.columns.front().texts || survey_.rows == 0) lots_.start(row_);
     hidden_totals_.add(record, row_);
     if (nameless_last_row_) nameless_last_row_ = {};
     if (std::exchange(nameless_, false)) nameless_last_row_.add(record.line, record.text);
@@ -389,6 +439,7 @@ class Surveyor {
   Row row_;
   TotalFinder totals_;
   HiddenTotals hidden_totals_;
+  IndentedLots lots_;
   NoteFinder notes_{layout_};
   Sections sections_;
   bool after_skip_ = false;
@@ -440,7 +491,15 @@ Survey survey_table(Source& source, const Options& options, const Dialect& diale
     constexpr std::uint64_t most_lines = 100'000;  // an error must come quickly
     const std::vector<FileTable> tables = list_tables(source, dialect, options, most_lines);
     if (tables.size() < 2) throw;
-    throw several_tables(tables, fault);
+    // One row of totals for an account, above its positions, is no rival to them.
+    if (tables.size() > 2 || tables[0].rows != 1 || tables[1].rows < 3 || !is_summary(tables[0]))
+      throw several_tables(tables, fault);
+    Options second = options;
+    second.table = Choice{.number = 2};
+    Survey survey = survey_file(source, find_layout(source, second, dialect), second);
+    survey.warnings.push_back("the summary on line " + std::to_string(tables[0].header_line) +
+                              R"( was left out; the option {"table": 1} loads it)");
+    return survey;
   }
 }
 

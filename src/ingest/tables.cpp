@@ -85,7 +85,9 @@ class TableLister {
     }
     first_title_ = 0;
     title_.clear();
-    if (pending_.header_line == 0 && line.figures > 0) last_row_ = std::move(line);
+    if (pending_.header_line != 0 || line.figures == 0) return;
+    if (!tables.empty()) ++tables.back().rows;
+    last_row_ = std::move(line);
   }
 
   // Some statements start every line with its table's name and its own kind: "Trades,Header" then

@@ -14,8 +14,9 @@ struct FileTable {
   std::uint64_t first_line = 1;  // of its titles
   std::uint64_t header_line = 0;
   std::uint64_t last_line = UINT64_MAX;
-  std::string name;    // its title, or the cell that starts each of its lines; perhaps none
-  std::string header;  // its start
+  std::string name;        // its title, or the cell that starts each of its lines; perhaps none
+  std::string header;      // its start
+  std::uint64_t rows = 0;  // with figures
 };
 
 // The first thousand that start before `last_line`.

@@ -22,6 +22,7 @@ Vocabulary read_vocabulary() {
                    .statistic_word = WordSet(list("statistic_word")),
                    .everything = WordSet(list("everything")),
                    .level = list("level"),
+                   .summary = list("summary"),
                    .page = list("page"),
                    .amount_header = list("amount_header"),
                    .month_header = list("month_header"),

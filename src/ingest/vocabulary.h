@@ -58,6 +58,7 @@ struct Vocabulary {
   WordSet statistic_word;      // at either end of a longer label
   WordSet everything;          // "All regions"
   WordList level;  // of detail in a statement; of two that repeat each other, the earlier here is kept
+  WordList summary;
   WordList page;
   WordList amount_header;
   WordList month_header;

@@ -38,7 +38,37 @@ LEGAL = "Holdings are subject to change, may be rounded, and are not a recommend
 PIVOT = "Fund,Sector,MV\nAlder,Energy,120\n,Tech,300\nAlder Total,,420\nBirch,Energy,80\n"
 PIVOT_TABLE = "fund text|sector text|mv bigint; Alder|Energy|120; |Tech|300; Birch|Energy|80"
 
+LOTS = "Symbol,Qty,Value\nARV,30,300.5\n    01/15/2020,10,100\n    --,20,200.5\nBRL,5,50\nCVD,7,90\n"
+LOTS_TABLE = "symbol text|qty bigint|value numeric; ARV|30|300.5; BRL|5|50; CVD|7|90"
+
 EXPORTS = {
+    "indented lots": Loads(LOTS, LOTS_TABLE, ("line 3 .*left out as a lot",)),
+    "a summary above the positions": Loads(
+        "Account Summary\nAccount,Value,Gain,Cash,Margin\nMain,440.5,12,0,0\n\n\nPositions\n" + LOTS,
+        LOTS_TABLE,
+        ("left out as a lot", "summary on line 2"),
+    ),
+    "a footer settles the order of dates": Loads(
+        "Name,Day,Qty,Value\nArven,04/06/2024,1,2\nBrill,05/06/2024,3,9\n\nPrinted on 25/06/2024\n",
+        "name text|day date|qty bigint|value bigint; Arven|2024-06-04|1|2; Brill|2024-06-05|3|9",
+        ("read as dmy, like a date",),
+    ),
+    "CUSIPs and dollars have the month first": Loads(
+        "Date,CUSIP,Value\n04/06/2024,04270AAA1,$5\n",
+        "date date|cusip text|value numeric; 2024-04-06|04270AAA1|5",
+        ("read as mdy, since",),
+    ),
+    "quarters": Loads(
+        "Quarter,N\n2024Q1,1\nQ2 2024,2\n", "quarter date|n bigint; 2024-03-31|1; 2024-06-30|2"
+    ),
+    "a quarter beside a date": Loads(
+        "Quarter,Filed\n2024Q1,2024-05-15\n", "quarter text|filed date; 2024Q1|2024-05-15"
+    ),
+    "midnights with an offset": Loads(
+        "Date,N\n" + "".join(f"2024-06-0{day} 00:00:00+02:00,{day}\n" for day in (3, 4, 5)),
+        "date date|n bigint; 2024-06-03|3; 2024-06-04|4; 2024-06-05|5",
+    ),
+    "multiples": Loads("PE,Gearing\n24.4x,2x\n9.0x,3x\n", "pe numeric|gearing text; 24.4|2x; 9.0|3x"),
     "blank labels above a nameless subtotal": Loads(
         PIVOT.replace("Alder Total", "Subtotal"), PIVOT_TABLE, ("line 3 .*first column null",)
     ),
@@ -457,6 +487,10 @@ REFUSALS = {
     ),
     "a sheet of no workbook": Refused(FUNDS, "22023", "not a workbook", {"sheet": 1}),
     "pivot table with blank labels": Refused(PIVOT, "22P04", "line 3 has a blank label.*line 4.*Alder"),
+    "lots that are not the row above": Refused(
+        LOTS.replace("ARV,30,300.5", "ARV,4,44"), "22P04", "line 3 .*lots"
+    ),
+    "dollars alone": Refused("Date,Amount\n04/06/2024,$5\n", "22007", "date_order"),
     "day or month": Refused("Fund,Date\nA,04/06/2024\n", "22007", 'line 2, column "date".*date_order'),
     "day and month": Refused(
         "D,N\n25/01/2024,1\n01/25/2024,2\n", "22007", 'line 3, column "d".*line 2.*types'

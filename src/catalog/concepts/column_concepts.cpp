@@ -12,12 +12,18 @@ namespace {
 Json read_topic(const std::string& topic) {
   static const Json common = parse_json(resources().at("concepts/common.json"));
   Json read = parse_json(resources().at("concepts/" + topic + ".json"));
+  if (read.contains("builds_on")) {
+    Json beneath = parse_json(resources().at("concepts/" + read["builds_on"].get<std::string>() + ".json"));
+    read.erase("builds_on");
+    beneath.merge_patch(read);
+    read = std::move(beneath);
+  }
   if (!read.contains("names")) read["names"] = Json::object();
   for (const auto& [name, field] : read.at("fields").items()) {
     Json whole = member(common.at("fields"), name);
     overlay(whole, field);
     field = whole;
-    if (common.at("names").contains(name)) read["names"][name] = common["names"][name];
+    if (common.at("names").contains(name)) read["names"][name].update(common["names"][name]);
   }
   if (read["names"].empty()) read.erase("names");
   return read;
@@ -42,6 +48,7 @@ struct TopicNames {
       const WordList& possible = concept_lists().list(topic + "." + wanted + "?");
       add(wanted, true, sure.empty() && possible.empty() ? concept_lists().list(wanted) : sure);
       add(wanted, false, possible.empty() ? concept_lists().list(wanted + "?") : possible);
+      add(wanted, false, concept_lists().list(topic + "." + wanted + "+"));
     }
   }
 
@@ -247,6 +254,7 @@ void ColumnConcepts::match_values() {
   for (const ColumnRole& guess : *roles_) {
     if (guess.column->type != FieldType::text) continue;
     if (guess.shows("isins")) fill("isin", guess.column->name);
+    if (guess.shows("cusips")) fill("cusip", guess.column->name);
     if (guess.shows("currencies") && !has_concept_word(guess.name, "local currency"))
       fill("currency", guess.column->name);
   }
@@ -282,6 +290,8 @@ void ColumnConcepts::match_product(const Finding& product) {
     return has(wanted) ? column(wanted) == name : is_free(name);
   };
   if (!may_be("quantity", quantity) || !may_be("price", price)) return;
+  // A change is the price times a percentage, and no value of that many shares.
+  if (std::ranges::find(*roles_, table_->column(quantity), &ColumnRole::column)->unit == "%") return;
   for (const auto& [wanted, name] : {std::pair("quantity", quantity), std::pair("price", price)}) {
     if (has(wanted)) continue;
     fill(wanted, name);

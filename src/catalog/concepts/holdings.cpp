@@ -27,12 +27,15 @@ bool holds_things(const Study& study, const ColumnConcepts& concepts, const std:
   if (named && called_so && concepts.has_any({"market_value", "quantity", "weight"})) return true;
   if (named && weighed && concepts.has_any({"market_value", "quantity", "sector"})) return true;
   if (moves_like_holdings(study, concepts)) return true;
+  if (named && concepts.has("quantity") && concepts.has("gain") &&
+      concepts.has_any({"average_cost", "cost_basis"}) && time.empty())
+    return true;
   if (!named || !shows_securities(study)) return false;
   if (weighed || (concepts.has("weight") && study.role(concepts.column("weight")).unit == "%" &&
                   concepts.has_any({"sector", "quantity", "market_value", "isin"})))
     return true;
   return concepts.has("quantity")
-             ? concepts.has_any({"market_value", "price", "fund", "fund_id", "cost_basis"}) ||
+             ? concepts.has_any({"market_value", "price", "fund", "fund_id", "cost_basis", "average_cost"}) ||
                    study.shows(time, "panel")
              : concepts.is_sure("market_value");
 }
@@ -80,6 +83,85 @@ void name_by_values(const Study& study, ColumnConcepts& concepts) {
   }
 }
 
+// "Fund" beside "fund name" is one more name of it; a "short name" beside no fund is the security's.
+void pair_names(const Study& study, ColumnConcepts& concepts) {
+  if (!concepts.has("fund")) {
+    if (concepts.has("fund_short_name"))
+      concepts.assign(concepts.has("security") ? "other_name" : "security",
+                      concepts.column("fund_short_name"));
+    return;
+  }
+  const std::string full = study.role(concepts.column("fund")).name.text();
+  for (const ColumnRole& guess : study.columns) {
+    if (guess.column->type == FieldType::text && guess.name.text() + " name" == full &&
+        !concepts.has("fund_short_name") && concepts.concept_of(guess.column->name).empty())
+      concepts.assign("fund_short_name", guess.column->name);
+  }
+}
+
+// A "change" that is the gain as a percentage of the cost shows how the table writes its changes.
+void find_percentages(const Study& study, ColumnConcepts& concepts) {
+  if (!concepts.has("gain") || !concepts.has("cost_basis") || concepts.has("gain_percent")) return;
+  for (const Finding* product : study.findings.all("product", {concepts.column("gain")})) {
+    if (product->note != "-2" || !contains(product->columns, concepts.column("cost_basis"))) continue;
+    const std::string& part = product->columns[product->columns[1] == concepts.column("cost_basis") ? 2 : 1];
+    concepts.assign("gain_percent", part);
+    const std::string day = concepts.column("day_gain");
+    if (!day.empty() && !concepts.has("day_return") && study.shows(day, "up to a hundred") &&
+        study.role(day).name.words.back() == study.role(part).name.words.back())
+      concepts.assign("day_return", day);
+    return;
+  }
+}
+
+// Of a value, its cost and the gain, two give the third. Cash has no cost, so each is worked out row by row.
+void add_gains(const Study& study, Topic& topic) {
+  ColumnConcepts& concepts = topic.concepts;
+  if (concepts.has_any({"pl_ytd", "pl_qtd", "pl_mtd", "pl_dtd"})) {
+    for (const char* name : {"gain", "gain_percent", "day_gain"}) concepts.remove(name);
+    return;
+  }
+  // With no cost beside it, a "P&L" may be that of any period.
+  if (concepts.has("gain") && !concepts.is_sure("gain") &&
+      !concepts.has_any({"cost_basis", "average_cost"}) &&
+      !contains(study.role(concepts.column("gain")).name.words, "gain"))
+    concepts.remove("gain");
+  find_percentages(study, concepts);
+  // The cost may then be in another currency than the value.
+  if (concepts.has_any({"local_market_value", "fx_rate"})) return;
+  const bool valued = concepts.has("market_value");
+  const std::string value = valued ? "market_value" : "quantity * price";
+  // The price of a bond or an option is not that of one unit.
+  const Finding* product = study.findings.first("product", {concepts.column("market_value")});
+  const bool per_unit = !valued || (product != nullptr && product->note.ends_with('0'));
+  std::string cost = "cost_basis";
+  if (!concepts.has(cost)) {
+    if (!concepts.has("gain") && !(concepts.has("average_cost") && per_unit)) return;
+    cost = concepts.has("gain") ? value + " - gain" : "quantity * average_cost";
+    topic.formulas["cost_basis"] = "sum(" + cost + ")";
+  }
+  topic.formulas["gain"] = "sum(" + value + " - (" + cost + "))";
+  topic.formulas["gain_percent"] = "100 * gain / abs(cost_basis)";
+  if (per_unit) topic.formulas["average_cost"] = "cost_basis / quantity";
+  if (concepts.has("day_return") && !concepts.has("day_gain"))
+    topic.formulas["day_gain"] = "sum(" + value + " * day_return / (100 + day_return))";
+}
+
+void add_features(const Study& study, Topic& topic) {
+  const ColumnConcepts& concepts = topic.concepts;
+  if (study.table.column("cik") != nullptr || has_concept_word(study.name, "table of filings"))
+    topic.features.insert("filers");
+  if (concepts.has("market_cap") && !concepts.has_any({"market_value", "quantity"}))
+    topic.features.insert("index");
+  if (concepts.has("security_type")) return;
+  if (study.shows(concepts.column("security"), "cash")) {
+    topic.formulas["is_cash"] = "starts_with(security, 'cash')";
+  } else if (study.shows(concepts.column("ticker"), "cash")) {
+    // CASH is also a company's ticker.
+    topic.formulas["is_cash"] = "starts_with(ticker, 'cash') and quantity is null";
+  }
+}
+
 }  // namespace
 
 std::optional<Topic> as_holdings(const Study& study, const std::string& time) {
@@ -89,6 +171,7 @@ std::optional<Topic> as_holdings(const Study& study, const std::string& time) {
   topic.time = as_of_column(study, concepts, time);
   if (concepts.column("as_of") != topic.time) concepts.remove("as_of");
   name_by_keys(study, panel_keys(study, topic.time), concepts);
+  pair_names(study, concepts);
   name_by_values(study, concepts);
   if (!concepts.has("market_value") && concepts.has("local_market_value"))
     concepts.assign("market_value", concepts.column("local_market_value"));
@@ -103,8 +186,9 @@ std::optional<Topic> as_holdings(const Study& study, const std::string& time) {
   topic.proven = topic.time.empty()
                      ? each_once || study.findings.has("weights", {concepts.column("weight")})
                      : study.shows(topic.time, "constant") || is_proven_panel(study, topic.time);
-  if (study.shows(concepts.column("security"), "cash") && !concepts.has("security_type"))
-    topic.formulas["is_cash"] = "starts_with(security, 'cash')";
+  add_gains(study, topic);
+  add_features(study, topic);
+  note_figures(study, topic);
   return topic;
 }
 

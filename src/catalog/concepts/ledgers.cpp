@@ -5,6 +5,21 @@
 namespace fundqa {
 namespace {
 
+bool is_card(const Study& study) {
+  return has_concept_word(study.name, "table of cards") ||
+         std::ranges::any_of(study.columns, [](const ColumnRole& guess) {
+           return has_concept_word(guess.name, "of a card");
+         });
+}
+
+// Many a card's statement has its purchases positive, and the payments that settle them negative.
+bool has_positive_charges(const Study& study, const ColumnConcepts& concepts) {
+  const std::string amount = concepts.column("amount");
+  return is_card(study) && concepts.has("description") && !concepts.has_any({"quantity", "balance"}) &&
+         study.shows(amount, "negative") && study.shows(amount, "mostly positive") &&
+         !study.findings.has("cash", {amount});
+}
+
 // Writes a ledger's conditions, its signed cash and its signed quantity.
 class LedgerFormulas {
  public:
@@ -14,6 +29,7 @@ class LedgerFormulas {
   void add() {
     add_events();
     add_cash();
+    add_kinds_of_cash();
     if (concepts_.has("quantity")) add_quantities();
     if (!has("is_fee") && !concepts_.has("fee") && concepts_.has("commission"))
       concepts_.assign("fee", concepts_.column("commission"));
@@ -50,6 +66,58 @@ class LedgerFormulas {
       }
       if (!tests.empty()) topic_.formulas[std::string("is_") + event] = expr_text(joined("or", tests));
     }
+    if (of_cash) {
+      add_card_events();
+    } else if (study_.shows(concepts_.column("side"), "gaps") && concepts_.has("security")) {
+      add_described_events();
+    }
+  }
+
+  // In a description, "payment" and "purchase" are as often part of a merchant's name.
+  void add_card_events() {
+    for (const char* event : {"purchase", "refund", "payment"}) {
+      if (const auto test = event_test(study_.findings, concepts_.column("side"), event, Expr::name("side")))
+        topic_.formulas[std::string("is_") + event] = expr_text(*test);
+    }
+    if (!has("is_purchase")) topic_.features.insert("untyped purchases");
+    if (is_card(study_) || (has("is_purchase") && has("is_payment"))) topic_.features.insert("card");
+    if (topic_.features.contains("card") && !has("is_purchase")) topic_.features.insert("untyped card");
+  }
+
+  // Where only trades have a side, the description says what the other rows are.
+  void add_described_events() {
+    for (const char* event : {"dividend", "interest", "fee"}) {
+      const auto test =
+          event_test(study_.findings, concepts_.column("security"), event, Expr::name("security"));
+      if (test)
+        topic_.formulas.try_emplace(std::string("is_") + event,
+                                    "side is null and (" + expr_text(*test) + ")");
+    }
+  }
+
+  void add_kinds_of_cash() {
+    for (const auto& [wire, way] :
+         {std::pair("is_wire_in", "is_deposit"), std::pair("is_wire_out", "is_withdrawal")}) {
+      if (has(way) && topic_.formulas[way].find("wire") != std::string::npos)
+        topic_.formulas[wire] = std::string(way) + " and has_words(side, 'wire')";
+    }
+    if (!topic_.features.contains("securities")) return;
+    // Only a load samples again whenever it adds rows.
+    if (study_.table.loaded && concepts_.has("amount") && names_only("dividend")) {
+      topic_.features.insert("only dividends");
+      topic_.formulas.erase("is_dividend");
+    }
+    if (has("is_dividend") || has("is_interest"))
+      topic_.formulas["is_income"] = any_of({"is_dividend", "is_interest"});
+    if (has("is_deposit") && topic_.features.contains("signed cash"))
+      topic_.formulas["net_deposits"] = "sum(if(" + any_of({"is_deposit", "is_withdrawal"}) + ", amount, 0))";
+  }
+
+  [[nodiscard]] bool names_only(const std::string& event) const {
+    const Finding* side = study_.findings.first("side");
+    return side != nullptr && side->note == "all" &&
+           std::ranges::all_of(study_.findings.all("event", side->columns),
+                               [&](const Finding* found) { return found->note.starts_with(event + "|"); });
   }
 
   // A card's statement may have its purchases positive, and a broker's its buys.
@@ -76,12 +144,15 @@ class LedgerFormulas {
         is_signed_cash(concepts_.column("principal")))
       concepts_.assign("amount", concepts_.column("principal"));
     const Finding* side = study_.findings.first("side");
-    const std::string paid = has("is_outflow")
-                                 ? "is_outflow"
-                                 : any_of({"is_buy", "is_reinvestment", "is_fee", "is_tax", "is_withdrawal"});
+    const std::string paid =
+        has("is_outflow")
+            ? "is_outflow"
+            : any_of({"is_buy", "is_purchase", "is_reinvestment", "is_fee", "is_tax", "is_withdrawal"});
     if (concepts_.has("amount") && is_signed_cash(concepts_.column("amount"))) {
       topic_.features.insert("signed cash");
       set_directions("amount > 0", "amount < 0");
+    } else if (has_positive_charges(study_, concepts_)) {
+      set_directions("amount < 0", "amount > 0");
     } else if (concepts_.has("debit") && concepts_.has("credit")) {
       topic_.formulas["cash_flow"] = "sum(abs(coalesce(credit, 0)) - abs(coalesce(debit, 0)))";
       set_directions("abs(credit) > 0", "abs(debit) > 0");
@@ -118,12 +189,15 @@ class LedgerFormulas {
     if (const std::string gone = any_of({"is_sell", "is_withdrawal"}); by_side && !gone.empty())
       quantity = "if(" + gone + ", -abs(quantity), " + quantity + ")";
     topic_.formulas["signed_quantity"] = "sum(" + quantity + ")";
-    const bool only_trades = any_of({"is_dividend", "is_interest", "is_fee", "is_tax", "is_deposit",
-                                     "is_withdrawal", "is_reinvestment"})
-                                 .empty();
+    const bool has_other_rows = by_side && study_.shows(concepts_.column("side"), "gaps");
+    const bool only_trades = !has_other_rows && any_of({"is_dividend", "is_interest", "is_fee", "is_tax",
+                                                        "is_deposit", "is_withdrawal", "is_reinvestment"})
+                                                    .empty();
     if (only_trades) topic_.features.insert("only trades");
     if (!only_trades && !contains(study_.name.words, "trades")) topic_.formulas["is_trade"] = trades;
     const std::string gross = concepts_.has("principal") ? "abs(principal)" : gross_amount();
+    if (!gross.empty() && has("is_sell") && !concepts_.has_any({"amount", "principal"}))
+      topic_.formulas["sale_proceeds"] = "sum(if(is_sell, " + gross + ", 0))";
     if (!gross.empty())
       topic_.formulas["traded_value"] =
           "sum(" + (only_trades ? gross : "if(" + trades + ", " + gross + ", 0)") + ")";
@@ -169,7 +243,7 @@ bool is_bank_statement(const Study& study, const Topic& topic) {
   const std::string side = concepts.column("side");
   const bool two_ways = (has_event(study, side, "inflow") && has_event(study, side, "outflow")) ||
                         (has_event(study, side, "deposit") && has_event(study, side, "withdrawal"));
-  return two_ways || study.findings.has("cash", {amount}) ||
+  return two_ways || study.findings.has("cash", {amount}) || has_positive_charges(study, concepts) ||
          (study.shows(amount, "negative") &&
           (!study.shows(amount, "mostly positive") || concepts.has("balance")));
 }
@@ -219,7 +293,8 @@ std::optional<Topic> as_ledger_of_trades(const Study& study, const std::string& 
   const bool buys = has_event(study, concepts.column("side"), "buy");
   const bool sells = has_event(study, concepts.column("side"), "sell");
   const bool signed_cash = study.findings.has("opposed") || study.findings.has("cash");
-  if (!shows_securities(study) && !(concepts.has("ticker") && buys && sells) && study.given.shape != "ledger")
+  const bool has_codes = concepts.has("ticker") || study.shows(concepts.column("security"), "codes");
+  if (!shows_securities(study) && !(has_codes && buys && sells) && study.given.shape != "ledger")
     return std::nullopt;
   // Holdings may have a column of ratings, buy or sell.
   const ColumnConcepts held = proposed_topic(study, "holdings", time).concepts;

@@ -1,6 +1,7 @@
 #include "catalog/concepts/topic_layer.h"
 
 #include "catalog/definitions/definition.h"
+#include "catalog/inference/time_spans.h"
 
 namespace fundqa {
 namespace {
@@ -57,7 +58,9 @@ class TopicLayer {
       const Json layers = member(layer_, key);
       layer_.erase(key);
       for (const auto& [name, further] : layers.items()) {
-        if ((columns_.contains(name) || topic_.features.contains(name)) == wanted) overlay(layer_, further);
+        const bool has = name == "series" ? !topic_.series.empty()
+                                          : columns_.contains(name) || topic_.features.contains(name);
+        if (has == wanted) overlay(layer_, further);
       }
     }
   }
@@ -179,7 +182,8 @@ class TopicLayer {
       if (study_.findings.has("determines", {name, column})) {
         field(code)["names"] = "security";
       } else if (item_.empty() && concepts_.topic() != "ledger" && !study_.shows(column, "gaps")) {
-        if (!field("security").contains("counted_by")) field("security")["counted_by"] = code;
+        if (!field("security").contains("counted_by") && !topic_.features.contains("issuers"))
+          field("security")["counted_by"] = code;
         item_ = {"security", code};
       }
       // A broker words the description of one security in several ways.
@@ -224,9 +228,11 @@ void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) 
     if (upper.is_null() || field.contains("formula")) continue;
     const std::string label = field["label"];
     if (upper.contains("label") && !topic.concepts.keeps_label(topic.concepts.concept_of(name)) &&
-        topic.concepts.topic() != "listing") {
+        (topic.concepts.topic() != "listing" || member(upper, "kind") == "ratio")) {
       erase_words(field, [&](const std::string& word) { return word != label + " name"; });
     }
+    if (member(layer, "conditions").contains("is_income"))
+      erase_words(field, [](const std::string& word) { return word == "income"; });
     if (upper.contains("label") && fold(upper["label"].get<std::string>()) != label &&
         !contains(member(upper, "synonyms"), Json(label)))
       field["synonyms"].push_back(label);
@@ -254,12 +260,23 @@ void withdraw_row_guesses(const Study& study, const Topic& topic, Json& layer, J
         word.size() > 2 && !is_known(word) && !has_digit(word) && word != study.table.dataset;
     if (names_it && topic.series.empty() && topic.shape == "series") layer["verbs"].push_back(word);
   }
-  if (name == "listing")
+  if (name == "listing") {
+    // The rows of an ETF screener are no screeners.
+    const bool says_rows = is_concept_word("listed things", study.name.words.back());
+    if (says_rows || !layer.contains("label")) {
+      add_word(layer, member(layer, "label"));
+      layer.erase("label");
+    } else {
+      plain["synonyms"] = Json::array({std::exchange(plain["label"], layer["label"])});
+    }
     return erase_words(layer, [&](const std::string& word) { return plain["label"] == word; });
+  }
   if (name != "marketing" || !contains(member(plain, "item"), member(plain, "subject")))
     plain.erase("subject");
   if (name != "marketing") plain.erase("item");
   if (name == "trades") plain.erase("conditions");
+  // A profit among a company's figures is not how its shares performed.
+  if (name == "holdings") plain.erase("default_measure");
   if (name == "ledger" && has_concept_word(study.name, "table of trades")) {
     add_word(layer, std::exchange(layer["label"], plain["label"]));
     layer.erase("labels");
@@ -297,6 +314,22 @@ void give_nouns_to_figures(const Name& name, Json& definition) {
   definition.erase("synonyms");
 }
 
+// "Company" and "trade" cannot mean both a row and the column that names it.
+void give_nouns_to_rows(const Study& study, const Topic& topic, Json& definition) {
+  const auto means_rows = [&](const std::string& word) {
+    return definition["label"] == plural(word) ||
+           contains(member(definition, "synonyms"), Json(plural(word)));
+  };
+  const std::string& name = topic.concepts.topic();
+  const bool names_rows = name == "listing" || (name == "holdings" && member(definition, "item").size() > 1);
+  if (names_rows && topic.concepts.has("security"))
+    erase_words(definition["fields"][topic.concepts.column("security")], means_rows);
+  for (const ColumnRole& guess : study.columns) {
+    if (name == "ledger" && guess.role == Role::identifier && guess.name.words.front() == "trade")
+      erase_words(definition["fields"][guess.column->name], means_rows);
+  }
+}
+
 void add_wide_columns(const Study& study, const Topic& topic, Json& definition) {
   definition["wide_value"] = topic.wide_value;
   definition["wide_columns"] = Json::object();
@@ -314,6 +347,10 @@ void add_wide_columns(const Study& study, const Topic& topic, Json& definition) 
     fields[column->first] = {
         {"role", "measure"}, {"kind", kind}, {"basis", basis}, {"label", column->second}};
     if (!guess.unit.empty()) fields[column->first]["unit"] = guess.unit;
+    const std::optional<TimeSpan> tenor = span_in(guess.name.words);
+    if (topic.wide_role != "yield" || !tenor || !tenor->rest.empty()) continue;
+    for (const std::string& name : tenor->spellings)
+      definition["names"][topic.series][name] = WordList{column->second};
   }
 }
 
@@ -343,6 +380,7 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
   withdraw_row_guesses(study, topic, layer, definition);
   overlay(definition, layer);
   if (!topic.wide_columns.empty()) add_wide_columns(study, topic, definition);
+  give_nouns_to_rows(study, topic, definition);
   if (topic.concepts.topic() == "series") give_nouns_to_figures(study.name, definition);
   add_shape(study, topic, definition);
 }

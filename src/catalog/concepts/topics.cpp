@@ -1,5 +1,7 @@
 #include "catalog/concepts/topics.h"
 
+#include "catalog/inference/time_spans.h"
+
 namespace fundqa {
 namespace {
 
@@ -12,35 +14,6 @@ std::optional<Topic> as_marketing(const Study& study, const std::string& time) {
   if (!advertises && !(concepts.has("clicks") && concepts.has_any({"impressions", "cost"})))
     return std::nullopt;
   if (concepts.has("date") && !study.given.time) topic.time = concepts.column("date");
-  return topic;
-}
-
-// Each row is a fund or a security: a screener, a list of prices, or the table that others refer to.
-std::optional<Topic> as_listing(const Study& study, const std::string& time) {
-  Topic topic = proposed_topic(study, "listing", time);
-  ColumnConcepts& concepts = topic.concepts;
-  const bool has_figures = concepts.has_any({"price", "assets", "expense_ratio", "market_cap"});
-  // With a time and none of these figures, the rows are events, even while each fund has only one.
-  if (!time.empty() && !has_figures && !study.role(time).name.has("of a listing")) return std::nullopt;
-  const auto names_rows = [&](const char* wanted) {
-    if (!concepts.has(wanted)) return false;
-    const ColumnRole& guess = study.role(concepts.column(wanted));
-    const bool nearly = has_figures && guess.shows("recurs") && !guess.shows("repeats");
-    return (guess.unique || nearly) && !guess.shows("constant") && guess.column->parent == 0;
-  };
-  const bool is_fund_figure = concepts.has_any({"assets", "expense_ratio"}) || topic.features.contains("nav");
-  if (!concepts.has("fund") && concepts.has("security") &&
-      (concepts.has("expense_ratio") || topic.features.contains("nav")))
-    concepts.assign("fund", concepts.column("security"));
-  const bool of_funds = names_rows("fund") && (concepts.is_sure("fund") || is_fund_figure);
-  const bool of_securities =
-      (names_rows("ticker") || names_rows("isin") || names_rows("cusip")) &&
-      (concepts.has_any({"isin", "cusip", "sector", "exchange", "market_cap", "security_type"}) ||
-       (concepts.has("price") && concepts.is_sure("ticker")) || concepts.is_sure("security"));
-  if (!of_funds && !of_securities) return std::nullopt;
-  if (!of_funds) concepts.remove("fund");
-  if (has_figures) topic.shape = "one_snapshot";
-  topic.proven = has_figures;
   return topic;
 }
 
@@ -61,6 +34,25 @@ Topic proposed_topic(const Study& study, const std::string& name, const std::str
   const std::string price = topic.concepts.column("price");
   if (!price.empty() && has_concept_word(study.role(price).name, "nav")) topic.features.insert("nav");
   return topic;
+}
+
+void note_figures(const Study& study, Topic& topic) {
+  ColumnConcepts& concepts = topic.concepts;
+  if (!concepts.has("security") && !concepts.has("fund") && concepts.has("other_name"))
+    concepts.assign("security", concepts.column("other_name"));
+  if (!concepts.has("security")) concepts.remove("other_name");
+  if (concepts.has("maturity") && concepts.has_any({"coupon", "ytm", "ytw", "duration", "modified_duration"}))
+    topic.features.insert("bonds");
+  // A name that several bonds share is their issuer's.
+  if (topic.features.contains("bonds"))
+    topic.features.insert(study.shows(concepts.column("security"), "repeats") && topic.shape == "one_snapshot"
+                              ? "issuers"
+                              : "named bonds");
+  if (topic.features.contains("bonds") && !concepts.has("security_type")) topic.features.insert("only bonds");
+  // Beside returns over longer spans, "best performer" does not mean the day's.
+  const bool has_other_results =
+      concepts.has_any({"gain", "pl_ytd"}) || topic.formulas.contains("gain") || has_stored_returns(study);
+  if (concepts.has("day_return") && !has_other_results) topic.features.insert("moves by day");
 }
 
 bool shows_securities(const Study& study) {

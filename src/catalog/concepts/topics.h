@@ -31,7 +31,7 @@ struct Topic {
 // `time` is the column that plain inference chose, or empty. Nothing if the table is about no known topic.
 std::optional<Topic> find_topic(const Study& study, const std::string& time);
 
-// The steps of find_topic: see wide_series.cpp, series.cpp, ledgers.cpp and holdings.cpp.
+// The steps of find_topic: see wide_series.cpp, series.cpp, ledgers.cpp, holdings.cpp and listings.cpp.
 std::optional<Topic> as_wide_series(const Study& study, const std::string& time);
 std::optional<Topic> as_bars(const Study& study, const std::string& time);
 std::optional<Topic> as_series(const Study& study, const std::string& time);
@@ -39,6 +39,10 @@ std::optional<Topic> as_allocated_trades(const Study& study, const std::string& 
 std::optional<Topic> as_ledger_of_trades(const Study& study, const std::string& time);
 std::optional<Topic> as_ledger_of_cash(const Study& study, const std::string& time);
 std::optional<Topic> as_holdings(const Study& study, const std::string& time);
+std::optional<Topic> as_listing(const Study& study, const std::string& time);
+
+// Settles what holdings and listings share: the concepts of figures.json.
+void note_figures(const Study& study, Topic& topic);
 
 // The topic with the concepts that its columns would have, and nothing else decided.
 Topic proposed_topic(const Study& study, const std::string& name, const std::string& time);

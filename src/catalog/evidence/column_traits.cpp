@@ -43,6 +43,24 @@ bool is_isin(const std::string& text) {
          std::ranges::all_of(text, is_code_letter) && is_place_code("country", text.substr(0, 2));
 }
 
+// Nine characters, of which the last checks the others.
+bool is_cusip(const std::string& text) {
+  if (text.size() != 9 || !is_digits(text.substr(1, 2))) return false;
+  int sum = 0;
+  for (std::size_t at = 0; at < 8; ++at) {
+    const int value = (is_capital(text[at]) ? text[at] - 'A' + 10 : text[at] - '0') * (at % 2 == 0 ? 1 : 2);
+    sum += value / 10 + value % 10;
+  }
+  return text[8] - '0' == (10 - sum % 10) % 10;
+}
+
+// 0, 1, 2 and so on, as a data frame numbers its rows. Some may have been dropped, or the count start again.
+bool numbers_rows(const std::vector<double>& numbers) {
+  std::size_t steps = 0;
+  for (std::size_t at = 1; at < numbers.size(); ++at) steps += numbers[at] == numbers[at - 1] + 1 ? 1 : 0;
+  return numbers.size() > 2 && numbers.front() == 0 && at_least(75, steps, numbers.size() - 1);
+}
+
 bool is_short_code(const std::string& text) {
   return text.size() <= 8 && std::ranges::any_of(text, is_capital) &&
          std::ranges::none_of(text, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
@@ -67,6 +85,8 @@ TraitTests text_traits(const SampledColumn& sampled) {
           {"us_states", holds_places(sampled, "us_state")},
           {"currencies", mostly(sampled, is_currency_code)},
           {"isins", mostly(sampled, is_isin)},
+          {"cusips", sampled.distinct.size() > 3 && mostly(sampled, is_cusip) &&
+                         !std::ranges::all_of(sampled.distinct, is_digits)},
           {"codes", mostly(sampled, is_short_code)},
           {"cash", has_cash_rows(sampled)},
           {"repeats", 3 * sampled.distinct.size() < 2 * sampled.filled}};
@@ -77,11 +97,13 @@ TraitTests number_traits(const SampledColumn& sampled) {
   double largest = 0;
   std::size_t negative = 0;
   std::size_t positive = 0;
+  std::size_t small = 0;
   for (const double number : sampled.numbers) {
     sum += number;
     largest = std::max(largest, std::abs(number));
     negative += number < 0 ? 1 : 0;
     positive += number > 0 ? 1 : 0;
+    small += number != 0 && std::abs(number) < 0.5 ? 1 : 0;
   }
   const auto all = [&](const TextTest& test) { return std::ranges::all_of(sampled.distinct, test); };
   const auto is_year = [](const std::string& value) {
@@ -95,7 +117,9 @@ TraitTests number_traits(const SampledColumn& sampled) {
           {"mostly negative", negative > 0 && at_least(90, negative, positive + negative)},
           {"hundred in all", sum > 95 && sum < 105},
           {"up to a hundred", largest > 1 && largest <= 100},
-          {"up to one", largest <= 1}};
+          {"up to one", largest <= 1},
+          {"fractions", small > 0 && at_least(80, small, positive + negative)},
+          {"row numbers", numbers_rows(sampled.numbers)}};
 }
 
 TraitTests time_traits(const SampledColumn& sampled) {

@@ -13,11 +13,13 @@ namespace fundqa {
 //   hundred in all          numbers that add up to about 100
 //   up to a hundred         numbers of which the largest lies between 1 and 100
 //   up to one               numbers from -1 to 1
+//   fractions               numbers that are mostly below a half, as 0.05 for 5% is
+//   row numbers             0, 1, 2 and so on
 //   prose                   free text, in which no name is looked for
 //   gaps                    of a text column: some rows have no value
 //   repeats                 a third or more of the texts are repeats
 //   countries, us_states    mostly the codes or names of places
-//   currencies, isins       mostly such codes
+//   currencies, isins       mostly such codes; also "cusips"
 //   codes                   short texts in capitals, as tickers are
 //   cash                    some texts stand for cash, and no other starts with that word
 //   scattered               of a time column: many dates, with fewer than four rows on each on average

@@ -14,6 +14,9 @@ struct EventPhrase {
   std::string spaced;   // its folded words, each between spaces
 
   [[nodiscard]] bool is_trade() const { return event == "buy" || event == "sell" || event == "reinvestment"; }
+  [[nodiscard]] bool is_of_card() const {
+    return event == "purchase" || event == "refund" || event == "payment";
+  }
 };
 
 std::string spaced_words(std::string_view text) { return " " + join(words_of(text), " ") + " "; }
@@ -48,7 +51,7 @@ std::set<std::size_t> phrases_in(const std::string& text, bool of_securities) {
       const EventPhrase& phrase = event_phrases()[entry->second];
       const bool held = phrase.written.starts_with('"') ? spaced == phrase.spaced
                                                         : spaced.find(phrase.spaced) != std::string::npos;
-      if (held && (of_securities || !phrase.is_trade())) found.insert(entry->second);
+      if (held && (of_securities ? !phrase.is_of_card() : !phrase.is_trade())) found.insert(entry->second);
     }
   }
   return found;
@@ -86,8 +89,8 @@ struct EventColumn {
   }
 
   [[nodiscard]] bool is_cash(const SampledColumn& figure) const {
-    static const WordList paid = {"buy", "reinvestment", "fee", "tax", "withdrawal", "outflow"};
-    static const WordList received = {"sell", "dividend", "deposit", "inflow"};
+    static const WordList paid = {"buy", "purchase", "reinvestment", "fee", "tax", "withdrawal", "outflow"};
+    static const WordList received = {"sell", "dividend", "deposit", "inflow", "refund"};
     std::size_t paying = 0;
     std::size_t agreeing = 0;
     std::size_t rows = 0;

@@ -32,6 +32,7 @@ bool is_identifier(const ColumnRole& guess) {
   if (guess.name.ends_in("identifier") || column.name.starts_with("row_id") || column.sql_type == "uuid")
     return true;
   if (column.type != FieldType::integer) return false;
+  if (only_numbers_rows(guess)) return true;
   const std::string& last = guess.name.words.back();
   const bool glued_id = last.ends_with("id") && (last.size() == 3 || !is_listed("word", last));
   // "dno" is the department's number, and a whole number called "advisor" is somebody's.
@@ -172,7 +173,8 @@ WordList short_measures(const Name& name) {
   WordList forms = forms_by_unit(words);
   if (does_without_last_word(name)) forms.push_back(but_last);
   if (head == "count") forms.push_back(plural(but_last));
-  if (words.size() == 1) return forms;
+  // A fund's "largest holding" is not its number of holdings.
+  if (words.size() == 1 || (words.front() == "number" && is_listed("listed apart", head))) return forms;
   const bool has_unit = !paired_with("unit", head).empty();
   const std::string& core = has_unit ? words[words.size() - 2] : head;
   const bool is_mean_level = words.front() == "average" && is_listed("intensive", core);
@@ -343,6 +345,10 @@ void shorten_label(ColumnRole& guess) {
 }
 
 }  // namespace
+
+bool only_numbers_rows(const ColumnRole& guess) {
+  return guess.shows("row numbers") && guess.name.is("unnamed");
+}
 
 bool names_a_column(const std::string& word, const std::vector<ColumnRole>& guesses) {
   return std::ranges::any_of(guesses, [&](const ColumnRole& guess) {

@@ -31,6 +31,9 @@ struct ColumnRole {
 // No label or synonym is given to two columns.
 std::vector<ColumnRole> column_roles(const Table& table);
 
+// The index that a data frame writes beside its columns.
+bool only_numbers_rows(const ColumnRole& guess);
+
 bool names_a_column(const std::string& word, const std::vector<ColumnRole>& guesses);
 
 // Where loan_no is the primary key, a row is a loan, whatever the table is called. Otherwise empty.

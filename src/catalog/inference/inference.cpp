@@ -5,6 +5,7 @@
 #include "catalog/definitions/facts.h"
 #include "catalog/inference/kinds.h"
 #include "catalog/inference/plain_table.h"
+#include "catalog/inference/time_spans.h"
 #include "catalog/inference/units.h"
 
 namespace fundqa {
@@ -73,6 +74,9 @@ Json inferred_from(const Study& study) {
   if (definition["shape"] == study.given.shape) definition["basis"]["shape"] = "declared";
   if (!is_report) {
     add_facts_of_rows(study, definition);
+    if (topic ? contains(WordList{"listing", "holdings"}, topic->concepts.topic())
+              : has_concept_word(study.name, "table of funds"))
+      add_stored_returns(study, definition);
     add_kinds(study, topic ? topic->concepts.topic() : "", definition);
     add_units(study, topic, definition);
   }

@@ -117,6 +117,7 @@ class PlainTable {
     if (guess.role == Role::measure && guess.name.words.front() == "average" && !guess.name.has("money"))
       json["rollup"] = "avg";
     if (guess.holds_countries) json["codes"] = "country";
+    if (table_.loaded && only_numbers_rows(guess)) json["hidden"] = true;
     if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
     if (guess.shows("us_states") && guess.name.has("state")) json["codes"] = "us_state";
     field(guess) = json;
@@ -258,6 +259,7 @@ class PlainTable {
   void add_time() {
     const std::vector<Test> preferences = {
         [](const ColumnRole& guess) { return guess.name.has("snapshot time"); },
+        [](const ColumnRole& guess) { return guess.name.is("reported time"); },
         [](const ColumnRole& guess) { return is_listed("time suffix", guess.own.words.front()); },
         [&](const ColumnRole& guess) {
           const std::string& event = guess.name.words.front();

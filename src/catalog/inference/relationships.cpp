@@ -193,6 +193,7 @@ std::optional<JoinColumn> join_column(const Table& table, const Dataset& dataset
   const Name& name = names[at];
   const std::string last_word = noun.substr(noun.rfind(' ') + 1);
   const bool unique = column.unique || table.has_trait(column.name, "unique");
+  if (name.is("register code")) return JoinColumn{column.name, name.text(), unique && dataset.lists_things()};
   const bool is_code = field->role == Role::dimension && name.words.back() == "code";
   if (name.words.size() == 1 && (name.is("identifier") || is_code || name.is("name"))) {
     // The id of customers is the customer id, and their name is what other tables call the customer.

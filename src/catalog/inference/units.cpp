@@ -206,6 +206,12 @@ void add_fraction(const Study& study, const std::string& column, Json& field) {
     if (member(field, "unit") == "%" && !field["rolls_up_as"].get<std::string>().starts_with("100"))
       field.erase("unit");
   }
+  if (is_concept_word("often a fraction", field.value("concept", "")) &&
+      study.role(column).shows("fractions") && study.table.written_unit(column) != "%" &&
+      !contains(written_header(*study.role(column).column), '%')) {
+    state(field, "fraction", true, "guessed");
+    field.erase("unit");
+  }
   if ((field["kind"] != "weight" && field["kind"] != "return") || study.table.written_unit(column) == "%")
     return;
   const Finding* whole = study.findings.first("weights", {column});
