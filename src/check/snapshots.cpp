@@ -20,7 +20,8 @@ void reach_back_from_day(std::vector<Term>& conditions, const Term& time) {
   }
 }
 
-// The same for a price. Bars with a clock have no one last moment for several series.
+// The same for a price. With a clock, several series have no one last moment, and a day without bars has no
+// close.
 void choose_day_of_levels(Query& query, const Scope& scope, const Term& time) {
   const std::vector<const Term*> figures = query.aggregates();
   const auto is_level = [](const Term* figure) {
@@ -36,7 +37,7 @@ void choose_day_of_levels(Query& query, const Scope& scope, const Term& time) {
     return;
   const bool is_one_series =
       query.dataset->series.empty() || pinned_values(query.where, &Dataset::series).size() == 1;
-  if (time.has_clock() && !is_one_series) return;
+  if (time.has_clock() && (!is_one_series || query.dataset->field_of_concept("open") != nullptr)) return;
   *day = up_to_end_of(*day);
   Term newest = SnapshotChoice(query, scope, time).newest({});
   if (figures.size() == 1) newest.filter.push_back(Term::is_given(figures[0]->args[0]));

@@ -80,6 +80,9 @@ class Editor {
     if (new_.has("trend")) last_.splits = new_.splits;
     if (!new_.sorts.empty()) last_.sorts = new_.sorts;
     if (new_.has("share")) take_share();
+    if (new_.splits.empty() && new_.has("them") &&
+        (new_.has("whole") || new_.has("total") || new_.has("combined")))
+      take_together();
     if (new_.has("ever")) std::erase_if(last_.filters, is_period_filter);
     if (new_.has("firm")) lift({"subject"});
     for (const std::string& mark : new_.marks) {
@@ -501,6 +504,13 @@ class Editor {
             (last_.rankings.empty() ||
              (is_digits(number.value()) && number.value().size() < 5 && number.value() != "0")));
     *places[0] = number;
+  }
+
+  // "Those in total" are no longer listed.
+  void take_together() {
+    std::erase_if(last_.outputs, std::not_fn(is_figure_output));
+    if (is_label(last_.head)) last_.head = {"none"};
+    last_.lists_head = false;
   }
 
   // "As a share of the fund": what the last question picked out is the part.

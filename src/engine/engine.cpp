@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "base/text.h"
 #include "dialogue/route.h"
 #include "engine/confirmed.h"
 #include "engine/did_you_mean.h"

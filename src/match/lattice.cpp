@@ -283,6 +283,14 @@ void Lattice::offer_field(const Match& match, const Referent& referent) {
   if (!is_measure) refer("LABEL", match, referent);
 }
 
+// "The largest holding" is a thing, and "funds holding bonds" hold them.
+bool Lattice::follows_determiner(std::size_t token) const {
+  using enum Word;
+  constexpr std::array determiners = {article,  definite, each,   which, biggest,
+                                      smallest, top,      bottom, best,  worst};
+  return std::ranges::any_of(determiners, [&](Word role) { return sentence_.is(token - 1, role); });
+}
+
 void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
   const auto& [match, exact, own_name] = term;
   const Span& span = match.span;
@@ -297,9 +305,8 @@ void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
   refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
   const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || word.ends_with("ed"));
-  // A holding is one of the holdings.
-  const bool is_noun =
-      dataset.wording.label.ends_with(word + "s") || contains(dataset.wording.synonyms, word + "s");
+  const bool is_noun = dataset.wording.label.ends_with(word + "s") ||
+                       (word.ends_with("ing") && follows_determiner(match.first));
   if (span.is(Word::rows) || (!is_noun && (is_verb || (!exact && is_participle(word)))))
     offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
 }
@@ -456,6 +463,10 @@ int Lattice::cost_beside_others(const Mention& mention) const {
       mention.referents[0].field->kind != MeasureKind::weight && mention.referents[0].cost > 0)
     return 4 * cost_of_common_word;
   for (const Mention& other : mentions_) {
+    // The 10 of a name such as "10 Yr" counts nothing.
+    if (other.sort == "NAME" && other.first == mention.first && other.end > mention.end &&
+        is_digits(mention.value) && mention.sort != "TOKEN" && !other.referents[0].partial)
+      return 2 * cost_of_common_word;
     if (other.first != mention.first || other.end != mention.end) continue;
     const int cost =
         mention.sort == "ROWS" ? cost_of_rows_beside(mention, other) : cost_beside(mention, other);

@@ -35,6 +35,7 @@ class Lattice {
   void offer_periods();
   void offer_quotations();
   bool offer_terms(const Dataset& dataset);
+  [[nodiscard]] bool follows_determiner(std::size_t token) const;
   void offer_term(const TermMatch& term, const Dataset& dataset);
   void offer_part_of_term(const LooseMatch& part, const Dataset& dataset);
   void offer_field(const Match& match, const Referent& referent);

@@ -28,6 +28,16 @@ bool is_typo_of(const std::string& typed, const std::string& stored) {
          code_points(typed).front() == code_points(stored).front() && edit_distance(typed, stored) == 1;
 }
 
+// Without such words as "Inc".
+WordList bare_name(const std::string& value) {
+  WordList words = words_of(value);
+  std::erase_if(words, [](const std::string& word) {
+    const LexiconEntry* entry = Lexicon::of("en").find(tokenize(word));
+    return entry != nullptr && contains(entry->words, Word::company);
+  });
+  return words;
+}
+
 // The nearest values are the match's own, and the rest its others.
 void keep_nearest(LooseMatch& known, const NameMatch& found, int cost) {
   NameMatch& name = known.match.span.names[0];
@@ -42,7 +52,11 @@ void keep_nearest(LooseMatch& known, const NameMatch& found, int cost) {
       add_once(is_nearest ? name.values : name.others, value);
   }
   // The share classes of one company are one name.
-  name.ambiguous = name.values.size() > 1 && (known.cost > 0 || found.field->name == found.dataset->subject);
+  const auto differs = [&](const std::string& value) {
+    return bare_name(value) != bare_name(name.values.at(0));
+  };
+  name.ambiguous = name.values.size() > 1 && (found.field->name == found.dataset->subject ||
+                                              (known.cost > 0 && std::ranges::any_of(name.values, differs)));
 }
 
 bool is_form_of(const std::string& value, const std::string& typed, const Lexicon& lexicon) {

@@ -37,6 +37,7 @@ struct Attempt {
   WordList assumptions = {};
   std::optional<QuestionBack> ambiguous = {};  // a name that could be several values
   std::optional<QuestionBack> tie = {};  // the words that `choice` is for, with a reply for each referent
+  std::optional<Refusal> absent = {};    // a name that the table lacks, which counts only if all else fits
   bool has_further_ties = false;
   std::set<Guess> guesses = {};
 

@@ -33,7 +33,7 @@ Expr Translator::compared(const Meaning& meaning) {
   } else if (meaning[0].given()) {
     left = figure(meaning[0]);
   } else if (bound[1].is("MEASURE") || bound[1].is_any({"indicator", "call"}) || is_series(base())) {
-    left = in_percent_of ? performance_figure() : level_figure();
+    left = in_percent_of && !holds_yields() ? performance_figure() : level_figure();
   } else {
     left = in_percent_of ? figure({"weight"}) : size_figure();
   }

@@ -18,6 +18,8 @@ bool leave_no_room(const Expr& above, const Expr& below) {
 
 // The period and plain names come first, as the earlier steps of other filters inherit them.
 void PlanWriter::read_filters() {
+  require(std::ranges::count_if(request_.filters,
+                                [](const Meaning& filter) { return filter[0].is("traded"); }) < 2);
   std::vector<Meaning> foreign;
   std::vector<Meaning> own;
   for (const Meaning& filter : request_.filters) {
@@ -74,9 +76,14 @@ Expr PlanWriter::read_filter(const Meaning& filter) {
   const bool counts_own_rows = what.is("test") && what[0].is("count") &&
                                (!what[0][0].given() || words_.home_of(what[0]) == &base_) &&
                                (!what[0][0].given() || is_rows(what[0][0]));
+  // "Funds with trades but no holdings" lack them, and not the trades.
+  const bool lacks_sister = what.is("lacks") && what.find("ROWS") != nullptr &&
+                            words_.is_foreign(*what.find("ROWS")) && !lists_head_ &&
+                            std::ranges::count(base_.relationships, false, &Relationship::to_one) > 0 &&
+                            !is_referred_to(base_, attempt_.datasets);
   words_.describe(noun);
   if (label != request_.outputs.end() &&
-      (!words_.tested || (counts_own_rows && !words_.groups_rows(*words_.tested))))
+      (!words_.tested || ((counts_own_rows || lacks_sister) && !words_.groups_rows(*words_.tested))))
     words_.tested = unit_of((*label)[0]);
   if (!words_.tested && !is_series(base_)) words_.tested = Unit{Unit::Kind::rows, &base_};
   words_.owner = filter[2];

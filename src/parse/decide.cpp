@@ -18,7 +18,7 @@ const Subject tables = {"tables", table_terminals, R"(
   is/2 is_any/2 role/2 text/3 and/2 or/2 plus/2 list/2 versus/2 not/1 lacks/1 some/1 both/2 only/1 holds/1
   test/2 graded/2 bound/2 between/2 money/2 measured/2 figure_of/1 average/2 way/2 move/3 traded/1 previously/1 streak/2
   in_grain/2 each_of/1 during/2 weekday/2 hour/1 range/2 since/1 after/1 before/1 until/1 end_of/1 current/1 trailing/2 shift/3
-  size/0 units/1 counted/1 worth/0 time/0 closing/1 level/0 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/3 call/4 indicator/3
+  size/0 cash/0 units/1 counted/1 worth/0 time/0 closing/1 level/0 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/3 call/4 indicator/3
   sides/2 change/2 falling/1 loss/1 running/1 part_of/1)"};
 
 namespace {
@@ -109,12 +109,11 @@ class Decider {
     std::vector<bool> open(sentence.size());
     for (const std::size_t at : unexplained_) open[at] = true;
     for (const MentionPtr& mention : lattice.mentions()) {
-      const bool is_typed_as_name = !(misfit_ && misfit_->second.code == Reason::not_in_data) &&
-                                    mention->first > 0 && fold(mention->text) != mention->text &&
-                                    mention->sort == "TOKEN";
+      const bool is_typed_as_name = !lacks_data_ && mention->first > 0 &&
+                                    fold(mention->text) != mention->text && mention->sort == "TOKEN";
       const bool is_verb = mention->sort == "TOKEN" && sentence.is(mention->first, Word::verb) &&
                            !sentence.is(mention->first, Word::light);
-      if (is_typed_as_name || is_verb || mention->sort == "NAME") {
+      if (is_typed_as_name || is_verb || (mention->sort == "NAME" && !lacks_data_)) {
         for (std::size_t at = mention->first; at < mention->end; ++at) open[at] = true;
       }
     }
@@ -234,6 +233,7 @@ class Decider {
     std::variant<Plan, QuestionBack, Refusal> outcome;
     try {
       PlanWriter(model.request, attempt, base).write();
+      if (attempt.absent) throw Refusal(*attempt.absent);
       if (attempt.ambiguous) {
         outcome = *attempt.ambiguous;
         attempt.cost += margin_after_fault;
@@ -245,6 +245,7 @@ class Decider {
       return std::nullopt;
     } catch (const AskBack& asked) {
       outcome = asked.question;
+      if (attempt.absent) outcome = *attempt.absent;
       attempt.cost += cost_of_asking;
     } catch (const Refusal& refusal) {
       if (refusal.unavailable()) throw;
@@ -334,6 +335,7 @@ class Decider {
   }
 
   void note(const Misfit& misfit, int cost) {
+    lacks_data_ = lacks_data_ || misfit.code == Reason::not_in_data;
     is_understood_ = is_understood_ || misfit.code == Reason::not_in_data;
     if (*misfit.what() == '\0' ||
         (misfit_ && misfit_->first <= cost + (misfit.code == Reason::not_understood ? cost_of_part : 0)))
@@ -421,6 +423,7 @@ class Decider {
   std::vector<std::size_t> unexplained_;
   std::size_t furthest_ = 0;
   bool is_understood_ = false;  // the last parse asks for what the data cannot give
+  bool lacks_data_ = false;     // some parse does
 };
 
 }  // namespace

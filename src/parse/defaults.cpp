@@ -71,6 +71,9 @@ void PlanWriter::turn_moves_into_figures() {
     return;
   const Meaning& way = (*move)[0][0];
   Meaning figure = way[1].given() ? way[1] : Meaning{"performance"};
+  // What lost the most money is ranked by its loss.
+  if (request_.rankings.size() == 1 && request_.rankings.at(0)[Request::best][2].is("size"))
+    request_.rankings.at(0).args.at(Request::best).args.resize(2);
   const bool ranks = request_.rankings.size() == 1 && !request_.rankings.at(0)[Request::figure].given() &&
                      !request_.rankings.at(0)[Request::best][1].is("time") &&
                      !request_.rankings.at(0)[Request::best][2].given();
@@ -182,12 +185,12 @@ void PlanWriter::default_for_series() {
   const bool is_one_day = words_.times ? words_.times->is_one_day() : splits_.empty();
   if (!has_span || std::ranges::any_of(request_.filters, is_at_end) || (!has_bars && is_one_day))
     return figures_.push_back(words_.level_figure());
-  if (request_.ask == "list" && words_.times && splits_.empty() && !is_of_days && words_.sides.empty() &&
-      !has_bars) {
+  if ((request_.ask == "list" || words_.holds_yields()) && words_.times && splits_.empty() && !is_of_days &&
+      words_.sides.empty() && !has_bars) {
     splits_.push_back(words_.day().expr);
     return figures_.push_back(words_.level_figure());
   }
-  figures_.push_back(words_.performance_figure());
+  figures_.push_back(words_.holds_yields() ? words_.level_figure() : words_.performance_figure());
 }
 
 // Gives whether the one label that is asked for stands for a count.
@@ -238,6 +241,10 @@ void PlanWriter::default_for_rows() {
   if (totals || !splits_.empty() || std::ranges::any_of(words_.sides, &Sides::apart) ||
       (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty()))
     return default_total(totals);
+  // A bank's ledger has one figure.
+  if (base_.shape == TableShape::ledger && base_.item.empty() && !asks_which && !head_ &&
+      !step_.where.empty() && words_.shown.empty())
+    return default_total(false);
   if (!asks_which && !names_kind && !head_is(Unit::Kind::rows) && words_.shown.empty() && tests_.empty())
     ask_for_measure();
   list(head_.value_or(Unit{Unit::Kind::rows, &base_}));

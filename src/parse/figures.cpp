@@ -52,9 +52,11 @@ Expr Translator::figure(const Meaning& meaning) {
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
     return Expr::number(meaning.value());
   if (meaning.is("size")) return size_figure();
-  if (meaning.is("worth")) {
-    require(base().shape != TableShape::ledger && !is_series(base()));
-    return size_figure();
+  if (meaning.is_any({"worth", "cash"})) {
+    require((meaning.is("cash") || base().shape != TableShape::ledger) && !is_series(base()));
+    Expr size = size_figure();
+    require(field_of(size)->kind != MeasureKind::weight);
+    return size;
   }
   if (meaning.is("counted")) {
     // "How many fees" is not how much they came to.
@@ -85,7 +87,8 @@ Expr Translator::figure(const Meaning& meaning) {
     // "Profit (revenue less cost)" must be that profit.
     Expr own = figure(meaning[0]);
     const Field* field = field_of(own);
-    require(field != nullptr && field->formula == figure(meaning[1]));
+    const Field* plain = in_percent ? column(meaning[0]).field : field;
+    require(plain != nullptr && plain->formula == figure(meaning[1]));
     return own;
   }
   if (meaning.is("per")) {
@@ -116,6 +119,10 @@ Expr Translator::measure(const Meaning& meaning) {
       meaning.mention && fold(meaning.mention->text).starts_with("return") &&
       !found.field->name.starts_with("return")) {
     return unary("total_return", level_figure());
+  }
+  if (in_percent && !wanted.given() && found.field->in_units.contains("%")) {
+    used_percent = true;
+    return in_unit(found.expr, "%");
   }
   if (tested && tested->single && !found.field->adds_as.empty())
     return column(*found.dataset, found.field->adds_as).expr;
@@ -169,9 +176,21 @@ Expr Translator::level_figure() {
   throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
 }
 
+bool Translator::holds_yields() const {
+  return is_series(base()) && base().field_of_concept("yield") != nullptr &&
+         base().field_of_concept("price") == nullptr && base().field_of_concept("return") == nullptr;
+}
+
 Expr Translator::performance_figure() {
   const Field* usual = base().field(base().default_measure);
-  if (is_series(base()) && !has_bars(base())) return unary("total_return", level_figure());
+  // A yield moves by points, and has no return.
+  if (holds_yields()) return change_of_state(level_figure(), false);
+  const Field* price = base().field_of_concept("price");
+  if (base().snapshots && base().subject.empty() && price != nullptr && !price->formula &&
+      (usual == nullptr || usual->up_words.empty()))
+    return unary("total_return", level_figure());
+  if (is_series(base()) && (!has_bars(base()) || time().field->type == FieldType::date))
+    return unary("total_return", level_figure());
   if (usual == nullptr || usual->kind == MeasureKind::level ||
       (is_held(base()) && usual->name == base().size_measure))
     throw Misfit(attempt().lexicon.say("no_performance", {base().name}), Reason::not_in_data);
@@ -328,6 +347,11 @@ Expr Translator::calculation(const Meaning& meaning) {
   if (call.is_call("sharpe") && risk_free.given())
     call.args.push_back(figure(std::exchange(risk_free, {"none"})));
   if (call.is_call("rsi") && call.args.size() == 1) call.args.push_back(Expr::number("14"));
+  // Bars within a day are taken by the day's close.
+  if (call.is_call("max_drawdown") && has_bars(base()) && time().field->type != FieldType::date) {
+    const Expr peak = unary("running_max", call.args.at(0));
+    return called(unary("min", percent_of(binary("-", call.args.at(0), peak), peak)), "max_drawdown");
+  }
   const Function* function = called_by(call);
   if (function != nullptr && (function->family == Family::series || function->has(Trait::two_dates))) {
     const Field* field = field_of(call.args.at(0));
@@ -352,7 +376,8 @@ Expr Translator::between_sides(const Meaning& meaning) {
   require(sides.size() == 1 && sides.at(0).tests.size() == 2);
   const bool is_named = meaning[1].given() && !meaning[1].is("either");
   const bool is_of_size = is_ratio || (meaning[1].is("either") && !is_series(base()));
-  const Expr of = is_named ? figure(meaning[1]) : is_of_size ? size_figure() : performance_figure();
+  const Meaning usual{holds_yields() ? "level" : is_of_size ? "size" : "performance"};
+  const Expr of = figure(is_named ? meaning[1] : usual);
   const Field* field = field_of(of);
   require(!of_times || (field != nullptr && field->kind == MeasureKind::flow));
   std::vector<Expr> each;
@@ -374,7 +399,7 @@ bool Translator::is_paid_out(const Expr& figure) const {
 Expr Translator::change(const Meaning& meaning) {
   const bool percent = meaning[1].is("percent") || in_percent;
   used_percent = true;
-  if (!meaning[0].given() && has_bars(base())) return performance_figure();
+  if (!meaning[0].given() && has_bars(base())) return Expr::name(base().default_measure);
   const Expr of = meaning[0].given()  ? figure(meaning[0])
                   : is_series(base()) ? level_figure()
                                       : size_figure();

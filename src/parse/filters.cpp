@@ -80,7 +80,9 @@ Expr Translator::named(const Meaning& meaning) {
   require(noun.mention != nullptr && noun.mention->plural && meaning[0].find("NAME") != nullptr);
   const auto is_its = [&](const Referent& name) {
     return name.partial && std::ranges::any_of(noun.mention->referents, [&](const Referent& thing) {
-             return thing.field == name.field || (thing.field == nullptr && thing.dataset == name.dataset);
+             return thing.field == name.field ||
+                    (thing.field == nullptr && thing.dataset == name.dataset &&
+                     (name.dataset->lists_things() || name.field->name != name.dataset->subject));
            });
   };
   const bool before = std::exchange(takes_all, true);
@@ -179,7 +181,10 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   if (choice.is_any({"NUMBER", "WHOLE", "QUOTED"})) return {{literal(choice, column)}};
   const Referent* referent = referent_in(choice, column.field);
   require(referent != nullptr);
-  if (referent->values.empty()) throw absent(mention.text, column);
+  if (referent->values.empty()) {
+    if (!work.absent) work.absent = absent(mention.text, column);
+    return {{Expr::string(mention.text)}};
+  }
   WordList values = referent->values;
   // The free text of a ledger names nothing, so all that hold the words are meant.
   all = all ||

@@ -150,7 +150,7 @@ void PlanWriter::read_positions() {
   tests_.push_back({binary("<>", figures_.at(0), Expr::number("0")), item});
 }
 
-// "Paid" and "worth" are said of money, and "ever" of what runs over all dates.
+// "Paid" and "worth" are said of money.
 void PlanWriter::check_verbs() const {
   for (const Expr& figure : figures_) {
     const Field* field = words_.field_of(figure.is_call("avg") ? figure.args.at(0) : figure);
@@ -159,11 +159,31 @@ void PlanWriter::check_verbs() const {
     require(!request_.has("paid") || meant != "price" || !is_held(base_));
     require(!request_.has("worth") || meant != "price" || is_series(base_));
   }
+}
+
+// Snapshots give their newest date unless a period is named.
+void PlanWriter::read_ever() {
+  if (!request_.has("ever") || !base_.snapshots) return;
   const auto spans_dates = [](const Expr& figure) {
     return contains(std::array{"max", "min", "avg", "total_return"}, figure.text) && !figure.args.empty();
   };
-  require(!request_.has("ever") || !base_.snapshots ||
-          (!figures_.empty() && std::ranges::all_of(figures_, spans_dates)));
+  require(!figures_.empty() && std::ranges::all_of(figures_, spans_dates));
+  const Column when = words_.time();
+  const std::optional<Date> first = attempt_.catalog.date_range(base_, *when.field).first;
+  if (first && !words_.times)
+    words_.times = Times{{{Period::of(Grain::day, *first).from, std::nullopt}}, {}, when.expr};
+}
+
+// What is held is given "in percent" as its weight.
+void PlanWriter::read_percent() {
+  if (!take("percent") || words_.used_percent || request_.has("share")) return;
+  require(!figures_.empty() || ranking_);
+  for (Expr& figure : figures_) {
+    const Expr before = figure;
+    const bool is_size = is_held(base_) && figure == Expr::name(base_.size_measure);
+    figure = is_size ? words_.figure({"weight"}) : words_.in_unit(figure, "%");
+    if (ranking_ && ranking_->by == before) ranking_->by = figure;
+  }
 }
 
 // What was spent is told without its minus.

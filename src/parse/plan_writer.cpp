@@ -48,6 +48,8 @@ std::string PlanWriter::write(bool as_set) {
   read_ranking();
   default_figure();
   read_currency();
+  read_percent();
+  read_ever();
   check_verbs();
   apply_share();
   apply_whether();
@@ -57,7 +59,6 @@ std::string PlanWriter::write(bool as_set) {
   settle_per();
   settle_domain();
   read_sorts();
-  if (take("percent")) require(words_.used_percent || !figures_.empty() || ranking_);
   require(!words_.variant.given() || words_.used_variant);
   require(!words_.risk_free.given());
   require(std::ranges::includes(idle_marks, request_.marks));
@@ -101,7 +102,10 @@ void PlanWriter::ask_for_context() {
     const Mention& typed = *number[0].mention;
     throw AskBack({attempt_.lexicon.say("which_thing", {typed.text}), typed.begin_byte, typed.end_byte});
   }
-  if (const Meaning& pointed = request_.option("pointed"); pointed.given()) {
+  // "These holdings" are all that were loaded.
+  if (const Meaning& pointed = request_.option("pointed");
+      pointed.given() &&
+      !(pointed[0].is("ROWS") && is_plural(pointed[0]) && base_.shape == TableShape::one_snapshot)) {
     require(!pointed[0].is("ORDINAL") && request_.filters.empty());
     ask_for_value(pointed[0], words_.unit(pointed[0]));
     ask_for(attempt_.lexicon.say("which_context"), {});
@@ -139,6 +143,12 @@ void PlanWriter::read_options() {
     words_.dated_by = words_.column(date[0]);
   }
   if (!words_.dated_by) words_.dated_by = date_of_event();
+  // Where all rows are payments, "paid" says no more than that there is one.
+  if (take("lacks_figure"))
+    require(base_.shape == TableShape::ledger && request_.has("paid") &&
+            base_.field_of_concept("position") == nullptr &&
+            (!request_.filters.empty() ||
+             std::ranges::count(base_.conditions, "outflow", &Condition::concept_name) == 0));
   if (take("portfolio"))
     require(base_.shape != TableShape::rows && !is_series(base_) &&
             (base_.subject.empty() || base_.lists_things() || !request_.filters.empty() ||

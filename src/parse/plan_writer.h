@@ -75,6 +75,8 @@ class PlanWriter {
   void read_quantity();
   void read_positions();
   void check_verbs() const;
+  void read_ever();
+  void read_percent();
   void drop_sign_of_spending();
   void read_sorts();
   void read_basis(bool ranks, bool sorts);
@@ -155,6 +157,7 @@ class PlanWriter {
   void settle_test(const Test& test);
   void settle_levels();
   void show_tested_figures();
+  [[nodiscard]] bool names_column() const;
   void require_telling_groups() const;
   void leave_out_unnamed();
   void write_groups();

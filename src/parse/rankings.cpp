@@ -130,7 +130,7 @@ Expr PlanWriter::ranking_figure(const Meaning& basis, const std::string& kind) {
   if (own_figure) return figures_.at(0);
   if (take("perform") || kind == "performance") return words_.performance_figure();
   if (request_.has("share")) return {};
-  if (kind == "count" && request_.ask != "how_much" &&
+  if (kind == "count" && request_.ask != "how_much" && !request_.has("paid") &&
       (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
     return Expr::call("count");
   if (is_series(base_))
@@ -266,10 +266,14 @@ void PlanWriter::choose_ranked() {
              !is_pinned(base_.subject)) {
     std::tie(head_, lists_head_) = std::pair(words_.unit({"subject"}), true);
   } else {
-    if (request_.filters.empty() && !request_.rankings.at(0)[Request::figure].given() &&
-        !request_.option("basis").given())
+    const Meaning& ranking = request_.rankings.at(0);
+    const bool is_of_holdings =
+        is_held(base_) && base_.subject.empty() &&
+        (ranking[Request::count].given() || ranking[Request::best][1].is("performance"));
+    if (request_.filters.empty() && !ranking[Request::figure].given() && !request_.option("basis").given() &&
+        !is_of_holdings)
       ask_for(attempt_.lexicon.say("which_context"), {});
-    std::tie(head_, lists_head_) = std::pair(Unit{Unit::Kind::rows, &base_}, true);
+    list({Unit::Kind::rows, &base_});
   }
 }
 

@@ -21,7 +21,7 @@ class Arranger {
     }
     // A verb with no object tells of something that the question does not name.
     require(last_ != "verb" || last_content_ != "noun");
-    require(!needs_figure_ || has_figure());
+    if (needs_figure_ && !has_figure()) request_.marks.insert("lacks_figure");
     // In "the role description and id", the id is the role's too.
     for (std::size_t at = 0; at < owners_.size() && owners_.size() == request_.outputs.size(); ++at) {
       Meaning& output = request_.outputs.at(at);
@@ -90,7 +90,8 @@ class Arranger {
   void take_ask(const Meaning& part) {
     const std::string& word = part[0].name;
     const bool opens = after({"", "stop", "comma", "and", "ask", "split"}) ||
-                       (!request_.head.given() && request_.outputs.empty());
+                       ((!request_.head.given() || (!request_.splits.empty() && !request_.lists_head)) &&
+                        request_.outputs.empty());
     require(opens || word == "how_much");
     if (word == "list") require(!after({"keep"}) || request_.has("all"));
     if (part[1].is("opening")) require(after({"", "stop"}));
@@ -112,6 +113,9 @@ class Arranger {
     const std::string& kind = part[0].name;
     require(!follows_bare_extreme() || (kind != "verb" && !part[1].is("holds")));
     require((!last_.empty() || !request_.marks.empty()) && !after({"stop", "or"}));
+    if (kind == "that")
+      require(!request_.ask.empty() || request_.splits.empty() || !request_.outputs.empty() ||
+              request_.lists_head || !after({"noun"}));
     if (kind == "that")
       require(!after({"ask", "and", "that"}) || request_.head.given() || request_.has("them"));
     if (part[1].given()) request_.marks.insert(part[1].name);
@@ -153,6 +157,7 @@ class Arranger {
 
   void take_mark(const Meaning& part) {
     const std::string& mark = part[0].name;
+    require(!part[1].is("opening") || after({"", "stop", "comma", "and"}));
     if (mark == "sum") request_.marks.insert("combined");
     // "Funds that hold all the bonds" asks more than that they hold one.
     if (mark == "all" && has_ && request_.lists_head) require(false);
@@ -348,6 +353,7 @@ class Arranger {
     if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
     if (asked && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
       request_.related.push_back(std::exchange(request_.head, none));
+    if (after({"do"})) last_ = "rank";
     place_noun(unwrap(noun), asked);
     if (is_label(bare(noun))) context_ = bare(noun);
   }

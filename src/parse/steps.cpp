@@ -138,6 +138,12 @@ void PlanWriter::show_tested_figures() {
   }
 }
 
+// "Ticker ACM" says by which of its names a thing is given.
+bool PlanWriter::names_column() const {
+  return std::ranges::any_of(
+      request_.filters, [](const Meaning& filter) { return filter[0].is("is") && filter[0][1].given(); });
+}
+
 // Groups that could only give a trivial answer show that the question was misread.
 void PlanWriter::require_telling_groups() const {
   // Where each row is one thing that other tables refer to, it is their rows that there may be many of.
@@ -161,7 +167,8 @@ void PlanWriter::require_telling_groups() const {
   for (const Expr& test : step_.where) {
     if (!test.is_call("=")) continue;
     // The answer would only repeat a name from the question, or count that one name.
-    require(!lists_one_key || test.args.at(0) != keys_.at(0));
+    const bool is_typed = fold(attempt_.question).find(fold(test.args.at(1).text)) != std::string::npos;
+    require(!lists_one_key || test.args.at(0) != keys_.at(0) || (!is_typed && names_column()));
     require(!contains(figures_, unary("count_distinct", test.args.at(0))) || !test.args.at(1).is_constant());
   }
 }

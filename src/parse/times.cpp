@@ -151,9 +151,11 @@ Expr Translator::timed(const Meaning& meaning) {
   }
   const Dataset& dataset = described() != nullptr ? *described() : base();
   const Field* years = years_in(dataset);
-  const Column when = meaning[1].given() ? column(meaning[1])
-                      : years != nullptr ? column(dataset, years->name)
-                                         : time();
+  const bool is_edge = meaning[1].is("apply");
+  Column when = meaning[1].given() && !is_edge ? column(meaning[1])
+                : years != nullptr             ? column(dataset, years->name)
+                                               : time();
+  if (is_edge) when.expr = unary(meaning[1][0].name, when.expr);
   if (!when.field->is_temporal()) return in_years(meaning[0], when);
   std::vector<const Meaning*> each;
   list_times(meaning[0], each);

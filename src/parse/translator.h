@@ -58,6 +58,7 @@ class Translator : public Binder {
   Expr size_figure();
   Expr performance_figure();
   Expr level_figure();
+  Expr in_unit(const Expr& figure, const std::string& unit);
   Expr count_of(const Meaning& noun);
   // The figure by its size, if that is how people speak of it.
   [[nodiscard]] Expr magnitude(const Expr& figure, bool of_amount) const;
@@ -65,6 +66,7 @@ class Translator : public Binder {
   // Whether it is cash that is stored with a minus, on the rows that the question is about.
   [[nodiscard]] bool is_paid_out(const Expr& figure) const;
 
+  [[nodiscard]] bool holds_yields() const;
   [[nodiscard]] bool is_aggregate(const Expr& expr) const;  // as written
   [[nodiscard]] bool needs_group(const Expr& expr) const;   // it means nothing for one row
   [[nodiscard]] bool looks_back(const Expr& expr) const;
@@ -143,7 +145,6 @@ class Translator : public Binder {
   Expr change(const Meaning& meaning);
   Expr change_of_state(const Expr& figure, bool percent);
   Expr change_of_flow(const Expr& figure, bool percent);
-  Expr in_unit(const Expr& figure, const std::string& unit);
   Expr called(Expr expr, const std::string& name);
 };
 
