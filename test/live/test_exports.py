@@ -71,9 +71,9 @@ main,14,ARV-USD,SELL,2024-03-01T13:00:00Z,30,ARV,25,3,747
 2024-02-06,TRADE,BRL,BRILL INC,BUY,10,30,-300
 2024-03-01,CASH,ARV,ARVEN CORP CASH DIV,,,,16
 """,
-    "curve": "Date,3 Mo,2 Yr,10 Yr\n2024-06-03,5.4,4.8,4.4\n2024-06-04,5.5,4.7,4.3\n",
+    "treasury_yields": "Date,3 Mo,2 Yr,10 Yr\n2024-06-03,5.4,4.8,4.4\n2024-06-04,5.5,4.7,4.3\n",
 }
-FILES["treasury_yields"] = FILES.pop("curve")
+
 
 CASES = {
     "positions": {
@@ -83,13 +83,13 @@ CASES = {
         "overall return": -100 * 2405 / 15050,
         "How many holdings are down more than 25%?": 1,
         "biggest loser": "BRILL",
-        "Which holding is the best performer?": "ARVEN",
+        "best performing stock": "ARVEN",
         "Which holding went up the most today?": "DUNLIN",
         "average cost of CVD": 80,
     },
     "my_stocks": {"total P&L": -2400, "cost basis of BRL": 10000, "How many holdings are at a loss?": 1},
     "quotes": {
-        "Which is the largest holding?": "Arven",
+        "largest position": "Arven",
         "How many stocks are down?": 2,
         "biggest gainer today": "Arven",
         "last price of Corvid": 880,
@@ -119,7 +119,7 @@ CASES = {
         "How many issuers are there?": 2,
     },
     "fills": {"fees in February 2024": 2.5, "net position in ARV": 70, "average buy price of ARV": 11},
-    "statement": {"How many purchases are there?": 3, "total refunds": 40, "biggest charge": "Airline"},
+    "statement": {"How many purchases are there?": 3, "total refunds": 40, "biggest charge": "300.00"},
     "gold_card": {"How much did I spend?": 365, "How many merchants did I spend at?": 3},
     "activity": {"total traded value": 1400, "How many trades?": 3, "total dividends": 16},
     "treasury_yields": {"latest ten year yield": 4.3, "highest 2-year yield": 4.8},

@@ -51,7 +51,7 @@ EXPORTS = {
     "a footer settles the order of dates": Loads(
         "Name,Day,Qty,Value\nArven,04/06/2024,1,2\nBrill,05/06/2024,3,9\n\nPrinted on 25/06/2024\n",
         "name text|day date|qty bigint|value bigint; Arven|2024-06-04|1|2; Brill|2024-06-05|3|9",
-        ("read as dmy, like a date",),
+        ("left out as a note", "read as dmy, like a date"),
     ),
     "CUSIPs and dollars have the month first": Loads(
         "Date,CUSIP,Value\n04/06/2024,04270AAA1,$5\n",

@@ -69,10 +69,11 @@ WordList nouns_of(const StoredReturn& stored) {
 Json field_of(const StoredReturn& stored) {
   Json field = {{"kind", "ratio"}, {"rollup", "none"}};
   field["label"] = stored.spans.front() + (stored.annualised ? " annualised return" : " return");
-  field["synonyms"] = WordList{stored.guess->label};
+  WordList synonyms = {stored.guess->label};
   for (const std::string& noun : nouns_of(stored)) {
-    for (const std::string& span : stored.spans) field["synonyms"].push_back(span + " " + noun);
+    for (const std::string& span : stored.spans) add_once(synonyms, span + " " + noun);
   }
+  field["synonyms"] = synonyms;
   const std::string& span = stored.spans.front();
   // A week's returns are small in percent too.
   if (stored.guess->unit != "%" && stored.guess->shows("fractions") &&
@@ -149,6 +150,10 @@ void add_stored_returns(const Study& study, Json& definition) {
   const StoredReturn* usual = usual_return(all);
   if (usual != nullptr && all_differ && !definition.contains("default_measure")) {
     add_usual_words(*usual, all, layer["fields"][usual->guess->column->name]);
+    for (const auto& [name, field] : definition["fields"].items()) {
+      if (member(field, "concept") == "day_return")
+        layer["fields"][usual->guess->column->name]["variants"][name] = concept_lists().list("this day");
+    }
     layer["default_measure"] = usual->guess->column->name;
   }
   for (const StoredReturn& stored : all) definition["fields"][stored.guess->column->name].erase("synonyms");

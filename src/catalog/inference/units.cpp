@@ -22,6 +22,9 @@ std::string own_currency(const ColumnRole& guess) {
   }
   if (std::string code = currency_of(guess.unit); !code.empty()) return code;
   const std::string header = written_header(*guess.column);
+  if (const std::string sign = header.substr(header.rfind(' ') + 1);
+      sign == "$" || sign == "€" || sign == "£")
+    return currency_of(sign);
   const std::size_t bracket = header.rfind('(');
   if (bracket == std::string::npos || !header.ends_with(')')) return {};
   return currency_of(header.substr(bracket + 1, header.size() - bracket - 2));
@@ -44,8 +47,9 @@ class Currencies {
     for (const ColumnRole* amount : amounts_) {
       const std::string code = own_currency(*amount);
       // A bare $ gives way to a column that says which dollar.
-      if (!code.empty() && (amount->unit != "$" || holders_.empty()))
-        state(field(*amount), "currency", code, amount->unit == "$" ? "guessed" : "declared");
+      const bool bare = amount->unit == "$" || written_header(*amount->column).ends_with(" $");
+      if (!code.empty() && (!bare || holders_.empty()))
+        state(field(*amount), "currency", code, bare ? "guessed" : "declared");
     }
     attach_by_name();
     attach_by_place();
