@@ -165,3 +165,12 @@ def test_holdings_find_their_fund_by_its_cik_and_their_time_by_the_quarter(db):
     load(db, "holdings", "\n".join(["cik,quarter,issuer,shares,value", *rows, ""]))
     assert scalar(db, "SELECT value FROM ask('market value of Larch Capital')") == 245
     assert scalar(db, "SELECT value FROM ask('market value of Larch Capital in Q1 2024')") == 210
+
+
+def test_a_gain_since_purchase_is_no_return_over_a_period(db):
+    rows = "".join(
+        f"2024-0{month}-28,{name},10,{month}00,150\n" for month in (1, 2, 3) for name in ("ARV", "BRL")
+    )
+    load(db, "holdings", "Date,Ticker,Shares,Market Value,Cost Basis\n" + rows)
+    assert scalar(db, "SELECT value FROM ask('unrealised gain of ARV')") == 150
+    assert scalar(db, "SELECT value FROM ask('What was the return of ARV in February 2024?', NULL)") is None

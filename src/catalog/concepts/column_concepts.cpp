@@ -289,9 +289,10 @@ void ColumnConcepts::match_product(const Finding& product) {
   const auto may_be = [&](const char* wanted, const std::string& name) {
     return has(wanted) ? column(wanted) == name : is_free(name);
   };
-  if (!may_be("quantity", quantity) || !may_be("price", price)) return;
   // A change is the price times a percentage, and no value of that many shares.
-  if (std::ranges::find(*roles_, table_->column(quantity), &ColumnRole::column)->unit == "%") return;
+  const bool in_percent =
+      std::ranges::find(*roles_, table_->column(quantity), &ColumnRole::column)->unit == "%";
+  if (in_percent || !may_be("quantity", quantity) || !may_be("price", price)) return;
   for (const auto& [wanted, name] : {std::pair("quantity", quantity), std::pair("price", price)}) {
     if (has(wanted)) continue;
     fill(wanted, name);

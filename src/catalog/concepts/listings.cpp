@@ -9,13 +9,35 @@ bool has_company_figures(const ColumnConcepts& concepts) {
   return concepts.is_sure("market_cap") || concepts.has_any({"pe_ratio", "pb_ratio", "eps"});
 }
 
+bool has_quoted_figures(const ColumnConcepts& concepts) {
+  return has_company_figures(concepts) ||
+         concepts.has_any({"price", "assets", "expense_ratio", "market_cap"});
+}
+
 bool has_fund_figures(const Study& study, const Topic& topic) {
   return topic.concepts.has("expense_ratio") || topic.features.contains("nav") ||
          (topic.concepts.has("assets") && has_concept_word(study.name, "table of funds"));
 }
 
+bool names_rows(const Study& study, const ColumnConcepts& concepts, const char* wanted) {
+  if (!concepts.has(wanted)) return false;
+  const ColumnRole& guess = study.role(concepts.column(wanted));
+  const bool nearly = has_quoted_figures(concepts) && guess.shows("recurs") && !guess.shows("repeats");
+  return (guess.unique || nearly) && !guess.shows("constant") && guess.column->parent == 0;
+}
+
+bool lists_securities(const Study& study, const Topic& topic) {
+  const ColumnConcepts& concepts = topic.concepts;
+  const auto names = [&](const char* wanted) { return names_rows(study, concepts, wanted); };
+  if (!names("ticker") && !names("isin") && !names("cusip"))
+    return has_company_figures(concepts) && names("security");
+  return concepts.has_any({"isin", "cusip", "sector", "exchange", "market_cap", "security_type"}) ||
+         (concepts.has("price") && concepts.is_sure("ticker")) || concepts.is_sure("security") ||
+         has_company_figures(concepts) || has_fund_figures(study, topic);
+}
+
 // Beside figures that only a fund or a company has, the first words that hardly repeat name the rows.
-void name_rows(const Study& study, ColumnConcepts& concepts) {
+void find_names(const Study& study, ColumnConcepts& concepts) {
   if (const std::string named = concepts.column("security"); study.shows(named, "repeats")) {
     concepts.remove("security");
     if (contains(study.role(named).name.words, "issuer") && concepts.has("expense_ratio"))
@@ -45,30 +67,16 @@ std::optional<Topic> as_listing(const Study& study, const std::string& time) {
   Topic topic = proposed_topic(study, "listing", time);
   ColumnConcepts& concepts = topic.concepts;
   const bool of_companies = has_company_figures(concepts);
-  const bool has_figures =
-      of_companies || concepts.has_any({"price", "assets", "expense_ratio", "market_cap"});
+  const bool has_figures = has_quoted_figures(concepts);
   // With a time and none of these figures, the rows are events, even while each fund has only one.
   if (!time.empty() && !has_figures && !study.role(time).name.has("of a listing")) return std::nullopt;
-  const auto names_rows = [&](const char* wanted) {
-    if (!concepts.has(wanted)) return false;
-    const ColumnRole& guess = study.role(concepts.column(wanted));
-    const bool nearly = has_figures && guess.shows("recurs") && !guess.shows("repeats");
-    return (guess.unique || nearly) && !guess.shows("constant") && guess.column->parent == 0;
-  };
   const bool fund_figures = has_fund_figures(study, topic);
-  if (fund_figures || of_companies) name_rows(study, concepts);
+  if (fund_figures || of_companies) find_names(study, concepts);
   if (fund_figures && !concepts.has("fund") && concepts.has("security"))
     concepts.assign("fund", concepts.column("security"));
-  const bool of_funds =
-      names_rows("fund") && (concepts.is_sure("fund") || fund_figures || concepts.has("assets"));
-  const bool has_code = names_rows("ticker") || names_rows("isin") || names_rows("cusip");
-  const bool of_securities =
-      (has_code &&
-       (concepts.has_any({"isin", "cusip", "sector", "exchange", "market_cap", "security_type"}) ||
-        (concepts.has("price") && concepts.is_sure("ticker")) || concepts.is_sure("security") ||
-        of_companies || fund_figures)) ||
-      (of_companies && names_rows("security"));
-  if (!of_funds && !of_securities) return std::nullopt;
+  const bool of_funds = names_rows(study, concepts, "fund") &&
+                        (concepts.is_sure("fund") || fund_figures || concepts.has("assets"));
+  if (!of_funds && !lists_securities(study, topic)) return std::nullopt;
   if (!of_funds) concepts.remove("fund");
   if (of_funds || fund_figures) topic.features.insert("funds");
   if (!of_funds && !fund_figures && (of_companies || concepts.has("sector")))

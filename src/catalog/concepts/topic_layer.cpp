@@ -221,6 +221,13 @@ void respect_column_names(Json& layer, const Json& plain) {
     });
 }
 
+// Among trades, "income" is the dividends and the interest, and no other word for any amount.
+void withdraw_income(const Json& layer, Json& plain) {
+  if (!member(layer, "conditions").contains("is_income")) return;
+  for (Json& field : plain["fields"])
+    erase_words(field, [](const std::string& word) { return word == "income"; });
+}
+
 // The topic has words of its own for the columns that it knows: of the guesses, only their names stay.
 void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) {
   for (const auto& [name, field] : plain["fields"].items()) {
@@ -231,8 +238,6 @@ void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) 
         (topic.concepts.topic() != "listing" || member(upper, "kind") == "ratio")) {
       erase_words(field, [&](const std::string& word) { return word != label + " name"; });
     }
-    if (member(layer, "conditions").contains("is_income"))
-      erase_words(field, [](const std::string& word) { return word == "income"; });
     if (upper.contains("label") && fold(upper["label"].get<std::string>()) != label &&
         !contains(member(upper, "synonyms"), Json(label)))
       field["synonyms"].push_back(label);
@@ -377,6 +382,7 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
 
   respect_column_names(layer, definition);
   withdraw_field_guesses(topic, layer, definition);
+  withdraw_income(layer, definition);
   withdraw_row_guesses(study, topic, layer, definition);
   overlay(definition, layer);
   if (!topic.wide_columns.empty()) add_wide_columns(study, topic, definition);

@@ -23,7 +23,7 @@ std::string own_currency(const ColumnRole& guess) {
   if (std::string code = currency_of(guess.unit); !code.empty()) return code;
   const std::string header = written_header(*guess.column);
   if (const std::string sign = header.substr(header.rfind(' ') + 1);
-      sign == "$" || sign == "€" || sign == "£")
+      words_of(sign).empty() && !currency_of(sign).empty())
     return currency_of(sign);
   const std::size_t bracket = header.rfind('(');
   if (bracket == std::string::npos || !header.ends_with(')')) return {};
