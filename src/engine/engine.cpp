@@ -22,6 +22,14 @@ constexpr std::size_t remembered_rows = 20;
 constexpr std::size_t remembered_cell_bytes = 500;
 constexpr int most_clarifications = 3;
 
+bool finds_nothing(const Answer& answer) {
+  const auto is_blank = [](const std::vector<Cell>& row) {
+    return std::ranges::none_of(row, &Cell::has_value);
+  };
+  return std::ranges::all_of(answer.rows.cells, is_blank) ||
+         (answer.value == "0" && answer.intent == "count");
+}
+
 // One question on its way to an answer.
 class Inquiry {
  public:
@@ -124,8 +132,7 @@ class Inquiry {
                                progress_.planner != std::string_view("verified");
     if (runs_ && is_models_sql && answer.rows.cells.empty())
       throw Refusal(Reason::not_in_data, answer.answer);
-    const bool is_empty = answer.rows.cells.empty() || (answer.value == "0" && answer.intent == "count");
-    if (runs_ && proposal.expects_rows && is_empty)
+    if (runs_ && proposal.expects_rows && finds_nothing(answer))
       throw Refusal(Reason::not_understood,
                     Lexicon::of(question_.language).say("nothing_found", {answer.answer}));
     answer_ = std::move(answer);

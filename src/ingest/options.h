@@ -33,7 +33,7 @@ struct Lines {
 
 // One of several sheets or tables, by its name or by its number from 1.
 struct Choice {
-  std::string name;
+  std::string name = {};
   std::uint64_t number = 0;
 
   [[nodiscard]] bool picks(std::size_t its_number, std::string_view its_name) const;

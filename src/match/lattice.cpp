@@ -186,7 +186,7 @@ void Lattice::offer_general() {
         stands_out(at, at + 1) && sentence_.is(at, Word::filler) && sentence_[at].text.size() <= 3;
     Mention& token = offer("TOKEN", at, at + 1, 4);
     token.value = token.text;
-    token.exclusive = is_code;
+    token.exclusive = is_code || (token.text == "I" && sentence_.is(at - 1, Word::definite));
   }
 }
 
@@ -418,7 +418,8 @@ bool Lattice::stands_out(std::size_t first, std::size_t end) const {
 
 // A common word is that word first, and a value only where nothing else fits; unless it is typed as a name.
 int Lattice::cost_as_name(const Mention& mention) const {
-  const bool capitalised = mention.first > 0 && fold(mention.text) != mention.text && mention.text != "I";
+  const bool capitalised = mention.first > 0 && fold(mention.text) != mention.text &&
+                           (mention.text != "I" || sentence_.is(mention.first - 1, Word::definite));
   const std::size_t count = mention.end - mention.first;
   if (mention.exclusive || capitalised || stands_out(mention.first, mention.end) ||
       count > Sentence::longest_phrase)
@@ -457,6 +458,9 @@ int Lattice::cost_beside_others(const Mention& mention) const {
   if (!mention.referents.empty() && mention.end == mention.first + 1 &&
       contains(sentence_.entry(mention.first, 2).words, Word::count))
     return 3 * cost_of_common_word;  // "number of"
+  if (!mention.referents.empty() && sentence_.is(mention.first, Word::occasions) &&
+      contains(sentence_.entry(mention.first - 2, 2).words, Word::count))
+    return 3 * cost_of_common_word;  // "how many times"
   // "What share of" asks for no number of shares.
   if (mention.sort == "MEASURE" && !mention.plural && mention.end == mention.first + 1 &&
       sentence_.is(mention.first, Word::share) && sentence_.is(mention.end, Word::of) &&

@@ -116,7 +116,7 @@ Expr Translator::scalar(const Expr& figure, std::vector<Expr> where) {
 
 Expr Translator::against_name(const Expr& left, const Meaning& name, const std::string& sign) {
   const Expr other = filter({"is", {name}});
-  require(other.is_call("="));
+  require(other.is_call("=") && sign != "<=");
   const Expr own = owner.is("is") ? filter(owner) : Expr{};
   if (own.is_call("=") && own.args.at(0) == other.args.at(0)) {
     // "Did Alder beat Juniper": both are figures of the same rows.

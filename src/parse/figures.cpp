@@ -241,6 +241,7 @@ Expr Translator::count_of(const Meaning& noun) {
     return unary("count_distinct", id.empty() ? counted.expr : column(*counted.dataset, id).expr);
   }
   if (counted.dataset != &base()) return unary("count_distinct", identity_of(*counted.dataset));
+  require(!noun.is("distinct") || !noun[0].is("things") || base().lists_things());
   if (!noun.is("distinct") || base().item.empty() || base().lists_things()) return Expr::call("count");
   const Field* item = base().field(base().item[0]);
   return unary("count_distinct", Expr::name(item->counted_by.empty() ? item->name : item->counted_by));
@@ -315,6 +316,9 @@ Expr Translator::computed(const Meaning& meaning) {
   Expr left = figure(meaning[1]);
   Expr right = figure(meaning[2]);
   require(!left.is_constant() || !right.is_constant());
+  // A price is for one unit already.
+  require(sign != "/" || field_of(left) == nullptr || field_of(right) == nullptr ||
+          field_of(left)->wording.label != "price" || field_of(right)->wording.label != "quantity");
   if (sign == "%" || sign == "bps" || sign == "/") {
     // Fees that are stored with a minus are a positive part of what was traded.
     for (Expr* side : {&left, &right}) {

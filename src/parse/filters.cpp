@@ -162,6 +162,8 @@ Expr Translator::literal(const Meaning& choice, const Column& column) {
     if (column.field->role == Role::identifier && is_digits(mention.value) &&
         !catalog.is_stored(*column.dataset, *column.field, mention.value))
       throw absent(label(*column.field) + " " + mention.value, column);
+    // Few look for a row by the very amount.
+    if (column.field->role == Role::measure) attempt().guess(Guess::loose_word, 0);
     return Expr::number(mention.value);
   }
   if (choice.is("QUOTED")) return Expr::string(mention.value);

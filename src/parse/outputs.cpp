@@ -123,11 +123,8 @@ void PlanWriter::read_quantity() {
   const auto is_price = [&](const Expr& part) {
     return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "price";
   };
-  const auto says_paid = [](const Meaning& part) {
-    return part.mention && contains(words_of(part.mention->text), "paid");
-  };
-  const bool is_paid = request_.has("paid") ||
-                       (request_.outputs.size() == 1 && request_.outputs.at(0).find(says_paid) != nullptr);
+  const WordList words = words_of(attempt_.question);
+  const bool is_paid = request_.has("paid") || contains(words, "paid") || contains(words, "entry");
   if (is_paid && words_.kinds.empty() && buy != base_.conditions.end() && figures_.size() == 1 &&
       figures_.at(0).any(is_price))
     step_.where.push_back(Expr::name(buy->name));

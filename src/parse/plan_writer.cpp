@@ -12,7 +12,7 @@ const std::set<std::string> idle_marks = {
     "all",       "same",     "only",    "add",         "ever",    "chart",    "firm",  "title",
     "total",     "distinct", "details", "data",        "closes",  "each",     "now",   "combined",
     "breakdown", "then",     "of_rows", "ranked_part", "either",  "which_is", "holds", "paid",
-    "within",    "made",     "worth",   "whole",       "by_size", "sum"};
+    "within",    "made",     "worth",   "whole",       "by_size", "traded",   "sum"};
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -125,6 +125,20 @@ void PlanWriter::ask_for_context() {
   }
 }
 
+// With no figure, "paid" and "traded" say that there is such a row in a ledger.
+void PlanWriter::read_verb_of_rows() {
+  require(base_.shape == TableShape::ledger);
+  const bool has_trades = base_.field_of_concept("position") != nullptr;
+  if (request_.has("traded") && has_trades) {
+    const auto trade = std::ranges::find(base_.conditions, "trade", &Condition::concept_name);
+    if (trade != base_.conditions.end()) step_.where.push_back(Expr::name(trade->name));
+    return;
+  }
+  require(request_.has("paid") && !has_trades &&
+          (!request_.filters.empty() ||
+           std::ranges::count(base_.conditions, "outflow", &Condition::concept_name) == 0));
+}
+
 void PlanWriter::read_options() {
   if (std::ranges::count(request_.options, "variant", &Meaning::name) == 1)
     words_.variant = request_.option("variant")[0];
@@ -143,12 +157,7 @@ void PlanWriter::read_options() {
     words_.dated_by = words_.column(date[0]);
   }
   if (!words_.dated_by) words_.dated_by = date_of_event();
-  // Where all rows are payments, "paid" says no more than that there is one.
-  if (take("lacks_figure"))
-    require(base_.shape == TableShape::ledger && request_.has("paid") &&
-            base_.field_of_concept("position") == nullptr &&
-            (!request_.filters.empty() ||
-             std::ranges::count(base_.conditions, "outflow", &Condition::concept_name) == 0));
+  if (take("lacks_figure")) read_verb_of_rows();
   if (take("portfolio"))
     require(base_.shape != TableShape::rows && !is_series(base_) &&
             (base_.subject.empty() || base_.lists_things() || !request_.filters.empty() ||

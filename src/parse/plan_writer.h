@@ -46,6 +46,7 @@ class PlanWriter {
   bool take(const std::string& mark);
   void note_named_tables();
   void ask_for_context();
+  void read_verb_of_rows();
   void read_options();
   std::optional<Column> date_of_event();
   const Unit& unit_of(const Meaning& noun);
@@ -140,6 +141,7 @@ class PlanWriter {
 
   // series_steps.cpp
   void settle_series();
+  void list_days_of_levels();
   void average_over_days();
   bool is_statistic_of_days(const Expr& figure);
   void choose_days(bool of_rows, bool one_day);

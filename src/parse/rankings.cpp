@@ -261,9 +261,12 @@ void PlanWriter::choose_ranked() {
   } else if (!splits_.empty() && !within_splits) {
     labels_ = std::exchange(splits_, {});
   } else if (is_series(base_)) {
-    std::tie(head_, lists_head_) = std::pair(words_.day(), true);
-  } else if (request_.rankings.at(0)[Request::best][1].is("performance") && !base_.subject.empty() &&
-             !is_pinned(base_.subject)) {
+    const bool of_names = request_.ask == "which" && !base_.series.empty() && !is_pinned(base_.series);
+    require(of_names || request_.rankings.at(0)[Request::figure].find("loss") == nullptr);
+    list(of_names ? Unit{Unit::Kind::key, &base_, base_.field(base_.series), Expr::name(base_.series)}
+                  : words_.day());
+  } else if (request_.rankings.at(0)[Request::best][1].is("performance") &&
+             base_.shape != TableShape::ledger && !base_.subject.empty() && !is_pinned(base_.subject)) {
     std::tie(head_, lists_head_) = std::pair(words_.unit({"subject"}), true);
   } else {
     const Meaning& ranking = request_.rankings.at(0);

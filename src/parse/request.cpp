@@ -27,6 +27,9 @@ class Arranger {
       Meaning& output = request_.outputs.at(at);
       if (!output[1].given() && !output[0].is("count")) output.set(1, owners_[at]);
     }
+    // "Which names appear in every filing" asks for those in all.
+    require(!split_follows_verb_ || request_.asks_for_figure() || !request_.rankings.empty());
+    settle_concentration();
     list_searched();
     count_named_rows();
     settle_basis();
@@ -331,6 +334,8 @@ class Arranger {
     const Meaning noun = unwrap(part[0]);
     // "Used by parties" says who uses them.
     require(part[1].given() || !after({"verb"}) || !noun.is("ROWS"));
+    split_follows_verb_ =
+        split_follows_verb_ || (after({"verb"}) && request_.lists_head && request_.ask == "which");
     if (noun.is("things") && (request_.head.given() || !request_.outputs.empty()))
       return void(request_.marks.insert("each"));
     request_.splits.push_back({"split", {noun, part[1], context_}});
@@ -376,7 +381,7 @@ class Arranger {
     require(!figure.is("count") || noun.given() || context_.given() || is_asked || !request_.splits.empty() ||
             !figure[0].given() || request_.has("same"));
     // "The most land" is an amount, and no count of lands.
-    require(!figure.is("count") || !figure[0].is("LABEL") || is_plural(figure[0]));
+    require(!figure.is("count") || !figure[0].is_any({"LABEL", "DATE"}) || is_plural(figure[0]));
     if (noun.given()) place_ranked_noun(noun, !is_of && asking_);
     if (is_label(context_) && !request_.head.given()) adopt_label();
     request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});
@@ -418,7 +423,9 @@ class Arranger {
     if (request_.has("ranked_part") && request_.rankings.size() == 1 &&
         !request_.rankings.at(0)[Request::noun].given())
       request_.rankings.at(0).set(Request::noun, {"item"});
-    const auto is_period = [](const Meaning& filter) { return is_time_filter(filter[0]); };
+    const auto is_period = [](const Meaning& filter) {
+      return is_time_filter(filter[0]) && !filter[0][1].is("DATE");
+    };
     if (request_.has("ranked_part") || !std::ranges::all_of(request_.part, is_period)) {
       std::ranges::copy_if(request_.part, std::back_inserter(filters), is_period);
       std::erase_if(request_.part, is_period);
@@ -455,6 +462,17 @@ class Arranger {
     std::erase_if(request_.options, [](const Meaning& option) { return option.is("basis"); });
   }
 
+  // "How concentrated is it in its top 10", "the most concentrated in its top 10"
+  void settle_concentration() {
+    const Meaning count = request_.option("top_share")[0];
+    const bool is_asked = request_.marks.erase("concentrated") > 0;
+    if (!count.given()) return require(!is_asked);
+    const Meaning figure{"call", {{"concentration"}, {"size"}, count}};
+    if (is_asked) return add_output(figure);
+    require(request_.rankings.size() == 1 && request_.rankings.at(0)[Request::best][2][0].is("hhi"));
+    request_.rankings.at(0).args.at(Request::best).set(2, figure);
+  }
+
   // "Securities containing oil" are what is asked for.
   void list_searched() {
     if (request_.head.given() || !request_.outputs.empty() || !request_.rankings.empty() ||
@@ -472,7 +490,8 @@ class Arranger {
     const auto count = std::ranges::find_if(request_.outputs, is_bare_count);
     if (count == request_.outputs.end()) return;
     if (request_.outputs.size() == 2 && is_label(request_.outputs.at(0)[0]) &&
-        !request_.outputs.at(0)[0].is("name_of") && request_.has("distinct") && request_.splits.empty() &&
+        !request_.outputs.at(0)[0].is("name_of") &&
+        (request_.has("distinct") || request_.outputs.at(0)[0].is("GRAIN")) && request_.splits.empty() &&
         !is_rows(request_.head)) {
       request_.lists_head = false;
       request_.head = request_.outputs.at(0)[0];
@@ -611,6 +630,7 @@ class Arranger {
   bool sharing_ = false;
   bool in_part_ = false;
   bool needs_figure_ = false;
+  bool split_follows_verb_ = false;
   bool filter_follows_and_ = false;
 };
 

@@ -24,6 +24,19 @@ void PlanWriter::settle_series() {
   if (per_hour) words_.per.reset();
   if (!stage_ && !words_.per) choose_days(head_is_own_rows() || hourly || per_hour, one_day);
   keep_series_apart();
+  list_days_of_levels();
+}
+
+// "Prices for August" are each day's.
+void PlanWriter::list_days_of_levels() {
+  const Field* field = figures_.size() == 1 ? words_.field_of(figures_.at(0)) : nullptr;
+  const bool is_several = request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("MEASURE") &&
+                          is_plural(request_.outputs.at(0)[0]);
+  const auto is_at_end = [](const Meaning& filter) { return filter.find("end_of") != nullptr; };
+  if (field != nullptr && field->kind == MeasureKind::level && is_several && keys_.empty() && !stage_ &&
+      !ranking_ && words_.times && !words_.times->is_one_day() &&
+      std::ranges::none_of(request_.filters, is_at_end))
+    keys_.push_back(words_.day().expr);
 }
 
 // "The range on Mondays" is the average of those days.

@@ -61,6 +61,10 @@ Period Translator::period(const Meaning& meaning, const Column& when) {
   const Date now = attempt().catalog.now(*when.dataset);
   if (meaning.is("PERIOD")) return unit_period(meaning, when);
   if (meaning.is("current")) return Period::relative(grain_of(meaning[0]), 0);
+  if (meaning.is("edge")) {
+    const DateRange known = attempt().catalog.date_range(*when.dataset, *when.field);
+    return Period::of(Grain::day, (meaning[0].is("first") ? known.first : known.last).value_or(now));
+  }
   if (meaning.is("trailing")) {
     require(is_series(base()));
     return trailing(std::stoi(meaning[0].value()), grain_of(meaning[1]), when);

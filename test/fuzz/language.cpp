@@ -120,7 +120,7 @@ class Outside final : public Http, public Database {
     throw Refusal(Reason::not_allowed, "There is no PostgreSQL to read SQL.");
   }
   std::uint64_t version() override { return 1; }
-  std::optional<std::uint64_t> stamp(std::uint32_t) override { return std::nullopt; }
+  std::optional<std::uint64_t> rows_digest(std::uint32_t) override { return std::nullopt; }
   SchemaChanges schema_changes(std::uint64_t) override { return {}; }
   std::uint32_t role() override { return 1; }
   bool writable() override { return false; }

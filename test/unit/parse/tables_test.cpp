@@ -125,7 +125,8 @@ TEST(Tables, GoldensHoldAndUseEveryRule) {
 TEST(Tables, AWordThatNoRuleTakesStopsTheAnswerWhereverItStands) {
   std::mt19937 random(1);
   for_each_table_golden([&](TableConversation& conversation, const TableGolden& golden) {
-    if (golden.follows_up || golden.question.find('"') != std::string::npos) return;
+    // After "contains", any word is the text to look for.
+    if (golden.follows_up || golden.question.find("contain") != std::string::npos) return;
     WordList words = split(golden.question, ' ');
     words.insert(words.begin() + static_cast<std::ptrdiff_t>(random() % (words.size() + 1)), "zebra");
     EXPECT_EQ(conversation.ask(join(words, " ")), "refused") << join(words, " ");
