@@ -146,6 +146,7 @@ class Inquiry {
     if (!repeat || !verified_as(llm_, text).empty()) return false;
     question_ = {text, repeat->language, {}};
     answer_ = runner_.run(repeat->proposal, repeat->language, repeat->compiled);
+    if (repeat->proposal.expects_rows && finds_nothing(answer_)) return false;
     proposal_ = repeat->proposal;
     return true;
   }

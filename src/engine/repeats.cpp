@@ -32,7 +32,7 @@ void keep_repeat(const std::string& key, const Question& question, const Proposa
                  std::shared_ptr<const CompiledPlan> compiled, Catalog& catalog) {
   constexpr std::size_t longest_sql = 8000;
   if (!compiled || compiled->with_evidence.sql.size() > longest_sql) return;
-  if (proposal.follows_up || proposal.expects_rows || may_be_elliptical(question.readings.front())) return;
+  if (proposal.follows_up || may_be_elliptical(question.readings.front())) return;
   if (std::shared_ptr<const Footprint> footprint = catalog.footprint()) {
     repeats().put(key, std::make_shared<const Repeat>(
                            Repeat{question.language, proposal, std::move(compiled), std::move(footprint)}));

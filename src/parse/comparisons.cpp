@@ -193,9 +193,10 @@ Expr Translator::traded(const Meaning& meaning) {
 }
 
 Expr Translator::of_series(const Expr& test, const Meaning& names) {
-  if (names.is("both")) return binary("and", of_series(test, names[0]), of_series(test, names[1]));
+  // Braces fix the order, which is that of the figures shown.
+  if (names.is("both")) return Expr::call("and", {of_series(test, names[0]), of_series(test, names[1])});
   if (test.is_call("and"))
-    return binary("and", of_series(test.args.at(0), names), of_series(test.args.at(1), names));
+    return Expr::call("and", {of_series(test.args.at(0), names), of_series(test.args.at(1), names)});
   require(test.args.size() == 2 && test.args.at(1).is_constant());
   Expr own = test;
   own.args.at(0) = binary("filter", test.args.at(0), filter(names));

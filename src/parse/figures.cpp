@@ -97,7 +97,8 @@ Expr Translator::figure(const Meaning& meaning) {
   }
   if (!meaning.is("where")) return measure(meaning);
   const std::size_t known = sides.size();
-  Expr part = binary("filter", figure(meaning[0]), filter(meaning[1]));
+  Expr whole = figure(meaning[0]);
+  Expr part = binary("filter", std::move(whole), filter(meaning[1]));
   require(sides.size() == known && !needs_group(part.args.at(1)));
   return part;
 }

@@ -28,8 +28,9 @@ std::string list_choices(const Meaning& meaning, std::vector<const Meaning*>& ch
 }
 
 Expr is_one_of(const Expr& key, std::vector<Expr> values) {
+  const char* function = values.size() == 1 ? "=" : "in";
   values.insert(values.begin(), key);
-  return Expr::call(values.size() == 2 ? "=" : "in", std::move(values));
+  return Expr::call(function, std::move(values));
 }
 
 const Referent* referent_in(const Meaning& choice, const Field* field) {

@@ -190,8 +190,8 @@ class Arranger {
   void take_noun(const Meaning& part) {
     if (part[2].is("all")) request_.marks.insert("all");
     // "Held by all funds" asks more than that some fund holds it.
-    require(!part[2].is("all") || !has_ || !request_.lists_head || !is_label(part[0]) ||
-            request_.asks_for_figure() || !request_.rankings.empty());
+    require(!part[2].is("all") || !has_ || !(request_.lists_head || is_label(context_)) ||
+            !is_label(part[0]) || request_.asks_for_figure() || !request_.rankings.empty());
     require(part[1].given() || !follows_bare_extreme());
     if (part[0].is("ROWS") && part[0].value() == "verb") {
       // "Which funds traded it" says where to look, and asks for no rows.
@@ -421,7 +421,7 @@ class Arranger {
     if (!sharing_) return;
     // "The top 10" of a fund are its holdings.
     if (request_.has("ranked_part") && request_.rankings.size() == 1 &&
-        !request_.rankings.at(0)[Request::noun].given())
+        !request_.rankings.at(0)[Request::noun].given() && request_.rankings.at(0)[Request::count].given())
       request_.rankings.at(0).set(Request::noun, {"item"});
     const auto is_period = [](const Meaning& filter) {
       return is_time_filter(filter[0]) && !filter[0][1].is("DATE");
