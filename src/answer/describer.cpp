@@ -102,6 +102,7 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
     if (view_.plays(call.args[0], step, &Dataset::time)) return book_.say(call.text);
     return book_.say("calendar_of_field", {book_.say(call.text), words(call.args[0], step)});
   }
+  if (call.is_call("abs")) return size_words(call, step);
   if (call.is_call("filter")) {
     if (const std::optional<Noun> counted = counted_noun(call, step))
       return book_.say("count", {counted->many});
@@ -110,6 +111,37 @@ std::string Describer::call_words(const Expr& call, std::size_t step) const {
   std::vector<std::string> parts;
   for (const Expr& arg : call.args) parts.push_back(words(arg, step));
   return book_.has(call.text) ? book_.say(call.text, parts) : call.text + "(" + join(parts, ", ") + ")";
+}
+
+// Whether the step takes only the rows of a condition that is one of these.
+bool Describer::keeps_only(std::size_t step, std::initializer_list<const char*> concepts) const {
+  return std::ranges::any_of(view_.step(step).where, [&](const Expr& test) {
+    const Condition* condition = view_.condition_of(test, step);
+    return condition != nullptr && contains(concepts, condition->concept_name);
+  });
+}
+
+bool Describer::says_spent(std::size_t step) const {
+  const std::vector<Output>& outputs = view_.step(step).select;
+  if (outputs.size() != 1 || !keeps_only(step, {"outflow"})) return false;
+  const Expr& figure = outputs[0].expr;
+  const Expr& size = calls(figure, Family::aggregate) && figure.args.size() == 1 ? figure.args[0] : figure;
+  const Field* field = size.is_call("abs") ? view_.field_of(size.args[0], step) : nullptr;
+  // At a broker, money also goes out as tax and withdrawals.
+  return field != nullptr && field->concept_name == "amount" &&
+         (view_.query(step).dataset->field_of_concept("quantity") == nullptr || keeps_only(step, {"buy"}));
+}
+
+// Where all the money goes one way, nobody calls its size "absolute".
+std::string Describer::size_words(const Expr& size, std::size_t step) const {
+  const Field* field = view_.field_of(size.args[0], step);
+  const std::string role = field == nullptr ? "" : field->concept_name;
+  if (role == "amount" && says_spent(step)) return book_.say("abs.spent");
+  if (role == "amount" &&
+      keeps_only(step, {"inflow", "outflow", "buy", "sell", "purchase", "deposit", "withdrawal"}))
+    return book_.say("abs.amount");
+  const std::string said = words(size.args[0], step);
+  return role == "traded_value" ? said : book_.say("abs", {said});
 }
 
 // A figure, or a noun for rows, with the condition of a filter().

@@ -43,6 +43,9 @@ class Describer {
 
   [[nodiscard]] std::string fact_words(const Fact& fact) const;
 
+  // Whether the step's one figure is the size of the money that went out, and so is called "spent".
+  [[nodiscard]] bool says_spent(std::size_t step) const;
+
   [[nodiscard]] Noun source_noun(std::size_t step) const;  // what its source's rows are
   [[nodiscard]] Noun result_noun(std::size_t step) const;  // what its own rows are
   [[nodiscard]] std::optional<Noun> counted_noun(const Expr& expr, std::size_t step) const;
@@ -58,6 +61,8 @@ class Describer {
   [[nodiscard]] std::string name_words(const Expr& name, std::size_t step) const;
   [[nodiscard]] std::string call_words(const Expr& call, std::size_t step) const;
   [[nodiscard]] std::string arithmetic_words(const Expr& call, std::size_t step) const;
+  [[nodiscard]] std::string size_words(const Expr& size, std::size_t step) const;
+  [[nodiscard]] bool keeps_only(std::size_t step, std::initializer_list<const char*> concepts) const;
   [[nodiscard]] std::string change_words(const Expr& change, std::size_t step) const;
   [[nodiscard]] std::string share_words(const Expr& share, std::size_t step) const;
   [[nodiscard]] std::string aggregate_words(const Expr& call, std::size_t step) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "catalog/inference/naming.h"
 #include "check/things.h"
 #include "plan/functions.h"
 
@@ -36,8 +37,21 @@ Expr as_one_list(const Expr& condition) {
   return Expr::call("in", args);
 }
 
+// A fund or a customer, and not just the first column of names.
+bool is_real_subject(const Dataset& dataset, const Field& subject) {
+  const auto basis = dataset.bases.find("subject");
+  return basis == dataset.bases.end() || basis->second == Basis::declared || !subject.concept_name.empty() ||
+         is_listed("subject", subject.wording.label);
+}
+
 std::vector<std::string> first_few(std::vector<std::string> values, const Phrasebook& book) {
-  constexpr std::size_t most = 6;
+  constexpr std::size_t longest_name = 32;
+  for (std::string& value : values) {
+    // A bank pads its descriptions.
+    while (value.find("  ") != std::string::npos) value = replace_all(value, "  ", " ");
+  }
+  const bool are_long = join(values, "").size() > longest_name * values.size();
+  const std::size_t most = are_long ? 2 : 6;
   if (const std::size_t count = values.size(); count > most + 1) {
     values.resize(most);
     values.push_back(book.say("list.more", {book.count(count - most)}));
@@ -138,6 +152,12 @@ void RowScope::add(const Expr& condition, std::size_t at, bool on_results) {
   if ((view_.step(step_).limit || !view_.step(step_).having.empty()) && condition.is_call("not") &&
       condition.args[0].is_call("is_null") && is_own_key(condition.args[0].args[0], at))
     return;
+  const Condition* named = view_.condition_of(condition, at);
+  if (named != nullptr && named->concept_name == "outflow" && at == step_ && !is_filter_ && !on_results &&
+      describer_.says_spent(at)) {
+    is_spending_ = true;
+    return;
+  }
   if (describer_.has_said_too_much() || add_time(condition, at) || add_membership(condition, at)) return;
   Limits& limits = limits_for(on_results ? describer_.result_noun(at) : describer_.source_noun(at),
                               on_results && at == step_);
@@ -217,7 +237,7 @@ bool RowScope::add_membership(const Expr& condition, std::size_t at) {
   std::string place;
   if (listed.limit && !listed.order.empty()) {
     const std::string leaders = spaced({describer_.leaders_words(*list, *listed.limit), there.of_figure()});
-    if (listed.limit == 1 && !negated && leader_.empty()) {
+    if ((listed.limit == 1 || !is_about_key) && !negated && leader_.empty()) {
       leader_ = leaders;
       return true;
     }
@@ -268,8 +288,10 @@ bool RowScope::add_values(const Expr& condition, std::size_t at, Limits& limits)
   }
   const std::string label = describer_.words(condition.args[0], at);
   const std::string choices = book_.list(first_few(values, book_), "list.alternative");
-  limits.values.push_back(names_its_kind(values[0], label) ? choices
-                                                           : book_.say("scope.value", {label, choices}));
+  limits.values.push_back(names_its_kind(values[0], label) ||
+                                  (label == "name" && field->concept_name == "security")
+                              ? choices
+                              : book_.say("scope.value", {label, choices}));
   return true;
 }
 
@@ -301,8 +323,13 @@ void RowScope::add_subject_default(std::size_t table_step) {
     return;
   const Dataset* own_table =
       describer_.catalog().find(readable_name(*query.dataset, subject->name, describer_.catalog()).qualifier);
-  subject_default_ = book_.say("scope.all", {own_table != nullptr ? own_table->wording.in(book_.language())
-                                                                  : book_.plural(book_.label(*subject))});
+  if (own_table != nullptr) {
+    subject_default_ = book_.say("scope.all", {own_table->wording.in(book_.language())});
+  } else if (is_real_subject(*query.dataset, *subject)) {
+    std::string label = book_.label(*subject);
+    if (label.ends_with(" name")) label.resize(label.rfind(' '));
+    subject_default_ = book_.say("scope.all", {book_.plural(label)});
+  }
 }
 
 // After a period, the date that was found in it is an aside.
@@ -454,7 +481,7 @@ std::string RowScope::of_figure() const {
 }
 
 std::string RowScope::rows_called(const std::string& noun) const {
-  std::string called = noun;
+  std::string called = is_spending_ ? with_kinds(noun, {book_.say("kind.outflow")}) : noun;
   std::vector<std::string> tests;
   for (const Limits& limits : limits_) {
     const bool are_these = contains(std::array{limits.noun.one, limits.noun.many}, noun);

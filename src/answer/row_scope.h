@@ -65,6 +65,7 @@ class RowScope {
   std::size_t step_;
   bool is_filter_ = false;
   bool names_one_row_ = false;
+  bool is_spending_ = false;  // the figure's own words say that the rows are outflows
   std::vector<std::string> who_;
   std::string leader_;  // "fund with the highest P&L", where that stands for a name
   std::vector<Limits> limits_;

@@ -222,7 +222,10 @@ class SentenceWriter {
     if (const Output* output = owner < step ? view_.output(owner, expr.text) : nullptr)
       return is_plural(output->expr, owner);
     const Field* field = view_.field_of(expr.is_call("sum") ? expr.args[0] : expr, step);
-    return field != nullptr && book_.singular(book_.label(*field)) != book_.label(*field);
+    if (field == nullptr) return false;
+    const std::string label = book_.label(*field);
+    const std::string head = label.substr(0, std::min(label.find(" in "), label.find(" of ")));
+    return book_.singular(head) != head;
   }
 
   [[nodiscard]] std::string statement(const Expr& figure, const std::vector<std::string>& parts) const {

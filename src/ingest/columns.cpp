@@ -138,9 +138,11 @@ class SchemaDecider {
     }
   }
 
-  ColumnType type_of(const FileColumn& column) {
+  ColumnType type_of(FileColumn& column) {
     const auto earlier = precedent_.types.find(column.name);
-    if (earlier == precedent_.types.end()) return guess_type(column);
+    const bool is_new = earlier == precedent_.types.end();
+    if (is_new || earlier->second != ColumnType::text) note_strays(column);
+    if (is_new) return guess_type(column);
     const Evidence& cells = evidence(column);
     if (is_numeric(earlier->second) && mixed_unit(cells) != nullptr) {
       throw Error("22P02",
@@ -157,6 +159,41 @@ class SchemaDecider {
     return earlier->second == ColumnType::date && cells.has_time ? ColumnType::timestamp : earlier->second;
   }
 
+  // One odd cell in a hundred must not cost a table its dates or its quantities.
+  void note_strays(FileColumn& column) {
+    const Evidence& cells = evidence(column);
+    if (!cells.texts || 100 * cells.texts.count > cells.filled() || column.is_added() || holds_codes(column))
+      return;
+    const std::uint64_t others = cells.filled() - cells.texts.count;
+    const bool of_dates = cells.moments.count == others && !cells.months.cells && !cells.year_first;
+    const bool of_figures = cells.numbers.count == others && cells.marked == cells.texts.count &&
+                            !cells.leading_zero && header_has(column.header, vocabulary().amount_header);
+    column.has_strays = of_dates || of_figures;
+    if (!column.has_strays) return;
+    const std::string more =
+        cells.texts.count > 1 ? " (like " + std::to_string(cells.texts.count - 1) + " more)" : "";
+    schema_.warnings.push_back(
+        about(column, cells.texts) + more +
+        (of_dates ? " is not a date, and was read as null" : " was read without its last character"));
+  }
+
+  // The cells that decide a column's type.
+  [[nodiscard]] std::uint64_t telling_cells(const FileColumn& column) const {
+    return evidence(column).filled() - (column.has_strays ? evidence(column).texts.count : 0);
+  }
+
+  // 202406 may be an id or an amount, unless its header says otherwise or it leads a file's rows with none.
+  [[nodiscard]] bool holds_compact_months(const FileColumn& column) const {
+    const Evidence& cells = evidence(column);
+    const Vocabulary& words = vocabulary();
+    if (cells.compact_months < cells.filled()) return false;
+    if (column.header.empty()) return column.position == 0 && cells.compact_months > 2;
+    return (header_ends_with(column.header, words.date_header) ||
+            header_ends_with(column.header, words.month_header)) &&
+           std::ranges::none_of(survey_.columns,
+                                [](const Evidence& other) { return static_cast<bool>(other.moments); });
+  }
+
   // A number that could not be added to the others: another currency, or 0.12 among percentages.
   // Currencies may differ where a column names each row's, as they do in a file without signs.
   [[nodiscard]] const Sighting* mixed_unit(const Evidence& cells) const {
@@ -169,7 +206,7 @@ class SchemaDecider {
 
   ColumnType guess_type(const FileColumn& column) {
     const Evidence& cells = evidence(column);
-    const std::uint64_t filled = cells.filled();
+    const std::uint64_t filled = telling_cells(column);
     if (filled == 0) return ColumnType::text;
     if (cells.booleans.count == filled) return ColumnType::boolean;
     if (column.is_added()) {
@@ -177,7 +214,7 @@ class SchemaDecider {
       return plain_dates ? ColumnType::date : ColumnType::text;
     }
     if (holds_codes(column)) return ColumnType::text;
-    if (holds_months(column)) return ColumnType::date;
+    if (holds_compact_months(column) || holds_months(column)) return ColumnType::date;
     if (holds_dates(column)) {
       // A midnight with an offset is that place's day, whatever zone reads it.
       if (cells.zoned && (cells.has_time || cells.moments.count < 3)) return ColumnType::timestamptz;
@@ -269,7 +306,7 @@ class SchemaDecider {
 
   [[nodiscard]] bool holds_dates(const FileColumn& column) const {
     const Evidence& cells = evidence(column);
-    if (cells.moments.count + cells.compact_dates < cells.filled()) return false;
+    if (cells.moments.count + cells.compact_dates < telling_cells(column)) return false;
     if (cells.year_first && options_.date_order != DateOrder::ymd) return false;
     if (cells.moments || header_has(column.header, vocabulary().date_header)) return true;
     return cells.compact_dates > 1 && !header_has(column.header, vocabulary().id_header);

@@ -21,6 +21,7 @@ struct FileColumn {
   Unit unit = {};  // that its numbers were written with, or its header gives
   bool indexed = false;
   bool has_long_cell = false;  // for a btree
+  bool has_strays = false;     // a few cells that are no dates, and become null; or numbers with a mark
 
   // Of a column that titles make.
   Labels labels = {};

@@ -67,7 +67,8 @@ void CopyText::append_row(const Record& record) {
       continue;
     }
     if (!null && append_cell(column, cell)) continue;
-    if (!null && !is_no_figure(cell, options_)) {
+    if (!null && !is_no_figure(cell, options_) &&
+        !(column.has_strays && is_temporal(column.type) && !read_moment(cell))) {
       throw Error(
           "22P02",
           about_cell(record.line, column.name, cell) + " cannot be read as " +
@@ -100,6 +101,7 @@ bool CopyText::append_cell(const FileColumn& column, std::string_view cell) {
 bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
   std::optional<Number> number = read_number(cell == padded_dash ? "0" : cell);
   if (!number) number = read_scaled_number(cell);
+  if (!number && column.has_strays) number = read_marked_number(cell);
   if (!number || (options_.decimal_mark && !number->reads_with(*options_.decimal_mark))) return false;
   if (column.type == ColumnType::bigint && !number->is_integer(column.mark)) return false;
   number->append_to(text_, column.mark);
@@ -109,6 +111,7 @@ bool CopyText::append_number(const FileColumn& column, std::string_view cell) {
 bool CopyText::append_moment(const FileColumn& column, std::string_view cell) {
   std::optional<Moment> moment = read_moment(cell);
   if (!moment) moment = read_month(cell);
+  if (!moment) moment = read_compact_month(cell);
   if (!moment && column.type_is_given) moment = read_serial_day(cell);
   if (!moment) return false;
   const std::optional<Date> date = moment->date(column.order);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "ingest/vocabulary.h"
 
 namespace fundqa::ingest {
@@ -33,6 +34,7 @@ void add_text(Evidence& column, std::string_view cell, std::uint64_t line) {
       column.scales |= 1U << static_cast<unsigned>(number->scale);
     }
   }
+  if (column.marked == column.texts.count && read_marked_number(cell)) ++column.marked;
   column.texts.add(line, cell);
 }
 
@@ -51,6 +53,8 @@ void add_number(Evidence& column, const Value& value, const Number& number, std:
   if (number.has_leading_zero()) column.leading_zero.add(line, value.text);
   column.plain += number.plain ? 1 : 0;
   column.compact_dates += value.moment ? 1 : 0;
+  if (column.compact_months + 1 == column.numbers.count && read_compact_month(value.text))
+    ++column.compact_months;
   column.integers_with_point = column.integers_with_point && number.is_integer(DecimalMark::point);
   column.integers_with_comma = column.integers_with_comma && number.is_integer(DecimalMark::comma);
 
@@ -92,6 +96,22 @@ void add_moment(Evidence& column, const Value& value, const Moment& moment, std:
 }
 
 }  // namespace
+
+std::optional<Moment> read_compact_month(std::string_view cell) {
+  if (cell.size() != 6 || !is_digits(cell) || !is_year(cell.substr(0, 4))) return std::nullopt;
+  const int digits = std::stoi(std::string(cell));
+  Moment month;
+  month.parts = {digits / 100, digits % 100, 1};
+  month.order = DateOrder::ymd;
+  return month.date(DateOrder::ymd) ? std::optional(month) : std::nullopt;
+}
+
+std::optional<Number> read_marked_number(std::string_view cell) {
+  if (cell.size() < 2 || !is_digit(cell[cell.size() - 2])) return std::nullopt;
+  const char mark = ascii_lower(cell.back());
+  const bool is_flag = is_ascii_letter(mark) && !contains(std::string_view("bcdklmt"), mark);
+  return mark == '*' || is_flag ? read_number(cell.substr(0, cell.size() - 1)) : std::nullopt;
+}
 
 void Sighting::keep(std::uint64_t on_line, std::string_view cell) {
   line = on_line;

@@ -26,6 +26,12 @@ struct Sighting {
 // The start of a message: line 7 (and 2 more)
 std::string about_lines(const Sighting& lines);
 
+// The first day of a month that is written as 202406.
+std::optional<Moment> read_compact_month(std::string_view cell);
+
+// A number with a footnote's mark or a letter after it: 12*, 3S. The letter is no scale, debit or credit.
+std::optional<Number> read_marked_number(std::string_view cell);
+
 // Of texts such as Jan-24 and 2024-01.
 struct Months {
   Sighting cells;
@@ -68,6 +74,7 @@ struct Evidence {
   // Of the texts, for as long as all are of one such kind.
   Months months;
   std::uint64_t suffixed = 0;  // 3M
+  std::uint64_t marked = 0;    // 12*
 
   // Of the numbers.
   bool scaled = false;      // 1.5M
@@ -81,8 +88,9 @@ struct Evidence {
   Sighting other_unit;  // than `unit`
   Sighting unitless;    // and not zero
   std::string unit;
-  std::uint64_t compact_dates = 0;  // 20240604
-  std::uint64_t plain = 0;          // nothing but digits
+  std::uint64_t compact_dates = 0;   // 20240604
+  std::uint64_t compact_months = 0;  // 202406
+  std::uint64_t plain = 0;           // nothing but digits
   bool integers_with_point = true;
   bool integers_with_comma = true;
   double sum = 0;  // roughly, to recognise total rows

@@ -70,6 +70,7 @@ struct Affixes {
     while (!(text = strip(text)).empty()) {
       // Exports put an apostrophe before a minus, lest a spreadsheet take it for a formula.
       if (before && text.starts_with("'-")) text.remove_prefix(1);
+      if (before && take_prefix(text, "@")) continue;  // the price of an order
       if (take_prefix(text, "-") || take_prefix(text, "−") || (before && take_prefix(text, "–"))) {
         ++minus;
       } else if (before && take_prefix(text, "+")) {

@@ -42,6 +42,18 @@ struct Group {
 
 bool is_summary(const FileTable& table) { return header_has(table.name, vocabulary().summary); }
 
+// "16:00" where every other row has a date: today's quote so far, above a history of days. Gives its line.
+Sighting live_quote(const Survey& survey) {
+  const Evidence& dates = survey.columns.front();
+  const std::string_view cell = dates.texts.text;
+  const bool is_clock =
+      cell.size() >= 4 && cell.size() <= 11 && is_digit(cell[0]) && (cell[1] == ':' || cell[2] == ':');
+  const bool is_first = dates.texts.count == 1 && dates.texts.line < dates.moments.line;
+  const bool above_days =
+      dates.moments.count > 2 && dates.moments.count + 1 == dates.filled() && !dates.has_time;
+  return is_clock && is_first && above_days ? dates.texts : Sighting{};
+}
+
 // Lots that stand indented under their position, each with its date in place of the name.
 class IndentedLots {
  public:
@@ -88,7 +100,8 @@ class IndentedLots {
 
 class Surveyor {
  public:
-  Surveyor(Layout layout, const Options& options) : options_(options) {
+  Surveyor(Layout layout, const Options& options, Sighting quote)
+      : options_(options), live_quote_(std::move(quote)) {
     survey_.layout = std::move(layout);
     survey_.columns.resize(layout_.header.cells.size());
     if (!layout_.first_section.empty()) {
@@ -125,6 +138,7 @@ class Surveyor {
     warn(unlabelled_rows_,
          "was loaded with its first column null, though a subtotal groups it with the row above");
     warn(doubtful_total_, "was left out as a total, though it is not the sum of the rows above");
+    warn(live_quote_, "was left out, since it has a time of day in place of its date");
     warn(likely_totals_, "was left out as a total");
     warn(likely_notes_, "was left out as a note");
     warn(likely_rows_, "was loaded, though it may be a title or a note");
@@ -163,6 +177,7 @@ class Surveyor {
       return "above the header";
     }
     if (options_.keep_lines.has(record.line)) return nullptr;
+    if (live_quote_ && record.line == live_quote_.line) return "note";
     if (repeats_header(record)) {
       check_has_no_new_title(record);
       return "repeated header";
@@ -434,6 +449,7 @@ class Surveyor {
   }
 
   const Options& options_;
+  Sighting live_quote_;
   Survey survey_;
   const Layout& layout_ = survey_.layout;
   Row row_;
@@ -477,10 +493,16 @@ class Surveyor {
 
 Survey survey_file(Source& source, Layout layout, const Options& options) {
   const Dialect dialect = layout.dialect;
-  RecordReader reader(source, dialect);
-  Surveyor surveyor(std::move(layout), options);
-  while (const Record* record = reader.next()) surveyor.add(*record);
-  return surveyor.finish();
+  const auto read = [&](Layout laid_out, const Sighting& quote) {
+    RecordReader reader(source, dialect);
+    Surveyor surveyor(std::move(laid_out), options, quote);
+    while (const Record* record = reader.next()) surveyor.add(*record);
+    return surveyor.finish();
+  };
+  Survey survey = read(layout, {});
+  const Sighting quote = live_quote(survey);
+  if (quote && !options.keep_lines.has(quote.line)) return read(std::move(layout), quote);
+  return survey;
 }
 
 Survey survey_table(Source& source, const Options& options, const Dialect& dialect) {

@@ -46,6 +46,7 @@ struct TopicNames {
     for (const auto& [wanted, field] : topic_definition(topic).at("fields").items()) {
       const WordList& sure = concept_lists().list(topic + "." + wanted);
       const WordList& possible = concept_lists().list(topic + "." + wanted + "?");
+      add(wanted, true, concept_lists().list(topic + "." + wanted + "!"));
       add(wanted, true, sure.empty() && possible.empty() ? concept_lists().list(wanted) : sure);
       add(wanted, false, possible.empty() ? concept_lists().list(wanted + "?") : possible);
       add(wanted, false, concept_lists().list(topic + "." + wanted + "+"));
@@ -224,7 +225,9 @@ bool ColumnConcepts::suits(const std::string& wanted, const ColumnRole& guess) c
   // A "number" is an id, unless it has a sign.
   if (guess.name.is("serial")) return shows("negative");
   if (wanted == "weight") return shows("up to a hundred") || shows("up to one") || table_->traits.empty();
-  return guess.unit != "%" || !field.contains("money");
+  // "Total quantity" is no total of money.
+  const bool counts = guess.name.words.front() == "total" && guess.name.ends_in("counted");
+  return (guess.unit != "%" && !counts) || !field.contains("money");
 }
 
 // Whatever they are called, a balance is what moves by an amount.

@@ -151,6 +151,13 @@ void add_features(const Study& study, Topic& topic) {
   const ColumnConcepts& concepts = topic.concepts;
   if (study.table.column("cik") != nullptr || has_concept_word(study.name, "table of filings"))
     topic.features.insert("filers");
+  // One filer has one filing for each date.
+  const auto is_of_filing = [](const ColumnRole& guess) {
+    return has_concept_word(guess.name, "of a filing");
+  };
+  if (!concepts.has_any({"fund", "fund_id"}) &&
+      (topic.features.contains("filers") || std::ranges::any_of(study.columns, is_of_filing)))
+    topic.features.insert("one filer");
   if (concepts.has("market_cap") && !concepts.has_any({"market_value", "quantity"}))
     topic.features.insert("index");
   if (concepts.has("security_type")) return;

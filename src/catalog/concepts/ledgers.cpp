@@ -28,9 +28,12 @@ class LedgerFormulas {
 
   void add() {
     add_events();
+    add_unfilled();
     add_cash();
     add_kinds_of_cash();
     if (concepts_.has("quantity")) add_quantities();
+    if (!concepts_.has("balance") && topic_.features.contains("only trades"))
+      topic_.features.insert("no balance");
     if (!has("is_fee") && !concepts_.has("fee") && concepts_.has("commission"))
       concepts_.assign("fee", concepts_.column("commission"));
     // Beside rows of fees, a column of them holds only what trades cost.
@@ -71,6 +74,48 @@ class LedgerFormulas {
     } else if (study_.shows(concepts_.column("side"), "gaps") && concepts_.has("security")) {
       add_described_events();
     }
+    if (!of_cash && concepts_.has("security") && study_.shows(concepts_.column("ticker"), "gaps"))
+      add_cash_events();
+  }
+
+  // A code such as ACH does not say which way the money went. With no ticker, the description names no
+  // security.
+  void add_cash_events() {
+    for (const char* event : {"deposit", "withdrawal", "fee"}) {
+      const auto test =
+          event_test(study_.findings, concepts_.column("security"), event, Expr::name("security"));
+      if (test)
+        topic_.formulas.try_emplace(std::string("is_") + event,
+                                    "ticker is null and (" + expr_text(*test) + ")");
+    }
+  }
+
+  // An order that was cancelled bought nothing, but for the part that had been filled.
+  void add_unfilled() {
+    if (!concepts_.has("quantity") || !study_.shows(concepts_.column("status"), "unfilled")) return;
+    std::vector<Expr> status = {Expr::name("status")};
+    for (const std::string& word : concept_lists().list("unfilled")) status.push_back(Expr::string(word));
+    topic_.formulas["is_unfilled"] =
+        topic_.features.contains("filled quantity")
+            ? "coalesce(quantity, 0) = 0"
+            : "status is not null and " + expr_text(Expr::call("has_words", status));
+    topic_.features.insert("orders");
+    for (const char* side : {"is_buy", "is_sell"}) {
+      if (has(side)) topic_.formulas[side] = "(" + topic_.formulas[side] + ") and not is_unfilled";
+    }
+    topic_.formulas["vwap"] = "sum(" + if_filled("abs(quantity) * price") + ") / sum(" +
+                              if_filled("if(price is null, 0, abs(quantity))") + ")";
+  }
+
+  [[nodiscard]] std::string if_filled(const std::string& figure) const {
+    return has("is_unfilled") ? "if(is_unfilled, 0, " + figure + ")" : figure;
+  }
+
+  [[nodiscard]] bool trades_options() const {
+    return std::ranges::any_of(study_.findings.all("event", {concepts_.column("side")}),
+                               [](const Finding* found) {
+                                 return is_concept_word("side of option", split(found->note, '|').at(1));
+                               });
   }
 
   // In a description, "payment" and "purchase" are as often part of a merchant's name.
@@ -81,7 +126,6 @@ class LedgerFormulas {
     }
     if (!has("is_purchase")) topic_.features.insert("untyped purchases");
     if (is_card(study_) || (has("is_purchase") && has("is_payment"))) topic_.features.insert("card");
-    if (topic_.features.contains("card") && !has("is_purchase")) topic_.features.insert("untyped card");
   }
 
   // Where only trades have a side, the description says what the other rows are.
@@ -158,10 +202,11 @@ class LedgerFormulas {
       set_directions("abs(credit) > 0", "abs(debit) > 0");
     } else if (side != nullptr && side->note == "all" && !paid.empty() && !gross_amount().empty()) {
       const std::string out = paid == "is_outflow" ? topic_.formulas[paid] : paid;
-      topic_.formulas["cash_flow"] = "sum(if(" + out + ", -1, 1) * " + gross_amount() + ")";
+      topic_.formulas["cash_flow"] = "sum(if(" + out + ", -1, 1) * " + if_filled(gross_amount()) + ")";
       if (!concepts_.has("amount") && concepts_.has_any({"fee", "commission"}))
         topic_.features.insert("cash before fees");
-      if (paid != "is_outflow") set_directions("not (" + out + ")", out);
+      if (paid != "is_outflow")
+        set_directions("not (" + out + (has("is_unfilled") ? " or is_unfilled)" : ")"), out);
     }
   }
 
@@ -188,15 +233,32 @@ class LedgerFormulas {
     std::string quantity = income.empty() ? "quantity" : "if(" + income + ", 0, quantity)";
     if (const std::string gone = any_of({"is_sell", "is_withdrawal"}); by_side && !gone.empty())
       quantity = "if(" + gone + ", -abs(quantity), " + quantity + ")";
-    topic_.formulas["signed_quantity"] = "sum(" + quantity + ")";
-    const bool has_other_rows = by_side && study_.shows(concepts_.column("side"), "gaps");
+    // Contracts of several strikes and shares, all under one ticker, add up to no position.
+    if (trades_options()) {
+      topic_.features.insert("options");
+    } else {
+      topic_.formulas["signed_quantity"] = "sum(" + if_filled(quantity) + ")";
+    }
+    add_trades(trades, by_side);
+  }
+
+  void add_trades(const std::string& trades, bool by_side) {
+    const bool has_other_rows =
+        has("is_unfilled") || (by_side && study_.shows(concepts_.column("side"), "gaps"));
     const bool only_trades = !has_other_rows && any_of({"is_dividend", "is_interest", "is_fee", "is_tax",
                                                         "is_deposit", "is_withdrawal", "is_reinvestment"})
                                                     .empty();
     if (only_trades) topic_.features.insert("only trades");
     if (!only_trades && !contains(study_.name.words, "trades")) topic_.formulas["is_trade"] = trades;
+    // Where orders have ids, one may take several rows.
+    const auto tells_order = [](const ColumnRole& guess) {
+      return guess.name.words.front() == "order" && guess.name.ends_in("own key") && !guess.unique;
+    };
+    if (std::ranges::none_of(study_.columns, tells_order))
+      topic_.features.insert(only_trades || has("is_unfilled") ? "rows are orders" : "trades are orders");
     const std::string gross = concepts_.has("principal") ? "abs(principal)" : gross_amount();
-    if (!gross.empty() && has("is_sell") && !concepts_.has_any({"amount", "principal"}))
+    const bool has_proceeds = names_a_column("proceeds", study_.columns) && !only_trades;
+    if (!gross.empty() && has("is_sell") && !has_proceeds)
       topic_.formulas["sale_proceeds"] = "sum(if(is_sell, " + gross + ", 0))";
     if (!gross.empty())
       topic_.formulas["traded_value"] =
@@ -207,6 +269,25 @@ class LedgerFormulas {
   Topic& topic_;
   ColumnConcepts& concepts_;
 };
+
+// Beside the price at which an order was filled, a bare "price" is its limit.
+void note_fills(const Study& study, Topic& topic) {
+  ColumnConcepts& concepts = topic.concepts;
+  const auto is_of_fill = [&](const std::string& wanted) {
+    const auto is_name = [&](const std::string& name) {
+      return contains(study.role(concepts.column(wanted)).spellings, squeezed(name));
+    };
+    return concepts.has(wanted) &&
+           std::ranges::any_of(concept_lists().list("ledger." + wanted + "!"), is_name);
+  };
+  if (is_of_fill("quantity")) topic.features.insert("filled quantity");
+  if (!is_of_fill("price")) return;
+  topic.features.insert("fill price");
+  for (const ColumnRole& guess : study.columns) {
+    if (guess.role == Role::measure && guess.name.text() == "price" && !concepts.has("order_price"))
+      concepts.assign("order_price", guess.column->name);
+  }
+}
 
 // The side is the column whose values name the events.
 Topic proposed_ledger(const Study& study, const std::string& time) {
@@ -220,8 +301,10 @@ Topic proposed_ledger(const Study& study, const std::string& time) {
   }
   if (of_securities) {
     topic.features.insert("securities");
+    note_fills(study, topic);
     return topic;
   }
+  concepts.remove("realized_gain");
   const std::string named = concepts.column("security");
   if (!named.empty() && (!concepts.has("description") || study.role(named).name.is("narrative")))
     concepts.assign("description", named);

@@ -91,7 +91,7 @@ std::optional<Topic> as_bars(const Study& study, const std::string& time) {
   topic.series = series_column(study, concepts, topic.time);
   if (study.role(topic.time).column->type != FieldType::date && !study.shows(topic.time, "daily"))
     topic.features.insert("intraday");
-  topic.proven = bounded && (study.shows(topic.time, "unique") || is_proven_panel(study, topic.time));
+  topic.proven = bounded && (study.has_a_row_each(topic.time) || is_proven_panel(study, topic.time));
   return topic;
 }
 
@@ -100,7 +100,7 @@ std::optional<Topic> as_series(const Study& study, const std::string& time) {
   Topic topic = proposed_topic(study, "series", time);
   ColumnConcepts& concepts = topic.concepts;
   const WordList keys = panel_keys(study, time);
-  const bool single = study.shows(time, "unique") && !has_varying_text(study);
+  const bool single = study.has_a_row_each(time) && !has_varying_text(study);
   topic.shape = "series";
   topic.series = series_column(study, concepts, time);
   topic.proven = single || (keys.size() == 1 && is_proven_panel(study, time));

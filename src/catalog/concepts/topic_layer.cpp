@@ -228,6 +228,35 @@ void withdraw_income(const Json& layer, Json& plain) {
     erase_words(field, [](const std::string& word) { return word == "income"; });
 }
 
+// Where a type of transaction is called "expense", that word does not mean all money out.
+void respect_types(const Study& study, Json& layer) {
+  const auto is_a_type = [&](const std::string& word) {
+    return std::ranges::any_of(study.columns, [&](const ColumnRole& guess) {
+      return (guess.name.ends_in("row kind") || guess.name.is("row kind")) && guess.shows("says " + word);
+    });
+  };
+  for (const char* way : {"is_inflow", "is_outflow"}) {
+    if (member(layer, "conditions").contains(way)) erase_words(layer["conditions"][way], is_a_type);
+  }
+}
+
+// "ETH" for ethereum, and the reverse. A name whose values are not stored is never matched.
+void add_names_of_coins(const Study& study, Json& definition) {
+  for (const ColumnRole& guess : study.columns) {
+    const bool by_name = guess.shows("coin names");
+    if (!by_name && !guess.shows("coin symbols")) continue;
+    if (member(definition["fields"], guess.column->name).contains("names")) continue;
+    for (const std::string& entry : concept_lists().list("coin")) {
+      const WordList sides = split(entry, '=');
+      const std::string& name = sides.at(0);
+      const std::string& symbol = sides.at(1);
+      definition["names"][guess.column->name][by_name ? symbol : name] =
+          by_name ? WordList{name, upper_case(name.substr(0, 1)) + name.substr(1)}
+                  : WordList{symbol, symbol + "-USD"};
+    }
+  }
+}
+
 // The topic has words of its own for the columns that it knows: of the guesses, only their names stay.
 void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) {
   for (const auto& [name, field] : plain["fields"].items()) {
@@ -335,6 +364,15 @@ void give_nouns_to_rows(const Study& study, const Topic& topic, Json& definition
   }
 }
 
+// DGS10 is the yield for 10 years, and DGS3MO that for 3 months.
+WordList tenor_words(const Name& name) {
+  WordList words = name.words;
+  if (words.size() < 2 || !is_concept_word("yield code", words.front())) return words;
+  words.erase(words.begin());
+  if (words.size() == 1) words.emplace_back(name.words.front() == "dtb" ? "month" : "year");
+  return words;
+}
+
 void add_wide_columns(const Study& study, const Topic& topic, Json& definition) {
   definition["wide_value"] = topic.wide_value;
   definition["wide_columns"] = Json::object();
@@ -352,7 +390,7 @@ void add_wide_columns(const Study& study, const Topic& topic, Json& definition) 
     fields[column->first] = {
         {"role", "measure"}, {"kind", kind}, {"basis", basis}, {"label", column->second}};
     if (!guess.unit.empty()) fields[column->first]["unit"] = guess.unit;
-    const std::optional<TimeSpan> tenor = span_in(guess.name.words);
+    const std::optional<TimeSpan> tenor = span_in(tenor_words(guess.name));
     if (topic.wide_role != "yield" || !tenor || !tenor->rest.empty()) continue;
     for (const std::string& name : tenor->spellings)
       definition["names"][topic.series][name] = WordList{column->second};
@@ -383,12 +421,18 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
   respect_column_names(layer, definition);
   withdraw_field_guesses(topic, layer, definition);
   withdraw_income(layer, definition);
+  respect_types(study, layer);
   withdraw_row_guesses(study, topic, layer, definition);
   overlay(definition, layer);
   if (!topic.wide_columns.empty()) add_wide_columns(study, topic, definition);
   give_nouns_to_rows(study, topic, definition);
   if (topic.concepts.topic() == "series") give_nouns_to_figures(study.name, definition);
   add_shape(study, topic, definition);
+  add_names_of_coins(study, definition);
+  // A file of one account is not about accounts. Only a load samples again whenever it adds rows.
+  if (topic.concepts.topic() == "ledger" && study.table.loaded &&
+      study.shows(definition.value("subject", ""), "constant"))
+    definition.erase("subject");
 }
 
 }  // namespace fundqa

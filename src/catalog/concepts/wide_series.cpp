@@ -83,6 +83,9 @@ std::string wide_figure(const Study& study, const WideColumns& figures, const st
       }) &&
       (show("walk") || called == "yield"))
     return "yield";
+  if (mostly(
+          [](const ColumnRole* guess) { return is_concept_word("yield code", guess->name.words.front()); }))
+    return "yield";
   if (show("centred")) return called == "return" || figures.size() > 2 ? "return" : "";
   if (show("walk") && called != "return")
     return called.empty() && figures.size() > 2 && !show("whole") && !show("negative") ? "value" : called;
@@ -98,7 +101,7 @@ std::string unused_field_name(const Table& table, std::string name) {
 }  // namespace
 
 std::optional<Topic> as_wide_series(const Study& study, const std::string& time) {
-  if (time.empty() || (!study.shows(time, "unique") && !study.role(time).unique)) return std::nullopt;
+  if (time.empty() || (!study.has_a_row_each(time) && !study.role(time).unique)) return std::nullopt;
   const WideColumns figures = figure_columns(study);
   if (figures.size() < 2) return std::nullopt;
   const std::string shared = shared_word(figures);

@@ -78,6 +78,31 @@ bool has_cash_rows(const SampledColumn& sampled) {
   return found;
 }
 
+// Only a column of few values is a status or a type.
+WordList few_values(const SampledColumn& sampled) {
+  constexpr std::size_t most = 30;
+  WordList values;
+  if (sampled.distinct.size() > most) return values;
+  for (const std::string& value : sampled.distinct) values.push_back(join(words_of(value), " "));
+  return values;
+}
+
+bool has_unfilled(const SampledColumn& sampled) {
+  return std::ranges::any_of(few_values(sampled), [](const std::string& value) {
+    return concept_lists().has_part("unfilled", split(value, ' '));
+  });
+}
+
+// `side` 0 looks for the names of coins, and 1 for their symbols. One alone may be a stock's ticker.
+bool holds_coins(const SampledColumn& sampled, std::size_t side) {
+  std::set<std::string> starts;
+  for (const std::string& value : few_values(sampled)) starts.insert(value.substr(0, value.find(' ')));
+  const auto found = std::ranges::count_if(concept_lists().list("coin"), [&](const std::string& entry) {
+    return starts.contains(fold(split(entry, '=').at(side)));
+  });
+  return found > 1 && 4 * found >= std::ssize(starts);
+}
+
 TraitTests text_traits(const SampledColumn& sampled) {
   return {{"prose", is_prose(sampled)},
           {"gaps", sampled.filled < sampled.codes.size()},
@@ -89,6 +114,9 @@ TraitTests text_traits(const SampledColumn& sampled) {
                          !std::ranges::all_of(sampled.distinct, is_digits)},
           {"codes", mostly(sampled, is_short_code)},
           {"cash", has_cash_rows(sampled)},
+          {"unfilled", has_unfilled(sampled)},
+          {"coin names", holds_coins(sampled, 0)},
+          {"coin symbols", holds_coins(sampled, 1)},
           {"repeats", 3 * sampled.distinct.size() < 2 * sampled.filled}};
 }
 
@@ -130,6 +158,7 @@ TraitTests time_traits(const SampledColumn& sampled) {
   for (const std::string& time : times) days.insert(time.substr(0, std::string_view("2024-12-31").size()));
   return {{"daily", sampled.column->type != FieldType::date && at_least(90, days.size(), times.size())},
           {"scattered", times.size() > 20 && 4 * times.size() > sampled.filled},
+          {"nearly unique", times.size() < sampled.filled && at_least(99, times.size(), sampled.filled)},
           {"descending", falls > 0 && at_least(75, falls, times.size() - 1)}};
 }
 
@@ -146,6 +175,9 @@ WordList column_traits(const SampledColumn& sampled) {
   WordList traits;
   for (const auto& [trait, holds] : tests) {
     if (holds) traits.emplace_back(trait);
+  }
+  for (const std::string& value : sampled.is_text() ? few_values(sampled) : WordList{}) {
+    if (is_concept_word("type of cash", singular(value))) add_once(traits, "says " + singular(value));
   }
   return traits;
 }

@@ -22,8 +22,12 @@ namespace fundqa {
 //   currencies, isins       mostly such codes; also "cusips"
 //   codes                   short texts in capitals, as tickers are
 //   cash                    some texts stand for cash, and no other starts with that word
+//   unfilled                some texts are the status of an order that was not carried out
+//   coin names              such as Bitcoin; or "coin symbols"
+//   says deposit            one of a few texts is that word, or another "type of cash"
 //   scattered               of a time column: many dates, with fewer than four rows on each on average
 //   daily                   of a timestamp: hardly a day has two
+//   nearly unique           of a time column: one row in a hundred at most repeats a time
 //   descending              of a time column: the newest come first
 WordList column_traits(const SampledColumn& sampled);
 

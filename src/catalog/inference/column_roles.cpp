@@ -61,6 +61,7 @@ bool is_numeric_name(const ColumnRole& guess) {
   const Name& name = guess.name;
   const bool whole = guess.column->type == FieldType::integer || guess.shows("whole");
   if (!whole || name.has("extensive") || name.has("relative") || name.has("level")) return false;
+  if (name.words.size() > 1 && written_header(*guess.column).ends_with(" #")) return true;
   const bool counts = fold(guess.column->comment).find("number of") != std::string::npos;
   if (name.words.size() > 1 && (name.words.front() == "number" || (counts && name.words.back() == "number")))
     return false;
@@ -294,9 +295,11 @@ void add_words_for_shares(std::vector<ColumnRole>& guesses) {
 }
 
 // A name beats a code, which beats an id: "customer" is customer_name where there is a customer_id too.
+// And "discount" is the discount amount, beside a shipping discount.
 int claim_of(const ColumnRole& guess) {
   const std::string& head = guess.name.words.back();
-  if (head == "name") return 3;
+  if (head == "name") return 4;
+  if (head == "amount") return 3;
   return guess.role == Role::identifier || guess.role == Role::time ? 0 : head == "code" ? 1 : 2;
 }
 

@@ -40,7 +40,13 @@ void add_facts_of_rows(const Study& study, Json& definition) {
   const std::string time = definition.value("time", "");
   if (time.empty()) return;
   definition["basis"]["time"] = study.given.time ? "declared" : basis_of_time(study, time);
-  if (study.table.loaded && definition["shape"] == "ledger" && study.shows(time, "descending"))
+  // Returns are then worked out from the last row of each time.
+  const Finding* panel = study.findings.first("panel", {time});
+  const bool repeats = panel != nullptr ? panel->note == "near" : study.shows(time, "nearly unique");
+  const bool is_series = definition["shape"] == "series" || definition["shape"] == "wide_series";
+  if (is_series && repeats) definition["basis"]["time"] = "guessed";
+  if (study.table.loaded && (definition["shape"] == "ledger" || (is_series && repeats)) &&
+      study.shows(time, "descending"))
     definition["newest_first"] = true;
 }
 

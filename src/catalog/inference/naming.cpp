@@ -121,8 +121,19 @@ std::string shared_prefix(const Table& table) {
       return is_known(read_name(name.substr(prefix.size())).written.front());
     };
     if (2 * std::ranges::count_if(names, starts_with_word) > std::ssize(names)) return prefix;
+    // Less of "image_" is no prefix, though "age" is a word.
+    if (prefix.ends_with('_')) break;
   }
   return {};
+}
+
+// A loaded column's name has lost the capitals that part the words of "oppositeAccountName". "PnL" has none.
+void part_at_capitals(const TableColumn& column, Name& name) {
+  const std::string header = written_header(column);
+  if (header.empty() || name.written.size() > 1 || is_known(name.written.front())) return;
+  Name parted = read_name(header);
+  const auto is_word = [](const std::string& word) { return word.size() > 2 || is_known(word); };
+  if (std::ranges::all_of(parted.written, is_word)) name = std::move(parted);
 }
 
 std::size_t last_word_at(const std::string& phrase) { return phrase.rfind(' ') + 1; }
@@ -148,6 +159,7 @@ std::vector<Name> column_names(const Table& table) {
   std::vector<Name> names;
   for (const TableColumn& column : table.columns) {
     names.push_back(read_name(column.name.substr(column.name.starts_with(prefix) ? prefix.size() : 0)));
+    if (prefix.empty()) part_at_capitals(column, names.back());
   }
   return names;
 }
@@ -156,7 +168,8 @@ Name table_name(const Table& table, const std::string& name) {
   const std::string prefix = fold(shared_prefix(table));
   const auto is_words = [](const Name& read) { return std::ranges::all_of(read.written, is_known); };
   Name read = read_name(name);
-  for (std::size_t cut = 1; cut <= 3 && cut < name.size() && !is_words(read); ++cut) {
+  const bool is_prefix = prefix.starts_with(singular(fold(name)));
+  for (std::size_t cut = 1; cut <= 3 && cut < name.size() && !is_words(read) && !is_prefix; ++cut) {
     const Name rest = read_name(name.substr(cut));
     if (prefix.starts_with(fold(name.substr(0, cut))) && is_words(rest)) read = rest;
   }
@@ -208,7 +221,8 @@ std::string singular(const std::string& phrase) {
   const auto ends = [&](std::initializer_list<const char*> endings) {
     return std::ranges::any_of(endings, [&](const char* ending) { return word.ends_with(ending); });
   };
-  if (word.size() < 3 || !ends({"s"}) || ends({"ss", "us", "is"})) return phrase;
+  if (word.size() < 3 || !ends({"s"}) || ends({"ss", "us", "is"}) || !paired_with("plural", word).empty())
+    return phrase;
   if (ends({"ies"})) return phrase.substr(0, phrase.size() - 3) + "y";
   return phrase.substr(0, phrase.size() - (ends({"sses", "xes", "ches", "shes"}) ? 2 : 1));
 }

@@ -116,6 +116,7 @@ class PlainTable {
     if (guess.role == Role::measure) json["rollup"] = guess.adds ? "sum" : "none";
     if (guess.role == Role::measure && guess.name.words.front() == "average" && !guess.name.has("money"))
       json["rollup"] = "avg";
+    if (guess.role == Role::time && guess.name.is("unnamed") && !is_taken("date")) json["label"] = "date";
     if (guess.holds_countries) json["codes"] = "country";
     if (table_.loaded && only_numbers_rows(guess)) json["hidden"] = true;
     if (guess.role == Role::dimension && guess.own.is("row kind")) json["priority"] = telling_priority;
@@ -224,14 +225,50 @@ class PlainTable {
     return words;
   }
 
+  [[nodiscard]] const ColumnRole* sold_quantity() const {
+    return first_of("sold quantity", [](const ColumnRole& guess) { return guess.adds; });
+  }
+
+  [[nodiscard]] bool sells_goods() const {
+    const auto has_column = [&](const char* list) {
+      return first([&](const ColumnRole& guess) { return guess.name.has(list); }) != nullptr;
+    };
+    return sold_quantity() != nullptr && (is_listed("selling", head_) || has_column("of a sale")) &&
+           !has_column("of a purchase") && !contains(name_.words, "purchase");
+  }
+
+  // Price times quantity, where no other column could be the revenue or change it.
+  bool add_revenue() {
+    const ColumnRole* price =
+        first_of("unit price", [](const ColumnRole& guess) { return guess.role == Role::measure; });
+    const ColumnRole* rival = first([&](const ColumnRole& guess) {
+      return guess.role == Role::measure && &guess != price &&
+             (guess.name.has("also money") || guess.name.has("changes revenue"));
+    });
+    if (price == nullptr || rival != nullptr || !sells_goods() || is_taken("revenue")) return false;
+    const Expr product =
+        Expr::call("*", {Expr::name(sold_quantity()->column->name), Expr::name(price->column->name)});
+    json_["fields"]["revenue"] = {{"formula", expr_text(Expr::call("sum", {product}))},
+                                  {"kind", "flow"},
+                                  {"most_words", paired_with("most", "revenue")}};
+    json_["size_measure"] = "revenue";
+    return true;
+  }
+
   void add_size() {
     const ColumnRole* size = first_of("size", [](const ColumnRole& guess) { return guess.adds; });
     set("size_measure", size);
     if (size == nullptr) {
+      if (add_revenue()) return;
       if (!is_taken("volume")) json_["synonyms"].push_back(head_ + " volume");
       return;
     }
-    const WordList words = size->name.ends_in("money") ? words_for_money() : paired_with("size word", head_);
+    WordList words = size->name.ends_in("money") ? words_for_money() : paired_with("size word", head_);
+    if (sells_goods()) {
+      add_once(words, std::string("revenue"));
+      if (!field(*size).contains("most_words") && !is_taken("sales") && !is_taken("revenue"))
+        field(*size)["most_words"] = paired_with("most", "revenue");
+    }
     for (const std::string& word : words) {
       // "Average order value" must stay three words where an order has several lines.
       if (grouping_key() != nullptr && word.starts_with(head_ + " ")) continue;
@@ -340,7 +377,7 @@ class PlainTable {
 
   const ColumnRole* add_subject(const ColumnRole* name) {
     const auto tells_apart = [&](const ColumnRole& guess) {
-      return holds_names(guess) && !guess.shows("constant");
+      return holds_names(guess) && !guess.shows("constant") && !guess.shows("sparse");
     };
     const ColumnRole* subject = name != nullptr ? name : first_of("subject", tells_apart);
     if (subject == nullptr)

@@ -154,7 +154,7 @@ class Survey {
     const SampledColumns keys = find_panel(sample_, time, keys_, findings_);
     const Finding* panel = findings_.first("panel", {time.name()});
     if (panel != nullptr && panel->note != "likely") table_.traits[time.name()].push_back("panel");
-    if (followed_ || (keys.empty() && time.distinct.size() < time.filled)) return;
+    if (followed_ || (keys.empty() && !at_least(99, time.distinct.size(), time.filled))) return;
     followed_ = true;
     const Movement movement(sample_, time, keys);
     for (const SampledColumn& figure : sample_.columns) {

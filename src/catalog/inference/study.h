@@ -32,6 +32,11 @@ struct Study {
     return table.has_trait(column, trait);
   }
 
+  // A download often has its last day twice: once as it opened, and once as it stands.
+  [[nodiscard]] bool has_a_row_each(const std::string& time) const {
+    return shows(time, "unique") || shows(time, "nearly unique");
+  }
+
   // `column` must be the name of one.
   [[nodiscard]] const ColumnRole& role(const std::string& column) const {
     return *std::ranges::find(columns, table.column(column), &ColumnRole::column);

@@ -200,7 +200,11 @@ void add_scale(const ColumnRole& guess, Json& field) {
     const WordList& power = concept_lists().paired_with("scale", words[at]);
     const bool is_a_rate =
         contains(words, "per") || (is_digits(words[at]) && words[at - 1] != "x" && words[at] != "000");
-    if (!power.empty() && !is_a_rate) state(field, "scale", std::stoi(power.front()), "declared");
+    if (power.empty() || is_a_rate) continue;
+    state(field, "scale", std::stoi(power.front()), "declared");
+    // "Value thousands" reads better as "value in thousands".
+    if (words.size() == 2 && words[1].ends_with('s') && field["label"] == guess.name.text())
+      field["synonyms"].push_back(std::exchange(field["label"], words[0] + " in " + words[1]));
   }
 }
 

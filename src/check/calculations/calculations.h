@@ -47,6 +47,9 @@ struct Group {
   void follow(const Convention& convention) const;
 };
 
+// Whether the table is a series in which nothing shows a name to have two rows for one time.
+bool is_strict_series(const Dataset& dataset);
+
 // The order of a table's rows in time, by its row id within one time.
 std::vector<Term> in_time_order(const Term& time, const Scope& scope);
 

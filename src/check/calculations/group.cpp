@@ -47,10 +47,16 @@ void Group::tell(const std::string& detail, const Term& term) const {
 
 void Group::follow(const Convention& convention) const { add_once(needs.conventions, convention); }
 
+bool is_strict_series(const Dataset& dataset) {
+  const auto basis = dataset.bases.find("time");
+  return (!dataset.series.empty() || dataset.shape == TableShape::series) &&
+         (basis == dataset.bases.end() || basis->second != Basis::guessed);
+}
+
 std::vector<Term> in_time_order(const Term& time, const Scope& scope) {
   const Dataset* dataset = scope.dataset();
   const Field* row_id = dataset == nullptr ? nullptr : dataset->field(dataset->row_id);
-  if (row_id == nullptr || !dataset->series.empty() || dataset->shape == TableShape::series) return {time};
+  if (row_id == nullptr || is_strict_series(*dataset)) return {time};
   Term id = column_term(*dataset, *row_id);
   id.descending = dataset->newest_first;
   return {time, id};

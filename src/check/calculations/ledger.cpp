@@ -43,6 +43,10 @@ Term lots_figure(const Function& function, const std::vector<Term>& args, const 
   const Term time = group.time();
   Formula formula(group.filter, Term::Dates::all);
   formula.name_arguments(args);
+  // Most brokers store the size of a trade, and its side apart.
+  const Field* with_sign = dataset->field_of_concept("signed_quantity");
+  if (with_sign != nullptr && args[0].field != nullptr && args[0].field->concept_name == "quantity")
+    formula.set("a", group.on_row(Expr::name(with_sign->name)));
   if (std::ranges::none_of(group.filter, is_boundary_mark)) formula.limit_to(mark(Mark::at_closing));
   formula.limit_to(formula("abs(a) > 0"));
   formula.define("size", "abs(a)");

@@ -240,7 +240,7 @@ class Series {
   // The value on the last row of each time, or of each day, and null on the others.
   Term once_a_time(const Term& value, bool by_day) {
     const bool closes_days = by_day && time_.has_clock() && !is_stored_;
-    if (!closes_days && has_one_row_a_time()) return value;
+    if (!closes_days && (dataset_ == nullptr || is_strict_series(*dataset_))) return value;
     const Frame frame{{}, together(things_, {closes_days ? formula_.at("day") : time_}), reversed(order_)};
     const Term is_last = call_on("=", {row_window("count", {value}, frame), Term::integer(1)});
     return row_value("last_value", Term::of(Term::Kind::scalar, "if", value, {is_last, value}));
