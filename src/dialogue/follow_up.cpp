@@ -324,7 +324,8 @@ class Editor {
   }
 
   [[nodiscard]] bool asks_for_its_day() const {
-    return new_.has("it") && new_.outputs.size() == 1 && new_.rankings.empty() && last_.rankings.empty() &&
+    return (new_.has("it") || new_.has("within")) && new_.outputs.size() == 1 && new_.rankings.empty() &&
+           last_.rankings.empty() &&
            (new_.outputs.at(0)[0].is("DATE") ||
             (new_.outputs.at(0)[0].is("GRAIN") && new_.outputs.at(0)[0].value() == "day"));
   }
@@ -349,8 +350,8 @@ class Editor {
   }
 
   void edit_outputs() {
-    if (new_.outputs.empty() ||
-        (last_.ask == "when" && new_.ask != "when" && is_label(new_.outputs.at(0)[0]) && new_.has("it")))
+    if (new_.outputs.empty() || (last_.ask == "when" && new_.ask != "when" &&
+                                 is_label(new_.outputs.at(0)[0]) && (new_.has("it") || new_.has("within"))))
       return;
     const auto old = std::ranges::find_if(last_.outputs, is_figure_output);
     const Meaning was = old != last_.outputs.end() ? (*old)[0] : Meaning{"none"};

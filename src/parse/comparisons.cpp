@@ -1,4 +1,6 @@
 // Filters that hold a figure against a number, another figure, an average or another thing's.
+#include <cmath>
+
 #include "base/text.h"
 #include "parse/translator.h"
 
@@ -12,6 +14,28 @@ std::string flipped_sign(const std::string& sign) {
 Expr negative(const Expr& number) {
   require(number.kind == Expr::Kind::number);
   return Expr::number(number.text[0] == '-' ? number.text.substr(1) : "-" + number.text);
+}
+
+// In "between 10 and 50 billion" both are billions.
+Meaning with_scale_of(Meaning low, const Meaning& high) {
+  if (low.is("money")) low.set(0, with_scale_of(low[0], high));
+  const Meaning* scaled = high.find("NUMBER");
+  if (!low.is("NUMBER") || scaled == nullptr) return low;
+  const auto number = [](const std::string& text) {
+    return std::strtod(replace_all(text, ",", "").c_str(), nullptr);
+  };
+  const double typed = number(scaled->mention->text);
+  if (typed <= 0 || number(low.value()) != number(low.mention->text) || number(low.value()) > typed)
+    return low;
+  const auto zeros =
+      static_cast<std::size_t>(std::max(0L, std::lround(std::log10(number(scaled->value()) / typed))));
+  if (zeros == 0) return low;
+  require(is_digits(low.value()));
+  Mention mention = *low.mention;
+  mention.value.append(zeros, '0');
+  mention.text = scaled->mention->text;
+  low.mention = std::make_shared<const Mention>(std::move(mention));
+  return low;
 }
 
 }  // namespace
@@ -47,7 +71,7 @@ Expr Translator::compared(const Meaning& meaning) {
 
 Expr Translator::bounded(Expr left, const Meaning& bound, bool flipped) {
   if (bound.is("between")) {
-    const Expr low = threshold(left, bound[0]);
+    const Expr low = threshold(left, with_scale_of(bound[0], bound[1]));
     const Expr high = threshold(left, bound[1]);
     add_once(shown, left);
     return binary("and", binary(">=", left, flipped ? negative(high) : low),
@@ -175,6 +199,10 @@ Expr Translator::moved(const Meaning& meaning) {
 }
 
 Expr Translator::traded(const Meaning& meaning) {
+  // What a ledger has sold out of, it has a position of nothing in.
+  const Field* position = base().field_of_concept("position");
+  if (position != nullptr && meaning[0].is("exit") && !times)
+    return binary("=", Expr::name(position->name), Expr::number("0"));
   require(base().snapshots);
   const Expr quantity = concept_column("quantity").expr;
   const Expr before = unary("opening", quantity);

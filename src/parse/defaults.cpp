@@ -350,8 +350,16 @@ bool PlanWriter::is_statistic_of_totals(const Expr& figure) const {
 
 // "The average value per fund" is one figure; "the average price per region" is one for each.
 void PlanWriter::settle_per() {
-  if (!words_.per || words_.per->kind == Unit::Kind::time || figures_.empty()) return;
+  if (!words_.per || figures_.empty()) return;
   const Unit per = *words_.per;
+  if (per.kind == Unit::Kind::time) {
+    const Field* field = figures_.at(0).is_call("avg") ? words_.field_of(figures_.at(0).args.at(0)) : nullptr;
+    if (field == nullptr || field->kind != MeasureKind::level || !is_calendar_key(per.expr) ||
+        per.expr.is_call("day"))
+      return;
+    splits_.push_back(per.expr);
+    return words_.per.reset();
+  }
   if (!words_.groups_rows(per)) return words_.per.reset();
   const bool is_thing =
       per.kind == Unit::Kind::rows || per.field->name == base_.subject ||

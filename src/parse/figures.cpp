@@ -53,10 +53,7 @@ Expr Translator::figure(const Meaning& meaning) {
     return Expr::number(meaning.value());
   if (meaning.is("size")) return size_figure();
   if (meaning.is_any({"worth", "cash"})) {
-    require((meaning.is("cash") || base().shape != TableShape::ledger) && !is_series(base()));
-    Expr size = size_figure();
-    require(field_of(size)->kind != MeasureKind::weight);
-    return size;
+    return money(meaning);
   }
   if (meaning.is("counted")) {
     // "How many fees" is not how much they came to.
@@ -101,6 +98,17 @@ Expr Translator::figure(const Meaning& meaning) {
   Expr part = binary("filter", std::move(whole), filter(meaning[1]));
   require(sides.size() == known && !needs_group(part.args.at(1)));
   return part;
+}
+
+// A figure that is said to be money is no weight and no number of shares.
+Expr Translator::money(const Meaning& meaning) {
+  require(meaning[0].given() ||
+          ((meaning.is("cash") || base().shape != TableShape::ledger) && !is_series(base())));
+  Expr amount = meaning[0].given() ? figure(meaning[0]) : size_figure();
+  const Field* field = field_of(amount);
+  require(field != nullptr && field->unit != "%" && field->kind != MeasureKind::weight &&
+          !contains(std::array{"volume", "quantity"}, field->concept_name));
+  return amount;
 }
 
 Expr Translator::measure(const Meaning& meaning) {

@@ -64,7 +64,8 @@ void PlanWriter::read_figure(const Meaning& what) {
   }
   if (what.is("apply") && !what[1].given() && request_.filters.empty() && !head_ && splits_.empty())
     ask_for_measure();
-  const bool is_summed = request_.has("total") && what.is("MEASURE") && request_.outputs.size() == 1;
+  const bool is_summed =
+      request_.has("total") && what.is_any({"MEASURE", "worth", "size"}) && request_.outputs.size() == 1;
   Meaning figure = is_summed ? Meaning{"apply", {{"sum"}, what}} : what;
   totals_ = totals_ || figure.is_any({"apply", "count"});
   // What two funds both hold is counted once.

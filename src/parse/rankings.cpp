@@ -130,7 +130,9 @@ Expr PlanWriter::ranking_figure(const Meaning& basis, const std::string& kind) {
   if (own_figure) return figures_.at(0);
   if (take("perform") || kind == "performance") return words_.performance_figure();
   if (request_.has("share")) return {};
-  if (kind == "count" && request_.ask != "how_much" && !request_.has("paid") &&
+  // Who has the most of one security has the largest holding of it.
+  const bool is_one_held = is_held(base_) && !base_.item.empty() && is_pinned(base_.item.at(0));
+  if (kind == "count" && !is_one_held && request_.ask != "how_much" && !request_.has("paid") &&
       (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
     return Expr::call("count");
   if (is_series(base_))
@@ -191,7 +193,7 @@ bool PlanWriter::asks_for_state() const {
     return field != nullptr &&
            (field->balance || field->rollup == Rollup::last || (is_held(base_) && !base_.time.empty()));
   };
-  return labels_.empty() && !lists_head_ &&
+  return labels_.empty() && !lists_head_ && tests_.empty() &&
          (figures_.empty() ? is_series(base_) : std::ranges::all_of(figures_, holds_state));
 }
 

@@ -260,6 +260,8 @@ class Arranger {
       // After what is asked for, "the highest price" ranks it.
       require(joined_ || (!follows_label && !request_.lists_head && !context_.given()));
       require(!asks_for_one());
+      // So does it in "utility with the highest margin".
+      require(!follows_preposition || !after({"keep"}) || !request_.outputs.empty());
     }
     require(!after({"rank_by"}) || follows_preposition);
     require(joined_ || last_content_ == "label" || !request_.asks_for_figure() || sharing_);
@@ -520,7 +522,12 @@ class Arranger {
     const Meaning second = filters.at(filters_before_than_)[0];
     filters.erase(filters.begin() + static_cast<std::ptrdiff_t>(filters_before_than_));
     const auto is_like = [&](const Meaning& filter) {
-      return filter[0].name == second.name && filter[0].find("CONDITION") == nullptr;
+      const Meaning* own = filter[0].find("NAME");
+      const Meaning* other = second.find("NAME");
+      return filter[0].name == second.name && filter[0].find("CONDITION") == nullptr &&
+             (own == nullptr || other == nullptr ||
+              std::ranges::count(own->mention->referents, other->mention->referents.at(0).field,
+                                 &Referent::field) > 0);
     };
     require(second.is_any({"is", "during"}) && std::ranges::count_if(filters, is_like) == 1);
     const auto first = std::ranges::find_if(filters, is_like);

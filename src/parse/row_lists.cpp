@@ -96,7 +96,7 @@ void PlanWriter::show_whole_rows(std::vector<Expr>& columns) {
   const bool only_ranked =
       figures_.empty() ||
       (ranking_ && figures_.size() == 1 && base_.shape == TableShape::rows && base_.default_measure.empty());
-  if (only_ranked && labels_.empty()) show_other_fields(columns);
+  if (only_ranked && labels_.empty() && splits_.empty()) show_other_fields(columns);
 }
 
 void PlanWriter::write_rows() {

@@ -128,7 +128,7 @@ ENGLISH = [
     ),
     (
         [step("orders", "id", each_row=True, where=["revenue > 1000", "product is not null"])],
-        "There are no orders with revenue above 1,000 and product given.",
+        "There are no orders with revenue above 1,000 and a known product.",
     ),
     (
         [
