@@ -14,17 +14,19 @@ bool leave_no_room(const Expr& above, const Expr& below) {
          std::strtod(above.args[1].text.c_str(), nullptr) > std::strtod(below.args[1].text.c_str(), nullptr);
 }
 
+void require_compatible(const std::vector<Meaning>& filters) {
+  // The last day "in March" is not that of the data.
+  const auto is_edge = [](const Meaning& filter) { return filter.find("edge") != nullptr; };
+  const auto is_dated = [](const Meaning& filter) { return is_time_filter(filter[0]); };
+  require(std::ranges::none_of(filters, is_edge) || std::ranges::count_if(filters, is_dated) == 1);
+  require(std::ranges::count_if(filters, [](const Meaning& filter) { return filter[0].is("traded"); }) < 2);
+}
+
 }  // namespace
 
 // The period and plain names come first, as the earlier steps of other filters inherit them.
 void PlanWriter::read_filters() {
-  // The last day "in March" is not that of the data.
-  const auto is_edge = [](const Meaning& filter) { return filter.find("edge") != nullptr; };
-  const auto is_dated = [](const Meaning& filter) { return is_time_filter(filter[0]); };
-  require(std::ranges::none_of(request_.filters, is_edge) ||
-          std::ranges::count_if(request_.filters, is_dated) == 1);
-  require(std::ranges::count_if(request_.filters,
-                                [](const Meaning& filter) { return filter[0].is("traded"); }) < 2);
+  require_compatible(request_.filters);
   std::vector<Meaning> foreign;
   std::vector<Meaning> own;
   for (const Meaning& filter : request_.filters) {

@@ -45,16 +45,14 @@ Expr Translator::figure(const Meaning& meaning) {
   static const std::map<std::string, Reader> readers = {
       {"apply", &Translator::statistic},  {"compute", &Translator::computed},
       {"call", &Translator::calculation}, {"indicator", &Translator::calculation},
-      {"units", &Translator::units_of},   {"sides", &Translator::between_sides},
+      {"units", &Translator::units_of},   {"worth", &Translator::money},
+      {"cash", &Translator::money},       {"sides", &Translator::between_sides},
       {"change", &Translator::change}};
   if (const auto reader = readers.find(meaning.name); reader != readers.end())
     return (this->*reader->second)(meaning);
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
     return Expr::number(meaning.value());
   if (meaning.is("size")) return size_figure();
-  if (meaning.is_any({"worth", "cash"})) {
-    return money(meaning);
-  }
   if (meaning.is("counted")) {
     // "How many fees" is not how much they came to.
     const Column units = column(meaning[0]);
@@ -282,6 +280,14 @@ Expr Translator::total_of(const Expr& figure) const {
   return unary("sum", figure);
 }
 
+// The average cost per click is all the cost over all the clicks.
+bool Translator::is_rate(const Expr& figure) const {
+  const auto is_flow = [&](const Expr& side) {
+    return field_of(side) != nullptr && adds_up(*field_of(side));
+  };
+  return figure.is_call("/") && std::ranges::all_of(figure.args, is_flow) && !base().lists_things();
+}
+
 Expr Translator::statistic(const Meaning& meaning) {
   const std::string& function = meaning[0].name;
   Expr of = meaning[1].given() ? figure(meaning[1]) : is_series(base()) ? level_figure() : size_figure();
@@ -296,13 +302,7 @@ Expr Translator::statistic(const Meaning& meaning) {
   if (field == nullptr) {
     // "The largest drawdown" is the deepest, and is one figure already.
     require(!meaning[1].is("loss"));
-    // The average cost per click is all the cost over all the clicks.
-    const auto is_flow = [&](const Expr& side) {
-      return field_of(side) != nullptr && adds_up(*field_of(side));
-    };
-    const bool is_rate = function == "avg" && of.is_call("/") && std::ranges::all_of(of.args, is_flow) &&
-                         !base().lists_things();
-    return is_rate ? of : unary(function, of);
+    return function == "avg" && is_rate(of) ? of : unary(function, of);
   }
   if (function == "avg" && !field->weighted_by.empty())
     return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));

@@ -161,6 +161,7 @@ class PlanWriter {
   void show_tested_figures();
   [[nodiscard]] bool names_column() const;
   void require_telling_groups() const;
+  void require_more_than_name() const;
   void leave_out_unnamed();
   void write_groups();
   [[nodiscard]] Expr stage_column(std::vector<Output>& outputs, const Expr& expr) const;

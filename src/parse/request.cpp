@@ -356,6 +356,15 @@ class Arranger {
     place_noun(unwrap(part[1]), !part[2].given());
   }
 
+  // In "which peak has the most isolation" the noun is meant as a figure, even if its column holds text.
+  [[nodiscard]] bool names_amount(const Meaning& noun, bool follows_preposition) const {
+    if (!noun.is("LABEL") || is_plural(noun) || !context_.given() || !(has_ || follows_preposition))
+      return false;
+    const Referent& column = noun.mention->referents.at(0);
+    return column.dataset->loaded && column.field->concept_name.empty() &&
+           column.field->name != column.dataset->subject;
+  }
+
   void place_ranked_noun(const Meaning& noun, bool asked) {
     if (has_ && is_label(context_) && !request_.head.given()) adopt_label();
     if (asked && is_label(bare(noun)) && is_rows(request_.head) && !request_.lists_head)
@@ -384,6 +393,7 @@ class Arranger {
             !figure[0].given() || request_.has("same"));
     // "The most land" is an amount, and no count of lands.
     require(!figure.is("count") || !figure[0].is_any({"LABEL", "DATE"}) || is_plural(figure[0]));
+    require(figure.given() || best[2].given() || best[1].is("time") || !names_amount(noun, is_of));
     if (noun.given()) place_ranked_noun(noun, !is_of && asking_);
     if (is_label(context_) && !request_.head.given()) adopt_label();
     request_.rankings.push_back({"ranking", {best, (*inner)[1], (*inner)[2], figure, context_}});

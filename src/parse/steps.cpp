@@ -163,10 +163,18 @@ void PlanWriter::require_telling_groups() const {
     if (!calls(figure, Family::aggregate) || stage_) continue;
     require(!by_own_rows && !(figure.is_call("count_distinct") && contains(keys_, figure.args.at(0))));
   }
+  // "How many acts does Tosca have", where each opera is one row, asks for a figure in that row.
+  const bool is_one_row = base_.shape == TableShape::rows && base_.lists_things() && base_.item.size() == 1 &&
+                          is_pinned(base_.subject);
+  require(!is_one_row || !keys_.empty() || figures_.size() != 1 || !is_count(figures_.at(0)) ||
+          request_.head.is("ROWS"));
+}
+
+// The answer would only repeat a name from the question, or count that one name.
+void PlanWriter::require_more_than_name() const {
   const bool lists_one_key = keys_.size() == 1 && figures_.empty() && tests_.empty();
   for (const Expr& test : step_.where) {
     if (!test.is_call("=")) continue;
-    // The answer would only repeat a name from the question, or count that one name.
     const bool is_typed = fold(attempt_.question).find(fold(test.args.at(1).text)) != std::string::npos;
     require(!lists_one_key || test.args.at(0) != keys_.at(0) || (!is_typed && names_column()));
     require(!contains(figures_, unary("count_distinct", test.args.at(0))) || !test.args.at(1).is_constant());
@@ -195,6 +203,7 @@ void PlanWriter::write_groups() {
   settle_levels();
   if (!stage_ && !keys_.empty() && (figures_.empty() || !ranking_)) show_tested_figures();
   require_telling_groups();
+  require_more_than_name();
   leave_out_unnamed();
   const bool is_daily =
       is_series(base_) && (contains(keys_, words_.day().expr) || (stage_ && stage_->expr.is_call("day")));

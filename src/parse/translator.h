@@ -139,6 +139,7 @@ class Translator : public Binder {
   Expr measure(const Meaning& meaning);
   Expr for_period(const Column& to_date);
   [[nodiscard]] Expr total_of(const Expr& figure) const;
+  [[nodiscard]] bool is_rate(const Expr& figure) const;
   Expr statistic(const Meaning& meaning);
   Expr computed(const Meaning& meaning);
   Expr calculation(const Meaning& meaning);
