@@ -87,6 +87,9 @@ std::vector<std::string> priced_things(const Dataset& dataset, bool unpivoted) {
   std::vector<std::string> things = dataset.item;
   std::erase(things, dataset.time);
   std::erase(things, dataset.row_id);
+  // Funds and filings spell one security's name in several ways.
+  const Field* security = dataset.field_of_concept("security");
+  if (security != nullptr && contains(things, security->counted_by)) std::erase(things, security->name);
   if (things.empty() && !dataset.subject.empty()) things = {dataset.subject};
   return things;
 }

@@ -377,15 +377,21 @@ std::optional<Topic> as_ledger_of_trades(const Study& study, const std::string& 
   const bool sells = has_event(study, concepts.column("side"), "sell");
   const bool signed_cash = study.findings.has("opposed") || study.findings.has("cash");
   const bool has_codes = concepts.has("ticker") || study.shows(concepts.column("security"), "codes");
-  if (!shows_securities(study) && !(has_codes && buys && sells) && study.given.shape != "ledger")
+  const bool on_a_market = concepts.has("security") &&
+                           (concepts.has("exchange") ||
+                            has_concept_word(study.role(concepts.column("security")).name, "traded thing"));
+  if (!shows_securities(study) && !((has_codes || on_a_market) && buys && sells) &&
+      study.given.shape != "ledger")
     return std::nullopt;
   // Holdings may have a column of ratings, buy or sell.
   const ColumnConcepts held = proposed_topic(study, "holdings", time).concepts;
   const bool holds = held.is_sure("market_value") || held.has("weight");
   topic.proven =
       signed_cash || (!holds && (buys || sells || has_event(study, concepts.column("side"), "dividend")));
+  // Positions are also listed by "trade day".
+  const bool recurs = study.shows(time, "panel") || has_concept_word(study.name, "table of holdings");
   const bool called_so = has_concept_word(study.name, "table of trades") ||
-                         has_concept_word(study.role(time).name, "table of trades");
+                         (!recurs && has_concept_word(study.role(time).name, "table of trades"));
   if (!topic.proven && (holds || !called_so) && study.given.shape != "ledger") return std::nullopt;
   LedgerFormulas(study, topic).add();
   return topic;

@@ -89,6 +89,12 @@ std::optional<Topic> as_bars(const Study& study, const std::string& time) {
   if (!bounded && !(concepts.is_sure("high") && concepts.is_sure("low"))) return std::nullopt;
   topic.shape = "series";
   topic.series = series_column(study, concepts, topic.time);
+  // Whatever tells bars apart is their symbol.
+  if (!topic.series.empty() && !concepts.has("ticker") &&
+      study.role(topic.series).column->type == FieldType::text) {
+    topic.concepts.assign("ticker", topic.series);
+    topic.concepts.keep_label("ticker");
+  }
   if (study.role(topic.time).column->type != FieldType::date && !study.shows(topic.time, "daily"))
     topic.features.insert("intraday");
   topic.proven = bounded && (study.has_a_row_each(topic.time) || is_proven_panel(study, topic.time));

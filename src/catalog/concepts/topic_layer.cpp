@@ -111,8 +111,10 @@ class TopicLayer {
       field(role).erase("formula");
     }
     // An amount without its sign gives way to the cash flow.
-    if (topic_.formulas.contains("cash_flow") && columns_.contains("amount"))
+    if (topic_.formulas.contains("cash_flow") && columns_.contains("amount")) {
       field("amount")["concept"] = "gross_amount";
+      erase_words(field("cash_flow"), [](const std::string& word) { return word == "amount"; });
+    }
     if (!study_.given.linked_value.empty() && concepts_.topic() == "holdings" &&
         !columns_.contains("market_value")) {
       Expr value = parse_expr(study_.given.linked_value);
@@ -221,11 +223,14 @@ void respect_column_names(Json& layer, const Json& plain) {
     });
 }
 
-// Among trades, "income" is the dividends and the interest, and no other word for any amount.
-void withdraw_income(const Json& layer, Json& plain) {
-  if (!member(layer, "conditions").contains("is_income")) return;
-  for (Json& field : plain["fields"])
-    erase_words(field, [](const std::string& word) { return word == "income"; });
+// In a ledger, "income" and "spent" pick rows, and are no other words for any amount.
+void withdraw_directions(const Json& layer, Json& plain) {
+  const Json& conditions = member(layer, "conditions");
+  const auto picks_rows = [&](const std::string& word) {
+    return (word == "income" && conditions.contains("is_income")) ||
+           contains(member(member(conditions, "is_outflow"), "synonyms"), Json(word));
+  };
+  for (Json& field : plain["fields"]) erase_words(field, picks_rows);
 }
 
 // Where a type of transaction is called "expense", that word does not mean all money out.
@@ -241,7 +246,15 @@ void respect_types(const Study& study, Json& layer) {
 }
 
 // "ETH" for ethereum, and the reverse. A name whose values are not stored is never matched.
-void add_names_of_coins(const Study& study, Json& definition) {
+void add_names_of_coins(const Study& study, const Topic& topic, Json& definition) {
+  for (const auto& [column, header] : topic.wide_columns) {
+    for (const std::string& entry : concept_lists().list("coin")) {
+      const WordList sides = split(fold(entry), '=');
+      const WordList words = words_of(header);
+      if (words.empty() || !contains(sides, words.front())) continue;
+      definition["names"][topic.series][sides.at(sides[0] == words.front() ? 1 : 0)].push_back(header);
+    }
+  }
   for (const ColumnRole& guess : study.columns) {
     const bool by_name = guess.shows("coin names");
     if (!by_name && !guess.shows("coin symbols")) continue;
@@ -285,15 +298,23 @@ void withdraw_field_guesses(const Topic& topic, const Json& layer, Json& plain) 
   }
 }
 
+// "EURUSD" in eurusd_h1, or "MSFT" in close_msft, says no more than that the table is meant.
+void add_own_names(const Study& study, const Topic& topic, Json& layer) {
+  const bool one_series = topic.series.empty() && topic.shape == "series";
+  const bool one_fund = topic.concepts.topic() == "holdings" && !topic.concepts.has_any({"fund", "fund_id"});
+  if (!one_series && !one_fund) return;
+  WordList words = split(study.table.dataset, '_');
+  if (topic.concepts.topic() == "bars") add_once(words, ticker_in_headers(study.table));
+  for (const std::string& word : words) {
+    if (word.size() > 2 && !is_known(word) && !has_digit(word) && word != study.table.dataset)
+      layer["verbs"].push_back(word);
+  }
+}
+
 void withdraw_row_guesses(const Study& study, const Topic& topic, Json& layer, Json& plain) {
   const std::string& name = topic.concepts.topic();
   erase_words(plain, [](const std::string& word) { return word.ends_with(" volume"); });
-  // "EURUSD" in eurusd_h1 says no more than that the table is meant.
-  for (const std::string& word : split(study.table.dataset, '_')) {
-    const bool names_it =
-        word.size() > 2 && !is_known(word) && !has_digit(word) && word != study.table.dataset;
-    if (names_it && topic.series.empty() && topic.shape == "series") layer["verbs"].push_back(word);
-  }
+  add_own_names(study, topic, layer);
   if (name == "listing") {
     // The rows of an ETF screener are no screeners.
     const bool says_rows = is_concept_word("listed things", study.name.words.back());
@@ -359,7 +380,8 @@ void give_nouns_to_rows(const Study& study, const Topic& topic, Json& definition
   if (names_rows && topic.concepts.has("security"))
     erase_words(definition["fields"][topic.concepts.column("security")], means_rows);
   for (const ColumnRole& guess : study.columns) {
-    if (name == "ledger" && guess.role == Role::identifier && guess.name.words.front() == "trade")
+    const bool identifies = guess.role == Role::identifier || guess.name.ends_in("own key");
+    if (name == "ledger" && identifies && guess.name.words.front() == "trade")
       erase_words(definition["fields"][guess.column->name], means_rows);
   }
 }
@@ -420,7 +442,7 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
 
   respect_column_names(layer, definition);
   withdraw_field_guesses(topic, layer, definition);
-  withdraw_income(layer, definition);
+  withdraw_directions(layer, definition);
   respect_types(study, layer);
   withdraw_row_guesses(study, topic, layer, definition);
   overlay(definition, layer);
@@ -428,7 +450,7 @@ void apply_topic(const Study& study, const Topic& topic, Json& definition) {
   give_nouns_to_rows(study, topic, definition);
   if (topic.concepts.topic() == "series") give_nouns_to_figures(study.name, definition);
   add_shape(study, topic, definition);
-  add_names_of_coins(study, definition);
+  add_names_of_coins(study, topic, definition);
   // A file of one account is not about accounts. Only a load samples again whenever it adds rows.
   if (topic.concepts.topic() == "ledger" && study.table.loaded &&
       study.shows(definition.value("subject", ""), "constant"))

@@ -154,12 +154,30 @@ bool Name::has(const std::string& list) const { return vocabulary().lists.has_pa
 
 bool Name::ends_in(const std::string& list) const { return is_listed(list, words.back()); }
 
+std::string ticker_in_headers(const Table& table) {
+  std::map<std::string, int> parts;
+  for (const TableColumn& column : table.columns) {
+    const WordList words = split(fold(column.name), '_');
+    if (words.size() != 2) continue;
+    for (const std::size_t at : {0U, 1U}) {
+      if (is_listed("part of a bar", words[at]) && !is_known(words[1 - at])) ++parts[words[1 - at]];
+    }
+  }
+  return parts.size() == 1 && parts.begin()->second == std::ssize(word_list("part of a bar"))
+             ? parts.begin()->first
+             : "";
+}
+
 std::vector<Name> column_names(const Table& table) {
+  const std::string ticker = ticker_in_headers(table);
   const std::string prefix = shared_prefix(table);
   std::vector<Name> names;
   for (const TableColumn& column : table.columns) {
     names.push_back(read_name(column.name.substr(column.name.starts_with(prefix) ? prefix.size() : 0)));
     if (prefix.empty()) part_at_capitals(column, names.back());
+    if (WordList words = split(fold(column.name), '_');
+        !ticker.empty() && words.size() > 1 && std::erase(words, ticker) == 1)
+      names.back() = read_name(join(words, " "));
   }
   return names;
 }

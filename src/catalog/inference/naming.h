@@ -25,6 +25,9 @@ struct Name {
 // One for each column, less any prefix that they all share.
 std::vector<Name> column_names(const Table& table);
 
+// "msft" where the headers are close_msft, high_msft and so on, for one ticker only. Otherwise empty.
+std::string ticker_in_headers(const Table& table);
+
 // Less a prefix such as "tbl", or the one that its columns have.
 Name table_name(const Table& table, const std::string& name);
 

@@ -43,8 +43,15 @@ struct StoredReturn {
   bool annualised;
 };
 
+// "Performance (Quarter)" is that over 3 months.
+WordList with_count(const WordList& words) {
+  const WordList& counted = pairs("bare span", join(without(words, 0, 1), " "));
+  return counted.empty() ? words : split(words.front() + " " + counted.front(), ' ');
+}
+
 std::optional<StoredReturn> stored_return(const ColumnRole& guess) {
-  std::optional<TimeSpan> span = span_in(guess.name.words);
+  const bool leads = is_concept_word("stored return", guess.name.words.front());
+  std::optional<TimeSpan> span = span_in(leads ? with_count(guess.name.words) : guess.name.words);
   if (guess.role != Role::measure || !span) return std::nullopt;
   const auto is_on = [](const char* list) {
     return [list](const std::string& word) { return is_concept_word(list, word); };
@@ -106,6 +113,9 @@ void add_usual_words(const StoredReturn& usual, const std::vector<StoredReturn>&
     if (!has_digit(stored.spans.front())) continue;
     for (const std::string& start : concept_lists().list("before span")) {
       for (const std::string& span : std::span(stored.spans).first(4)) words.push_back(start + " " + span);
+      // "Over the past year"
+      if (stored.spans.front().starts_with("1 ") && contains(start, ' '))
+        words.push_back(start + stored.spans.front().substr(1));
     }
   }
 }

@@ -232,6 +232,18 @@ void add_fraction(const Study& study, const std::string& column, Json& field) {
   }
 }
 
+// What a ledger works out from its amounts is in their currency.
+void add_derived_currencies(const Topic& topic, Json& fields) {
+  const ColumnConcepts& concepts = topic.concepts;
+  if (concepts.has("amount") == concepts.has("principal")) return;
+  const Json amount = member(fields, concepts.column(concepts.has("amount") ? "amount" : "principal"));
+  for (const char* name : {"traded_value", "cash_flow", "sale_proceeds", "net_deposits"}) {
+    if (amount.contains("currency") && amount["basis"]["currency"] != "guessed" &&
+        member(fields, name).contains("formula"))
+      state(fields[name], "currency", amount["currency"], "proven");
+  }
+}
+
 // The columns of a wide series are all written alike.
 void add_wide_unit(const Study& study, const Topic& topic, Json& fields) {
   if (fields[topic.wide_value]["kind"] != "return") return;
@@ -275,6 +287,7 @@ void add_units(const Study& study, const std::optional<Topic>& topic, Json& defi
       state(field, "scale", scale, "declared");
   }
   if (!topic) return;
+  if (topic->concepts.topic() == "ledger") add_derived_currencies(*topic, fields);
   if (!topic->wide_columns.empty()) add_wide_unit(study, *topic, fields);
   const std::string rate =
       topic->wide_role == "fx_rate" ? topic->wide_value : topic->concepts.column("fx_rate");

@@ -114,8 +114,8 @@ class Holdings {
   }
 
   [[nodiscard]] std::vector<Term> items() const {
-    std::vector<Term> values =
-        group_.values_of(dataset_.item.empty() ? std::vector{dataset_.row_id} : dataset_.item);
+    std::vector<Term> values = group_.values_of(dataset_.item.empty() ? std::vector{dataset_.row_id}
+                                                                      : priced_things(dataset_, false));
     if (values.empty()) reject("the definition of " + dataset_.name + " has no `item` to say what is held");
     return values;
   }

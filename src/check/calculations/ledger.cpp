@@ -14,7 +14,7 @@ namespace fundqa {
 namespace {
 
 // How many units of each row are matched among the rows of the frame.
-Term matched_units(Formula formula, const Frame& frame, const std::string& name) {
+Term matched_units(Formula& formula, const Frame& frame, const std::string& name) {
   formula.set("bought", row_window("sum", {formula("greatest(a, 0)")}, frame));
   formula.set("sold", row_window("sum", {formula("greatest(-a, 0)")}, frame));
   formula.set("closed", row_value(name, formula("coalesce(least(bought, sold), 0)")));
@@ -59,14 +59,17 @@ Term lots_figure(const Function& function, const std::vector<Term>& args, const 
   formula.set("so_far", row_window("sum", {formula.at("size")}, side));
   formula.set("earlier", row_value("units_earlier", formula("so_far - size")));
   formula.set("matched", row_value("units_matched", matched_units(formula, item, "units_closed")));
-  if (uses_name(function.definition, "matched_before")) {
+  // Units that came with no amount, as in a split or a transfer, have no known cost. That bears on no gain
+  // while none of that security is sold.
+  const bool is_gain = uses_name(function.definition, "matched_before");
+  formula.define("is_known", is_gain ? "max(if(b is null and closed > 0, 1, 0)) = 0" : "count(b) = count()");
+  if (is_gain) {
     const Frame before{together(item.filter, {mark(Mark::at_opening)}), item.apart};
     formula.set("matched_before",
                 row_value("units_matched_before", matched_units(formula, before, "units_closed_before")));
   }
   formula.set("figure", formula(function.definition));
-  // Units that came with no amount, as in a split or a transfer, have no known cost.
-  return formula("if(count(b) = count(), rounded(figure, 10))");
+  return formula("if(is_known, rounded(figure, 10))");
 }
 
 Term last_balance(const Term& balance, const Group& group) {
