@@ -195,11 +195,15 @@ void LoadTarget::add_column(const ingest::FileColumn& column) {
   alter("ALTER COLUMN " + quote_identifier(column.name) + " DROP DEFAULT");
 }
 
-// As the column's comment, where its name has lost a sign: "S&P 500", "Weight (%)".
+// As the column's comment, where its name has lost a sign or a break between words: "Weight (%)",
+// "netAmount".
 void LoadTarget::keep_header(const ingest::FileColumn& column) {
   constexpr std::size_t longest = 200;
   const auto is_sign = [](unsigned char c) { return std::ispunct(c) != 0 && c != '_'; };
-  if (column.header.size() > longest || std::ranges::none_of(column.header, is_sign)) return;
+  const auto parts_words = [](char a, char b) { return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z'; };
+  const bool has_lost = std::ranges::any_of(column.header, is_sign) ||
+                        std::ranges::adjacent_find(column.header, parts_words) != column.header.end();
+  if (column.header.size() > longest || !has_lost) return;
   database_.execute("COMMENT ON COLUMN " + table_.qualified + "." + quote_identifier(column.name) + " IS " +
                         quote_literal(column.header),
                     {});
