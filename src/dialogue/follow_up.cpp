@@ -67,7 +67,7 @@ class Editor {
     } else if (points_at_result()) {
       pin_result();
     }
-    if (before) span_two_turns(*before);
+    if (before && !new_.has("then")) span_two_turns(*before);
     edit_filters();
     edit_head();
     edit_outputs();
@@ -80,8 +80,8 @@ class Editor {
     if (new_.has("trend")) last_.splits = new_.splits;
     if (!new_.sorts.empty()) last_.sorts = new_.sorts;
     if (new_.has("share")) take_share();
-    if (new_.splits.empty() && new_.has("them") &&
-        (new_.has("whole") || new_.has("total") || new_.has("combined")))
+    if (new_.splits.empty() &&
+        (new_.has("total") || (new_.has("them") && (new_.has("whole") || new_.has("combined")))))
       take_together();
     if (new_.has("ever")) std::erase_if(last_.filters, is_period_filter);
     if (new_.has("firm")) lift({"subject"});

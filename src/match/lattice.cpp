@@ -53,7 +53,11 @@ bool names_rows(const Referent& label) {
 // "Total fees" on a table called fees is no count of rows.
 int cost_of_amount_noun(const Mention& rows, const Mention& measure) {
   const Dataset* dataset = rows.referents[0].dataset;
-  return measure.referents[0].dataset == dataset && !dataset->lists_things() ? cost_of_common_word + 2 : 0;
+  return measure.referents[0].dataset == dataset && !dataset->lists_things() &&
+                 measure.referents[0].field->role == Role::measure &&
+                 !measure.referents[0].field->wording.label.ends_with("number")
+             ? cost_of_common_word + 2
+             : 0;
 }
 
 // A year is a year before it is a number, and a whole value is that before it is part of a column's name.
@@ -195,9 +199,15 @@ void Lattice::offer_periods() {
       std::ranges::find_if(datasets_, [](const Dataset* dataset) { return !dataset->time.empty(); });
   const Dataset* dataset = dated != datasets_.end() ? *dated : datasets_.empty() ? nullptr : datasets_[0];
   const std::function<Date()> now = [&] { return dataset != nullptr ? catalog_.now(*dataset) : Date{}; };
-  const std::vector<Match> matches = match_periods(sentence_, now, now, [&] {
+  std::vector<Match> matches = match_periods(sentence_, now, now, [&] {
     const Field* time = dataset != nullptr ? dataset->field(dataset->time) : nullptr;
     return time != nullptr ? catalog_.date_range(*dataset, *time).first : std::nullopt;
+  });
+  // The calendar cannot tell which the last 30 trading days are.
+  std::erase_if(matches, [&](const Match& match) {
+    return match.span.period && !match.span.period->is_single() &&
+           (sentence_.is(match.end() - 1, Word::session) ||
+            contains(sentence_.entry(match.end() - 2, 2).words, Word::session));
   });
   for (const auto& [first, count, span] : matches) {
     if (!span.period) continue;  // 03/04/2023 could be read in two ways

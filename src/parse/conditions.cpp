@@ -101,6 +101,10 @@ Expr PlanWriter::read_filter(const Meaning& filter) {
 void PlanWriter::place(const Expr& condition) {
   if (condition.is_call("and"))
     return void(std::ranges::for_each(condition.args, [&](const Expr& each) { place(each); }));
+  // A kind of row, such as an inflow, is that whatever the rows add up to.
+  const Condition* kind = condition.kind == Expr::Kind::name ? base_.condition(condition.text) : nullptr;
+  if (kind != nullptr && !kind->concept_name.empty() && base_.shape == TableShape::ledger)
+    return add_once(step_.where, condition);
   bool has_measure = false;
   bool is_of_rows = false;
   std::ignore = words_.reaches(condition, [&](const Expr& part) {

@@ -88,7 +88,7 @@ Expr Translator::figure(const Meaning& meaning) {
   }
   if (meaning.is("per")) {
     per = unit(meaning[1]);
-    return figure(meaning[0]);
+    return meaning[0].given() ? figure(meaning[0]) : usual_figure();
   }
   if (!meaning.is("where")) return measure(meaning);
   const std::size_t known = sides.size();
@@ -182,6 +182,8 @@ Expr Translator::level_figure() {
   }
   throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
 }
+
+Expr Translator::usual_figure() { return is_series(base()) ? level_figure() : size_figure(); }
 
 bool Translator::holds_yields() const {
   return is_series(base()) && base().field_of_concept("yield") != nullptr &&
@@ -290,7 +292,7 @@ bool Translator::is_rate(const Expr& figure) const {
 
 Expr Translator::statistic(const Meaning& meaning) {
   const std::string& function = meaning[0].name;
-  Expr of = meaning[1].given() ? figure(meaning[1]) : is_series(base()) ? level_figure() : size_figure();
+  Expr of = meaning[1].given() ? figure(meaning[1]) : usual_figure();
   if (of.is_call("filter")) {
     const Expr test = of.args.at(1);
     return binary("filter", function == "sum" ? of.args.at(0) : unary(function, of.args.at(0)), test);
@@ -346,6 +348,14 @@ Expr Translator::computed(const Meaning& meaning) {
 }
 
 Expr Translator::calculation(const Meaning& meaning) {
+  require(!meaning[0].is("holding_gain") || base().snapshots);
+  // What the file itself says was realised needs no lots.
+  const Field* stored = base().field_of_concept("realized_gain");
+  if (meaning[0].is("realized_gain") && stored != nullptr) return Expr::name(stored->name);
+  return called_with(meaning);
+}
+
+Expr Translator::called_with(const Meaning& meaning) {
   Expr call = Expr::call(meaning[0].name);
   for (std::size_t at = 1; at < meaning.args.size(); ++at) {
     const Meaning& argument = meaning[at];
@@ -359,6 +369,11 @@ Expr Translator::calculation(const Meaning& meaning) {
   }
   if (call.is_call("sharpe") && risk_free.given())
     call.args.push_back(figure(std::exchange(risk_free, {"none"})));
+  // A price paid is weighted by its quantity, unless a weight is named.
+  const Field* priced = field_of(call.args.at(0));
+  if (call.is_call("weighted_avg") && meaning[2].is("size") && priced != nullptr &&
+      !priced->weighted_by.empty())
+    call.args.at(1) = Expr::name(priced->weighted_by, call.args.at(0).qualifier);
   if (call.is_call("rsi") && call.args.size() == 1) call.args.push_back(Expr::number("14"));
   // Bars within a day are taken by the day's close.
   if (call.is_call("max_drawdown") && has_bars(base()) && time().field->type != FieldType::date) {
@@ -413,9 +428,7 @@ Expr Translator::change(const Meaning& meaning) {
   const bool percent = meaning[1].is("percent") || in_percent;
   used_percent = true;
   if (!meaning[0].given() && has_bars(base())) return Expr::name(base().default_measure);
-  const Expr of = meaning[0].given()  ? figure(meaning[0])
-                  : is_series(base()) ? level_figure()
-                                      : size_figure();
+  const Expr of = meaning[0].given() ? figure(meaning[0]) : usual_figure();
   // The quantities of a ledger are the changes of its positions.
   if (base().shape == TableShape::ledger && field_of(of) != nullptr &&
       field_of(of)->concept_name.ends_with("quantity") && !percent) {

@@ -50,11 +50,14 @@ Expr negation(Expr test) {
 Expr Translator::filter(const Meaning& meaning) {
   using Reader = Expr (Translator::*)(const Meaning&);
   static const std::map<std::string, Reader> readers = {
-      {"is", &Translator::named},      {"is_any", &Translator::named},  {"role", &Translator::in_role},
-      {"text", &Translator::searched}, {"test", &Translator::compared}, {"graded", &Translator::compared},
-      {"move", &Translator::moved},    {"traded", &Translator::traded}, {"previously", &Translator::earlier},
-      {"streak", &Translator::streak}, {"during", &Translator::timed},  {"weekday", &Translator::timed},
-      {"hour", &Translator::timed},    {"some", &Translator::presence}};
+      {"is", &Translator::named},           {"is_any", &Translator::named},
+      {"role", &Translator::in_role},       {"text", &Translator::searched},
+      {"test", &Translator::compared},      {"graded", &Translator::compared},
+      {"move", &Translator::moved},         {"traded", &Translator::traded},
+      {"previously", &Translator::earlier}, {"streak", &Translator::streak},
+      {"during", &Translator::timed},       {"weekday", &Translator::timed},
+      {"hour", &Translator::timed},         {"sessions", &Translator::in_last_sessions},
+      {"some", &Translator::presence}};
   if (meaning.is_any({"and", "or", "not"})) {
     // What is denied, or is one of two alternatives, is not set side by side.
     const std::size_t known = sides.size();

@@ -184,6 +184,16 @@ void PlanWriter::read_percent() {
   }
 }
 
+// In a bank's ledger, what "we paid" went out.
+void PlanWriter::read_payer() {
+  const auto outflow = std::ranges::find(base_.conditions, "outflow", &Condition::concept_name);
+  if (!request_.has("paid_out") || !words_.kinds.empty() || outflow == base_.conditions.end() ||
+      base_.field_of_concept("quantity") != nullptr || request_.asks_for_figure())
+    return;
+  step_.where.push_back(Expr::name(outflow->name));
+  words_.kinds.emplace_back("outflow");
+}
+
 // What was spent is told without its minus.
 void PlanWriter::drop_sign_of_spending() {
   const bool lists = lists_rows();

@@ -9,10 +9,10 @@ constexpr int cost_of_unnamed_table = 2;
 
 // These are said for emphasis or to link a question to the last, and need change nothing.
 const std::set<std::string> idle_marks = {
-    "all",       "same",     "only",    "add",         "ever",    "chart",    "firm",  "title",
-    "total",     "distinct", "details", "data",        "closes",  "each",     "now",   "combined",
-    "breakdown", "then",     "of_rows", "ranked_part", "either",  "which_is", "holds", "paid",
-    "within",    "made",     "worth",   "whole",       "by_size", "traded",   "sum"};
+    "all",       "same",     "only",    "add",         "ever",    "chart",    "firm",     "title",
+    "total",     "distinct", "details", "data",        "closes",  "each",     "now",      "combined",
+    "breakdown", "then",     "of_rows", "ranked_part", "either",  "which_is", "holds",    "paid",
+    "within",    "made",     "worth",   "whole",       "by_size", "traded",   "paid_out", "sum"};
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -44,6 +44,7 @@ std::string PlanWriter::write(bool as_set) {
   read_splits();
   read_filters();
   read_related();
+  read_payer();
   read_outputs();
   read_ranking();
   default_figure();
@@ -204,6 +205,7 @@ void PlanWriter::read_head() {
     attempt_.guess(Guess::idle_noun, cost_of_idle_noun);
   }
   if (request_.head.given()) {
+    require(!request_.head.is("things") || !request_.has("distinct") || base_.lists_things());
     head_ = unit_of(request_.head);
     // The name of a series' table is that of the series, and not of its rows.
     if (is_series(base_) && request_.head.is("ROWS") && !is_plural(request_.head) &&

@@ -78,6 +78,7 @@ class PlanWriter {
   void check_verbs() const;
   void read_ever();
   void read_percent();
+  void read_payer();
   void drop_sign_of_spending();
   void read_sorts();
   void read_basis(bool ranks, bool sorts);

@@ -194,7 +194,9 @@ bool PlanWriter::asks_for_state() const {
            (field->balance || field->rollup == Rollup::last || (is_held(base_) && !base_.time.empty()));
   };
   return labels_.empty() && !lists_head_ && tests_.empty() &&
-         (figures_.empty() ? is_series(base_) : std::ranges::all_of(figures_, holds_state));
+         (figures_.empty() ? is_series(base_) && (base_.field_of_concept("price") != nullptr ||
+                                                  base_.field_of_concept("return") == nullptr)
+                           : std::ranges::all_of(figures_, holds_state));
 }
 
 // "The first date" is a figure. Gives whether that is all that is asked.

@@ -122,6 +122,8 @@ class Arranger {
     if (kind == "that")
       require(!after({"ask", "and", "that"}) || request_.head.given() || request_.has("them"));
     if (part[1].given()) request_.marks.insert(part[1].name);
+    if (part[1].is("paid_out")) request_.marks.insert("paid");
+    if (part[1].is("paid_out") && after({"ask"}) && request_.ask == "what") request_.ask = "how_much";
     needs_figure_ = needs_figure_ || kind == "figure";
     // The main verb is said of the head; that of a relative clause, of the noun before it.
     if (kind != "that" && !after({"that"}) &&
@@ -334,10 +336,11 @@ class Arranger {
       return;
     }
     const Meaning noun = unwrap(part[0]);
+    require(!part[1].is("per") || !noun.is("MEASURE") ||
+            noun.mention->referents.at(0).field->role != Role::measure);
     // "Used by parties" says who uses them.
     require(part[1].given() || !after({"verb"}) || !noun.is("ROWS"));
-    split_follows_verb_ =
-        split_follows_verb_ || (after({"verb"}) && request_.lists_head && request_.ask == "which");
+    split_follows_verb_ = split_follows_verb_ || (after({"verb"}) && request_.ask == "which");
     if (noun.is("things") && (request_.head.given() || !request_.outputs.empty()))
       return void(request_.marks.insert("each"));
     request_.splits.push_back({"split", {noun, part[1], context_}});

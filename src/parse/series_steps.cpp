@@ -33,9 +33,12 @@ void PlanWriter::list_days_of_levels() {
   const bool is_several = request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("MEASURE") &&
                           is_plural(request_.outputs.at(0)[0]);
   const auto is_at_end = [](const Meaning& filter) { return filter.find("end_of") != nullptr; };
-  if (field != nullptr && field->kind == MeasureKind::level && is_several && keys_.empty() && !stage_ &&
-      !ranking_ && words_.times && !words_.times->is_one_day() &&
-      std::ranges::none_of(request_.filters, is_at_end))
+  const bool is_period =
+      words_.times && !words_.times->is_one_day() && std::ranges::none_of(request_.filters, is_at_end);
+  const bool of_sessions =
+      std::ranges::any_of(request_.filters, [](const Meaning& filter) { return filter[0].is("sessions"); });
+  if (field != nullptr && field->kind == MeasureKind::level && keys_.empty() && !stage_ && !ranking_ &&
+      (of_sessions || (is_several && is_period)))
     keys_.push_back(words_.day().expr);
 }
 

@@ -9,6 +9,7 @@ std::vector<Expr> PlanWriter::read_part() {
   std::vector<Expr> part;
   for (const Meaning& filter : request_.part) part.push_back(read_filter(filter));
   words_.sides.resize(known_sides);
+  require(words_.replaced.empty());
   const auto move_to_whole = [&](const std::string& field) {
     const auto named = std::ranges::find_if(part, [&](const Expr& test) {
       return test.is_call("=") && words_.stands_for(test.args.at(0), field);

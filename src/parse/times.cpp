@@ -34,7 +34,8 @@ Period Translator::unit_period(const Meaning& meaning, const Column& when) {
   Period period = mention.period.value_or(Period{});
   const CalendarUnit from = closed_end(period.from);
   Catalog& catalog = attempt().catalog;
-  if (!from.start && !period.is_single() && is_series(base()) && base().default_measure != "change" &&
+  if (!from.start && !period.is_single() && is_series(base()) &&
+      (base().default_measure != "change" || when.field->type == FieldType::date) &&
       from.grain > Grain::day && closed_end(period.to).grain == from.grain) {
     return trailing(1 - from.offset, from.grain, when);
   }
@@ -140,6 +141,16 @@ Expr Translator::in_years(const Meaning& time, const Column& years) {
   const std::string sign = time.is("since") ? ">=" : time.is("after") ? ">" : time.is("until") ? "<=" : "<";
   require(time.is_any({"since", "after", "until", "before"}));
   return binary(sign, years.expr, year(time[0]));
+}
+
+// Trading days are those that the data has.
+Expr Translator::in_last_sessions(const Meaning& meaning) {
+  require(is_series(base()));
+  Step step;
+  step.where = inherited;
+  step.order = {{day().expr, true}};
+  step.limit = std::stoul(meaning[0].value());
+  return is_among(day(), std::move(step));
 }
 
 Expr Translator::timed(const Meaning& meaning) {

@@ -128,6 +128,7 @@ class Translator : public Binder {
   Expr traded(const Meaning& meaning);
   Expr earlier(const Meaning& meaning);
   Expr streak(const Meaning& meaning);
+  Expr in_last_sessions(const Meaning& meaning);
   Expr timed(const Meaning& meaning);
   Expr in_years(const Meaning& time, const Column& years);
   Period unit_period(const Meaning& meaning, const Column& when);
@@ -136,6 +137,7 @@ class Translator : public Binder {
   Expr units_of(const Meaning& meaning);
   [[nodiscard]] bool holds_amounts(const Unit& unit) const;
   Expr money(const Meaning& meaning);
+  Expr usual_figure();
   Expr measure(const Meaning& meaning);
   Expr for_period(const Column& to_date);
   [[nodiscard]] Expr total_of(const Expr& figure) const;
@@ -143,6 +145,7 @@ class Translator : public Binder {
   Expr statistic(const Meaning& meaning);
   Expr computed(const Meaning& meaning);
   Expr calculation(const Meaning& meaning);
+  Expr called_with(const Meaning& meaning);
   Expr between_sides(const Meaning& meaning);
   Expr change(const Meaning& meaning);
   Expr change_of_state(const Expr& figure, bool percent);
