@@ -27,7 +27,8 @@ bool finds_nothing(const Answer& answer) {
     return std::ranges::none_of(row, &Cell::has_value);
   };
   return std::ranges::all_of(answer.rows.cells, is_blank) ||
-         (answer.value == "0" && answer.intent == "count");
+         (answer.value == "0" && answer.rows.columns.size() == 1 &&
+          answer.rows.columns[0].name.starts_with("count"));
 }
 
 // One question on its way to an answer.

@@ -52,12 +52,11 @@ bool names_rows(const Referent& label) {
 
 // "Total fees" on a table called fees is no count of rows.
 int cost_of_amount_noun(const Mention& rows, const Mention& measure) {
-  const Dataset* dataset = rows.referents[0].dataset;
-  return measure.referents[0].dataset == dataset && !dataset->lists_things() &&
-                 measure.referents[0].field->role == Role::measure &&
-                 !measure.referents[0].field->wording.label.ends_with("number")
-             ? cost_of_common_word + 2
-             : 0;
+  const Referent& amount = measure.referents[0];
+  const bool is_amount = amount.dataset == rows.referents[0].dataset && amount.field->role == Role::measure &&
+                         !amount.field->wording.label.ends_with("number");
+  const bool is_own_name = amount.cost <= cost_of_stem && amount.field->rollup == Rollup::sum;
+  return is_amount && (is_own_name || !amount.dataset->lists_things()) ? cost_of_common_word + 2 : 0;
 }
 
 // A year is a year before it is a number, and a whole value is that before it is part of a column's name.
@@ -464,6 +463,21 @@ void Lattice::prefer_referred(Mention& label) const {
   }
 }
 
+// "Balanced funds" are the funds of that kind, and not one that is called Balanced Fund.
+bool Lattice::is_kind_and_noun(const Mention& name) const {
+  const auto is_kind = [&](const Mention& other) {
+    return other.sort == "NAME" && other.first == name.first && other.end + 1 == name.end &&
+           !other.referents[0].partial;
+  };
+  const auto is_noun = [&](const Mention& other) {
+    return (other.sort == "ROWS" || other.sort == "LABEL") && other.first + 1 == name.end &&
+           other.end == name.end;
+  };
+  const WordList& values = name.referents[0].values;
+  return !values.empty() && !fold(values[0]).ends_with(fold(sentence_[name.end - 1].text)) &&
+         std::ranges::any_of(mentions_, is_kind) && std::ranges::any_of(mentions_, is_noun);
+}
+
 int Lattice::cost_beside_others(const Mention& mention) const {
   if (!mention.referents.empty() && mention.end == mention.first + 1 &&
       contains(sentence_.entry(mention.first, 2).words, Word::count))
@@ -471,6 +485,7 @@ int Lattice::cost_beside_others(const Mention& mention) const {
   if (!mention.referents.empty() && sentence_.is(mention.first, Word::occasions) &&
       contains(sentence_.entry(mention.first - 2, 2).words, Word::count))
     return 3 * cost_of_common_word;  // "how many times"
+  if (mention.sort == "NAME" && mention.plural && is_kind_and_noun(mention)) return 2 * cost_of_common_word;
   // "What share of" asks for no number of shares.
   if (mention.sort == "MEASURE" && !mention.plural && mention.end == mention.first + 1 &&
       sentence_.is(mention.first, Word::share) && sentence_.is(mention.end, Word::of) &&

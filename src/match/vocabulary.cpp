@@ -196,7 +196,12 @@ std::vector<std::pair<const Term*, bool>> terms_at(const Sentence& sentence, std
   for (const Term& term : by_stems->second) {
     const bool fits =
         term.kind == Span::Kind::rows ? count == 1 : !is_exact && (count == 1 || !starts_plural);
-    if (fits) terms.emplace_back(&term, false);
+    // The fees may be the rows of a table so called, or its column of fees.
+    const bool is_amount = count == 1 && term.kind == Span::Kind::field &&
+                           term.field->rollup == Rollup::sum &&
+                           contains(sentence.lexicon().singulars(key), term.field->name);
+    const auto is_rows = [](const auto& found) { return found.first->kind == Span::Kind::rows; };
+    if (fits || (is_amount && std::ranges::all_of(terms, is_rows))) terms.emplace_back(&term, false);
   }
   return terms;
 }

@@ -259,7 +259,8 @@ void PlanWriter::default_total(bool is_said) {
   lists_head_ = lists_head_ && !names_rows;
   // "Dividends by symbol" may mean their number or their amount, so both are given.
   const Field* size = base_.field(base_.size_measure);
-  const bool counts_only = size == nullptr || !rolls_up(*size) || (names_rows && !base_.intents.empty());
+  const bool counts_only =
+      size == nullptr || !rolls_up(*size) || (names_rows && !base_.intents.empty() && !request_.has("sum"));
   if (!counts_only) figures_.push_back(words_.size_figure());
   const auto is_mix = [](const Meaning& split) { return split[1].is("breakdown"); };
   if (is_held(base_) && !counts_only && std::ranges::any_of(request_.splits, is_mix))
@@ -267,7 +268,7 @@ void PlanWriter::default_total(bool is_said) {
   if (take("average")) {
     require(!counts_only);
     figures_.at(0) = unary("avg", figures_.at(0));
-  } else if (counts_only || names_rows || (!is_held(base_) && !is_said)) {
+  } else if (counts_only || (names_rows && !request_.has("sum")) || (!is_held(base_) && !is_said)) {
     figures_.push_back(names_rows ? words_.count_of(request_.head) : Expr::call("count"));
   }
 }
@@ -380,6 +381,8 @@ void PlanWriter::settle_domain() {
   if (!request_.outputs.empty() && request_.outputs.at(0)[0].is("count") &&
       request_.outputs.at(0)[0].find(is_head) != nullptr)
     return;
+  require(head.kind != Unit::Kind::key || figures_ != std::vector{Expr::call("count")} ||
+          !request_.filters.empty() || !splits_.empty());
   require(head.kind != Unit::Kind::time || !tests_.empty() || !words_.shown.empty());
   if (!is_plural(request_.head) && tests_.empty() && request_.filters.empty() && splits_.empty())
     ask_for_value(request_.head, head);

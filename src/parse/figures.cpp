@@ -57,7 +57,7 @@ Expr Translator::figure(const Meaning& meaning) {
     // "How many fees" is not how much they came to.
     const Column units = column(meaning[0]);
     require(units.field->currency.empty() &&
-            (units.field->type == FieldType::integer || !adds_up(*units.field) ||
+            (units.field->type == FieldType::integer || (!adds_up(*units.field) && !is_series(base())) ||
              contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"},
                       units.field->concept_name)));
     return units.expr;
@@ -70,7 +70,7 @@ Expr Translator::figure(const Meaning& meaning) {
   if (meaning.is("performance")) return performance_figure();
   if (meaning.is("level")) return level_figure();
   if (meaning.is("count")) return count_of(meaning[0]);
-  if (meaning.is_any({"loss", "falling"})) return figure(meaning[0]);
+  if (meaning.is_any({"loss", "falling"})) return fall(meaning[0]);
   if (meaning.is("running")) return unary("running_total", figure(meaning[0]));
   if (meaning.is("part_of")) return called(unary("share", figure(meaning[0])), "share");
   if (meaning.is("measured")) return in_unit(figure(meaning[0]), meaning[1].name);
@@ -181,6 +181,12 @@ Expr Translator::level_figure() {
       return Expr::name(field->name);
   }
   throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
+}
+
+// The drawdown of a period is its deepest.
+Expr Translator::fall(const Meaning& meaning) {
+  const bool of_period = meaning.is("call") && meaning[0].is("drawdown") && times && !times->is_one_day();
+  return figure(of_period ? Meaning{"call", {{"max_drawdown"}, meaning[1]}} : meaning);
 }
 
 Expr Translator::usual_figure() { return is_series(base()) ? level_figure() : size_figure(); }

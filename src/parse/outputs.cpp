@@ -184,8 +184,13 @@ void PlanWriter::read_percent() {
   }
 }
 
-// In a bank's ledger, what "we paid" went out.
+// What was "put into" a security bought it. In a bank's ledger, what "we paid" went out.
 void PlanWriter::read_payer() {
+  const auto buy = std::ranges::find(base_.conditions, "buy", &Condition::concept_name);
+  if (request_.has("bought") && words_.kinds.empty() && buy != base_.conditions.end()) {
+    step_.where.push_back(Expr::name(buy->name));
+    words_.kinds.emplace_back("buy");
+  }
   const auto outflow = std::ranges::find(base_.conditions, "outflow", &Condition::concept_name);
   if (!request_.has("paid_out") || !words_.kinds.empty() || outflow == base_.conditions.end() ||
       base_.field_of_concept("quantity") != nullptr || request_.asks_for_figure())

@@ -9,10 +9,10 @@ constexpr int cost_of_unnamed_table = 2;
 
 // These are said for emphasis or to link a question to the last, and need change nothing.
 const std::set<std::string> idle_marks = {
-    "all",       "same",     "only",    "add",         "ever",    "chart",    "firm",     "title",
-    "total",     "distinct", "details", "data",        "closes",  "each",     "now",      "combined",
-    "breakdown", "then",     "of_rows", "ranked_part", "either",  "which_is", "holds",    "paid",
-    "within",    "made",     "worth",   "whole",       "by_size", "traded",   "paid_out", "sum"};
+    "all",      "same",        "only",   "add",      "ever",   "chart", "firm",     "title",     "total",
+    "distinct", "details",     "data",   "closes",   "each",   "now",   "combined", "breakdown", "then",
+    "of_rows",  "ranked_part", "either", "which_is", "holds",  "paid",  "within",   "made",      "worth",
+    "whole",    "by_size",     "traded", "paid_out", "bought", "sum"};
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -94,6 +94,12 @@ void PlanWriter::note_named_tables() {
     attempt_.guess(Guess::unnamed_table, cost_of_unnamed_table);
 }
 
+bool PlanWriter::has_one_subject() const {
+  const Field* subject = base_.field(base_.series.empty() ? base_.subject : base_.series);
+  return subject == nullptr ||
+         (subject->type == FieldType::text && attempt_.catalog.first_values(base_, *subject, 2).size() == 1);
+}
+
 // Words that point to an earlier turn, of which there is none.
 void PlanWriter::ask_for_context() {
   for (const char* only_in_follow_ups : {"instead_of", "lift"})
@@ -112,7 +118,7 @@ void PlanWriter::ask_for_context() {
     ask_for(attempt_.lexicon.say("which_context"), {});
   }
   // With one table and nobody else to mean, "it" is that table's fund or series.
-  const bool has_one = base_.subject.empty() && base_.series.empty() && base_.shape != TableShape::rows;
+  const bool has_one = base_.shape != TableShape::rows && request_.has("it") && has_one_subject();
   // Of series, "them" and "which one" are all the names.
   const bool ranks_names = !base_.series.empty() && base_.series == base_.subject &&
                            (request_.has("rank") || !request_.rankings.empty());
@@ -161,8 +167,7 @@ void PlanWriter::read_options() {
   if (take("lacks_figure")) read_verb_of_rows();
   if (take("portfolio"))
     require(base_.shape != TableShape::rows && !is_series(base_) &&
-            (base_.subject.empty() || base_.lists_things() || !request_.filters.empty() ||
-             attempt_.catalog.first_values(base_, *base_.field(base_.subject), 2).size() == 1));
+            (base_.lists_things() || !request_.filters.empty() || has_one_subject()));
   require(!request_.has("now") || base_.shape != TableShape::rows || request_.has("same"));
   require(!request_.option("currency").given() || !request_.outputs.empty() || !request_.rankings.empty() ||
           request_.ask == "how_much");
@@ -212,6 +217,12 @@ void PlanWriter::read_head() {
         request_.outputs.empty() && request_.rankings.empty()) {
       head_.reset();
     }
+  }
+  // "How many are ethical" counts the rows that are.
+  if (head_ && !lists_head_ && head_->kind == Unit::Kind::key && head_->field->type == FieldType::boolean) {
+    step_.where.push_back(head_->expr);
+    head_.reset();
+    request_.head = {"none"};
   }
   words_.describe(request_.head);
   if (ask == "when") read_when();

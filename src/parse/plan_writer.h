@@ -45,6 +45,7 @@ class PlanWriter {
   // plan_writer.cpp
   bool take(const std::string& mark);
   void note_named_tables();
+  [[nodiscard]] bool has_one_subject() const;
   void ask_for_context();
   void read_verb_of_rows();
   void read_options();

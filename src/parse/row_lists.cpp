@@ -101,6 +101,13 @@ void PlanWriter::show_whole_rows(std::vector<Expr>& columns) {
 
 void PlanWriter::write_rows() {
   require(!request_.has("distinct") || labels_.empty() || sorts_.empty() || ranking_);
+  // "Who runs it" asks for more than its own row, and "the CPA" for one figure.
+  require(request_.ask != "who" || request_.asks_for_label() || !base_.lists_things() ||
+          !is_pinned(base_.subject));
+  const Field* only =
+      figures_.size() == 1 && request_.outputs.size() == 1 ? words_.field_of(figures_.at(0)) : nullptr;
+  require(only == nullptr || only->kind != MeasureKind::ratio || head_ || ranking_ || !step_.where.empty() ||
+          request_.ask != "what" || is_plural(request_.outputs.at(0)[0]));
   std::vector<Expr> columns = splits_;
   if ((lists_head_ && !head_groups_rows()) ||
       (labels_.empty() && !(head_ && base_.lists_things() && !figures_.empty() && !ranking_)))

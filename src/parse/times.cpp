@@ -49,6 +49,8 @@ Period Translator::unit_period(const Meaning& meaning, const Column& when) {
 
 // A figure "over 3 years" is not one over the two that there are.
 Period Translator::trailing(int count, Grain grain, const Column& when) {
+  constexpr int weeks_of_year = 52;
+  if (grain == Grain::week && count == weeks_of_year) return trailing(1, Grain::year, when);
   const DateRange known = attempt().catalog.date_range(*when.dataset, *when.field);
   const Date last = known.last.value_or(attempt().catalog.now(*when.dataset));
   const Date base_day = advance(last, grain, -count);
