@@ -76,7 +76,8 @@ class MentionFinder {
       while (is_glued_digits(end + 1) && sentence_[end].glued &&
              (sentence_[end].text == "." || sentence_[end].text == ","))
         end += 2;
-      const std::optional<ingest::Number> number = ingest::read_number(sentence_.typed(at, end - at));
+      const std::string typed = sentence_.typed(at, end - at);  // the number points into it
+      const std::optional<ingest::Number> number = ingest::read_number(typed);
       if (!number || at < number_end_ || (first.kind == Token::Kind::symbol && !has_lead)) return;
       digits.clear();
       number->append_to(digits, ingest::DecimalMark::point);
