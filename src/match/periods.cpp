@@ -195,15 +195,14 @@ class PeriodMatcher {
   void weeks_of_days() {
     for (std::size_t index = 0, found = matches_.size(); index < found; ++index) {
       Match match = matches_[index];
-      const std::optional<CalendarUnit> unit = match.span.period ? match.span.period->from : std::nullopt;
-      const std::optional<Date> day = unit ? unit->start : std::nullopt;
-      if (!unit || !day || unit->grain != Grain::day || grain(match.first - 2) != Grain::week ||
+      const CalendarUnit unit = match.span.period.value_or(Period{}).from.value_or(CalendarUnit{});
+      if (!unit.start || unit.grain != Grain::day || grain(match.first - 2) != Grain::week ||
           !words_.is(match.first - 1, Word::of)) {
         continue;
       }
       match.first -= 2;
       match.count += 2;
-      match.span.period = Period::of(Grain::week, *day);
+      match.span.period = Period::of(Grain::week, unit.start.value_or(Date{}));
       matches_.push_back(std::move(match));
     }
   }

@@ -23,6 +23,13 @@ const Field* field_beside(const std::vector<Span>& spans, std::size_t at, bool a
   return nullptr;
 }
 
+bool is_proper_noun(const std::vector<Span>& spans, std::size_t at) {
+  const Span& span = spans[at];
+  return (at > 0 || (spans.size() > 1 && spans[1].is(Word::versus))) && fold(span.text) != span.text &&
+         contains(span.names.front().values, span.text) &&
+         (span.kind == Kind::word || (at > 0 && spans[at - 1].is(Word::preposition)));
+}
+
 void take_as_value_of(Span& span, const Field* field) {
   const auto named = std::ranges::find(span.names, field, &NameMatch::field);
   if (named == span.names.end()) return;
@@ -39,9 +46,7 @@ void settle_names(std::vector<Span>& spans) {
     if (function_word && !contains(span.names.front().values, span.text)) continue;
     for (const bool ahead : {false, true}) take_as_value_of(span, field_beside(spans, at, ahead));
     const bool before_noun = at + 1 < spans.size() && spans[at + 1].kind == Kind::rows;
-    const bool proper_noun = (at > 0 || (spans.size() > 1 && spans[1].is(Word::versus))) &&
-                             fold(span.text) != span.text && contains(span.names.front().values, span.text) &&
-                             (span.kind == Kind::word || (at > 0 && spans[at - 1].is(Word::preposition)));
+    const bool proper_noun = is_proper_noun(spans, at);
     const bool calendar = span.kind == Kind::period || span.kind == Kind::number || span.kind == Kind::rows;
     if ((before_noun || proper_noun) && !function_word && !calendar) span.kind = Kind::name;
     if (span.kind == Kind::word && span.is(Word::tables) && !spans[0].is(Word::what) &&

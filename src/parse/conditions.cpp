@@ -97,19 +97,16 @@ Expr PlanWriter::read_filter(const Meaning& filter) {
   return words_.filter(what);
 }
 
-// Decides whether a condition is of each row, or of the totals of each thing.
-void PlanWriter::place(const Expr& condition) {
-  if (condition.is_call("and"))
-    return void(std::ranges::for_each(condition.args, [&](const Expr& each) { place(each); }));
-  // A kind of row, such as an inflow, is that whatever the rows add up to.
-  const Condition* kind = condition.kind == Expr::Kind::name ? base_.condition(condition.text) : nullptr;
-  if (kind != nullptr && !kind->concept_name.empty() && base_.shape == TableShape::ledger)
-    return add_once(step_.where, condition);
+// "Funds worth over a million" tests their totals; "employees over 40" each row.
+bool PlanWriter::is_of_totals(const Expr& condition, const Unit& unit) const {
   bool has_measure = false;
   bool is_of_rows = false;
+  bool is_declared = false;
   std::ignore = words_.reaches(condition, [&](const Expr& part) {
     const Field* field = words_.field_of(part);
-    if (field == nullptr || field->role != Role::measure) return false;
+    if (field == nullptr) return false;
+    is_declared = is_declared || field->formula || !field->concept_name.empty() || !base_.lists_things();
+    if (field->role != Role::measure) return false;
     has_measure = true;
     is_of_rows = is_of_rows || !rolls_up(*field) || (!part.qualifier.empty() && !words_.needs_group(part));
     return false;
@@ -118,23 +115,25 @@ void PlanWriter::place(const Expr& condition) {
     return part.is_call("is_null") ||
            (part.qualifier.starts_with('s') && is_digits(part.qualifier.substr(1)));
   });
-  std::optional<Unit> unit = words_.tested;
-  if (!unit || (is_series(base_) && unit->kind == Unit::Kind::rows && words_.looks_back(condition)))
-    unit = words_.day();
-  const bool is_declared =
-      words_.reaches(condition,
-                     [&](const Expr& part) {
-                       const Field* field = words_.field_of(part);
-                       return field != nullptr &&
-                              (field->formula || !field->concept_name.empty() || !base_.lists_things());
-                     }) &&
-      !(base_.lists_things() && !is_series(base_) && unit->field != nullptr && unit->dataset == &base_ &&
-        contains(base_.item, unit->field->name));
-  if (words_.needs_group(condition) ||
-      (has_measure && !is_of_rows && is_declared && words_.groups_rows(*unit) &&
-       (!is_lookup || base_.shape != TableShape::rows))) {
-    return tests_.push_back({condition, *unit});
-  }
+  const bool is_each_row = base_.lists_things() && !is_series(base_) && unit.field != nullptr &&
+                           unit.dataset == &base_ && contains(base_.item, unit.field->name);
+  return has_measure && !is_of_rows && is_declared && !is_each_row && words_.groups_rows(unit) &&
+         (!is_lookup || base_.shape != TableShape::rows);
+}
+
+// Decides whether a condition is of each row, or of the totals of each thing.
+void PlanWriter::place(const Expr& condition) {
+  if (condition.is_call("and"))
+    return void(std::ranges::for_each(condition.args, [&](const Expr& each) { place(each); }));
+  // A kind of row, such as an inflow, is that whatever the rows add up to.
+  const Condition* kind = condition.kind == Expr::Kind::name ? base_.condition(condition.text) : nullptr;
+  if (kind != nullptr && !kind->concept_name.empty() && base_.shape == TableShape::ledger)
+    return add_once(step_.where, condition);
+  const bool is_of_days = !words_.tested || (is_series(base_) && words_.tested->kind == Unit::Kind::rows &&
+                                             words_.looks_back(condition));
+  const Unit unit = is_of_days ? words_.day() : words_.tested.value_or(Unit{});
+  if (words_.needs_group(condition) || is_of_totals(condition, unit))
+    return tests_.push_back({condition, unit});
   if (condition.any([](const Expr& part) { return part.is_call("weekday"); }))
     return weekdays_.push_back(condition);
   // Two values of one field leave no rows.

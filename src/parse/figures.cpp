@@ -47,21 +47,12 @@ Expr Translator::figure(const Meaning& meaning) {
       {"call", &Translator::calculation}, {"indicator", &Translator::calculation},
       {"units", &Translator::units_of},   {"worth", &Translator::money},
       {"cash", &Translator::money},       {"sides", &Translator::between_sides},
-      {"change", &Translator::change}};
+      {"change", &Translator::change},    {"counted", &Translator::counted}};
   if (const auto reader = readers.find(meaning.name); reader != readers.end())
     return (this->*reader->second)(meaning);
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
     return Expr::number(meaning.value());
   if (meaning.is("size")) return size_figure();
-  if (meaning.is("counted")) {
-    // "How many fees" is not how much they came to.
-    const Column units = column(meaning[0]);
-    require(units.field->currency.empty() &&
-            (units.field->type == FieldType::integer || (!adds_up(*units.field) && !is_series(base())) ||
-             contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"},
-                      units.field->concept_name)));
-    return units.expr;
-  }
   if (meaning.is("closing")) {
     const Column price = column(meaning[0]);
     require(price.field->concept_name == "price");
@@ -181,6 +172,16 @@ Expr Translator::level_figure() {
       return Expr::name(field->name);
   }
   throw Misfit(attempt().lexicon.say("no_prices", {base().name}), Reason::not_in_data);
+}
+
+Expr Translator::counted(const Meaning& meaning) {
+  // "How many fees" is not how much they came to.
+  const Column units = column(meaning[0]);
+  require(units.field->currency.empty() &&
+          (units.field->type == FieldType::integer || (!adds_up(*units.field) && !is_series(base())) ||
+           contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"},
+                    units.field->concept_name)));
+  return units.expr;
 }
 
 // The drawdown of a period is its deepest.

@@ -64,6 +64,7 @@ class PlanWriter {
   // conditions.cpp
   void read_filters();
   Expr read_filter(const Meaning& filter);
+  [[nodiscard]] bool is_of_totals(const Expr& condition, const Unit& unit) const;
   void place(const Expr& condition);
   void read_foreign(const std::vector<Meaning>& filters);
   void read_related();

@@ -112,7 +112,7 @@ class Arranger {
     return after({"output"}) && before.is("apply") && !before[1].given() && before[0].is_any({"max", "min"});
   }
 
-  void take_link(const Meaning& part) {
+  void require_place_for_link(const Meaning& part) const {
     const std::string& kind = part[0].name;
     require(!follows_bare_extreme() || (kind != "verb" && !part[1].is("holds")));
     require((!last_.empty() || !request_.marks.empty()) && !after({"stop", "or"}));
@@ -121,6 +121,11 @@ class Arranger {
               request_.lists_head || !after({"noun"}));
     if (kind == "that")
       require(!after({"ask", "and", "that"}) || request_.head.given() || request_.has("them"));
+  }
+
+  void take_link(const Meaning& part) {
+    const std::string& kind = part[0].name;
+    require_place_for_link(part);
     if (part[1].given()) request_.marks.insert(part[1].name);
     if (part[1].is("paid_out")) request_.marks.insert("paid");
     if (part[1].is("paid_out") && after({"ask"}) && request_.ask == "what") request_.ask = "how_much";

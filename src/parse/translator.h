@@ -137,6 +137,7 @@ class Translator : public Binder {
   Expr units_of(const Meaning& meaning);
   [[nodiscard]] bool holds_amounts(const Unit& unit) const;
   Expr money(const Meaning& meaning);
+  Expr counted(const Meaning& meaning);
   Expr fall(const Meaning& meaning);
   Expr usual_figure();
   Expr measure(const Meaning& meaning);

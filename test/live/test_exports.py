@@ -75,7 +75,7 @@ main,14,ARV-USD,SELL,2024-03-01T13:00:00Z,30,ARV,25,3,747
 }
 
 
-CASES = {
+CASES: dict[str, dict[str, object]] = {
     "positions": {
         "total unrealised gain": -2405,
         "What is my total cost basis?": 15050,

@@ -53,15 +53,15 @@ std::string fault_of(const Json& change) {
 }
 
 TEST(Concepts, RolesTakeTheNamesOfColumns) {
-  const Dataset dataset = build_dataset(positions()).value();
+  const Dataset dataset = present(build_dataset(positions()));
   EXPECT_EQ(dataset.subject, "Portfolio_Name");
   EXPECT_EQ(dataset.time, "AsOfDate");
   EXPECT_TRUE(dataset.snapshots);
-  EXPECT_EQ(expr_text(dataset.field("gross_exposure")->formula.value()), "sum(abs(\"MV\"))");
+  EXPECT_EQ(expr_text(present(dataset.field("gross_exposure")->formula)), "sum(abs(\"MV\"))");
 }
 
 TEST(Concepts, WhatNeedsAMissingRoleIsDropped) {
-  const Dataset dataset = build_dataset(positions()).value();
+  const Dataset dataset = present(build_dataset(positions()));
   EXPECT_EQ(dataset.condition("is_open"), nullptr);
   EXPECT_EQ(dataset.field("SecName")->counted_by, "");
   EXPECT_EQ(dataset.field("plytd")->variants.size(), 1U);
@@ -69,13 +69,14 @@ TEST(Concepts, WhatNeedsAMissingRoleIsDropped) {
 }
 
 TEST(Concepts, ColumnOfTheWrongTypeKeepsOnlyItsLabel) {
-  const Dataset dataset = build_dataset(positions()).value();
+  const Dataset dataset = present(build_dataset(positions()));
   EXPECT_EQ(dataset.field("OpenDate")->role, Role::dimension);
   EXPECT_EQ(dataset.field("OpenDate")->wording.label, "open date");
 }
 
 TEST(Concepts, SynonymYieldsToAColumnOfThatName) {
-  EXPECT_THAT(build_dataset(positions())->field("SecName")->wording.synonyms, Not(Contains("ticker")));
+  EXPECT_THAT(present(build_dataset(positions())).field("SecName")->wording.synonyms,
+              Not(Contains("ticker")));
 }
 
 TEST(Concepts, FigureRepeatsOnlyWhereItIsAllocated) {
@@ -100,22 +101,21 @@ TEST(Concepts, BarsOfSeveralThingsStayApart) {
 
 TEST(Definitions, SynonymsAddUpAndMove) {
   const Dataset dataset =
-      build_dataset(positions(R"({"fields": {"plytd": {"synonyms": ["value"]}}})")).value();
+      present(build_dataset(positions(R"({"fields": {"plytd": {"synonyms": ["value"]}}})")));
   EXPECT_THAT(dataset.field("plytd")->wording.synonyms, AllOf(Contains("value"), Contains("pnl")));
   EXPECT_THAT(dataset.field("MV")->wording.synonyms, Not(Contains("value")));
 }
 
 TEST(Definitions, NullRemovesAllButColumns) {
-  const Dataset dataset =
-      build_dataset(positions(R"({"subject": null, "fields": {"gross_exposure": null, "MV": null}})"))
-          .value();
+  const Dataset dataset = present(
+      build_dataset(positions(R"({"subject": null, "fields": {"gross_exposure": null, "MV": null}})")));
   EXPECT_EQ(dataset.subject, "");
   EXPECT_EQ(dataset.field("gross_exposure"), nullptr);
   EXPECT_EQ(dataset.field("MV")->wording.label, "market value");
 }
 
 TEST(Definitions, HiddenColumnTakesItsFormulasWithIt) {
-  const Dataset dataset = build_dataset(positions(R"({"fields": {"MV": {"hidden": true}}})")).value();
+  const Dataset dataset = present(build_dataset(positions(R"({"fields": {"MV": {"hidden": true}}})")));
   EXPECT_THAT(dataset.hidden_columns, ElementsAre("MV"));
   EXPECT_EQ(dataset.field("gross_exposure"), nullptr);
   EXPECT_EQ(dataset.size_measure, "");
@@ -123,7 +123,7 @@ TEST(Definitions, HiddenColumnTakesItsFormulasWithIt) {
 
 TEST(Definitions, UnreadableColumnTakesItsNamesWithIt) {
   const Table table = positions(R"({"names": {"ticker": {"the secret": ["XYZ"]}}})");
-  const Dataset dataset = build_dataset(without_right_to("ticker", table)).value();
+  const Dataset dataset = present(build_dataset(without_right_to("ticker", table)));
   EXPECT_EQ(dataset.field("ticker"), nullptr);
   EXPECT_FALSE(dataset.names.contains("ticker"));
 }

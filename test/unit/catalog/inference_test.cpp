@@ -14,7 +14,7 @@ using testing::Not;
 Dataset with_traits(const std::string& name, const Columns& columns, const std::string& traits) {
   Table table = make_table(name, columns);
   table.traits = parse_json(traits);
-  return build_dataset(table).value();
+  return present(build_dataset(table));
 }
 
 Field lone_field(const std::string& name, const std::string& type) {

@@ -12,8 +12,8 @@ using testing::IsEmpty;
 
 // The relationships of the first table to the second.
 std::vector<Relationship> links(const Table& from, const Table& to) {
-  const Dataset first = build_dataset(from).value();
-  const Dataset second = build_dataset(to).value();
+  const Dataset first = present(build_dataset(from));
+  const Dataset second = present(build_dataset(to));
   const auto first_columns = join_columns(from, first);
   const auto second_columns = join_columns(to, second);
   return find_relationships({{&from, &first, &first_columns}, {&to, &second, &second_columns}}).front();

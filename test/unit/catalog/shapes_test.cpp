@@ -359,12 +359,12 @@ TEST_F(Shapes, PositionsAreValuedAtTheRelatedPrices) {
   const Table positions = sampled_table("positions", "day date, ticker text, qty bigint", held);
   const Table quotes =
       sampled_table("quotes", "day date, symbol text, close numeric", unpivoted(wide_prices()));
-  const Dataset first = build_dataset(positions).value();
-  const Dataset second = build_dataset(quotes).value();
+  const Dataset first = present(build_dataset(positions));
+  const Dataset second = present(build_dataset(quotes));
   const std::vector<JoinColumn> none;
   const auto links = find_relationships({{&positions, &first, &none}, {&quotes, &second, &none}}).front();
   const std::string value = linked_value(first, links, [&](const std::string&) { return &second; });
-  EXPECT_EQ(formula_of(build_dataset(positions, value).value(), "market_value"), "sum(qty * quotes.close)");
+  EXPECT_EQ(formula_of(present(build_dataset(positions, value)), "market_value"), "sum(qty * quotes.close)");
 }
 
 TEST_F(Shapes, HoldingsFindTheirSecuritiesByTicker) {
@@ -372,8 +372,8 @@ TEST_F(Shapes, HoldingsFindTheirSecuritiesByTicker) {
       sampled_table("book", "symbol text, shares bigint, value numeric", {"QXA|4|70", "QXB|9|15"});
   const Table master = sampled_table("reference", "ticker text, name text, sector text",
                                      {"QXA|Arvon|Energy", "QXB|Brill|Utilities"});
-  const Dataset first = build_dataset(held).value();
-  const Dataset second = build_dataset(master).value();
+  const Dataset first = present(build_dataset(held));
+  const Dataset second = present(build_dataset(master));
   const auto from = join_columns(held, first);
   const auto to = join_columns(master, second);
   EXPECT_THAT(find_relationships({{&held, &first, &from}, {&master, &second, &to}}).front(),

@@ -13,6 +13,12 @@
 
 namespace fundqa::test {
 
+template <class Value>
+Value present(std::optional<Value> value) {
+  if (!value) throw std::logic_error("a value is missing");
+  return std::move(*value);
+}
+
 // Names and types: {{"fund", "text"}, {"qty", "numeric"}, {"asof", "date"}}.
 using Columns = std::vector<std::pair<std::string, std::string>>;
 
@@ -38,7 +44,7 @@ inline Table make_table(const std::string& name, const Columns& columns,
 // By the product's own inference, under `definition`, which may also list relationships.
 inline Dataset make_dataset(const std::string& name, const Columns& columns,
                             const std::string& definition = "{}") {
-  return build_dataset(make_table(name, columns, definition)).value();
+  return present(build_dataset(make_table(name, columns, definition)));
 }
 
 class FakeCatalog : public Catalog {
@@ -60,7 +66,7 @@ class FakeCatalog : public Catalog {
 
   void set_facts(const std::string& report, std::vector<Fact> facts) { facts_[report] = std::move(facts); }
 
-  Date today = parse_date("2025-06-15").value();
+  Date today = present(parse_date("2025-06-15"));
 
   [[nodiscard]] const std::vector<DatasetPtr>& datasets() const override { return datasets_; }
 

@@ -28,7 +28,7 @@ inline Table sampled_table(const std::string& name, const std::string& header, c
 
 inline Dataset sampled_dataset(const std::string& name, const std::string& header, const WordList& lines,
                                const std::string& definition = "{}") {
-  return build_dataset(sampled_table(name, header, lines, definition)).value();
+  return present(build_dataset(sampled_table(name, header, lines, definition)));
 }
 
 }  // namespace fundqa::test
