@@ -81,15 +81,14 @@ Decision read_on_tables(const std::string& text, const std::string& language, co
 // "The difference" after two figures is arithmetic on them. After one, the table has the first word.
 Decision plan_on_tables(const Question& question, const Turns& turns, Catalog& catalog) {
   const auto is_plan = [](const Proposal& any) { return std::holds_alternative<Plan>(any.content); };
-  if (turns.size() > 1 && turns.back().value && turns[turns.size() - 2].value) {
-    if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog);
-        program && is_plan(*program))
-      return *program;
-  }
+  const bool follows_two = turns.size() > 1 && turns.back().value && turns[turns.size() - 2].value;
+  std::optional<Proposal> program = follows_two ? plan_arithmetic(question, turns, catalog) : std::nullopt;
+  if (program && is_plan(*program)) return *program;
   Decision decision = read_on_tables(question.text, question.language, turns, catalog);
   const auto* proposal = std::get_if<Proposal>(&decision);
   if (proposal != nullptr && is_plan(*proposal)) return decision;
-  if (std::optional<Proposal> program = plan_arithmetic(question, turns, catalog)) return *program;
+  if (!follows_two) program = plan_arithmetic(question, turns, catalog);
+  if (program) return *program;
   return decision;
 }
 

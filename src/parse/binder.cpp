@@ -458,6 +458,11 @@ bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& d
       datasets, [&](const Dataset* other) { return std::ranges::any_of(other->relationships, refers); });
 }
 
+const Condition* condition_of_concept(const Dataset& dataset, std::string_view wanted) {
+  const auto found = std::ranges::find(dataset.conditions, wanted, &Condition::concept_name);
+  return found == dataset.conditions.end() ? nullptr : &*found;
+}
+
 bool is_series(const Dataset& dataset) {
   return dataset.shape == TableShape::series || dataset.shape == TableShape::wide_series;
 }

@@ -159,6 +159,7 @@ Expr percent_of(Expr part, Expr whole, const std::string& factor = "100");
 // A table without dates may yet have a column of years; else null.
 const Field* years_in(const Dataset& dataset);
 bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& datasets);
+const Condition* condition_of_concept(const Dataset& dataset, std::string_view wanted);  // or null
 bool is_series(const Dataset& dataset);
 bool is_held(const Dataset& dataset);  // its rows are things held at some date
 bool rolls_up(const Field& field);

@@ -85,11 +85,7 @@ class Decider {
   std::variant<Sure, Doubtful, Unread> run() {
     const Sentence sentence(question_, lexicon_);
     Lattice lattice(sentence, context_.in_mind, catalog_);
-    std::vector<std::size_t> unknown = read(sentence, lattice);
-    if (!has_answer()) {
-      lattice.loosen(open_tokens(sentence, lattice));
-      unknown = read(sentence, lattice);
-    }
+    const std::vector<std::size_t> unknown = read_or_loosen(sentence, lattice);
     if (candidates_.empty() || mends_name()) read_mended(sentence, lattice);
     if (candidates_.empty()) return Unread{unread(sentence, lattice, unknown)};
     return verdict();
@@ -139,13 +135,16 @@ class Decider {
     Lattice other(mended, context_.in_mind, catalog_);
     candidates_.clear();
     ceiling_ = std::numeric_limits<int>::max();
-    read(mended, other);
-    if (!has_answer()) {
-      other.loosen(open_tokens(mended, other));
-      read(mended, other);
-    }
+    read_or_loosen(mended, other);
     for (Candidate& candidate : candidates_)
       candidate.assumptions.insert(candidate.assumptions.begin(), notes.begin(), notes.end());
+  }
+
+  std::vector<std::size_t> read_or_loosen(const Sentence& sentence, Lattice& lattice) {
+    std::vector<std::size_t> unknown = read(sentence, lattice);
+    if (has_answer()) return unknown;
+    lattice.loosen(open_tokens(sentence, lattice));
+    return read(sentence, lattice);
   }
 
   // Gives the tokens that nothing knows.
@@ -270,7 +269,7 @@ class Decider {
                                                const std::vector<const Dataset*>& datasets) {
     const std::vector<Meaning>& outputs = model.request.outputs;
     if (outputs.size() < 2 || datasets.size() < 2 || !model.request.rankings.empty() ||
-        std::ranges::any_of(outputs, [](const Meaning& output) { return is_label(output[0]); })) {
+        model.request.asks_for_label()) {
       return std::nullopt;
     }
     Candidate all = model;
@@ -337,10 +336,9 @@ class Decider {
   void note(const Misfit& misfit, int cost) {
     lacks_data_ = lacks_data_ || misfit.code == Reason::not_in_data;
     is_understood_ = is_understood_ || misfit.code == Reason::not_in_data;
-    if (*misfit.what() == '\0' ||
-        (misfit_ && misfit_->first <= cost + (misfit.code == Reason::not_understood ? cost_of_part : 0)))
-      return;
-    misfit_.emplace(cost + (misfit.code == Reason::not_understood ? cost_of_part : 0), misfit);
+    if (misfit.code == Reason::not_understood) cost += cost_of_part;
+    if (*misfit.what() == '\0' || (misfit_ && misfit_->first <= cost)) return;
+    misfit_.emplace(cost, misfit);
   }
 
   [[nodiscard]] Proposal proposal_of(const Candidate& found) const {
@@ -355,7 +353,6 @@ class Decider {
   }
 
   std::variant<Sure, Doubtful, Unread> verdict() {
-    std::erase_if(candidates_, [&](const Candidate& other) { return other.cost > ceiling_; });
     // Of readings that fit alike, those count that the data can answer.
     if (has_answer())
       std::erase_if(candidates_,

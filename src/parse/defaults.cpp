@@ -77,8 +77,7 @@ void PlanWriter::turn_moves_into_figures() {
   const bool ranks = request_.rankings.size() == 1 && !request_.rankings.at(0)[Request::figure].given() &&
                      !request_.rankings.at(0)[Request::best][1].is("time") &&
                      !request_.rankings.at(0)[Request::best][2].given();
-  const bool has_figure =
-      std::ranges::any_of(request_.outputs, [](const Meaning& output) { return !is_label(output[0]); });
+  const bool has_figure = request_.asks_for_figure();
   const bool is_asked = request_.ask == "how_much" || request_.has("percent") ||
                         (!request_.head.given() && request_.outputs.empty() && request_.ask != "whether" &&
                          request_.ask != "when" && request_.ask != "who" && request_.ask != "list" &&

@@ -155,8 +155,7 @@ Expr Translator::size_figure() {
   const auto is_trade = [](const std::string& kind) {
     return kind == "buy" || kind == "sell" || kind == "trade";
   };
-  const bool is_cash = cash != nullptr && (kinds.empty() ? std::ranges::count(dataset.conditions, "trade",
-                                                                              &Condition::concept_name) > 0
+  const bool is_cash = cash != nullptr && (kinds.empty() ? condition_of_concept(dataset, "trade") != nullptr
                                                          : !std::ranges::all_of(kinds, is_trade));
   const Column found = column(dataset, is_cash ? cash->name : dataset.size_measure);
   attempt().assume("default_measure", {label(*found.field)});

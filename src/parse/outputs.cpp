@@ -120,13 +120,13 @@ void PlanWriter::read_quantity() {
     figures_ = {Expr::name(units->name)};
   }
   // The price that was paid is that of the purchases.
-  const auto buy = std::ranges::find(base_.conditions, "buy", &Condition::concept_name);
+  const Condition* buy = condition_of_concept(base_, "buy");
   const auto is_price = [&](const Expr& part) {
     return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "price";
   };
   const WordList words = words_of(attempt_.question);
   const bool is_paid = request_.has("paid") || contains(words, "paid") || contains(words, "entry");
-  if (is_paid && words_.kinds.empty() && buy != base_.conditions.end() && figures_.size() == 1 &&
+  if (is_paid && words_.kinds.empty() && buy != nullptr && figures_.size() == 1 &&
       figures_.at(0).any(is_price))
     step_.where.push_back(Expr::name(buy->name));
 }
@@ -186,13 +186,13 @@ void PlanWriter::read_percent() {
 
 // What was "put into" a security bought it. In a bank's ledger, what "we paid" went out.
 void PlanWriter::read_payer() {
-  const auto buy = std::ranges::find(base_.conditions, "buy", &Condition::concept_name);
-  if (request_.has("bought") && words_.kinds.empty() && buy != base_.conditions.end()) {
+  const Condition* buy = condition_of_concept(base_, "buy");
+  if (request_.has("bought") && words_.kinds.empty() && buy != nullptr) {
     step_.where.push_back(Expr::name(buy->name));
     words_.kinds.emplace_back("buy");
   }
-  const auto outflow = std::ranges::find(base_.conditions, "outflow", &Condition::concept_name);
-  if (!request_.has("paid_out") || !words_.kinds.empty() || outflow == base_.conditions.end() ||
+  const Condition* outflow = condition_of_concept(base_, "outflow");
+  if (!request_.has("paid_out") || !words_.kinds.empty() || outflow == nullptr ||
       base_.field_of_concept("quantity") != nullptr || request_.asks_for_figure())
     return;
   step_.where.push_back(Expr::name(outflow->name));

@@ -137,13 +137,12 @@ void PlanWriter::read_verb_of_rows() {
   require(base_.shape == TableShape::ledger);
   const bool has_trades = base_.field_of_concept("position") != nullptr;
   if (request_.has("traded") && has_trades) {
-    const auto trade = std::ranges::find(base_.conditions, "trade", &Condition::concept_name);
-    if (trade != base_.conditions.end()) step_.where.push_back(Expr::name(trade->name));
+    const Condition* trade = condition_of_concept(base_, "trade");
+    if (trade != nullptr) step_.where.push_back(Expr::name(trade->name));
     return;
   }
   require(request_.has("paid") && !has_trades &&
-          (!request_.filters.empty() ||
-           std::ranges::count(base_.conditions, "outflow", &Condition::concept_name) == 0));
+          (!request_.filters.empty() || condition_of_concept(base_, "outflow") == nullptr));
 }
 
 void PlanWriter::read_options() {
@@ -290,7 +289,7 @@ void PlanWriter::read_splits() {
       require(!head_ || head_ == unit || words_.groups_rows(*head_));
       // "For each student, the name" lists the students.
       if (head_ && head_ != unit) labels_ = words_.keys_of(*head_);
-      std::tie(head_, lists_head_) = std::pair(unit, true);
+      list(unit);
       continue;
     }
     for (const Expr& key : words_.keys_of(unit)) add_once(splits_, key);

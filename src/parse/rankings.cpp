@@ -271,7 +271,7 @@ void PlanWriter::choose_ranked() {
                   : words_.day());
   } else if (request_.rankings.at(0)[Request::best][1].is("performance") &&
              base_.shape != TableShape::ledger && !base_.subject.empty() && !is_pinned(base_.subject)) {
-    std::tie(head_, lists_head_) = std::pair(words_.unit({"subject"}), true);
+    list(words_.unit({"subject"}));
   } else {
     const Meaning& ranking = request_.rankings.at(0);
     const bool is_of_holdings =
