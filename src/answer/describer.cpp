@@ -306,7 +306,10 @@ std::string Describer::period_words(const Expr& during, std::size_t step) const 
 
 Noun Describer::source_noun(std::size_t step) const {
   if (const std::optional<std::size_t> source = view_.source_of(step)) return result_noun(*source);
-  const Dataset* dataset = view_.query(step).dataset;
+  return noun_of(view_.query(step).dataset);
+}
+
+Noun Describer::noun_of(const Dataset* dataset) const {
   std::string label = dataset == nullptr ? "" : dataset->wording.in(book_.language());
   if (label.empty()) label = book_.say("noun.rows");
   // One row of "trade history" is not called that.
@@ -355,6 +358,9 @@ Noun Describer::key_noun(const Expr& key, std::size_t step) const {
   if (const Dataset* dataset = view_.dataset_of(view_.origin(key, step))) {
     const auto named = std::ranges::find(dataset->fields, source.text, &Field::counted_by);
     if (named != dataset->fields.end()) label = book_.label(*named);
+    if (named != dataset->fields.end() && source.text == dataset->row_id &&
+        dataset->shape == TableShape::rows)
+      return noun_of(dataset);
   }
   return {label, book_.say("noun.values", {book_.plural(label)})};
 }
@@ -372,6 +378,18 @@ bool Describer::names_same_thing(const Expr& key, const Expr& other, std::size_t
              things.names(column_term(*owner, *field, name.qualifier), item);
     });
   });
+}
+
+// The table of things whose own key is among these, if the others are its columns too; else null.
+const Dataset* Describer::told_apart_by(const std::vector<Expr>& keys, std::size_t step) const {
+  const Dataset* things = keys.empty() ? nullptr : view_.dataset_of({keys[0], step});
+  const auto is_its = [&](const Expr& key) {
+    return key.kind == Expr::Kind::name && key.qualifier == keys[0].qualifier;
+  };
+  const bool holds = things != nullptr && things->shape == TableShape::rows &&
+                     std::ranges::all_of(keys, is_its) &&
+                     std::ranges::count(keys, things->row_id, &Expr::text) > 0;
+  return holds ? things : nullptr;
 }
 
 Noun Describer::result_noun(std::size_t step) const {
@@ -416,6 +434,7 @@ Noun Describer::result_noun(std::size_t step) const {
   };
   if (dataset != nullptr && dataset->snapshots && std::ranges::all_of(keys, tells_holding))
     return source_noun(step);
+  if (const Dataset* things = told_apart_by(keys, step)) return noun_of(things);
   std::vector<std::string> parts;
   parts.reserve(keys.size());
   for (const Expr& key : keys) parts.push_back(words(key, step));

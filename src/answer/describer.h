@@ -77,6 +77,8 @@ class Describer {
   [[nodiscard]] Date now_for(const Expr& during, std::size_t step) const;
   [[nodiscard]] std::string calendar_form(const Expr& call, std::size_t step) const;
   [[nodiscard]] bool names_same_thing(const Expr& key, const Expr& other, std::size_t step) const;
+  [[nodiscard]] Noun noun_of(const Dataset* dataset) const;
+  [[nodiscard]] const Dataset* told_apart_by(const std::vector<Expr>& keys, std::size_t step) const;
   [[nodiscard]] Noun key_noun(const Expr& key, std::size_t step) const;
 
   // In describer_conditions.cpp.

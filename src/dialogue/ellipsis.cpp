@@ -177,6 +177,10 @@ bool goes_on(const Request& request, const Request& last) {
 }
 
 bool is_elliptical(const Request& request) {
+  // "Overall" goes back on the last turn only where the question has nothing of its own to be overall of.
+  if (request.option("lift")[0].is("overall"))
+    return !request.head.given() && request.filters.empty() && request.splits.empty() &&
+           request.rankings.empty();
   const auto has_option = [&](const char* name) { return request.option(name).given(); };
   const auto is_marked = [&](const char* mark) { return request.has(mark); };
   const bool is_whole = !request.ask.empty() && request.head.given() &&

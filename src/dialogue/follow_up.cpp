@@ -129,12 +129,13 @@ void Editor::require_something_meant() const {
 
 // "Drop the product filter", "across all funds"
 void Editor::lift(const Meaning& noun) {
+  if (noun.is("overall") && !last_.splits.empty()) return last_.splits.clear();
   const auto is_lifted = [&](const Meaning& filter) {
     const Meaning* name = filter[0].find("NAME");
     if (noun.is("subject"))
       return name != nullptr &&
              name->mention->referents.at(0).field->name == name->mention->referents.at(0).dataset->subject;
-    return !noun.given() ||
+    return !noun.given() || noun.is("overall") ||
            (noun.is_any({"GRAIN", "DATE"}) ? is_period_filter(filter) : share_a_field(noun, filter[0]));
   };
   require(std::erase_if(last_.filters, is_lifted) > 0);

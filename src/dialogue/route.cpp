@@ -66,6 +66,9 @@ Decision read_on_tables(const std::string& text, const std::string& language, co
   const auto follow_up = [&](parse::Request& request) {
     if (!is_elliptical(request) && !goes_on_from(turns, request, catalog)) return false;
     if (!keeps_the_thread(text, turns, lexicon)) throw parse::Misfit(lexicon.say("lost_thread"));
+    // After a question back, "that" is what was asked there, and not the whole table.
+    if (last == nullptr && request.has("it") && !turns.empty() && turns.back().clarification)
+      throw parse::Misfit(lexicon.say("lost_thread"));
     if (last == nullptr) return false;
     if (!earlier) {
       earlier = request_of(turns, *last, language, catalog);

@@ -61,6 +61,7 @@ class Inquiry {
     if (runs_) suggest();
     answer_.trace = progress_.finish(answer_);
     if (!proposal_.rules.empty()) answer_.trace["rules"] = proposal_.rules;
+    if (!proposal_.guesses.empty()) answer_.trace["guesses"] = proposal_.guesses;
     if (!proposal_.parse.empty() && !runs_) answer_.trace["parse"] = proposal_.parse;
     return std::move(answer_);
   }
@@ -106,6 +107,7 @@ class Inquiry {
   void read_and_plan(const std::string& text) {
     key_to_keep_.clear();
     repeat_ = nullptr;
+    guess_.reset();
     const std::string key = repeat_key(text, turns_, backend_, *catalog_);
     if (try_repeat(text, key)) return;
     question_ = progress_.stage(
@@ -121,6 +123,7 @@ class Inquiry {
       return;
     }
     if (may_ask_llm() && try_cache()) return;
+    if (guess_) return ask_for_second_opinion(*guess_, *passed);
     if (auto near = did_you_mean(question_, unread_, turns_, *catalog_, backend_.database); !near.empty())
       passed->suggestions = std::move(near);
     if (!may_ask_llm()) throw Refusal(*passed);
@@ -129,6 +132,15 @@ class Inquiry {
 
   [[nodiscard]] bool may_ask_llm() const {
     return backend_.settings.provider != Provider::none && backend_.settings.planner != PlannerChoice::rules;
+  }
+
+  [[nodiscard]] bool llm_may_choose() const {
+    return may_ask_llm() && backend_.settings.llm_trust != Trust::low;
+  }
+
+  // A reading that rests on a guess is wrong several times as often as one that does not.
+  [[nodiscard]] bool needs_second_opinion(const Proposal& proposal) const {
+    return llm_may_choose() && !proposal.guesses.empty() && std::holds_alternative<Plan>(proposal.content);
   }
 
   void run(const char* planner, const Proposal& proposal) {
@@ -150,7 +162,7 @@ class Inquiry {
     const Settings& settings = backend_.settings;
     if (!runs_ || settings.events || settings.planner == PlannerChoice::llm) return false;
     const std::shared_ptr<const Repeat> repeat = find_repeat(key, *catalog_);
-    if (!repeat || !verified_as(llm_, text).empty()) return false;
+    if (!repeat || needs_second_opinion(repeat->proposal) || !verified_as(llm_, text).empty()) return false;
     question_ = {text, repeat->language, {}};
     answer_ = runner_.run(repeat->proposal, repeat->language, repeat->run);
     if (repeat->proposal.expects_rows && finds_nothing(answer_)) return false;
@@ -189,14 +201,18 @@ class Inquiry {
     auto* pass = std::get_if<Pass>(&decision);
     candidates_ = pass != nullptr ? pass->candidates : std::vector<Pass::Candidate>{};
     unread_ = pass != nullptr ? pass->unknown_words : WordList{};
-    const bool llm_may_choose = may_ask_llm() && backend_.settings.llm_trust != Trust::low;
-    if (pass != nullptr && (llm_may_choose || !pass->question_back)) return std::move(pass->refusal);
+    if (pass != nullptr && (llm_may_choose() || !pass->question_back)) return std::move(pass->refusal);
     const Proposal proposal =
         pass != nullptr ? pass->question_back.value_or(Proposal{}) : std::get<Proposal>(std::move(decision));
     // That a name is ambiguous is known, whoever is to plan.
     const auto* asked = std::get_if<Clarification>(&proposal.content);
     if (backend_.settings.planner == PlannerChoice::llm && (asked == nullptr || asked->choices.empty())) {
       return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("no_provider"));
+    }
+    if (needs_second_opinion(proposal)) {
+      candidates_ = {{question_.text, proposal}};
+      guess_ = proposal;
+      return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("unsure"));
     }
     try {
       run("rules", proposal);
@@ -247,6 +263,17 @@ class Inquiry {
     }
   }
 
+  // A model that cannot be reached must not cost an answer that the rules give without one.
+  void ask_for_second_opinion(Proposal guess, const Refusal& passed) {
+    try {
+      ask_llm(passed);
+    } catch (const Refusal& refusal) {
+      if (!refusal.unavailable()) throw;
+      guess.warnings.push_back(std::string("The LLM did not look this reading over. ") + refusal.what());
+      run("rules", guess);
+    }
+  }
+
   // NOLINTNEXTLINE(performance-unnecessary-value-param): planning anew frees the proposal that held it
   void take_default(Clarification::Choice choice) {
     read_and_plan(choice.question);
@@ -276,6 +303,7 @@ class Inquiry {
   Question question_;
   Proposal proposal_;
   std::vector<Pass::Candidate> candidates_;  // of a doubt
+  std::optional<Proposal> guess_;            // what the rules would answer with no model
   WordList unread_;                          // words that the rules do not know
   Answer answer_;
   int round_ = 0;

@@ -26,6 +26,20 @@ std::string sort_of_direction(const Span& span) {
 
 bool is_participle(const std::string& word) { return word.ends_with("ed") || word.ends_with("ing"); }
 
+// Whether the table is called by the form in -ing of this word, as "bookings" is of "book".
+bool is_root_of_name(const std::string& word, const Dataset& dataset) {
+  const auto is_its_form = [&](const std::string& noun) {
+    return singular(noun).ends_with("ing") && stem_by_script(noun) == stem_by_script(word);
+  };
+  return !is_participle(singular(word)) &&
+         std::ranges::any_of(words_of(dataset.name + " " + dataset.wording.label), is_its_form);
+}
+
+bool stands_as_noun(const Sentence& sentence, std::size_t at) {
+  return sentence.is(at - 1, Word::of) || sentence.is(at - 1, Word::preposition) ||
+         sentence.is(at - 1, Word::article) || contains(sentence.entry(at - 2, 2).words, Word::count);
+}
+
 }  // namespace
 
 Lattice::Lattice(const Sentence& sentence, const Dataset* in_mind, Catalog& catalog)
@@ -287,12 +301,16 @@ void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
     return refer("TITLE", match, referent);
   if (span.kind != Span::Kind::rows)
     return refer(span.kind == Span::Kind::word ? "VERB" : "CONDITION", match, referent);
-  refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
+  // To book is to make a booking, but books are other things.
+  const bool is_root = !exact && is_root_of_name(word, dataset);
+  if (is_root && stands_as_noun(sentence_, match.first)) return;
+  refer("ROWS", match, referent);
   const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || word.ends_with("ed"));
   const bool is_noun = dataset.wording.label.ends_with(word + "s") ||
                        (word.ends_with("ing") && follows_determiner(match.first));
-  if (span.is(Word::rows) || (!is_noun && (is_verb || (!exact && is_participle(word)))))
+
+  if (span.is(Word::rows) || (!is_noun && (is_verb || is_root || (!exact && is_participle(word)))))
     offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
 }
 
@@ -307,10 +325,13 @@ void Lattice::offer_part_of_term(const LooseMatch& part, const Dataset& dataset)
   // Nor are "products in the category" product categories.
   if (match.count > 2 && sentence_[match.first + 1].text == "in" && !contains(words_of(dataset.name), "in"))
     return;
-  refer("ROWS", match, referent);
   const std::string& word = sentence_[match.first].text;
   const WordList nouns = words_of(dataset.name + " " + dataset.wording.label);
-  if (is_participle(word) && !contains(nouns, word) && !contains(nouns, word + "s"))
+  const bool is_own_word = contains(nouns, word) || contains(nouns, word + "s");
+  const bool is_root = !is_own_word && match.count == 1 && is_root_of_name(word, dataset);
+  if (is_root && stands_as_noun(sentence_, match.first)) return;
+  refer("ROWS", match, referent);
+  if (is_root || (is_participle(word) && !is_own_word))
     offer("ROWS", match.first, match.end()).value = "verb";
 }
 

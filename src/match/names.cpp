@@ -18,6 +18,11 @@ bool holds_names(const Dataset& dataset, const Field& field) {
   return !calendar_label;
 }
 
+// In a list of securities, "ETFs" are many, and not the one whose ticker is ETF.
+bool has_plurals(const Dataset& dataset, const Field& field) {
+  return field.concept_name != "ticker" || !dataset.lists_things();
+}
+
 bool is_filler(const std::string& word, const Lexicon& lexicon) {
   const LexiconEntry* entry = lexicon.find(tokenize(word));
   return entry != nullptr && entry->words == std::vector{Word::filler};
@@ -164,13 +169,16 @@ std::optional<std::size_t> NameFinder::whole_at(std::size_t index, const Candida
   };
   std::string stored;
   for (const std::string& part : candidate.words) append(stored, part);
+
   std::string typed;
   for (std::size_t last = index; last < positions_.size() && stored.starts_with(typed); ++last) {
     const std::size_t count = last - index + 1;
     // "an a" must not spell Ana.
     if (count > candidate.words.size() && sentence_.has_entry(positions_[index], 1)) break;
     for (const std::string& singular : singulars_[last]) {
-      if (typed + singular == stored && !is_false_plural(last, stored)) return count;
+      if (typed + singular == stored && !is_false_plural(last, stored) &&
+          has_plurals(*candidate.dataset, *candidate.field))
+        return count;
     }
     append(typed, word(last));
     if (typed == stored) return count;
@@ -343,6 +351,8 @@ std::vector<NameFinder::Run> NameFinder::runs_from(std::size_t index, const Cand
     return entry != nullptr && contains(entry->words, Word::company);
   };
   const bool typo = !same_word(index, stored[stored_index]) && !is_its_kind(index, candidate);
+  if (word(index) != stored[stored_index] && !typo && !has_plurals(*candidate.dataset, *candidate.field))
+    return {};
   // "Employees" is a word, and no slip for Employers.
   if (typo && (!is_typo_of(word(index), stored[stored_index]) || is_known(word(index)))) return {};
   // What is "non-qualified" is not qualified.

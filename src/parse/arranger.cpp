@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "language/lexicon.h"
 #include "parse/idioms.h"
+#include "parse/traits.h"
 
 namespace fundqa::parse {
 namespace {
@@ -15,7 +16,7 @@ bool names_price_of_money(const Meaning& modifier) {
   if (word == nullptr) return false;
   const Field* field = word->mention->referents.at(0).field;
   return (field != nullptr && field->concept_name == "currency") ||
-         contains(std::array{"interest", "tax", "fee", "dividend"}, fold(word->mention->text));
+         is_reader_word("has a rate", fold(word->mention->text));
 }
 
 // "Cheapest first" says both the figure and the direction.
@@ -70,6 +71,12 @@ void Arranger::require_whole_sentence(const std::vector<Meaning>& parts) const {
   // A verb with no object tells of something that the question does not name, unless it links two nouns.
   require(last_ != "verb" || last_content_ != "noun" || !request_.related.empty() || request_.has("it") ||
           request_.has("them") || (in_clause_ && request_.asks_for_label()));
+  // "The 5 worst daily returns, with their names" are not five names for each day.
+  const auto splits_rank = [](const Meaning& a, const Meaning& b) {
+    return a.is("rank") && b.is("split") && b[1].is("adverb");
+  };
+  require(!request_.head.is_any({"LABEL", "ROWS"}) ||
+          std::ranges::adjacent_find(parts, splits_rank) == parts.end());
   // In "have made a booking" the last word is the object, though it may be a verb elsewhere.
   const auto is_verb = [](const Meaning& part) { return part.is("link") && part[0].is("verb"); };
   require(parts.size() < 2 || !std::all_of(parts.end() - 2, parts.end(), is_verb));
@@ -527,7 +534,8 @@ void Arranger::take_split(const Meaning& part) {
   require(!noun.is("MEASURE") || noun.mention->referents.at(0).field->kind != MeasureKind::stock);
   // "Used by parties" says who uses them.
   require((part[1].given() && !part[1].is("across")) || !after({"verb"}) || !noun.is("ROWS"));
-  split_follows_verb_ = split_follows_verb_ || (after({"verb"}) && request_.ask == "which");
+  split_follows_verb_ = split_follows_verb_ ||
+                        (after({"verb"}) && (request_.ask == "which" || (!part[1].given() && in_clause_)));
   if (noun.is("things") && (request_.head.given() || !request_.outputs.empty()))
     return void(request_.marks.insert("each"));
   // "The name and id of each account"

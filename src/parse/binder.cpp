@@ -14,12 +14,6 @@ constexpr int cost_of_other_table = 5;
 constexpr int cost_of_step = 2;
 constexpr int cost_of_sister = 12;
 
-bool has_word(const Field& field, const WordList& wanted) {
-  const auto is_wanted = [&](const std::string& word) { return contains(wanted, word); };
-  return std::ranges::any_of(words_of(field.name), is_wanted) ||
-         std::ranges::any_of(words_of(field.wording.label), is_wanted) || is_wanted(field.concept_name);
-}
-
 }  // namespace
 
 std::string Attempt::add(Step step) {
@@ -179,7 +173,8 @@ void Binder::note_guesses(const Mention& mention, const Referent& chosen) {
       chosen.cost == 1 && std::ranges::any_of(mention.referents, is_its_origin) ? 0 : chosen.cost;
   const bool is_own =
       way != nullptr && way->previous == (described_ != nullptr ? described_ : &base_) && extends(*way);
-  note(Guess::loose_word, mention.cost + own_cost > 1);
+  const bool is_typed_as_name = !chosen.values.empty() && fold(mention.text) != mention.text;
+  note(is_typed_as_name ? Guess::part_of_name : Guess::loose_word, mention.cost + own_cost > 1);
   note(Guess::function_word, mention.cost >= cost_of_function_word && fold(mention.text) == mention.text);
   // "Professors" and "king bed" hold their values whole, and "female" is a standard's word for its code.
   note(Guess::loose_name, !chosen.values.empty() && !mention.text.starts_with(fold(chosen.values[0])) &&
@@ -426,8 +421,7 @@ std::vector<Expr> Binder::names_of(const Dataset& dataset) {
   std::vector<Expr> names;
   for (const std::string& name : dataset.item) names.push_back(readable(column(dataset, name)).expr);
   for (const Field& field : dataset.fields) {
-    const bool is_personal =
-        has_word(field, {"first", "last", "fname", "lname"}) && has_word(field, {"name"});
+    const bool is_personal = has_reader_word("part of a name", field) && has_word(field, {"name"});
     if (is_personal && field.type == FieldType::text) add_once(names, column(dataset, field.name).expr);
   }
   // Players whose key is that of a person go by that person's name.
@@ -449,8 +443,7 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
     std::vector<Expr> names = names_of(owner);
     std::erase_if(names, [&](const Expr& name) {
       return field_of(name)->type != FieldType::text ||
-             (owner.shape == TableShape::rows &&
-              !has_word(*field_of(name), {"name", "title", "fname", "lname", "details", "description"}) &&
+             (owner.shape == TableShape::rows && !has_reader_word("proper name", *field_of(name)) &&
               field_of(name)->concept_name.empty() && !name.text.ends_with("name") &&
               !contains(words_of(owner.name), field_of(name)->name));
     });
@@ -472,9 +465,8 @@ std::vector<Expr> Binder::proper_names_of(const Dataset& dataset) {
 Column Binder::by_name(const Column& column) {
   const auto way = std::ranges::find(ways_, column.expr, &Way::from);
   if (way == ways_.end()) return column;
-  const bool says_id = std::ranges::any_of(words_of(attempt_.question), [](const std::string& word) {
-    return word == "id" || word == "ids" || word == "code";
-  });
+  const bool says_id = std::ranges::any_of(
+      words_of(attempt_.question), [](const std::string& word) { return is_reader_word("key", word); });
   const auto name = std::ranges::find_if(way->dataset->item, [&](const std::string& field) {
     return way->dataset->field(field) != nullptr && way->dataset->field(field)->type == FieldType::text;
   });
@@ -624,85 +616,6 @@ Expr unary(const std::string& function, Expr argument) { return Expr::call(funct
 
 Expr percent_of(Expr part, Expr whole, const std::string& factor) {
   return binary("/", binary("*", Expr::number(factor), std::move(part)), std::move(whole));
-}
-
-const Field* years_in(const Dataset& dataset) {
-  const auto is_year = [](const Field& field) {
-    return field.is_numeric() && (contains(words_of(field.name), "year") || field.wording.label == "year");
-  };
-  const auto is_founding = [](const Field& field) {
-    return field.is_numeric() && contains(std::array{"founded", "established"}, field.wording.label);
-  };
-  if (!dataset.time.empty()) return nullptr;
-  const auto count = std::ranges::count_if(dataset.fields, is_year);
-  const auto found = std::ranges::find_if(
-      dataset.fields, count == 0 && !dataset.relationships.empty() ? +is_founding : +is_year);
-  return count > 1 || found == dataset.fields.end() ? nullptr : &*found;
-}
-
-bool holds_years(const Field& field) {
-  const auto is_dated = [](const std::string& word) {
-    return word == "year" || word == "date" || word == "founded" || is_listed("dated", word);
-  };
-  return !field.is_temporal() && !adds_up(field) && field.concept_name.empty() &&
-         (std::ranges::any_of(words_of(field.wording.label), is_dated) ||
-          (field.is_numeric() && field.wording.label.ends_with("ed")));
-}
-
-bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& datasets) {
-  const auto refers = [&](const Relationship& link) { return link.to_one && link.dataset == dataset.name; };
-  return std::ranges::any_of(
-      datasets, [&](const Dataset* other) { return std::ranges::any_of(other->relationships, refers); });
-}
-
-const Condition* condition_of_concept(const Dataset& dataset, std::string_view wanted) {
-  const auto found = std::ranges::find(dataset.conditions, wanted, &Condition::concept_name);
-  return found == dataset.conditions.end() ? nullptr : &*found;
-}
-
-std::string size_measure_of(const Dataset& dataset) {
-  const auto is_measure = [](const Field& field) { return field.role == Role::measure; };
-  if (!dataset.size_measure.empty() || dataset.time.empty() || dataset.lists_things() ||
-      std::ranges::count_if(dataset.fields, is_measure) != 1)
-    return dataset.size_measure;
-  const Field& only = *std::ranges::find_if(dataset.fields, is_measure);
-  return adds_up(only) ? only.name : "";
-}
-
-const Field* in_currency(const Dataset& dataset, const Field& amount, const std::string& currency) {
-  if (amount.currency.empty() || dataset.field(amount.name) != &amount) return nullptr;
-  const Field* twin = dataset.field(replace_all(amount.name, fold(amount.currency), fold(currency)));
-  return twin != nullptr && twin->currency == currency ? twin : nullptr;
-}
-
-bool lists_people(const Dataset& dataset) {
-  const auto is_surname = [](const Field& field) { return field.wording.label.ends_with("last name"); };
-  const std::string noun = singular(dataset.wording.label);
-  return is_listed("person", noun.substr(noun.rfind(' ') + 1)) ||
-         (dataset.lists_things() && std::ranges::any_of(dataset.fields, is_surname));
-}
-
-bool is_series(const Dataset& dataset) {
-  return dataset.shape == TableShape::series || dataset.shape == TableShape::wide_series;
-}
-
-bool is_held(const Dataset& dataset) {
-  return dataset.snapshots || dataset.shape == TableShape::one_snapshot;
-}
-
-bool names_security(const Field* field) {
-  return field != nullptr && (field->concept_name == "security" || field->concept_name == "ticker");
-}
-
-bool rolls_up(const Field& field) {
-  return field.formula || field.rolls_up_as || field.rollup != Rollup::none ||
-         field.kind == MeasureKind::period_return;
-}
-
-bool adds_up(const Field& field) {
-  return field.rollup == Rollup::sum ||
-         (field.formula && (field.kind == MeasureKind::flow || field.kind == MeasureKind::stock ||
-                            field.kind == MeasureKind::weight));
 }
 
 }  // namespace fundqa::parse

@@ -10,6 +10,7 @@
 #include "language/lexicon.h"
 #include "parse/request.h"
 #include "parse/strain.h"
+#include "parse/traits.h"
 #include "plan/plan.h"
 
 namespace fundqa::parse {
@@ -173,21 +174,5 @@ class Binder {
 Expr binary(const std::string& function, Expr left, Expr right);
 Expr unary(const std::string& function, Expr argument);
 Expr percent_of(Expr part, Expr whole, const std::string& factor = "100");
-
-// A table without dates may yet have a column of years; else null.
-const Field* years_in(const Dataset& dataset);
-bool holds_years(const Field& field);
-bool is_referred_to(const Dataset& dataset, const std::vector<const Dataset*>& datasets);
-const Condition* condition_of_concept(const Dataset& dataset, std::string_view wanted);  // or null
-// Events with one figure have that for their size, though the definition names none.
-std::string size_measure_of(const Dataset& dataset);
-// The column that gives the same amount in that currency, as mv_usd does beside mv_nok; or null.
-const Field* in_currency(const Dataset& dataset, const Field& amount, const std::string& currency);
-bool lists_people(const Dataset& dataset);  // or firms: what "who" may ask for
-bool is_series(const Dataset& dataset);
-bool is_held(const Dataset& dataset);  // its rows are things held at some date
-bool names_security(const Field* field);
-bool rolls_up(const Field& field);
-bool adds_up(const Field& field);
 
 }  // namespace fundqa::parse

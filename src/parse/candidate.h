@@ -22,6 +22,7 @@ struct Candidate {
   bool drops_context = false;  // it stands by itself, where a likelier parse goes on from the last turn
   bool fits_loosely = false;   // some words are not taken for the field that they fit best
   Strain strain = Strain::none;
+  WordList guesses = {};
   Request request = {};
   bool follows_up = false;
   WordList rules = {};

@@ -47,6 +47,8 @@ Expr Translator::bounded_by_default(const Meaning& bound) {
     return figure(*(*statistic)[1].find("MEASURE"));
   if (bound[1].is("measured") && bound[1][1].is("age")) return figure({"called", {{"age"}}});
   if (bound[1].is("par")) return concept_column("price").expr;
+  if (bound[1].is("measured") && bound[1][1].is("shares"))
+    return concept_column(is_series(base()) ? "volume" : "quantity").expr;
   const bool in_percent_of = bound.find("PERCENT") != nullptr;
   constexpr std::size_t digits_of_million = 7;
   if (bound[1].is("NUMBER") && split(bound[1].value(), '.').at(0).size() >= digits_of_million &&
@@ -322,7 +324,12 @@ Expr Translator::traded(const Meaning& meaning) {
   if (position != nullptr && meaning[0].is("exit") && !times)
     return binary("=", Expr::name(position->name), Expr::number("0"));
   require(base().snapshots && (!tested || tested->field == nullptr || !tested->field->is_temporal()));
-  const Expr quantity = concept_column("quantity").expr;
+  // That a thing came or went shows in any figure of its size; that some of it was bought, only in its
+  // quantity.
+  const bool comes_or_goes =
+      meaning[0].is_any({"new", "exit"}) && base().field_of_concept("quantity") == nullptr;
+  const Expr quantity =
+      (comes_or_goes ? column(base(), base().size_measure) : concept_column("quantity")).expr;
   const Expr before = unary("opening", quantity);
   const Expr now = unary("closing", quantity);
   change_of_state(quantity, false);

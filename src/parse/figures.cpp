@@ -203,7 +203,7 @@ Expr Translator::counted(const Meaning& meaning) {
   require(units.field->currency.empty() &&
           (units.field->type == FieldType::integer || units.field->wording.label.starts_with("number ") ||
            (!adds_up(*units.field) && !is_series(base())) ||
-           (base().shape == TableShape::rows && units.field->wording.label.ends_with("points")) ||
+           (base().shape == TableShape::rows && has_reader_word("score", *units.field)) ||
            contains(std::array{"quantity", "volume", "position", "clicks", "impressions", "conversions"},
                     units.field->concept_name)));
   // A column "round" numbers the rounds; one called "rounds" counts them.
@@ -458,10 +458,19 @@ Expr Translator::extreme(const Meaning& meaning, Expr of) {
 void Translator::require_operands(const Meaning& meaning, const Expr& left, const Expr& right) const {
   const std::string& sign = meaning[0].name;
   require(!left.is_constant() || !right.is_constant());
+  // Only costs are taken off what is said to be "after" them.
+  const Field* taken = field_of(right);
+  require(!meaning[3].is("of_cost") ||
+          (taken != nullptr && contains(std::array{"fee", "commission"}, taken->concept_name) &&
+           field_of(left) != nullptr && adds_up(*field_of(left)) &&
+           field_of(left)->concept_name != "quantity" && !taken->outflow &&
+           field_of(left)->wording.label.starts_with("gross")));
   // "Dividends per share" are no count of dividends.
   require(!meaning[1].is("count") || !meaning[2].is("MEASURE") || is_plural(meaning[2]) || sign != "/");
   require((sign != "+" && sign != "-") || meaning[1].is("count") == meaning[2].is("count") ||
           left.is_constant() || right.is_constant());
+  // A figure "per age" or "per rating" is one for each.
+  require(!meaning[3].is("per") || taken == nullptr || (taken->role == Role::measure && !holds_age(*taken)));
   // A price is for one unit already.
   require(sign != "/" || field_of(left) == nullptr || field_of(right) == nullptr ||
           field_of(left)->wording.label != "price" || field_of(right)->wording.label != "quantity");

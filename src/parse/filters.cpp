@@ -309,6 +309,7 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
     if (!work.absent) work.absent = absent(mention.text, column);
     return {{Expr::string(mention.text)}};
   }
+
   WordList values = all_spellings(column, *referent);
   // The rows of a statement's balances are never read.
   require(!column.dataset->total_rows || !is_concept_word("balance row", fold(values.at(0))));
@@ -328,8 +329,13 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   // A bank runs a payee's name into the words around it.
   const bool is_in_text = column.field->concept_name == "description" && referent->partial &&
                           mention.text.size() >= shortest_payee;
+  // A short word is found inside many others, as POS is in DEPOSIT.
+  const auto holds_word = [&](const std::string& value) {
+    return contains(words_of(value), fold(mention.text));
+  };
+  const bool is_word = mention.text.size() < shortest_payee && std::ranges::all_of(values, holds_word);
   if (all && (values.size() > most_listed_values || is_in_text) && std::ranges::all_of(values, holds_text))
-    return {{}, binary("contains", column.expr, Expr::string(mention.text))};
+    return {{}, binary(is_word ? "has_words" : "contains", column.expr, Expr::string(mention.text))};
   if (referent->ambiguous && !all) ask_which(mention, values);
   if (referent->partial && values.size() <= most_choices)
     work.assume("corrected", {mention.text, join(values, ", ")});
@@ -378,11 +384,9 @@ std::optional<Expr> Translator::says_yes(const Column& flag) const {
       (flag.field->type != FieldType::text && flag.field->type != FieldType::integer))
     return std::nullopt;
   WordList values = attempt().catalog.first_values(*flag.dataset, *flag.field, 3);
-  const bool has_no = std::erase_if(values, [](const std::string& value) {
-                        return contains(std::array{"no", "n", "false", "f", "0"}, fold(value));
-                      }) > 0;
-  if (values.size() != 1 || !contains(std::array{"yes", "y", "true", "t", "1", "x"}, fold(values[0])))
-    return std::nullopt;
+  const bool has_no =
+      std::erase_if(values, [](const std::string& value) { return is_reader_word("no", fold(value)); }) > 0;
+  if (values.size() != 1 || !is_reader_word("yes", fold(values[0]))) return std::nullopt;
   if (flag.field->type == FieldType::text) return binary("=", flag.expr, Expr::string(values[0]));
   return has_no || flag.field->name.ends_with("_yn")
              ? std::optional(binary("=", flag.expr, Expr::number("1")))

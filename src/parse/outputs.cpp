@@ -6,8 +6,6 @@ namespace {
 
 constexpr int cost_of_conversion = 6;
 
-bool holds_age(const Field& field) { return contains(words_of(field.wording.label), "age"); }
-
 }  // namespace
 
 void PlanWriter::read_output(const Meaning& output) {
@@ -169,8 +167,8 @@ void PlanWriter::read_quantity() {
   const auto is_price = [&](const Expr& part) {
     return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "price";
   };
-  const WordList words = words_of(attempt_.question);
-  const bool is_paid = request_.has("paid") || contains(words, "paid") || contains(words, "entry");
+  const auto says_paid = [](const std::string& word) { return is_reader_word("price paid", word); };
+  const bool is_paid = request_.has("paid") || std::ranges::any_of(words_of(attempt_.question), says_paid);
   if (is_paid && words_.kinds.empty() && buy != nullptr && figures_.size() == 1 &&
       figures_.at(0).any(is_price))
     step_.where.push_back(Expr::name(buy->name));
@@ -253,10 +251,12 @@ void PlanWriter::read_positions() {
 // "Paid" and "worth" are said of money.
 void PlanWriter::check_verbs() const {
   for (const Expr& figure : figures_) {
-    const Field* field = words_.field_of(figure.is_call("avg") ? figure.args.at(0) : figure);
+    const bool is_statistic =
+        figure.is_call("avg") || (is_series(base_) && (figure.is_call("max") || figure.is_call("min")));
+    const Field* field = words_.field_of(is_statistic ? figure.args.at(0) : figure);
     const std::string meant = field != nullptr ? field->concept_name : "";
     require(!request_.has("paid") || !contains(std::array{"quantity", "weight", "market_value"}, meant));
-    require(!request_.has("paid") || meant != "price" || !is_held(base_));
+    require(!request_.has("paid") || meant != "price" || (!is_held(base_) && !is_series(base_)));
     require(request_.ask != "how_much" || meant != "quantity" || base_.shape != TableShape::ledger ||
             request_.outputs.empty() || !is_plural(request_.outputs.at(0)[0]));
     require(!request_.has("worth") || meant != "price" || is_series(base_));

@@ -1,5 +1,6 @@
 // Where a part cannot stand. Each test throws Misfit for words that look like one reading and mean another.
 #include "base/text.h"
+#include "match/mention_costs.h"
 #include "parse/arranger.h"
 
 namespace fundqa::parse {
@@ -113,6 +114,11 @@ void Arranger::require_place_for(const Meaning& figure, bool follows_preposition
   require(!after({"ask"}) || request_.ask != "which" || !figure.is("MEASURE") || is_plural(figure) ||
           figure.mention->referents.at(0).field->concept_name != "position");
   require(!after({"rank_by"}) || follows_preposition);
+  // Parts of the names of two columns, side by side, name a third that the table lacks.
+  const Meaning& label = request_.outputs.empty() ? none : request_.outputs.back()[0];
+  const auto is_part = [](const Meaning& word) { return word.mention && word.mention->cost > cost_of_stem; };
+  require(!after({"noun"}) || last_content_ != "label" || follows_preposition || !is_part(label) ||
+          !(is_part(figure) || label.is("DATE")));
   // In "100 or more shares" the bound is of that figure.
   require(!after({"keep"}) || !follows_bare_bound_ || follows_preposition || !figure.is("MEASURE"));
   // In "the cheapest mid cap fund", the figure describes the fund.
@@ -211,7 +217,8 @@ void Arranger::require_countable(const Meaning& best, const Meaning& figure, con
           figure.mention->referents.at(0).field->role == Role::measure ||
           !parse_grain(figure.mention->referents.at(0).field->name));
   // "The most land" is an amount, and no count of lands.
-  require(!figure.is("count") || !figure[0].is_any({"LABEL", "DATE"}) || is_plural(figure[0]));
+  const Meaning& counted = figure[0].is("of") ? figure[0][0] : figure[0];
+  require(!figure.is("count") || !counted.is_any({"LABEL", "DATE"}) || is_plural(counted));
 }
 
 void Arranger::require_place_for_ranking(const Meaning& noun, bool is_of) const {

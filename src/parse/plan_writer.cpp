@@ -351,6 +351,18 @@ void PlanWriter::read_options() {
 // "Resigned in 2024" is a termination reason, so the year is that of the termination date.
 std::optional<Column> PlanWriter::date_of_event() {
   const auto root_of = [&](const std::string& text) { return attempt_.lexicon.root(words_of(text).at(0)); };
+  const auto date_called = [&](const WordList& roots) -> std::optional<Column> {
+    for (const Field& field : base_.fields) {
+      if (field.is_temporal() && words_of(field.wording.label).size() > 1 &&
+          contains(roots, root_of(field.wording.label)))
+        return words_.column(base_, field.name);
+    }
+    return std::nullopt;
+  };
+  // "When did it file" asks for the filing date.
+  if (request_.ask == "when" && request_.related.size() == 1 && request_.related.at(0).value() == "verb") {
+    if (auto date = date_called({root_of(request_.related.at(0).mention->text)})) return date;
+  }
   for (const Meaning& filter : request_.filters) {
     const Mention* name =
         filter[0].is("is") && filter[0][0].is("NAME") ? filter[0][0].mention.get() : nullptr;
@@ -359,12 +371,8 @@ std::optional<Column> PlanWriter::date_of_event() {
     if (name == nullptr || !name->text.ends_with("ed") ||
         (noun != nullptr && noun->mention->first > name->first))
       continue;
-    for (const Field& field : base_.fields) {
-      const std::array roots = {root_of(name->referents.at(0).field->wording.label), root_of(name->text)};
-      if (field.is_temporal() && words_of(field.wording.label).size() > 1 &&
-          contains(roots, root_of(field.wording.label)))
-        return words_.column(base_, field.name);
-    }
+    if (auto date = date_called({root_of(name->referents.at(0).field->wording.label), root_of(name->text)}))
+      return date;
   }
   return std::nullopt;
 }

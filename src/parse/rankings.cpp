@@ -316,6 +316,10 @@ void PlanWriter::read_ranking() {
   if (best[1].is("time")) return rank_by_time(ranking, order);
 
   const Meaning basis = ranking_basis(ranking);
+  // The "longest maturity" is the latest.
+  if (best[1].is("value") && !basis.given() && figures_.empty() && head_is(Unit::Kind::key) &&
+      head_->field->is_temporal() && head_->field->name != base_.time)
+    return rank_by_time(ranking, order);
   Expr by = ranking_figure(basis, best[1].name);
   totals_ = totals_ || (basis.is("apply") && basis[0].is("sum"));
   if (take("average")) by = unary("avg", by);

@@ -7,14 +7,32 @@
 namespace fundqa::parse {
 namespace {
 
+struct Kind {
+  const char* name;
+  int weight;
+};
+
 // Each weight follows how much more often a reading is wrong with it than without; docs/grammar.md says how
 // that was measured.
-const std::map<Guess, int> weights = {
-    {Guess::loose_word, 2},      {Guess::loose_name, 4},      {Guess::function_word, 20},
-    {Guess::second_referent, 2}, {Guess::second_parse, 3},    {Guess::idle_noun, 7},
-    {Guess::other_table, 3},     {Guess::borrowed_column, 5}, {Guess::far_table, 4},
-    {Guess::unnamed_table, 3},   {Guess::related_rows, 1},    {Guess::same_column, 11},
-    {Guess::one_of_several, 11}, {Guess::unused_table, 3},    {Guess::new_subject, 11}};
+const std::map<Guess, Kind> kinds = {
+    {Guess::loose_word, {"loose_word", 2}},
+    {Guess::part_of_name, {"part_of_name", 2}},
+    {Guess::idle_verb, {"idle_verb", 0}},
+    {Guess::loose_name, {"loose_name", 4}},
+    {Guess::function_word, {"function_word", 20}},
+    {Guess::second_referent, {"second_referent", 2}},
+    {Guess::second_parse, {"second_parse", 3}},
+    {Guess::idle_noun, {"idle_noun", 7}},
+    {Guess::other_table, {"other_table", 3}},
+    {Guess::borrowed_column, {"borrowed_column", 5}},
+    {Guess::far_table, {"far_table", 4}},
+    {Guess::unnamed_table, {"unnamed_table", 3}},
+    {Guess::related_rows, {"related_rows", 1}},
+    {Guess::same_column, {"same_column", 11}},
+    {Guess::one_of_several, {"one_of_several", 11}},
+    {Guess::unused_table, {"unused_table", 3}},
+    {Guess::new_subject, {"new_subject", 11}},
+};
 
 // Each further part of a question may be taken for the wrong table's.
 int weight_of_parts(const Request& request) {
@@ -36,12 +54,23 @@ int most_sure_weight(const Dataset& base, const std::vector<const Dataset*>& dat
 
 }  // namespace
 
+std::vector<std::string> names_of(const std::set<Guess>& guesses) {
+  std::vector<std::string> names;
+  for (const Guess guess : guesses) {
+    // Another name that fitted as well would have been asked about.
+    if (guess != Guess::part_of_name) names.emplace_back(kinds.at(guess).name);
+  }
+  return names;
+}
+
 Strain strain_of(const std::set<Guess>& guesses, const Request& request, const Dataset& base,
                  const std::vector<const Dataset*>& datasets) {
   // "Which funds have no trades" may well find none.
-  if (guesses.empty() || guesses == std::set{Guess::related_rows}) return Strain::none;
+  if (std::ranges::includes(std::set{Guess::idle_verb, Guess::related_rows}, guesses)) return Strain::none;
   int weight = weight_of_parts(request);
-  for (const Guess guess : guesses) weight += weights.at(guess);
+  for (const Guess guess : guesses) weight += kinds.at(guess).weight;
+  if (guesses.contains(Guess::loose_word) && guesses.contains(Guess::part_of_name))
+    weight -= kinds.at(Guess::part_of_name).weight;
   return weight > most_sure_weight(base, datasets) ? Strain::too_much : Strain::some;
 }
 

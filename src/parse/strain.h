@@ -10,11 +10,13 @@ namespace fundqa::parse {
 // What a reading takes for granted that the question does not say.
 enum class Guess {
   loose_word,       // a part or another form of a name, or a common word for a value
+  part_of_name,     // a name as such, with its capital, for a longer one: "Acme" for Acme Holdings
   loose_name,       // a word in lower case for a value that is spelt otherwise
   function_word,    // "has" for a ticker
   second_referent,  // not the field that the words fit best
   second_parse,     // a likelier parse made no sense
   idle_noun,        // a noun that changes nothing
+  idle_verb,        // a verb that is taken only to link its nouns, or to go with a figure
   one_of_several,   // of the values that hold the words, the nearest
   same_column,      // two nouns ask for one column
   unused_table,     // words that are the name of a table are taken for something else
@@ -25,6 +27,9 @@ enum class Guess {
   related_rows,     // some row of another table is to pass a test
   new_subject,      // a likelier parse went on from the last turn
 };
+
+// Those that a model is asked to look over, as `trace.guesses` lists them.
+std::vector<std::string> names_of(const std::set<Guess>& guesses);
 
 enum class Strain {
   none,

@@ -454,3 +454,59 @@ def test_an_order_may_name_its_figure_last(db):
     # By return, ETH would be last in both.
     assert ask(db, "Rank the coins from most to least volatile").rows[0]["name"].startswith("ETH")
     assert ask(db, "Rank the coins from least to most volatile").rows[0]["name"].startswith("BTC")
+
+
+ODD_FILES = {
+    "checking": "Date,Description,Amount,Type\n"
+    "2024-01-03,CHECK 101,-75.00,CHECK\n2024-01-09,PAYROLL,2000.00,CREDIT\n"
+    "2024-01-15,CORVID ENERGY,-60.00,DEBIT\n2024-02-02,CHECK 102,-20.00,CHECK\n",
+    "trades": "Date,Ticker,Purchase Price,Shares Purchased,Total Value\n"
+    "2023-03-01,ARV,10,5,50\n2023-09-01,BRL,20,2,40\n2024-02-01,ARV,12,10,120\n2024-06-03,ARV,15,1,15\n",
+    "closes": FILES["closes"],
+    "model_holdings": "Date,Name,Weight (%)\n"
+    "2024-03-28,Arven Corp,50\n2024-03-28,Brill Inc,30\n2024-03-28,Corvid Ltd,20\n"
+    "2024-06-28,Arven Corp,55\n2024-06-28,Brill Inc,35\n2024-06-28,Dunlin Co,10\n",
+    "bond_holdings": "Name,CUSIP,Coupon,Maturity,Market Value\n"
+    "Arven 4 2031,037833100,4.0,2031-05-15,900\nBrill 5 2054,594918104,5.0,2054-02-01,100\n"
+    "Corvid 3 2027,88160R101,3.0,2027-08-01,400\n",
+    "screener": "Ticker,Company,Sector,Market Cap,Dividend Yield,Earnings Date\n"
+    "ARV,Arven Corp,Energy,900,3.1,2024-02-01\nETF,Brill Income Fund,Financial,40,5.5,2024-02-08\n"
+    "CVD,Corvid Ltd,Energy,300,1.2,2024-03-01\n",
+    # The day on which each position was added dates no snapshot.
+    "positions": "Symbol,Date Added,Last Price,Quantity,Price Paid,Value\n"
+    "ARV,2021-05-03,10,30,8,300\n  2021-05-03,2021-05-03,10,10,7,100\n  2022-01-10,2022-01-10,10,20,8.5,200\n"
+    "BRL,2022-01-10,50,4,40,200\n  2022-01-10,2022-01-10,50,3,38,150\n  2023-07-03,2023-07-03,50,1,46,50\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "cases"),
+    [
+        ("checking", [("How many checks are there?", [2]), ("total of checks", [-95])]),
+        (
+            "trades",
+            [
+                ("amount invested by ticker", [185, 40]),
+                ("How much did I spend on ARV in 2024?", [135]),
+                ("How many ARV shares do I own?", [16]),
+            ],
+        ),
+        ("closes", [("highest price I paid for ARV", None), ("How much did I spend on ARV in 2023?", None)]),
+        (
+            "model_holdings",
+            [("Which holdings are new?", ["Dunlin Co"]), ("Which holdings were trimmed?", None)],
+        ),
+        ("bond_holdings", [("What is the longest maturity?", ["2054-02-01"])]),
+        ("screener", [("how many ETFs", None), ("earnings yield of Arven", None)]),
+        ("positions", [("total value", [500])]),
+    ],
+)
+def test_readings_of_odd_files(db, name, cases):
+    load(db, name, ODD_FILES[name])
+    assert_readings(db, cases)
+
+
+def test_a_short_word_is_not_looked_for_inside_others(db):
+    shops = "".join(f"2024-01-{1 + n % 28:02},POS/SHOP {chr(65 + n % 26)}{n},-10\n" for n in range(60))
+    load(db, "statement", f"Date,Description,Amount\n{shops}2024-01-30,FIXED DEPOSIT,-5000\n2024-01-31,PAY,9000\n")
+    assert_readings(db, [("total POS spend", [600])])

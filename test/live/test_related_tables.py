@@ -3,6 +3,7 @@
 import pytest
 
 from readings import assert_readings
+from support import ask
 
 SCHEMA = """
 CREATE TABLE orchard (orchard_id int PRIMARY KEY, name text, county text, founded int, irrigated boolean);
@@ -58,6 +59,7 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("Which have a variety?", None),
         ("Which people are older than Cora Lindqvist?", ["Marsh", "Voss"]),
         ("Which people work in all orchards?", None),
+        ("average crates per age", None),
     ],
     "other things": [
         ("Which variety has the highest price? > Which orchard is it from?", ["Lowmead"]),
@@ -77,6 +79,8 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("Which orchards have more than 1 variety? > And the rest?", ["Lowmead", "Wendle"]),
         ("Which orchard has the most varieties? > List them", None),
         ("top 3 varieties by price > the last one", None),
+        ("How many varieties are green? > And overall?", [6]),
+        ("average age by town > overall?", [41]),
         ("How many varieties does each orchard have? > What is the average?", None),
     ],
     "further columns": [
@@ -162,6 +166,10 @@ def test_a_verb_that_names_a_table_is_the_way_to_its_object(db):
             ("Which last name is shared by at least 2 readers?", ["Quist"]),
         ],
     )
+
+
+def test_things_are_called_by_their_table(orchards):
+    assert ask(orchards, "number of people with a shift in each orchard").answer.startswith("Number of different people")
 
 
 def test_an_average_per_group_is_no_average_of_totals(db):

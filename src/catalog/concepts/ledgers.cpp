@@ -216,7 +216,10 @@ class LedgerFormulas {
   void add_quantities() {
     const bool is_signed = study_.shows(concepts_.column("quantity"), "negative");
     const bool by_side = has("is_buy") || has("is_sell");
-    if (!by_side && (is_signed || study_.findings.has("opposed"))) {
+    const bool only_buys = !by_side && !is_signed &&
+                           has_concept_word(study_.role(concepts_.column("quantity")).name, "of a purchase");
+    if (only_buys) topic_.features.insert("only buys");
+    if (only_buys || (!by_side && (is_signed || study_.findings.has("opposed")))) {
       topic_.formulas["is_buy"] = "quantity > 0";
       topic_.formulas["is_sell"] = "quantity < 0";
     }
