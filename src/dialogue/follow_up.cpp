@@ -141,8 +141,16 @@ void Editor::lift(const Meaning& noun) {
   require(std::erase_if(last_.filters, is_lifted) > 0);
 }
 
-// After a fund's largest holding, "their total value" is the fund's.
+// After a fund's largest holding, "their total value" is the fund's, and so is all that is asked of "that
+// fund".
 bool Editor::points_at_subject() const {
+  const Meaning& noun = new_.option("pointed")[0];
+  const auto names_it = [&](const Meaning& filter) {
+    return filter[0].is("is") && share_a_field(noun, filter[0]);
+  };
+  if (noun.is("LABEL") && !last_.rankings.empty() && !share_a_field(noun, last_.head) &&
+      std::ranges::any_of(last_.filters, names_it))
+    return true;
   return new_.has("them") && turn_.row_count == 1 && !last_.rankings.empty() && !last_.filters.empty() &&
          std::ranges::any_of(new_.outputs, is_sum);
 }

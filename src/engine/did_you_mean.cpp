@@ -14,7 +14,7 @@ namespace fundqa {
 namespace {
 
 // Each try costs as much as reading a question.
-constexpr std::size_t max_tries = 16;
+constexpr std::size_t max_tries = 40;
 
 // On the scale of a swap's cost.
 constexpr float cost_of_keeping = 0.45F;

@@ -138,9 +138,11 @@ class Inquiry {
     return may_ask_llm() && backend_.settings.llm_trust != Trust::low;
   }
 
-  // A reading that rests on a guess is wrong several times as often as one that does not.
+  // A reading that rests on a guess is wrong several times as often as one that does not. A question back
+  // with nothing to choose from may show only that the rules lost their way.
   [[nodiscard]] bool needs_second_opinion(const Proposal& proposal) const {
-    return llm_may_choose() && !proposal.guesses.empty() && std::holds_alternative<Plan>(proposal.content);
+    const auto* asked = std::get_if<Clarification>(&proposal.content);
+    return llm_may_choose() && (asked != nullptr ? asked->choices.empty() : !proposal.guesses.empty());
   }
 
   void run(const char* planner, const Proposal& proposal) {
@@ -210,7 +212,7 @@ class Inquiry {
       return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("no_provider"));
     }
     if (needs_second_opinion(proposal)) {
-      candidates_ = {{question_.text, proposal}};
+      if (asked == nullptr) candidates_ = {{question_.text, proposal}};
       guess_ = proposal;
       return Refusal(Reason::not_understood, Lexicon::of(question_.language).say("unsure"));
     }

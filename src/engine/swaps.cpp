@@ -18,6 +18,8 @@ constexpr float cost_of_value = 0.25F;
 constexpr float cost_of_label_word = 0.1F;
 constexpr float cost_of_far_table = 0.1F;
 constexpr float cost_of_neighbour = 0.1F;
+constexpr float cost_of_slip = 0.3F;
+constexpr float cost_of_key = 0.15F;
 constexpr float gain_of_whole_label = 0.3F;
 
 constexpr float distance_of_short_form = 0.35F;
@@ -79,6 +81,7 @@ class SwapFinder {
     }
     for (const Gap& gap : gaps) {
       if (gap.count == 1) offer_labels(gap, vectors);
+      if (gap.count == 1 && gap.suspect->is_unread) offer_spellings(gap);
     }
     for (Suspect& suspect : suspects) {
       if (suspect.is_unread && !is_only_noun(suspect.token))
@@ -212,10 +215,14 @@ class SwapFinder {
     });
   }
 
-  // "phone number number"
+  // "phone number number", "the schools of schools"
   [[nodiscard]] bool stutters(const Gap& gap, const WordList& stems) const {
     const std::size_t next = gap.first + gap.count;
-    return (gap.first > 0 && stems_[gap.first - 1] == stems.front()) ||
+    const std::size_t owner = next + (sentence_.is(next + 1, Word::article) ? 2 : 1);
+    const bool owns_itself = sentence_.is(next, Word::of) && owner < stems_.size() &&
+                             stems == WordList{stems_[owner]} && !is_content(owner + 1) &&
+                             (gap.first == 0 || !is_content(gap.first - 1));
+    return owns_itself || (gap.first > 0 && stems_[gap.first - 1] == stems.front()) ||
            (next < stems_.size() && stems_[next] == stems.back());
   }
 
@@ -226,6 +233,8 @@ class SwapFinder {
     if (std::ranges::all_of(come, [&](const std::string& stem) { return contains(gone, stem); })) return;
     if (stutters(gap, come)) return;
     if (gap.count > 1) cost += cost_of_neighbour;
+    // A "customer id" is near to whatever a customer is.
+    if (come.size() > 1 && come.back() == "id") cost += cost_of_key;
     if (gap.suspect->is_unread || cost < dearest_for_read_word)
       gap.suspect->swaps.push_back({gone, words, cost, keeps_form});
   }
@@ -278,6 +287,17 @@ class SwapFinder {
           offer(gap, part, cost + distance_to(part) + cost_of_label_word, false);
         }
       }
+    }
+  }
+
+  // A slip of one letter, which the reader does not mend by itself, as it may make another word.
+  void offer_spellings(const Gap& gap) const {
+    constexpr std::size_t shortest = 6;
+    const std::string& typed = sentence_[gap.first].text;
+    if (typed.size() < shortest) return;
+    for (const std::string& word : sentence_.lexicon().words()) {
+      if (word[0] == typed[0] && word.back() == typed.back() && edit_distance(word, typed) == 1)
+        offer(gap, word, cost_of_slip, true);
     }
   }
 

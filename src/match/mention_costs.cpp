@@ -15,6 +15,10 @@ namespace {
 void prefer_by_priority(std::vector<Referent>& referents, bool is_lower_case) {
   constexpr int minor_priority = 2;
   const auto rank = [&](const Field& field) {
+    // A note may repeat the category of its row.
+    if (field.concept_name.empty() && field.priority == 0 &&
+        is_listed("remark", field.name.substr(0, field.name.find('_'))))
+      return std::pair(-1, false);
     return std::pair(is_lower_case && (field.concept_name == "ticker" || field.concept_name == "security")
                          ? minor_priority
                          : field.priority,
@@ -288,6 +292,10 @@ int Lattice::cost_beside_others(const Mention& mention) const {
       (contains(sentence_.entry(mention.first - 2, 2).words, Word::count) ||
        sentence_.is(mention.first - 1, Word::most)))
     return 3 * cost_of_common_word;  // "how many times"
+  // "The last time" asks when, whatever column is so called.
+  if (mention.sort == "LABEL" && fold(mention.text) == "time" &&
+      (sentence_.is(mention.first - 1, Word::latest) || sentence_.is(mention.first - 1, Word::earliest)))
+    return 3 * cost_of_common_word;
   if (mention.sort == "LABEL" && sentence_[mention.end - 1].text == "named") return cost_of_common_word;
   // "How many budgets" counts rows, whatever column they have.
   const bool is_counted = contains(sentence_.entry(mention.first - 2, 2).words, Word::count);

@@ -223,8 +223,9 @@ std::optional<Match> NameFinder::match_of(std::size_t index, std::size_t count, 
   if (sentence_.inside_word(first) || sentence_.inside_word(end)) return std::nullopt;
   for (std::size_t at = first; at < end; ++at) {
     const std::string& text = sentence_[at].text;
-    const bool separates =
-        sentence_[at].kind == Token::Kind::symbol && !contains(std::array{"=", "#", "-", "'"}, text);
+    const bool separates = sentence_[at].kind == Token::Kind::symbol &&
+                           (!contains(std::array{"=", "#", "-", "'"}, text) ||
+                            (text == "'" && candidate.field->concept_name == "ticker"));
     if (separates && candidate.value.find(text) == std::string::npos) return std::nullopt;
   }
   NameMatch name{candidate.dataset, candidate.field, {candidate.value}, way};

@@ -1,5 +1,6 @@
 #include "parse/binder.h"
 
+#include <cmath>
 #include <limits>
 
 #include "base/text.h"
@@ -521,6 +522,14 @@ bool Binder::is_monthly(const Column& when) const {
   return days >= shortest_month && days <= shortest_month + 3;
 }
 
+// So does each week of a weekly one.
+bool Binder::is_weekly(const Column& when) const {
+  constexpr double week = 7;
+  constexpr double slack = 0.2;
+  return (base_.series.empty() || !base_.wide_columns.empty()) &&
+         std::abs(days_between_rows(when) - week) < slack;
+}
+
 Unit Binder::day() {
   const Column when = time();
   return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
@@ -565,6 +574,8 @@ Unit Binder::unit(const Meaning& noun) {
   if (noun.is_any({"GRAIN", "ADVERB"})) {
     const Column when = this->time();
     if (noun.value() == "month" && is_monthly(when))
+      return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
+    if (noun.value() == "week" && is_weekly(when))
       return {Unit::Kind::time, when.dataset, when.field, unary("day", when.expr)};
     // Monthly figures have no best day.
     if ((noun.value() == "day" || noun.value() == "week") && is_monthly(when))

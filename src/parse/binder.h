@@ -135,6 +135,7 @@ class Binder {
   static constexpr double shortest_month = 28;
   [[nodiscard]] double days_between_rows(const Column& when) const;
   [[nodiscard]] bool is_monthly(const Column& when) const;
+  [[nodiscard]] bool is_weekly(const Column& when) const;
   std::optional<Column> dated_by;  // the date that the question names in place of that
 
   // Whether the base does no more than lead to one other table, in which all the words lie.

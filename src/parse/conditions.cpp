@@ -61,6 +61,12 @@ void PlanWriter::require_room() const {
     return condition != nullptr && contains(step_.where, Expr::name(condition->name));
   };
   require(!(has_kind("buy") && has_kind("sell")) && !(has_kind("inflow") && has_kind("outflow")));
+  // No sale is a purchase, so "sold without buying" speaks of different rows.
+  const auto lacks_kind = [&](const char* kind) {
+    const Condition* condition = condition_of_concept(base_, kind);
+    return condition != nullptr && contains(step_.where, unary("not", Expr::name(condition->name)));
+  };
+  require(!(has_kind("sell") && lacks_kind("buy")) && !(has_kind("buy") && lacks_kind("sell")));
   // Where buys are those that were filled, a question about the status of orders means their side.
   const auto has_status = [&](const Expr& any) {
     return any.any([&](const Expr& part) {

@@ -341,7 +341,9 @@ void PlanWriter::default_for_rows() {
 
 void PlanWriter::default_total(bool is_said) {
   const bool names_rows = head_is(Unit::Kind::rows);
-  if (!names_rows && !names_kind_of_row() && !base_.default_measure.empty() &&
+  const bool has_one_amount =
+      base_.shape == TableShape::ledger && base_.default_measure == size_measure_of(base_);
+  if (!names_rows && !has_one_amount && !names_kind_of_row() && !base_.default_measure.empty() &&
       (is_said || (!is_held(base_) && base_.shape != TableShape::ledger)))
     ask_for_measure();
   totals_ = true;

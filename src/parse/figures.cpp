@@ -12,6 +12,12 @@ bool is_state(const Field* field) {
                               field->kind == MeasureKind::weight);
 }
 
+// The biggest fall is the lowest change.
+std::string function_of(const Meaning& statistic) {
+  const bool is_of_fall = statistic[1].find("falling") != nullptr;
+  return is_of_fall && statistic[0].is("max") ? "min" : statistic[0].name;
+}
+
 bool has_bars(const Dataset& dataset) {
   const Field* usual = dataset.field(dataset.default_measure);
   return is_series(dataset) && usual != nullptr && usual->formula && usual->unit == "%";
@@ -411,7 +417,7 @@ bool Translator::is_rate(const Expr& figure) const {
 }
 
 Expr Translator::statistic(const Meaning& meaning) {
-  const std::string& function = meaning[0].name;
+  const std::string function = function_of(meaning);
   Expr of = meaning[1].given() ? figure(meaning[1]) : usual_figure();
   if (of.is_call("filter")) {
     const Expr test = of.args.at(1);
@@ -421,6 +427,8 @@ Expr Translator::statistic(const Meaning& meaning) {
   const bool is_extreme = function == "max" || function == "min";
   if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
   if (function == "sum") return total_of(of);
+  // The smallest fall would be the highest of the changes that are below zero.
+  require(!meaning[0].is("min") || meaning[1].find("falling") == nullptr);
   require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
   // The average of a total is over the dates.
   if (base().snapshots && !per && meaning[1].is("apply") && meaning[1][0].is("sum") && field != nullptr &&
@@ -448,8 +456,8 @@ Expr Translator::statistic(const Meaning& meaning) {
 Expr Translator::extreme(const Meaning& meaning, Expr of) {
   const bool is_highest = meaning[0].is("max");
   const Field* edge = base().field_of_concept(is_highest ? "high" : "low");
-  const bool names_close =
-      meaning[1].mention && fold(meaning[1].mention->text).find("clos") != std::string::npos;
+  const Meaning* named = meaning[1].find("MEASURE");
+  const bool names_close = named != nullptr && fold(named->mention->text).find("clos") != std::string::npos;
   if (edge != nullptr && field_of(of)->concept_name == "price" && !names_close) of = Expr::name(edge->name);
   if (field_of(of)->rollup == (is_highest ? Rollup::max : Rollup::min) && !per) return of;
   return unary(meaning[0].name, magnitude(of, !meaning[1].given()));
@@ -458,6 +466,7 @@ Expr Translator::extreme(const Meaning& meaning, Expr of) {
 void Translator::require_operands(const Meaning& meaning, const Expr& left, const Expr& right) const {
   const std::string& sign = meaning[0].name;
   require(!left.is_constant() || !right.is_constant());
+  require(left != right || sign == "*");
   // Only costs are taken off what is said to be "after" them.
   const Field* taken = field_of(right);
   require(!meaning[3].is("of_cost") ||
@@ -492,6 +501,9 @@ Expr Translator::computed(const Meaning& meaning) {
       if (size != amount) amount = unary("sum", size);
     }
   }
+  // So is what went out, when it is taken from what came in.
+  if (const Field* taken = field_of(right); sign == "-" && taken != nullptr && taken->concept_name == "debit")
+    right = unary("sum", unary("abs", right));
   if (sign == "%" || sign == "bps") return percent_of(left, right, sign == "%" ? "100" : "10000");
   const auto is_per_row = [&](const Expr& side) {
     return field_of(side) != nullptr && !adds_up(*field_of(side));

@@ -281,8 +281,14 @@ bool Translator::means_all(const Mention& mention, const Referent& referent, con
   const std::string& nearest = referent.values.at(0);
   const bool is_kind =
       referent.partial && mention.plural && !contains(words_of(nearest), words_of(mention.text).back());
-  // Not all "biotechs" have the word in their names.
-  require(!is_kind || column.field->concept_name != "security" || fold(mention.text) != mention.text);
+  // Not all "biotechs", "REITs" or "pharma stocks" have the word in their names.
+  const bool is_common = fold(mention.text) == mention.text;
+  const bool has_trades = column.dataset->field_of_concept("sector") != nullptr ||
+                          column.dataset->field_of_concept("industry") != nullptr;
+  const bool names_trade =
+      (is_kind && (is_common || (has_trades && column.dataset->lists_things()))) ||
+      (has_trades && all && is_common && (referent.ambiguous || !referent.others.empty()));
+  require(!names_trade || column.field->concept_name != "security");
   // "Acme and Brill together" are those two, and not Acme Hotels as well.
   const bool is_whole = names_security(column.field) && !mention.plural &&
                         bare_name(nearest) == bare_name(mention.text) && !base().lists_things() &&

@@ -424,6 +424,8 @@ void PlanWriter::read_head() {
   if (ask == "where" && std::ranges::any_of(request_.outputs, is_other_than_place) &&
       base_.shape == TableShape::rows)
     attempt_.guess(Guess::idle_noun, 0);
+  require(ask != "where" || !is_series(base_) || request_.rankings.empty() ||
+          !request_.rankings.at(0)[Request::best][1].is("time"));
   if (ask == "where" && request_.outputs.empty() && !request_.has("rank"))
     request_.outputs.push_back(
         about({"called", {{"location|headquarters|headquarter|venue|address|city|country"}}}, request_.head));

@@ -157,6 +157,8 @@ Meaning PlanWriter::ranking_basis(const Meaning& ranking) {
   // "Top 5 stocks by weight" says more exactly what "most stocks" or "most traded" does.
   if (stated.given())
     require(!own.given() || own.is("count") || best[2].given() || own.text() == stated.text());
+  // The most diversified has the lowest concentration, which says nothing of the direction of another figure.
+  require(!stated.given() || !best[2].is("call") || best[0].is("desc"));
   return stated.given() ? stated : own;
 }
 

@@ -69,3 +69,11 @@ def test_an_answer_that_was_kept_does_not_pass_the_model_by(asker, llm):
     configure(asker, planner="auto")
     llm.will_say(AGREES)
     assert ask(asker, GUESSED).trace["planner"] == "llm"
+
+
+def test_a_question_back_with_no_choices_goes_to_the_model(asker, llm):
+    llm.will_say({"kind": "clarify", "text": "Of which customer?"})
+    assert ask(asker, "What is its total amount?").answer == "Of which customer?"
+    llm.will_say(Response("no such model", 404))
+    asker.execute("SELECT fundqa.forget()")
+    assert ask(asker, "What is its total amount?").status == "clarify"

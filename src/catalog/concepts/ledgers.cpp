@@ -218,13 +218,14 @@ class LedgerFormulas {
     const bool by_side = has("is_buy") || has("is_sell");
     const bool only_buys = !by_side && !is_signed &&
                            has_concept_word(study_.role(concepts_.column("quantity")).name, "of a purchase");
-    if (only_buys) topic_.features.insert("only buys");
     if (only_buys || (!by_side && (is_signed || study_.findings.has("opposed")))) {
       topic_.formulas["is_buy"] = "quantity > 0";
       topic_.formulas["is_sell"] = "quantity < 0";
     }
     const std::string trades = any_of({"is_buy", "is_sell"});
     if (trades.empty()) return;
+    // Where money is paid in first, either that or what it bought may be what was invested.
+    if (!has("is_deposit")) topic_.features.insert("no deposits");
     // A dividend's row may give the number of shares that earned it.
     const std::string income = any_of({"is_dividend", "is_interest", "is_fee", "is_tax"});
     std::string quantity = income.empty() ? "quantity" : "if(" + income + ", 0, quantity)";
@@ -286,6 +287,21 @@ void note_fills(const Study& study, Topic& topic) {
   }
 }
 
+// A fund whose units are traded at its NAV is what is bought, and no account. The description then says only
+// what happened.
+void note_funds_bought(const Study& study, Topic& topic) {
+  ColumnConcepts& concepts = topic.concepts;
+  const std::string fund = concepts.column("fund");
+  const std::string described = concepts.column("security");
+  if (fund.empty() || described.empty() || concepts.has("ticker") ||
+      !study.role(described).name.has("narrative") || !concepts.has("price") ||
+      !has_concept_word(study.role(concepts.column("price")).name, "nav"))
+    return;
+  concepts.assign("description", described);
+  concepts.assign("security", fund);
+  topic.features.insert("of funds");
+}
+
 // A statement may come with no header. Its one figure is then the amount, and its most varied text the
 // description.
 void name_unheaded_columns(const Study& study, ColumnConcepts& concepts) {
@@ -317,6 +333,7 @@ Topic proposed_ledger(const Study& study, const std::string& time) {
   if (of_securities) {
     topic.features.insert("securities");
     note_fills(study, topic);
+    note_funds_bought(study, topic);
     return topic;
   }
   concepts.remove("realized_gain");

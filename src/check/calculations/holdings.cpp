@@ -68,12 +68,13 @@ class Holdings {
     formula_.define("total", value_.currency_field == nullptr ? "sum(a)" : "max(group_total)");
   }
 
-  void define_distance(const Term& one, const Term& other) {
+  // With `as_stored`, a file's own weights are not scaled up to a whole.
+  void define_distance(const Term& one, const Term& other, bool as_stored = false) {
     formula_.limit_to(call_on("or", {one, other}));
     formula_.set("is_one", one);
     formula_.set("is_other", other);
-    formula_.set("one_whole", whole("first_total", {one}));
-    formula_.set("other_whole", whole("second_total", {other}));
+    formula_.set("one_whole", as_stored ? all_of_weights(value_) : whole("first_total", {one}));
+    formula_.set("other_whole", as_stored ? all_of_weights(value_) : whole("second_total", {other}));
     formula_.define("one", "if(is_one, a, 0) / one_whole");
     formula_.define("other", "if(is_other, a, 0) / other_whole");
     const Term& gap = formula_.set("gap", row_value("weight_gap", formula_("other - one")));
@@ -210,7 +211,8 @@ Term holdings_figure(const Function& function, const std::vector<Term>& args, co
     const std::string& subject = group.scope.dataset()->subject;
     if (subject.empty())
       throw Refusal(Reason::not_in_data, group.scope.book().say("refused.no_benchmark", {args[2].text}));
-    holdings.define_distance(group.is_named(subject, args[1]), group.is_named(subject, args[2]));
+    holdings.define_distance(group.is_named(subject, args[1]), group.is_named(subject, args[2]),
+                             is_stored_weight(args[0]));
   } else if (uses("distance")) {
     holdings.require_snapshots();
     holdings.define_distance(mark(Mark::at_opening), mark(Mark::at_closing));
