@@ -24,6 +24,7 @@ class Editor {
  private:
   // What the follow-up points at: follow_up.cpp.
   void resolve_pointers(const std::optional<Request>& before);
+  void resume_ranking(const std::optional<Request>& before);
   void edit_marks();
   void require_something_meant() const;
   void lift(const Meaning& noun);
@@ -58,7 +59,9 @@ class Editor {
   // A new part in place of the old, or beside it: edits.cpp.
   void edit_filters();
   [[nodiscard]] bool is_further_test(const Meaning& fresh, const Meaning& old) const;
+  void name_figure_bounded(Meaning& fresh) const;
   bool edit_move(const Meaning& fresh);
+  bool turn_extreme(const Meaning& way);
   bool replace_in_figure(const Meaning& fresh);
   void replace_filter(Meaning& old, Meaning fresh);
   void keep_year(const Meaning& old);

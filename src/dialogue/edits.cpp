@@ -13,6 +13,8 @@ bool is_pinned_list(const Meaning& filter) {
   return name.is("NAME") && name.mention->end == 0 && name.mention->referents.at(0).values.size() > 1;
 }
 
+
+
 Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names) {
   for (Meaning& meaning : meanings) {
     if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); }))
@@ -30,6 +32,7 @@ void Editor::edit_filters() {
     Meaning& fresh = filter.args.at(0);
     if (!filter[1].given()) filter.set(1, last_.head);
     if (fresh.is("move") && !fresh[1].given() && edit_move(fresh)) continue;
+    name_figure_bounded(fresh);
     const auto is_replaced = [&](const Meaning& old) { return replaces(fresh, old[0]); };
     const auto old = std::ranges::find_if(last_.filters, is_replaced);
     const auto old_part = std::ranges::find_if(last_.part, is_replaced);
@@ -50,7 +53,16 @@ void Editor::edit_filters() {
   }
   last_.filters.insert(last_.filters.begin() + static_cast<std::ptrdiff_t>(known), added.begin(),
                        added.end());
-  if (new_.option("instead_of")[0].is_any({"is", "during"})) require(added.empty());
+  if (new_.option("instead_of")[0].is_any({"is", "during"}) || (new_.has("either") && new_.has("same"))) require(added.empty());
+}
+
+// "Only those under 300" are so by the one figure that was shown.
+void Editor::name_figure_bounded(Meaning& fresh) const {
+  const auto is_test = [](const Meaning& filter) { return filter[0].is("test"); };
+  const auto shown = std::ranges::find_if(last_.outputs, is_figure_output);
+  if (fresh.is("test") && !fresh[0].given() && std::ranges::none_of(last_.filters, is_test) &&
+      std::ranges::count_if(last_.outputs, is_figure_output) == 1 && (*shown)[0].is("MEASURE") && is_in_plain_table((*shown)[0]))
+    fresh.set(0, (*shown)[0]);
 }
 
 // "Which of them also row?" keeps what picked them.
@@ -65,7 +77,17 @@ bool Editor::is_further_test(const Meaning& fresh, const Meaning& old) const {
 bool Editor::edit_move(const Meaning& fresh) {
   Meaning* way = new_.has("them") || new_.has("only") ? nullptr : find_in(last_.filters, {"way"});
   if (way != nullptr) *way = fresh[0];
-  return way != nullptr;
+  return way != nullptr || turn_extreme(fresh[0]);
+}
+
+// After the biggest rise, "and fall?" is the biggest fall.
+bool Editor::turn_extreme(const Meaning& way) {
+  Meaning* extreme = find_in(last_.outputs, {"apply"});
+  const auto is_move = [](const Meaning& part) { return part.is_any({"change", "total_return"}); };
+  if (extreme == nullptr || !(*extreme)[0].is("max") || extreme->find(is_move) == nullptr) return false;
+  if (Meaning* fall = find_in(last_.outputs, {"falling"})) *fall = Meaning((*fall)[0]);
+  if (way[0].is("<")) extreme->set(1, {"falling", {(*extreme)[1]}});
+  return true;
 }
 
 bool Editor::replace_in_figure(const Meaning& fresh) {
@@ -84,6 +106,7 @@ void Editor::replace_filter(Meaning& old, Meaning fresh) {
     keep_year(was);
   }
   if (fresh.is("test") && !fresh[0].given()) fresh.set(0, was[0]);
+  if (new_.has("either")) fresh = {"or", {was, fresh}};
   if ((new_.has("add") || new_.has("compare")) && fresh.name == was.name && fresh.is_any({"is", "during"}))
     fresh.set(0, {new_.has("add") ? "and" : "versus", {fresh[0], was[0]}});
   old.set(0, fresh);
@@ -354,6 +377,11 @@ void Editor::edit_rankings() {
   Meaning* statistic = find_in(last_.outputs, {"apply"});
   const bool is_bare = !fresh[Request::count].given() && !fresh[Request::noun].given() &&
                        last_.splits.empty() && new_.ask != "which" && new_.ask != "when";
+  if (new_.has("add") && statistic != nullptr && !fresh[Request::figure].given() && !fresh[Request::count].given() && best[1].is("value")) {
+    const Meaning further{"apply", {{best[0].is("desc") ? "max" : "min"}, (*statistic)[1]}};
+    return last_.outputs.push_back(about(further, last_.outputs.back()[1]));
+  }
+  
   if (is_bare && statistic != nullptr && last_.rankings.empty() && !fresh[Request::figure].given() &&
       !best[1].is("time")) {
     statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
@@ -379,6 +407,9 @@ void Editor::edit_rankings() {
 // What the last request showed or split by gives way to a new ranking.
 void Editor::make_room_for(const Meaning& fresh) {
   if (fresh[Request::figure].given() && last_.splits.empty()) std::erase_if(last_.outputs, is_figure_output);
+  // The "drop" of "the biggest drop" said what was ranked.
+  if (fresh[Request::figure].given() && !last_.rankings.empty() && !last_.rankings.at(0)[Request::figure].given() && !new_.has("them"))
+    std::erase_if(last_.filters, [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); });
   if (const Meaning* count = find_in(last_.outputs, {"count"}); count != nullptr && last_.splits.empty()) {
     std::erase_if(last_.outputs, is_figure_output);
     last_.lists_head = true;

@@ -72,12 +72,19 @@ bool is_bare_columns(const Request& request) {
 // "Which has the most?", "Which town has the highest average?"
 bool is_bare_ranking(const Request& request) {
   if (request.rankings.size() != 1 || !request.filters.empty() || !request.splits.empty() ||
-      !request.related.empty() || request.asks_for_figure() || request.option("basis").given())
+      !request.related.empty() || request.has("add") || request.asks_for_figure() || request.option("basis").given())
     return false;
   const Meaning& best = request.rankings.at(0)[Request::best];
   const Meaning& figure = request.rankings.at(0)[Request::figure];
   return best[1].is_any({"count", "value", "size"}) &&
          (figure.given() ? figure.is("apply") && !figure[1].given() : !best[2].given());
+}
+
+// "What is the average price?"
+bool is_bare_statistic(const Request& request) {
+  const auto is_statistic = [](const Meaning& output) { return output[0].is("apply") && output[0][1].is("MEASURE"); };
+  return !request.outputs.empty() && std::ranges::all_of(request.outputs, is_statistic) && !request.head.given() &&
+         request.filters.empty() && request.splits.empty() && request.rankings.empty() && request.marks.empty() && request.options.empty();
 }
 
 bool speaks_of_ones(const Request& request) {
@@ -155,7 +162,7 @@ bool is_of_last_average(const Request& request, const Request& last) {
 bool may_go_on(const Request& request) {
   return is_bare_total(request) || is_bare_bound(request) || is_bare_columns(request) ||
          lacks_noun(request) || is_bare_ranking(request) || speaks_of_ones(request) ||
-         is_bare_average(request);
+         is_bare_average(request) || is_bare_statistic(request);
 }
 
 bool goes_on(const Request& request, const Request& last) {
@@ -166,6 +173,13 @@ bool goes_on(const Request& request, const Request& last) {
   if (!is_in_plain_table(listed)) return false;
   const Dataset* table = (last.head.is("ROWS") ? last.head : listed).mention->referents.at(0).dataset;
   if (speaks_of_ones(request)) return true;
+  if (is_bare_statistic(request)) {
+    const auto is_of_table = [&](const Meaning& output) {
+      return std::ranges::count(output[0][1].mention->referents, table, &Referent::dataset) > 0;
+    };
+    const bool picks_some = last.rankings.empty() ? !last.filters.empty() : last.rankings.at(0)[Request::count].given() && is_plural(last.head);
+    return last.head.is("ROWS") && last.splits.empty() && picks_some && table->intents.empty() && std::ranges::all_of(request.outputs, is_of_table);
+  }
   if (lacks_noun(request))
     return request.ask == "which" ||
            (listed.is("ROWS") && lists_people(*table) && !last.asks_for_figure() && request.filters.empty());

@@ -78,6 +78,7 @@ void Editor::resolve_pointers(const std::optional<Request>& before) {
   if (new_.has("it") && (new_.ask == "who" || new_.ask == "which") && new_.outputs.empty() &&
       new_.filters.empty() && new_.rankings.empty())
     rank_by_extreme();
+  resume_ranking(before);
   name_listed_rows();
   if (new_.marks.erase("others") > 0) turn_to_others();
   if (new_.marks.erase("both_turns") > 0) join_two_turns(before);
@@ -96,6 +97,21 @@ void Editor::resolve_pointers(const std::optional<Request>& before) {
   if (before && !new_.has("then")) span_two_turns(*before);
 }
 
+// After the smallest town and then its postcode, "and the largest?" ranks all the towns again.
+void Editor::resume_ranking(const std::optional<Request>& before) {
+  const auto is_answer = [](const Meaning& filter) {
+    return filter[0][0].mention && filter[0][0].mention->end == 0 && is_in_plain_table(filter[1]);
+  };
+  const bool is_bare = new_.rankings.size() == 1 && !new_.rankings.at(0)[Request::figure].given() && !points_back() &&
+                       !new_.head.given() && new_.outputs.empty() && new_.filters.empty() && new_.ask.empty();
+  if (!is_bare || !last_.rankings.empty() || std::ranges::none_of(last_.filters, is_answer)) return;
+  const Request earlier = before.value_or(Request{});
+  if (earlier.rankings.size() != 1 || std::ranges::any_of(last_.outputs, is_figure_output))
+    throw Misfit(Lexicon::of("en").say("unsure"));
+  const std::vector<Meaning> shown = std::exchange(last_, earlier).outputs;
+  last_.outputs = shown;
+}
+
 void Editor::edit_marks() {
   if (new_.has("share")) take_share();
   if (new_.splits.empty() &&
@@ -108,7 +124,7 @@ void Editor::edit_marks() {
   if (new_.has("firm")) lift({"subject"});
   for (const std::string& mark : new_.marks) {
     if (!contains(std::array{"it", "them", "then", "compare", "all", "perform", "present", "acts",
-                             "of_figure", "listed", "object", "with", "there"},
+                             "of_figure", "listed", "object", "with", "there", "either"},
                   mark))
       last_.marks.insert(mark);
   }

@@ -264,7 +264,7 @@ void Editor::keep_head() {
 
 // "Which plant is it from?", "Who teaches them?"
 bool Editor::turns_to_other_rows() const {
-  if (!is_in_plain_table(last_.head) || !last_.head.is("ROWS") || !(points_back() || new_.has("each")) ||
+  if (!is_in_plain_table(last_.head) || !last_.head.is("ROWS") || !(points_back() || new_.has("each") || (new_.has("there") && new_.ask == "who")) ||
       asks_for_each_listed() || !last_.splits.empty())
     return false;
   if (new_.ask == "who" && !new_.head.given() && new_.outputs.empty())
@@ -276,7 +276,7 @@ bool Editor::turns_to_other_rows() const {
 Request Editor::about_other_rows() {
   require(new_.rankings.empty() || last_.rankings.empty());
   if (!pinned_) pin_things_picked(last_.head);
-  for (const char* mark : {"it", "them", "now"}) new_.marks.erase(mark);
+  for (const char* mark : {"it", "them", "now", "there"}) new_.marks.erase(mark);
   std::erase_if(new_.options, [](const Meaning& option) { return option.is("pointed"); });
   if (new_.marks.erase("each") > 0 && new_.head.given())
     new_.outputs.push_back(about({"name_of", {last_.head, {"any"}}}));

@@ -202,6 +202,10 @@ int Lattice::cost_as_name(const Mention& mention) const {
   const LexiconEntry& entry = sentence_.entry(mention.first, count);
   if ((contains(entry.words, Word::filler) && mention.text.size() <= 4) || mention.text.size() == 1)
     return cost_of_function_word;
+  // What is "up" has risen, though some ticker be UP.
+  const auto is_security = [](const Referent& any) { return any.field->concept_name == "ticker" || any.field->concept_name == "security"; };
+  if ((contains(entry.words, Word::up) || contains(entry.words, Word::down)) && std::ranges::all_of(mention.referents, is_security))
+    return cost_of_function_word;
   const bool is_term = std::ranges::any_of(mentions_, [&](const Mention& other) {
     const auto is_close = [](const Referent& referent) { return referent.cost < cost_of_stem; };
     return other.first == mention.first && other.end == mention.end && other.sort != "NAME" &&

@@ -218,7 +218,7 @@ void Arranger::take_link(const Meaning& part) {
       (request_.lists_head || (is_rows(request_.head) && request_.splits.empty())) && kind != "verb")
     context_ = request_.head;
   const bool opens_question = after({"ask"}) && (kind == "be" || kind == "do");
-  if (opens_question && request_.ask == "which" && kind == "be") request_.marks.insert("which_is");
+  if (opens_question && request_.ask == "which" && kind == "be" && last_mark_ != "them") request_.marks.insert("which_is");
   if (!opens_question && kind != "be") asking_ = false;
   if (kind == "have" || kind == "verb") has_ = true;
   request_.has_verb = request_.has_verb || kind != "that";
@@ -491,6 +491,12 @@ void Arranger::take_filter(const Meaning& part) {
     request_.marks.insert("them");
   require_place_for_filter(part);
   filter_follows_and_ = after({"and", "comma"}) && last_content_ == "output";
+  // "The largest company that fell" need not have fallen most.
+  if (part[0].is("move") && after({"that"}) && last_content_ == "rank") {
+    Meaning& ranking = request_.rankings.back();
+    if (ranking[Request::best][1].is("size") && !ranking[Request::figure].given() && ranking[Request::noun].is_any({"ROWS", "LABEL"}))
+ ranking.set(Request::figure, {"size"});
+  }
   if (is_label(context_) && !request_.head.given() && has_) adopt_label();
   // In "more than 5 positions above 4%", the second bound is of the positions.
   const Meaning& before = request_.filters.empty() ? none : request_.filters.back()[0];
@@ -645,7 +651,8 @@ void Arranger::take_share(const Meaning& part) {
   if (part[0].is("amount")) request_.marks.insert("amount");
   if (part[0].is_any({"whole", "weight"})) request_.marks.insert("by_size");
   if (part[0].is("rate")) {
-    require(!names_price_of_money(part[1]));
+    // In "what did Ada rate" it is a verb.
+    require(!names_price_of_money(part[1]) && !after({"do"}));
     request_.part.push_back(about(part[1]));
   }
   if (part[0].is("wins")) request_.part.push_back(about({"move", {{"way", {{">"}}}}}));

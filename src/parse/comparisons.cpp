@@ -12,6 +12,7 @@ std::string flipped_sign(const std::string& sign) {
 }
 
 Expr negative(const Expr& number) {
+  if (number.is_call("/")) return binary("/", negative(number.args.at(0)), number.args.at(1));
   require(number.kind == Expr::Kind::number);
   return Expr::number(number.text[0] == '-' ? number.text.substr(1) : "-" + number.text);
 }
@@ -54,6 +55,11 @@ Expr Translator::bounded_by_default(const Meaning& bound) {
   if (bound[1].is("NUMBER") && split(bound[1].value(), '.').at(0).size() >= digits_of_million &&
       !base().size_measure.empty())
     return size_figure();
+  // No company or fund is as small as $50, so "stocks under $50" are so by their price.
+  constexpr std::size_t digits_of_price = 4;
+  if (base().lists_things() && bound[1].is("money") && split(bound[1][0].value(), '.').at(0).size() <= digits_of_price &&
+      base().field_of_concept("price") != nullptr && base().field_of_concept("quantity") == nullptr)
+    return concept_column("price").expr;
   if (bound[1].is_any({"MEASURE", "indicator", "call"}) || is_series(base()))
     return in_percent_of && !holds_yields() ? performance_figure() : level_figure();
   if (in_percent_of) return figure({"weight"});
@@ -168,6 +174,7 @@ Expr Translator::threshold(Expr& left, const Meaning& value, bool is_money) {
                             field_of(left.args[0]) != nullptr && field_of(left.args[0])->scale != 0;
   const Field* field = field_of(left.is_call("abs") || is_statistic ? left.args.at(0) : left);
   if (value.is("money")) {
+    require(!left.is_call("total_return") && (field == nullptr || field->unit != "%"));
     if (field != nullptr) left = in_money_of(left, *field, value[1].value());
     return threshold(left, value[0], true);
   }
@@ -294,6 +301,15 @@ Meaning moving_figure(const Meaning& way) {
   return is_amount && !is_result ? Meaning{"change", {way[1], {"amount"}}} : way[1];
 }
 
+// The move that a percentage measures, as an amount, if the table has that.
+Expr Translator::move_in_money(const Expr& move) {
+  const Field* level = move.is_call("total_return") ? field_of(move.args.at(0)) : nullptr;
+  if (level != nullptr && level->kind == MeasureKind::level) return closing_less_opening(move.args.at(0), false);
+  const Field* amount = base().field_of_concept("day_change");
+  const bool is_days = field_of(move) != nullptr && field_of(move)->concept_name == "day_return";
+  return is_days && amount != nullptr ? Expr::name(amount->name) : move;
+}
+
 Expr Translator::moved(const Meaning& meaning) {
   const Meaning& way = meaning[0];
   require(!way[0].is("<>"));
@@ -308,6 +324,7 @@ Expr Translator::moved(const Meaning& meaning) {
   // A price that is up has risen; it is not merely above zero.
   if (const Field* field = field_of(left); field != nullptr && field->kind == MeasureKind::level)
     left = unary("total_return", left);
+  if (meaning[1].find("money") != nullptr) left = move_in_money(left);
   if (!meaning[1].given()) {
     add_once(shown, left);
     return binary(way[0].name, left, Expr::number("0"));

@@ -119,7 +119,8 @@ void PlanWriter::turn_moves_into_figures() {
   } else {
     request_.outputs.push_back(about(figure));
   }
-  filters.erase(move);
+  // What "fell the least" did fall.
+  if (!ranks || request_.rankings.at(0)[Request::best][0].is("desc")) filters.erase(move);
 }
 
 // "MTD and YTD" are figures by themselves.
@@ -423,7 +424,9 @@ void PlanWriter::apply_times() {
   step_.where.push_back(joined("or", tests));
   const bool by_time = !words_.split_grain.empty() ||
                        std::ranges::any_of(labels_, [](const Expr& label) { return !label.args.empty(); });
-  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time || ranking_)
+  // What is held or returned in two periods is no total of both, so each has its own ranking.
+  const bool ranks_together = ranking_ && (ranking_->by_time || !(base_.snapshots || is_series(base_)));
+  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time || ranks_together)
     return;
   const Grain grain = times.listed.at(0).from.value_or(CalendarUnit{}).grain;
   const auto is_alike = [&](const Period& period) {
@@ -431,6 +434,7 @@ void PlanWriter::apply_times() {
   };
   if (std::ranges::all_of(times.listed, is_alike))
     return splits_.push_back(unary(std::string(grain_name(grain)), times.column));
+  require(!ranking_);
   std::vector<Expr> figures;
   for (const Expr& figure : figures_) {
     for (const Expr& test : tests) figures.push_back(binary("filter", figure, test));

@@ -68,6 +68,8 @@ Expr Translator::figure(const Meaning& meaning) {
     return size_figure();
   if (meaning.is("in_bps")) return in_basis_points(figure(meaning[0]));
   if (meaning.is("closing")) {
+    // In a ledger, "trades over $500" are its rows, and trade at no price.
+    require(!meaning[0].is("concept") || base().shape != TableShape::ledger);
     const Column price = column(meaning[0]);
     require(price.field->concept_name == "price" || price.field->concept_name == "balance");
     return price.expr;
@@ -431,8 +433,9 @@ Expr Translator::statistic(const Meaning& meaning) {
   require(!meaning[0].is("min") || meaning[1].find("falling") == nullptr);
   require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
   // The average of a total is over the dates.
-  if (base().snapshots && !per && meaning[1].is("apply") && meaning[1][0].is("sum") && field != nullptr &&
-      adds_up(*field))
+  const bool is_of_whole = meaning[1].mention ? is_reader_word("whole", words_of(meaning[1].mention->text).at(0))
+                                              : meaning[1].is("apply") && meaning[1][0].is("sum");
+  if (base().snapshots && !per && is_of_whole && field != nullptr && adds_up(*field))
     per = day();
   // "The average December return" is of every December, and one month has no average.
   require(!is_series(base()) || !times || times->listed.size() != 1 || !times->listed.at(0).is_single() ||
@@ -441,7 +444,7 @@ Expr Translator::statistic(const Meaning& meaning) {
   // A statement may fill the side that a row is not on with zero.
   if (field != nullptr && function != "max" && !per &&
       contains(std::array{"debit", "credit"}, field->concept_name))
-    return binary("filter", unary(function, of), binary("<>", of, Expr::number("0")));
+    return binary("filter", unary(function, function == "min" ? unary("abs", of) : of), binary("<>", of, Expr::number("0")));
   if (field == nullptr) {
     // "The largest drawdown" is the deepest, and is one figure already.
     require(!meaning[1].is("loss") && !(meaning[1].is("per") && meaning[1][0].is("loss")));
@@ -573,6 +576,9 @@ void Translator::span_dates(const Function& function, const Expr& of) {
         times->ends->first.to->grain > Grain::day)
       times->ends.reset();
   }
+  // Two years or quarters have a return each, where two dates have one between them.
+  const auto is_span = [](const Period& period) { return period.from && period.from->grain > Grain::day; };
+  if (times && times->apart && !times->starts_at_end && !base().snapshots && std::ranges::all_of(times->listed, is_span)) return;
   change_of_state(of, false);
 }
 

@@ -197,15 +197,33 @@ void split_average(Request& request) {
   average.set(1, per[0]);
 }
 
+// "Transactions" and "trades" are counted, where "dividends" and "sales" are added up.
+bool names_entries(const Request& request) {
+  const auto is_trades = [](const Meaning& filter) {
+    const Meaning& kind = filter[0][0];
+    return kind.is("CONDITION") && is_plural(kind) && kind.mention->referents.at(0).condition->concept_name == "trade";
+  };
+  const Dataset* table = request.head.is("ROWS") && is_plural(request.head) ? request.head.mention->referents.at(0).dataset : nullptr;
+  return std::ranges::any_of(request.filters, is_trades) ||
+         (table != nullptr && table->shape == TableShape::ledger && table->default_measure.empty());
+}
+
 // "How much per month, on average" is one figure.
 void settle_average(Request& request) {
   std::vector<Meaning>& outputs = request.outputs;
   const bool is_bare = outputs.size() == 1 && outputs.at(0)[0].text() == "apply(avg)";
   const bool is_marked = request.has("average") && outputs.size() <= 1 && !request.asks_for_label();
+  // An average "per transaction" is none for each of their ids.
+  std::erase_if(request.splits, [&](const Meaning& split) {
+    const Referent* key = split[0].is("LABEL") ? &split[0].mention->referents.at(0) : nullptr;
+    return is_bare && split[1].is("per") && key != nullptr && key->field->role == Role::identifier && key->field->concept_name.empty() &&
+           key->dataset->shape == TableShape::ledger && words_of(split[0].mention->text).size() == 1;
+  });
   if ((!is_bare && !is_marked) || request.splits.size() != 1 || !request.splits.at(0)[1].is("per") ||
       !request.splits.at(0)[0].is("GRAIN") || !request.rankings.empty())
     return;
-  const Meaning figure = is_bare || outputs.empty() ? Meaning{"none"} : outputs.at(0)[0];
+  Meaning figure = is_bare || outputs.empty() ? Meaning{"none"} : outputs.at(0)[0];
+  if (is_bare && names_entries(request)) figure = {"count"};
   outputs = {about({"apply", {{"avg"}, {"per", {figure, request.splits.at(0)[0]}}}})};
   request.splits.clear();
   request.marks.erase("average");

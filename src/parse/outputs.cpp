@@ -92,7 +92,7 @@ void PlanWriter::read_figure(const Meaning& what) {
   if (what.is("apply") && !what[1].given() && request_.filters.empty() && !head_ && splits_.empty())
     ask_for_measure();
   const bool is_summed =
-      request_.has("total") && what.is_any({"MEASURE", "worth", "size"}) && request_.outputs.size() == 1;
+      request_.has("total") && what.is_any({"MEASURE", "worth", "size", "counted"}) && request_.outputs.size() == 1;
   Meaning figure = is_summed ? Meaning{"apply", {{"sum"}, what}} : what;
   // "How many beds are there" asks for one number.
   if (figure.is("counted") && request_.outputs.size() == 1 && !head_ && splits_.empty() &&
@@ -213,6 +213,12 @@ void PlanWriter::read_positions() {
         binary("<>", binary("coalesce", Expr::name(held->name), Expr::number("1")), Expr::number("0")));
   read_balance();
   const Field* position = base_.field_of_concept("position");
+  // Where its trades add up to no position, as with options, their quantities are not what is held.
+  const bool asks_what_is_held = request_.says_held() && std::ranges::any_of(figures_, [&](const Expr& figure) {
+    return figure.any([&](const Expr& part) { return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "quantity"; });
+  });
+  if (position == nullptr && base_.shape == TableShape::ledger && asks_what_is_held)
+    throw Misfit(attempt_.lexicon.say("no_position", {base_.name}), Reason::not_in_data);
   if (position == nullptr) return;
   // The statement of one fund names no security.
   if (base_.item.empty()) {
@@ -300,19 +306,21 @@ void PlanWriter::read_percent() {
   }
 }
 
-// What was "put into" a security bought it. In a bank's ledger, what "we paid" went out.
+// What was "put into" a security bought it. In a bank's ledger, what "we paid" went out, and what we "got from" someone came in.
 void PlanWriter::read_payer() {
   const Condition* buy = condition_of_concept(base_, "buy");
   if (request_.has("bought") && words_.kinds.empty() && buy != nullptr) {
     step_.where.push_back(Expr::name(buy->name));
     words_.kinds.emplace_back("buy");
   }
-  const Condition* outflow = condition_of_concept(base_, "outflow");
-  if (!request_.has("paid_out") || !words_.kinds.empty() || outflow == nullptr ||
-      base_.field_of_concept("quantity") != nullptr || request_.asks_for_figure())
-    return;
-  step_.where.push_back(Expr::name(outflow->name));
-  words_.kinds.emplace_back("outflow");
+  if (!words_.kinds.empty() || base_.field_of_concept("quantity") != nullptr) return;
+  const auto is_amount = [](const Meaning& output) { return is_figure_output(output) && !output[0].is("count"); };
+  const bool went_out = request_.has("paid_out") || (request_.has("bought") && !step_.where.empty());
+  const char* way = went_out ? "outflow" : "inflow";
+  const Condition* flow = condition_of_concept(base_, way);
+  if ((!went_out && !request_.has("came_in")) || flow == nullptr || std::ranges::any_of(request_.outputs, is_amount)) return;
+  step_.where.push_back(Expr::name(flow->name));
+  words_.kinds.emplace_back(way);
 }
 
 // What was spent is told without its minus.
@@ -413,6 +421,7 @@ void PlanWriter::convert(Expr& amount, const Meaning& wanted) {
   const std::string& currency = wanted[0].value();
   const Field* field = words_.field_of(amount);
   if (field == nullptr || field->role != Role::measure || field->currency == currency) return;
+  require(field->kind != MeasureKind::ratio || field->unit != "%");
   if (const Field* twin = in_currency(base_, *field, currency)) return void(amount = Expr::name(twin->name));
   if (field->currency.empty() && field->currency_field.empty()) {
     // "In dollars" may only mean money, and not shares or percent; "in USD" asks for more.

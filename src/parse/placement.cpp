@@ -114,6 +114,9 @@ void Arranger::require_place_for(const Meaning& figure, bool follows_preposition
   require(!after({"ask"}) || request_.ask != "which" || !figure.is("MEASURE") || is_plural(figure) ||
           figure.mention->referents.at(0).field->concept_name != "position");
   require(!after({"rank_by"}) || follows_preposition);
+  // In "the biggest increase in volume", that is what increased.
+  const Meaning& ranked = after({"rank_by"}) ? request_.rankings.back()[Request::figure] : none;
+  require(!ranked.is("change") || ranked[0].given() || !figure.is("MEASURE"));
   // Parts of the names of two columns, side by side, name a third that the table lacks.
   const Meaning& label = request_.outputs.empty() ? none : request_.outputs.back()[0];
   const auto is_part = [](const Meaning& word) { return word.mention && word.mention->cost > cost_of_stem; };
@@ -138,7 +141,8 @@ void Arranger::require_place_for(const Meaning& figure, bool follows_preposition
 }
 
 void Arranger::require_place_for_filter(const Meaning& part) const {
-  require(!after({"or"}));
+  // Only a follow-up opens with "or".
+  require(!after({"or"}) || (last_content_.empty() && request_.has("same")));
   // "How many budgets are over 500" asks, and is no test of a column of budgets.
   require(!last_.empty() || !part[0].is("test") || !part[0][0].is("counted") ||
           !part[0][0][0].mention->referents.at(0).field->concept_name.empty());
@@ -158,6 +162,13 @@ void Arranger::require_place_for_filter(const Meaning& part) const {
   require(!after({"keep"}) || !follows_bare_bound_ || !part[0].is("is") ||
           !part[0][0].is_any({"CONDITION", "NAME"}) || !is_plural(part[0][0]));
   require(!part[0].is("test") || last_mark_ != "rank");
+  // "The first 10 days" are not the last ten.
+  require(!after({"rank", "of"}) || !part[0][0].is("trailing") || !request_.rankings.back()[Request::best][1].is("time"));
+  // In "fell more than 5" the bound is of the fall.
+  require(!after({"keep"}) || last_filter_ != "move" || !part[0].is("test") || part[0][0].given() ||
+          request_.filters.empty() || request_.filters.back()[0][1].given() || part[0][1].find("money") != nullptr);
+  // "When did it last close below 5" asks for one day.
+  require(request_.ask != "when" || !part[0].is("test") || !part[0][0].is("closing") || !part[0][0][0].is("MEASURE"));
   // "Whose latest price is above 5" ranks nothing.
   require(!after({"rank", "of"}) || !part[0].is("test") || !part[0][0].is("MEASURE") ||
           !request_.rankings.back()[Request::best][1].is("time") ||

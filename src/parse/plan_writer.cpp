@@ -14,7 +14,7 @@ const std::set<std::string> idle_marks = {
     "distinct", "details", "data",        "closes",  "each",     "now",      "combined", "breakdown",
     "then",     "of_rows", "ranked_part", "either",  "which_is", "holds",    "paid",     "within",
     "made",     "worth",   "whole",       "by_size", "traded",   "paid_out", "bought",   "sum",
-    "amount",   "of_name", "portfolio",   "manages", "present",  "sold",     "acts"};
+    "amount",   "of_name", "portfolio",   "manages", "present",  "sold", "acts", "came_in"};
 
 // The one column of people in a table of other things, such as the candidate of each district; or null.
 const Field* only_person(const Dataset& table) {
@@ -30,6 +30,8 @@ const Field* only_person(const Dataset& table) {
              ? nullptr
              : &person;
 }
+
+bool is_of_any_year(const Meaning& filter) { return filter[0][0].is("PERIOD") && filter[0][0].mention->lacks_year; }
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -222,7 +224,7 @@ void PlanWriter::read_verb_of_rows() {
     return;
   }
   require(request_.has("paid") && !has_trades &&
-          (!request_.filters.empty() || condition_of_concept(base_, "outflow") == nullptr));
+          (!request_.filters.empty() || request_.has("paid_out") || condition_of_concept(base_, "outflow") == nullptr));
 }
 
 // Every figure of holdings rests on which rows are of one date, so that may not be a guess between two ways.
@@ -472,6 +474,12 @@ void PlanWriter::read_who() {
   require(!head_ || head_->dataset == &base_);
   // Holdings that have no holder are nobody's.
   require(!is_held(base_) || !base_.subject.empty() || request_.filters.empty() || request_.rankings.empty());
+  // A statement says who was paid in its descriptions. A ledger of trades names nobody.
+  if (base_.shape == TableShape::ledger && base_.subject.empty() && !head_) {
+    const Column payee = words_.concept_column("description");
+    require(base_.item.empty());
+    return list({Unit::Kind::key, &base_, payee.field, payee.expr});
+  }
   ask_which_person();
   if (const Field* person = only_person(base_); person != nullptr && request_.related.empty()) {
     if (!head_) head_ = Unit{Unit::Kind::rows, &base_};
@@ -527,6 +535,8 @@ void PlanWriter::read_splits() {
     words_.describe(split[2].given() ? split[2] : request_.head);
     const Unit& unit = unit_of(split[0]);
     if (unit.kind == Unit::Kind::time && parse_grain(unit.expr.text)) words_.split_grain = unit.expr.text;
+    // "December of each year" is not the last December.
+    require(!unit.expr.is_call("year") || words_.stated_year != 0 || std::ranges::none_of(request_.filters, is_of_any_year));
     if (repeats_head(split, unit)) continue;
     if (is_one_row_each(unit)) {
       require(!head_ || head_ == unit || words_.groups_rows(*head_));

@@ -127,6 +127,8 @@ class PlanWriter {
   [[nodiscard]] bool is_cost(const Expr& figure) const;
   [[nodiscard]] bool ranks_reversed(const std::string& kind, const Meaning& basis, const Expr& by) const;
   void require_rankable(const Expr& by);
+  
+  void require_own_performance(const Meaning& best, const Meaning& basis) const;
   Ranking kept_places(const Meaning& ranking);
   void read_ranking();
   [[nodiscard]] bool asks_for_state() const;

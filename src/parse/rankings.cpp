@@ -21,8 +21,9 @@ bool PlanWriter::only_picks(const Meaning& ranking) const {
   const bool is_by_count = noun.text() == request_.head.text() && is_label(noun) &&
                            request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("count") &&
                            !ranking[Request::figure].given();
+  
   return noun.given() && !request_.lists_head && !request_.asks_for_label() && is_summed &&
-         (ranking[Request::best][1].name != "time" || is_rows(noun)) && !is_by_count;
+         (ranking[Request::best][1].name != "time" || is_rows(noun) ) && !is_by_count;
 }
 
 // "Outside the top 10"
@@ -179,7 +180,11 @@ Expr PlanWriter::usual_ranking_figure(const std::string& kind) {
   require(!head_ || head_->kind != Unit::Kind::key || !head_->field->concept_name.empty() ||
           !words_.holds_amounts(*head_));
   // Who has the most of one security has the largest holding of it.
-  const bool is_one_held = is_held(base_) && !base_.item.empty() && is_pinned(base_.item.at(0));
+  const bool is_one_held = is_held(base_) && std::ranges::any_of(base_.item, [&](const std::string& name) { return is_pinned(name); });
+  // What was sold the most had the most shares sold.
+  const auto is_traded = [](const Meaning& filter) { return filter[0].is("traded"); };
+  if (kind == "count" && std::ranges::any_of(request_.filters, is_traded) && base_.snapshots && (!head_ || !head_groups_rows() || names_security(head_->field)))
+    return words_.concept_column("quantity").expr;
   if (kind == "count" && counts_events()) return Expr::call("count");
   if (kind == "count" && !is_one_held && request_.ask != "how_much" && !request_.has("paid") &&
       (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
@@ -285,6 +290,18 @@ void PlanWriter::require_rankable(const Expr& by) {
   require(!of_days || !words_.times || !words_.times->is_one_day());
 }
 
+
+
+// A sector has not done as well as its best stock.
+void PlanWriter::require_own_performance(const Meaning& best, const Meaning& basis) const {
+  const Field* field = ranking_ ? words_.field_of(ranking_->by) : nullptr;
+  if (field == nullptr || rolls_up(*field) || !head_ || head_->kind != Unit::Kind::key || !base_.lists_things() ||
+      base_.shape == TableShape::rows || words_.names_each_row(*head_) || names_security(head_->field))
+    return;
+  if (best[1].is("performance") || basis.is_any({"falling", "FALL", "RISE", "performance"}))
+    throw Misfit(attempt_.lexicon.say("of_members", {words_.label(*field), words_.label(*head_->field)}), Reason::not_in_data);
+}
+
 // The direction of a ranking, and which of its places are kept.
 PlanWriter::Ranking PlanWriter::kept_places(const Meaning& ranking) {
   const Meaning& best = ranking[Request::best];
@@ -337,6 +354,9 @@ void PlanWriter::read_ranking() {
                                                 is_series(base_) && request_.has("ever") &&
                                                 head_is(Unit::Kind::key))
     by = unary(order.descending ? "max" : "min", by);
+  // The smallest loss is not the highest gain.
+  const auto is_move = [](const Meaning& filter) { return filter[0].is("move"); };
+  require(!basis.is("falling") || order.descending || best[1].is("performance") || std::ranges::any_of(request_.filters, is_move));
   order.descending = order.descending != ranks_reversed(best[1].name, basis, by);
   if (by != Expr{} && !contains(figures_, by)) figures_.push_back(by);
   if (is_count(by) && !head_groups_rows() && labels_.empty()) take_numbers_for_labels(true);
@@ -345,6 +365,7 @@ void PlanWriter::read_ranking() {
   ranking_ = order;
   choose_ranked();
   require_rankable(by);
+  require_own_performance(best, basis);
 }
 
 // A level or a balance is the latest anyway.
@@ -422,6 +443,11 @@ void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
   if (is_dated && is_one && take_edge_date(ranked, order.descending)) return;
   order.by = is_dated ? ranked.expr : ranked_date();
   order.by_time = true;
+  // Rows of snapshots are those of the newest date, and so none is the first.
+  require(!base_.snapshots || order.descending || !head_is_own_rows() || order.by != Expr::name(base_.time) || request_.ask == "when");
+  // "The average in the first 10 days" is one figure, and none for each day.
+  const auto is_average = [](const Meaning& output) { return output[0].is("apply") && output[0][0].is("avg"); };
+  require(is_one || !head_is(Unit::Kind::time) || request_.lists_head || std::ranges::none_of(request_.outputs, is_average));
   if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one)
     ask_for(attempt_.lexicon.say("which_context"), {});
   if (head_groups_rows() && !asks_date) order.by = date_of_group(ranking, ranked, order);
@@ -442,7 +468,8 @@ Unit PlanWriter::usually_ranked(const Meaning& ranking) {
     const bool of_performers = by_performance && request_.ask != "when" && !has_one_subject();
     const bool of_names =
         (request_.ask == "which" || of_performers) && !base_.series.empty() && !is_pinned(base_.series);
-    require(of_names || ranking[Request::figure].find("loss") == nullptr);
+    const auto has_loss = [](const Meaning& any) { return any.find("loss") != nullptr; };
+    require(of_names || (!has_loss(ranking) && std::ranges::none_of(request_.outputs, has_loss)));
     return of_names ? Unit{Unit::Kind::key, &base_, base_.field(base_.series), Expr::name(base_.series)}
                     : words_.day();
   }

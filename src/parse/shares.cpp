@@ -127,6 +127,8 @@ void PlanWriter::apply_share() {
   if (figures_.empty()) figures_ = {of_things ? words_.count_of(request_.head) : usual_basis_of_share()};
   totals_ = true;
   std::vector<Expr> part = read_part();
+  // "What share of the top 10 is Acme" ranks nothing by that share.
+  require(!ranking_ || ranking_->by != Expr{} || part.empty() || !head_is_own_rows());
   if (!part.empty() && (words_.needs_group(joined("and", part)) || is_series(base_) ||
                         (of_things && head_groups_rows() && words_.shown.size() == 1))) {
     test_each_for_share(joined("and", part));

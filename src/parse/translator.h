@@ -163,6 +163,7 @@ class Translator : public Binder {
   Expr against_average(const Expr& left, const Meaning& average);
   Expr scalar(const Expr& figure, std::vector<Expr> where);
   Expr moved(const Meaning& meaning);
+  Expr move_in_money(const Expr& move);
   Expr traded(const Meaning& meaning);
   Expr earlier(const Meaning& meaning);
   Expr streak(const Meaning& meaning);

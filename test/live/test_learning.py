@@ -82,6 +82,13 @@ def test_a_short_form_is_near_without_a_vector(db):
     assert alone(db, "average circumference of shells").suggestions[0] == "average crcmf of shells"
 
 
+def test_a_word_one_letter_away_is_offered(db):
+    configure(db, provider="none", planner="auto")
+    db.execute("CREATE TABLE shells AS SELECT 1 AS mass, 2 AS girth; SELECT fundqa.register('shells')")
+    add_vectors(db, {"shells": 0})
+    assert alone(db, "mininum girth of shells").suggestions[0] == "minimum girth of shells"
+
+
 def test_no_suggestion_has_a_hole_or_replaces_a_name(kennels):
     for question, unwanted in {
         "total occupancy by zone": ["total occupancy by", "total occupancy by North"],

@@ -81,6 +81,12 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("top 3 varieties by price > the last one", None),
         ("How many varieties are green? > And overall?", [6]),
         ("average age by town > overall?", [41]),
+        ("List the varieties with colour Green > What is the highest price?", [2.9]),
+        ("List the varieties with colour Green > What is the highest price of all varieties?", [4.25]),
+        ("List the names and prices of the varieties > Only those under 2", ["Codlin"]),
+        ("people in Rye > Or in Hythe", ["Marsh", "Okafor", "Lindqvist"]),
+        ("Which variety has the lowest price? > What is its colour? > And the highest?", ["Red"]),
+        ("What is the price of Russet? > Which varieties have a higher price?", ["Pearmain", "Quarrenden"]),
         ("How many varieties does each orchard have? > What is the average?", None),
     ],
     "further columns": [
@@ -97,6 +103,8 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("How many varieties does each orchard have? > Which have none?", ["Wendle"]),
         ("average price by colour > Which colour has the highest average?", ["Red"]),
         ("average price by colour > Only where it is above 3", ["Red", "Brown"]),
+        ("average price by colour > Also show the minimum", [1.5, 3.8, "Brown"]),
+        ("How many people are in each town? > Which towns have only one?", ["Hythe"]),
     ],
     "the last figure": [
         ("What is the average age of the people? > Who is older than that?", ["Marsh", "Voss"]),
@@ -169,7 +177,9 @@ def test_a_verb_that_names_a_table_is_the_way_to_its_object(db):
 
 
 def test_things_are_called_by_their_table(orchards):
-    assert ask(orchards, "number of people with a shift in each orchard").answer.startswith("Number of different people")
+    assert ask(orchards, "number of people with a shift in each orchard").answer.startswith(
+        "Number of different people"
+    )
 
 
 def test_an_average_per_group_is_no_average_of_totals(db):
