@@ -13,8 +13,6 @@ bool is_pinned_list(const Meaning& filter) {
   return name.is("NAME") && name.mention->end == 0 && name.mention->referents.at(0).values.size() > 1;
 }
 
-
-
 Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names) {
   for (Meaning& meaning : meanings) {
     if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); }))
@@ -53,7 +51,8 @@ void Editor::edit_filters() {
   }
   last_.filters.insert(last_.filters.begin() + static_cast<std::ptrdiff_t>(known), added.begin(),
                        added.end());
-  if (new_.option("instead_of")[0].is_any({"is", "during"}) || (new_.has("either") && new_.has("same"))) require(added.empty());
+  if (new_.option("instead_of")[0].is_any({"is", "during"}) || (new_.has("either") && new_.has("same")))
+    require(added.empty());
 }
 
 // "Only those under 300" are so by the one figure that was shown.
@@ -61,7 +60,8 @@ void Editor::name_figure_bounded(Meaning& fresh) const {
   const auto is_test = [](const Meaning& filter) { return filter[0].is("test"); };
   const auto shown = std::ranges::find_if(last_.outputs, is_figure_output);
   if (fresh.is("test") && !fresh[0].given() && std::ranges::none_of(last_.filters, is_test) &&
-      std::ranges::count_if(last_.outputs, is_figure_output) == 1 && (*shown)[0].is("MEASURE") && is_in_plain_table((*shown)[0]))
+      std::ranges::count_if(last_.outputs, is_figure_output) == 1 && (*shown)[0].is("MEASURE") &&
+      is_in_plain_table((*shown)[0]))
     fresh.set(0, (*shown)[0]);
 }
 
@@ -336,10 +336,13 @@ void Editor::keep_basis(Meaning& fresh) const {
   const Meaning& old = last_.rankings.at(0);
   const bool keeps_kind = best[1].is_any({"top", "count", "value"}) || old[Request::figure].given();
   fresh.set(Request::figure, old[Request::figure]);
+  // After the cheapest, "the top 5" are the five cheapest.
+  const bool goes_on = best[1].is("top") && best[0].is("desc") && old[Request::best][1].is("value");
   if (keeps_kind)
-    fresh.set(Request::best, {"best",
-                              {best[0], old[Request::best][1].is("time") ? best[1] : old[Request::best][1],
-                               old[Request::best][2]}});
+    fresh.set(Request::best,
+              {"best",
+               {goes_on ? old[Request::best][0] : best[0],
+                old[Request::best][1].is("time") ? best[1] : old[Request::best][1], old[Request::best][2]}});
   if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty())
     fresh.set(Request::count, old[Request::count]);
 }
@@ -377,11 +380,12 @@ void Editor::edit_rankings() {
   Meaning* statistic = find_in(last_.outputs, {"apply"});
   const bool is_bare = !fresh[Request::count].given() && !fresh[Request::noun].given() &&
                        last_.splits.empty() && new_.ask != "which" && new_.ask != "when";
-  if (new_.has("add") && statistic != nullptr && !fresh[Request::figure].given() && !fresh[Request::count].given() && best[1].is("value")) {
+  if (new_.has("add") && statistic != nullptr && !fresh[Request::figure].given() &&
+      !fresh[Request::count].given() && best[1].is("value")) {
     const Meaning further{"apply", {{best[0].is("desc") ? "max" : "min"}, (*statistic)[1]}};
     return last_.outputs.push_back(about(further, last_.outputs.back()[1]));
   }
-  
+
   if (is_bare && statistic != nullptr && last_.rankings.empty() && !fresh[Request::figure].given() &&
       !best[1].is("time")) {
     statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
@@ -408,8 +412,10 @@ void Editor::edit_rankings() {
 void Editor::make_room_for(const Meaning& fresh) {
   if (fresh[Request::figure].given() && last_.splits.empty()) std::erase_if(last_.outputs, is_figure_output);
   // The "drop" of "the biggest drop" said what was ranked.
-  if (fresh[Request::figure].given() && !last_.rankings.empty() && !last_.rankings.at(0)[Request::figure].given() && !new_.has("them"))
-    std::erase_if(last_.filters, [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); });
+  if (fresh[Request::figure].given() && !last_.rankings.empty() &&
+      !last_.rankings.at(0)[Request::figure].given() && !new_.has("them"))
+    std::erase_if(last_.filters,
+                  [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); });
   if (const Meaning* count = find_in(last_.outputs, {"count"}); count != nullptr && last_.splits.empty()) {
     std::erase_if(last_.outputs, is_figure_output);
     last_.lists_head = true;

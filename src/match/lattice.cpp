@@ -36,8 +36,9 @@ bool is_root_of_name(const std::string& word, const Dataset& dataset) {
 }
 
 bool stands_as_noun(const Sentence& sentence, std::size_t at) {
-  return sentence.is(at - 1, Word::of) || sentence.is(at - 1, Word::preposition) ||
-         sentence.is(at - 1, Word::article) || contains(sentence.entry(at - 2, 2).words, Word::count);
+  return sentence.is(at - 1, Word::total) || sentence.is(at - 1, Word::of) ||
+         sentence.is(at - 1, Word::preposition) || sentence.is(at - 1, Word::article) ||
+         contains(sentence.entry(at - 2, 2).words, Word::count);
 }
 
 }  // namespace
@@ -242,10 +243,16 @@ void Lattice::offer_field(const Match& match, const Referent& referent) {
   // "Rows" are not the numbers that the loader gave them.
   if (referent.dataset->loaded && field.name == referent.dataset->row_id && match.count == 1) return;
   // "In March" says nothing of a column money_in.
-  if (match.count == 1 && sentence_.is(match.first, Word::preposition) && field.name != sentence_[match.first].text) return;
+  if (match.count == 1 && sentence_.is(match.first, Word::preposition) &&
+      field.name != sentence_[match.first].text)
+    return;
   // "Bond funds" are of that kind, whatever figures have the word in their names.
   if (referent.cost >= cost_of_stem && field.role == Role::measure && !field.concept_name.empty() &&
-      sentence_[match.end()].kind == Token::Kind::letters && is_concept_word("listed things", plural(singular(sentence_[match.end()].text))))
+      sentence_[match.end()].kind == Token::Kind::letters &&
+      is_concept_word("listed things", plural(singular(sentence_[match.end()].text))))
+    return;
+  if (sentence_[match.first - 1].text == "net" && field.wording.label.starts_with("gross ") &&
+      !sentence_.is(match.end(), Word::after))
     return;
   // The header of a wide series is a name.
   const std::vector<WideColumn>& wide = referent.dataset->wide_columns;
@@ -376,12 +383,13 @@ void Lattice::offer_name(const Match& match, int cost) {
   for (const NameMatch& name : match.span.names) {
     const bool is_absent = match.span.kind == Span::Kind::absent;
     // "Bills" are a category so called before they are Bill's.
-    const bool lacks_apostrophe = name.way == NameMatch::Way::exact && name.values.size() == 1 && contains(name.values[0], '\'') &&
+    const bool lacks_apostrophe = name.way == NameMatch::Way::exact && name.values.size() == 1 &&
+                                  contains(name.values[0], '\'') &&
                                   !contains(sentence_.typed(match.first, match.count), '\'');
-    refer(
-        is_absent ? "ABSENT" : "NAME", match,
-        {name.dataset, name.field, nullptr, is_absent ? WordList{} : name.values,
-         is_absent ? cost_of_absence : cost + (lacks_apostrophe ? 1 : 0), name.way >= NameMatch::Way::part, name.ambiguous, name.others});
+    refer(is_absent ? "ABSENT" : "NAME", match,
+          {name.dataset, name.field, nullptr, is_absent ? WordList{} : name.values,
+           is_absent ? cost_of_absence : cost + (lacks_apostrophe ? 1 : 0), name.way >= NameMatch::Way::part,
+           name.ambiguous, name.others});
   }
 }
 

@@ -151,6 +151,16 @@ int cost_of_rows_beside(const Mention& rows, const Mention& other) {
   return cost_beside(rows, other);
 }
 
+// "What percent of the fund" may ask for a weight, but "what percent of funds" does not.
+bool asks_for_share(const Mention& word, const Sentence& sentence) {
+  const Referent& column = word.referents[0];
+  const bool is_of = sentence.is(word.end, Word::of);
+  if (column.field->kind != MeasureKind::weight)
+    return column.cost > 0 && (is_of || sentence.is(word.first - 1, Word::what));
+  const Field* subject = column.dataset->field(column.dataset->subject);
+  return is_of && subject != nullptr && sentence[word.end + 1].text == plural(subject->wording.label);
+}
+
 // Of a mention that touches or overlaps another.
 int cost_of_overlap(const Mention& mention, const Mention& other) {
   // "EUR value" is in euros, whatever currency its rows are priced in.
@@ -203,8 +213,11 @@ int Lattice::cost_as_name(const Mention& mention) const {
   if ((contains(entry.words, Word::filler) && mention.text.size() <= 4) || mention.text.size() == 1)
     return cost_of_function_word;
   // What is "up" has risen, though some ticker be UP.
-  const auto is_security = [](const Referent& any) { return any.field->concept_name == "ticker" || any.field->concept_name == "security"; };
-  if ((contains(entry.words, Word::up) || contains(entry.words, Word::down)) && std::ranges::all_of(mention.referents, is_security))
+  const auto is_security = [](const Referent& any) {
+    return any.field->concept_name == "ticker" || any.field->concept_name == "security";
+  };
+  if ((contains(entry.words, Word::up) || contains(entry.words, Word::down)) &&
+      std::ranges::all_of(mention.referents, is_security))
     return cost_of_function_word;
   const bool is_term = std::ranges::any_of(mentions_, [&](const Mention& other) {
     const auto is_close = [](const Referent& referent) { return referent.cost < cost_of_stem; };
@@ -310,8 +323,7 @@ int Lattice::cost_beside_others(const Mention& mention) const {
   // "What share of" asks for no number of shares.
   if ((mention.sort == "MEASURE" || mention.sort == "LABEL") && !mention.plural &&
       mention.end == mention.first + 1 && sentence_.is(mention.first, Word::share) &&
-      sentence_.is(mention.end, Word::of) && mention.referents[0].field->kind != MeasureKind::weight &&
-      mention.referents[0].cost > 0)
+      asks_for_share(mention, sentence_))
     return 4 * cost_of_common_word;
   return cost_of_neighbours(mention);
 }

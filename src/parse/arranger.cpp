@@ -218,7 +218,8 @@ void Arranger::take_link(const Meaning& part) {
       (request_.lists_head || (is_rows(request_.head) && request_.splits.empty())) && kind != "verb")
     context_ = request_.head;
   const bool opens_question = after({"ask"}) && (kind == "be" || kind == "do");
-  if (opens_question && request_.ask == "which" && kind == "be" && last_mark_ != "them") request_.marks.insert("which_is");
+  if (opens_question && request_.ask == "which" && kind == "be" && last_mark_ != "them")
+    request_.marks.insert("which_is");
   if (!opens_question && kind != "be") asking_ = false;
   if (kind == "have" || kind == "verb") has_ = true;
   request_.has_verb = request_.has_verb || kind != "that";
@@ -486,17 +487,35 @@ void Arranger::add_figures(const Meaning& figure) {
   for (const Meaning& statistic : figure[0].args) add_figures({"apply", {statistic, figure[1]}});
 }
 
+// "The largest company that fell" need not have fallen most.
+void Arranger::keep_ranking_by_size() {
+  Meaning& ranking = request_.rankings.back();
+  const Meaning& noun = ranking[Request::noun];
+  if (ranking[Request::best][1].is("size") && !ranking[Request::figure].given() &&
+      noun.is_any({"ROWS", "LABEL"}) && !is_series(*noun.mention->referents.at(0).dataset))
+    ranking.set(Request::figure, {"size"});
+}
+
+// In "fell in May by more than 5%", the bound is of the fall.
+bool Arranger::bounds_earlier_move(const Meaning& filter) {
+  if (!filter.is("test") || filter[0].given() || filter[1].find("PERCENT") == nullptr || !after({"keep"}))
+    return false;
+  const auto said = std::find_if_not(request_.filters.rbegin(), request_.filters.rend(), is_period);
+  if (said == request_.filters.rend() || !(*said)[0].is("move") || (*said)[0][1].given()) return false;
+  said->args.at(0).set(1, filter[1]);
+  return true;
+}
+
 void Arranger::take_filter(const Meaning& part) {
   if (part[0].is("test") && part[0][0].is("count") && request_.ask == "which" && has_ && !context_.given())
     request_.marks.insert("them");
   require_place_for_filter(part);
   filter_follows_and_ = after({"and", "comma"}) && last_content_ == "output";
-  // "The largest company that fell" need not have fallen most.
-  if (part[0].is("move") && after({"that"}) && last_content_ == "rank") {
-    Meaning& ranking = request_.rankings.back();
-    if (ranking[Request::best][1].is("size") && !ranking[Request::figure].given() && ranking[Request::noun].is_any({"ROWS", "LABEL"}))
- ranking.set(Request::figure, {"size"});
-  }
+  if (part[0].is("move") && last_content_ == "rank") keep_ranking_by_size();
+  if (bounds_earlier_move(part[0])) return;
+  // What holds "neither A nor B" has no row of either.
+  if (part[0].is("not") && part[0][0].is("or") && has_ && last_content_ == "label")
+    return take_filter({"keep", {{"lacks", {part[0][0]}}}});
   if (is_label(context_) && !request_.head.given() && has_) adopt_label();
   // In "more than 5 positions above 4%", the second bound is of the positions.
   const Meaning& before = request_.filters.empty() ? none : request_.filters.back()[0];

@@ -45,6 +45,8 @@ class Arranger {
   void take_output(const Meaning& part);
   static const Meaning& bare(const Meaning& noun);
   void add_figures(const Meaning& figure);
+  void keep_ranking_by_size();
+  bool bounds_earlier_move(const Meaning& filter);
   void take_filter(const Meaning& part);
   void add_filter(const Meaning& filter, const Meaning& noun);
   void take_split(const Meaning& part);

@@ -57,7 +57,8 @@ Expr Translator::bounded_by_default(const Meaning& bound) {
     return size_figure();
   // No company or fund is as small as $50, so "stocks under $50" are so by their price.
   constexpr std::size_t digits_of_price = 4;
-  if (base().lists_things() && bound[1].is("money") && split(bound[1][0].value(), '.').at(0).size() <= digits_of_price &&
+  if (base().lists_things() && bound[1].is("money") &&
+      split(bound[1][0].value(), '.').at(0).size() <= digits_of_price &&
       base().field_of_concept("price") != nullptr && base().field_of_concept("quantity") == nullptr)
     return concept_column("price").expr;
   if (bound[1].is_any({"MEASURE", "indicator", "call"}) || is_series(base()))
@@ -110,6 +111,9 @@ Expr Translator::compared(const Meaning& meaning) {
   });
   if (is_positive && (bound.find("NUMBER") != nullptr || (bound[1].is("average") && !kind_tests.empty())))
     left = magnitude(left, !meaning[0].is("MEASURE"));
+  // A drawdown of 20% is stored as -20.
+  const Meaning* percent = bound.find("PERCENT");
+  if (meaning[0].is("loss") && percent != nullptr && percent->value()[0] != '-') left = unary("abs", left);
   return bounded(std::move(left), bound);
 }
 
@@ -304,7 +308,8 @@ Meaning moving_figure(const Meaning& way) {
 // The move that a percentage measures, as an amount, if the table has that.
 Expr Translator::move_in_money(const Expr& move) {
   const Field* level = move.is_call("total_return") ? field_of(move.args.at(0)) : nullptr;
-  if (level != nullptr && level->kind == MeasureKind::level) return closing_less_opening(move.args.at(0), false);
+  if (level != nullptr && level->kind == MeasureKind::level)
+    return closing_less_opening(move.args.at(0), false);
   const Field* amount = base().field_of_concept("day_change");
   const bool is_days = field_of(move) != nullptr && field_of(move)->concept_name == "day_return";
   return is_days && amount != nullptr ? Expr::name(amount->name) : move;

@@ -106,6 +106,10 @@ void PlanWriter::read_own(std::vector<Meaning> own) {
       continue;
     }
     Expr condition = read_filter(filter);
+    if (filter[0].is("test") && condition.args.size() == 2) {
+      const Expr plain = std::exchange(condition.args[0], weighed_for(condition.args[0], words_.tested));
+      std::ranges::replace(words_.shown, plain, condition.args[0]);
+    }
     if (filter[2].given() && is_series(base_) && (has_several_series || filter[2].is("both")))
       condition = words_.of_series(condition, filter[2]);
     place(condition);

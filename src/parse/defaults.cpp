@@ -90,8 +90,12 @@ void PlanWriter::turn_moves_into_figures() {
     return filter[0].is("move") && !filter[0][1].given();
   };
   const auto move = std::ranges::find_if(filters, is_bare_move);
-  if (move == filters.end() || std::ranges::count_if(filters, is_bare_move) > 1 || request_.has("share"))
-    return;
+  // In "how much did the losers lose", one names the figure and the other still tests it.
+  const auto is_other_move = [&](const Meaning& filter) {
+    return is_bare_move(filter) && &filter != &*move &&
+           (request_.ask != "how_much" || filter[0][0][0].name != (*move)[0][0][0].name);
+  };
+  if (move == filters.end() || std::ranges::any_of(filters, is_other_move) || request_.has("share")) return;
   const Meaning& way = (*move)[0][0];
   Meaning figure = moving_figure(way);
   if (figure.is("MEASURE") && figure.mention->referents.at(0).field->concept_name == "price")
@@ -161,6 +165,8 @@ void PlanWriter::default_figure() {
     ask_for(attempt_.lexicon.say("which_other"), {});
   if (take("trend")) split_by_time();
   read_bare_variants();
+  // "How much in the first week" is not answered by naming that week.
+  require(!figures_.empty() || !ranking_ || request_.ask != "how_much" || !head_is(Unit::Kind::time));
   if (!figures_.empty() || ranking_ || request_.ask == "whether" || request_.has("share")) return;
   const Meaning& basis = request_.option("basis")[0];
   if (basis.given() && (compares || performs || has_sides) && !lists_head_)
@@ -182,7 +188,6 @@ void PlanWriter::default_figure() {
 
 // A fund's duration or yield is that of its holdings, weighted by their size.
 void PlanWriter::weigh_for_whole() {
-  constexpr std::array weighted = {"duration", "modified_duration", "ytm", "ytw", "coupon", "dividend_yield"};
   const bool is_of_one = std::ranges::any_of(base_.fields, [&](const Field& field) {
     return (contains(base_.item, field.name) || !field.names.empty() || field.concept_name == "ticker") &&
            is_pinned(field.name);
@@ -193,9 +198,19 @@ void PlanWriter::weigh_for_whole() {
     return;
   const Field* field = figures_.size() == 1 ? words_.field_of(figures_.at(0)) : nullptr;
   const auto is_item = [&](const Expr& key) { return contains(base_.item, key.text); };
-  if (field == nullptr || !contains(weighted, field->concept_name) || std::ranges::any_of(splits_, is_item))
-    return;
+  if (field == nullptr || !is_weighted_by_size(*field) || std::ranges::any_of(splits_, is_item)) return;
   figures_.at(0) = binary("weighted_avg", figures_.at(0), Expr::name(base_.size_measure));
+}
+
+// So is that of a sector or a country, and not that of its most extreme holding.
+Expr PlanWriter::weighed_for(const Expr& figure, const std::optional<Unit>& group) const {
+  const Field* field = words_.field_of(figure);
+  const bool is_group = group && group->kind == Unit::Kind::key && !names_security(group->field) &&
+                        !contains(base_.item, group->field->name) && group->field->names.empty() &&
+                        group->field->type == FieldType::text;
+  const bool weighs = is_group && field != nullptr && is_weighted_by_size(*field) && is_held(base_) &&
+                      !base_.lists_things() && !base_.size_measure.empty();
+  return weighs ? binary("weighted_avg", figure, Expr::name(base_.size_measure)) : figure;
 }
 
 void PlanWriter::default_amount() {
@@ -326,8 +341,17 @@ void PlanWriter::default_for_rows() {
     return;
   }
   const bool names_kind = names_kind_of_row();
-  const bool asks_which =
-      contains(std::array{"list", "which", "what"}, request_.ask) && !request_.filters.empty();
+  // "What was my income" asks for an amount, and "what were my deposits" for rows.
+  const auto is_mass = [](const Meaning& filter) {
+    const Meaning& kind = filter[0][0];
+    return kind.is("CONDITION") && !is_plural(kind) &&
+           contains(std::array{"inflow", "outflow", "income"},
+                    kind.mention->referents.at(0).condition->concept_name);
+  };
+  const bool asks_amount = request_.ask == "what" && !request_.has_verb && !head_ &&
+                           std::ranges::any_of(request_.filters, is_mass);
+  const bool asks_which = contains(std::array{"list", "which", "what"}, request_.ask) &&
+                          !request_.filters.empty() && !asks_amount;
   if (totals || !splits_.empty() || std::ranges::any_of(words_.sides, &Sides::apart) ||
       (names_kind && !asks_which && words_.shown.empty() && !is_held(base_) && base_.default_measure.empty()))
     return default_total(totals);
@@ -426,7 +450,8 @@ void PlanWriter::apply_times() {
                        std::ranges::any_of(labels_, [](const Expr& label) { return !label.args.empty(); });
   // What is held or returned in two periods is no total of both, so each has its own ranking.
   const bool ranks_together = ranking_ && (ranking_->by_time || !(base_.snapshots || is_series(base_)));
-  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time || ranks_together)
+  if (tests.size() < 2 || !times.apart || figures_.empty() || request_.has("combined") || by_time ||
+      ranks_together)
     return;
   const Grain grain = times.listed.at(0).from.value_or(CalendarUnit{}).grain;
   const auto is_alike = [&](const Period& period) {

@@ -110,6 +110,9 @@ Expr Translator::restated(const Meaning& meaning) {
 
 // A figure that is said to be money is no weight and no number of shares.
 Expr Translator::money(const Meaning& meaning) {
+  // What was made is a ledger's realised gain, and the gain that a list of holdings states.
+  if (meaning[1].given() && base().shape == TableShape::ledger) return figure(meaning[1]);
+  in_money = in_money || meaning[1].given();
   require(meaning[0].given() ||
           ((meaning.is("cash") || base().shape != TableShape::ledger) && !is_series(base())));
   Expr amount = meaning[0].given() ? figure(meaning[0]) : size_figure();
@@ -266,7 +269,8 @@ Expr Translator::in_basis_points(const Expr& figure) {
 
 // The drawdown of a period is its deepest.
 Expr Translator::fall(const Meaning& meaning) {
-  const bool of_period = meaning.is("call") && meaning[0].is("drawdown") && times && !times->is_one_day();
+  const bool of_period = meaning.is("call") && meaning[0].is("drawdown") &&
+                         ((times && !times->is_one_day()) || (!split_grain.empty() && split_grain != "day"));
   return figure(of_period ? Meaning{"call", {{"max_drawdown"}, meaning[1]}} : meaning);
 }
 
@@ -432,11 +436,15 @@ Expr Translator::statistic(const Meaning& meaning) {
   // The smallest fall would be the highest of the changes that are below zero.
   require(!meaning[0].is("min") || meaning[1].find("falling") == nullptr);
   require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
+  // Buys and sells would cancel in the average of their cash.
+  require(function != "avg" || !meaning[1].is("size") || field == nullptr ||
+          field->concept_name != "amount" || base().item.empty() || !kinds.empty() ||
+          !base().default_measure.empty());
   // The average of a total is over the dates.
-  const bool is_of_whole = meaning[1].mention ? is_reader_word("whole", words_of(meaning[1].mention->text).at(0))
-                                              : meaning[1].is("apply") && meaning[1][0].is("sum");
-  if (base().snapshots && !per && is_of_whole && field != nullptr && adds_up(*field))
-    per = day();
+  const bool is_of_whole = meaning[1].mention
+                               ? is_reader_word("whole", words_of(meaning[1].mention->text).at(0))
+                               : meaning[1].is("apply") && meaning[1][0].is("sum");
+  if (base().snapshots && !per && is_of_whole && field != nullptr && adds_up(*field)) per = day();
   // "The average December return" is of every December, and one month has no average.
   require(!is_series(base()) || !times || times->listed.size() != 1 || !times->listed.at(0).is_single() ||
           times->listed.at(0).from.value_or(CalendarUnit{}).grain != Grain::month ||
@@ -444,7 +452,8 @@ Expr Translator::statistic(const Meaning& meaning) {
   // A statement may fill the side that a row is not on with zero.
   if (field != nullptr && function != "max" && !per &&
       contains(std::array{"debit", "credit"}, field->concept_name))
-    return binary("filter", unary(function, function == "min" ? unary("abs", of) : of), binary("<>", of, Expr::number("0")));
+    return binary("filter", unary(function, function == "min" ? unary("abs", of) : of),
+                  binary("<>", of, Expr::number("0")));
   if (field == nullptr) {
     // "The largest drawdown" is the deepest, and is one figure already.
     require(!meaning[1].is("loss") && !(meaning[1].is("per") && meaning[1][0].is("loss")));
@@ -578,7 +587,9 @@ void Translator::span_dates(const Function& function, const Expr& of) {
   }
   // Two years or quarters have a return each, where two dates have one between them.
   const auto is_span = [](const Period& period) { return period.from && period.from->grain > Grain::day; };
-  if (times && times->apart && !times->starts_at_end && !base().snapshots && std::ranges::all_of(times->listed, is_span)) return;
+  if (times && times->apart && !times->starts_at_end && !base().snapshots &&
+      std::ranges::all_of(times->listed, is_span))
+    return;
   change_of_state(of, false);
 }
 
@@ -624,6 +635,8 @@ Expr Translator::change(const Meaning& meaning) {
   if (!meaning[0].given() && has_bars(base())) return Expr::name(base().default_measure);
   const Expr of = meaning[0].given() ? figure(meaning[0]) : usual_figure();
   if (compared_years) return change_of_years(of, percent);
+  // The volatility of a period is not one that stands at its end.
+  require(!is_series(base()) || !calls(of, Family::series) || of.is_call("total_return"));
   // The quantities of a ledger are the changes of its positions.
   if (base().shape == TableShape::ledger && field_of(of) != nullptr &&
       field_of(of)->concept_name.ends_with("quantity") && !percent) {

@@ -91,8 +91,8 @@ void PlanWriter::read_figure(const Meaning& what) {
   }
   if (what.is("apply") && !what[1].given() && request_.filters.empty() && !head_ && splits_.empty())
     ask_for_measure();
-  const bool is_summed =
-      request_.has("total") && what.is_any({"MEASURE", "worth", "size", "counted"}) && request_.outputs.size() == 1;
+  const bool is_summed = request_.has("total") && what.is_any({"MEASURE", "worth", "size", "counted"}) &&
+                         request_.outputs.size() == 1;
   Meaning figure = is_summed ? Meaning{"apply", {{"sum"}, what}} : what;
   // "How many beds are there" asks for one number.
   if (figure.is("counted") && request_.outputs.size() == 1 && !head_ && splits_.empty() &&
@@ -214,9 +214,12 @@ void PlanWriter::read_positions() {
   read_balance();
   const Field* position = base_.field_of_concept("position");
   // Where its trades add up to no position, as with options, their quantities are not what is held.
-  const bool asks_what_is_held = request_.says_held() && std::ranges::any_of(figures_, [&](const Expr& figure) {
-    return figure.any([&](const Expr& part) { return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "quantity"; });
-  });
+  const bool asks_what_is_held =
+      request_.says_held() && std::ranges::any_of(figures_, [&](const Expr& figure) {
+        return figure.any([&](const Expr& part) {
+          return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "quantity";
+        });
+      });
   if (position == nullptr && base_.shape == TableShape::ledger && asks_what_is_held)
     throw Misfit(attempt_.lexicon.say("no_position", {base_.name}), Reason::not_in_data);
   if (position == nullptr) return;
@@ -306,7 +309,8 @@ void PlanWriter::read_percent() {
   }
 }
 
-// What was "put into" a security bought it. In a bank's ledger, what "we paid" went out, and what we "got from" someone came in.
+// What was "put into" a security bought it. In a bank's ledger, what "we paid" went out, and what we "got
+// from" someone came in.
 void PlanWriter::read_payer() {
   const Condition* buy = condition_of_concept(base_, "buy");
   if (request_.has("bought") && words_.kinds.empty() && buy != nullptr) {
@@ -314,11 +318,21 @@ void PlanWriter::read_payer() {
     words_.kinds.emplace_back("buy");
   }
   if (!words_.kinds.empty() || base_.field_of_concept("quantity") != nullptr) return;
-  const auto is_amount = [](const Meaning& output) { return is_figure_output(output) && !output[0].is("count"); };
-  const bool went_out = request_.has("paid_out") || (request_.has("bought") && !step_.where.empty());
+  const auto is_amount = [](const Meaning& output) {
+    return is_figure_output(output) && !output[0].is("count");
+  };
+  const auto names_payee = [](const Meaning& filter) {
+    return filter[0].is("role") && filter[0][0].is("to");
+  };
+  const bool asks_sum = !request_.asks_for_figure() && (request_.ask == "how_much" || request_.ask == "who");
+  const bool went_out =
+      request_.has("paid_out") || (request_.has("bought") && !step_.where.empty()) ||
+      (asks_sum && !request_.has("came_in") && std::ranges::any_of(request_.filters, names_payee));
   const char* way = went_out ? "outflow" : "inflow";
   const Condition* flow = condition_of_concept(base_, way);
-  if ((!went_out && !request_.has("came_in")) || flow == nullptr || std::ranges::any_of(request_.outputs, is_amount)) return;
+  if ((!went_out && !(request_.has("came_in") && asks_sum)) || flow == nullptr ||
+      std::ranges::any_of(request_.outputs, is_amount))
+    return;
   step_.where.push_back(Expr::name(flow->name));
   words_.kinds.emplace_back(way);
 }
@@ -468,7 +482,8 @@ void PlanWriter::read_currency() {
   }
   const auto convert_all = [&](Expr& figure) {
     // A return is no amount of money.
-    require(!wanted[1].is("spoken") || request_.ask != "how_much" || !figure.is_call("total_return"));
+    require(!wanted[1].is("spoken") ||
+            !figure.any([](const Expr& part) { return part.is_call("total_return"); }));
     require(figure.any([&](const Expr& part) {
       return words_.field_of(part) != nullptr && words_.field_of(part)->role == Role::measure;
     }));

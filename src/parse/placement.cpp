@@ -50,9 +50,17 @@ void Arranger::require_place_for_mark(const Meaning& part) const {
   // follows it, which takes a rule of its own.
   require((mark != "all" && mark != "only") || !has_ || !request_.lists_head);
   require(mark != "all" || !after({"verb"}) || last_content_ != "count");
+  // So it does in "which are in all three", "which does only Alder hold" and "who sold all their Acme".
+  require(mark != "all" || !request_.lists_head || !after({"be"}) || request_.ask != "which");
+  require(mark != "only" || !request_.lists_head || request_.ask != "which" || !after({"do", "keep"}));
+  require(mark != "all" || !after({"keep"}) || last_filter_ != "traded" || request_.ask.empty());
 }
 
 void Arranger::require_place_for_noun(const Meaning& part) const {
+  // "In one sector" tests each sector.
+  require(!after({"noun"}) || part[1].given() || !context_.is("things") || !context_[1].is("one") ||
+          request_.related.empty() || !part[0].mention || part[0].mention->referents.empty() ||
+          part[0].mention->referents.at(0).dataset->shape == TableShape::rows);
   // "At least 20 funds" counts them.
   require(!after({"keep"}) || !follows_bare_bound_ || part[1].given());
   // In "how many inverse funds" the first word describes the second.
@@ -110,6 +118,8 @@ void Arranger::require_place_for(const Meaning& figure, bool follows_preposition
     require(!follows_preposition || !(after({"keep"}) || (last_mark_ == "portfolio" && last_.empty())) ||
             !request_.outputs.empty());
   }
+  // Those that "cut their number of holdings" need have trimmed none.
+  require(!after({"keep"}) || last_filter_ != "traded" || !figure.is("count") || !request_.asks_for_label());
   // "Which holding" asks for a thing, and not for how much of it is held.
   require(!after({"ask"}) || request_.ask != "which" || !figure.is("MEASURE") || is_plural(figure) ||
           figure.mention->referents.at(0).field->concept_name != "position");
@@ -162,13 +172,15 @@ void Arranger::require_place_for_filter(const Meaning& part) const {
   require(!after({"keep"}) || !follows_bare_bound_ || !part[0].is("is") ||
           !part[0][0].is_any({"CONDITION", "NAME"}) || !is_plural(part[0][0]));
   require(!part[0].is("test") || last_mark_ != "rank");
+  // "The biggest buys" are no holding's size.
+  require(!follows_bare_extreme() || !part[0].is("traded"));
   // "The first 10 days" are not the last ten.
-  require(!after({"rank", "of"}) || !part[0][0].is("trailing") || !request_.rankings.back()[Request::best][1].is("time"));
-  // In "fell more than 5" the bound is of the fall.
-  require(!after({"keep"}) || last_filter_ != "move" || !part[0].is("test") || part[0][0].given() ||
-          request_.filters.empty() || request_.filters.back()[0][1].given() || part[0][1].find("money") != nullptr);
+  require(!after({"rank", "of"}) || !part[0][0].is("trailing") ||
+          !request_.rankings.back()[Request::best][1].is("time"));
+
   // "When did it last close below 5" asks for one day.
-  require(request_.ask != "when" || !part[0].is("test") || !part[0][0].is("closing") || !part[0][0][0].is("MEASURE"));
+  require(request_.ask != "when" || !part[0].is("test") || !part[0][0].is("closing") ||
+          !part[0][0][0].is("MEASURE"));
   // "Whose latest price is above 5" ranks nothing.
   require(!after({"rank", "of"}) || !part[0].is("test") || !part[0][0].is("MEASURE") ||
           !request_.rankings.back()[Request::best][1].is("time") ||
@@ -189,6 +201,8 @@ void Arranger::require_place_for_split(const Meaning& part) const {
   // "The number of rooms for hotels that have more than 5" is that of each.
   require(!part[1].is("for") || (last_content_ == "count" && is_plural(part[0]) &&
                                  part[0].mention->referents.at(0).dataset->shape == TableShape::rows));
+  // "The average month-end NAV" is not each month's average.
+  require(!part[1].is("end") || !after({"output"}) || request_.outputs.back()[0].text() != "apply(avg)");
   // "Across the serum campaigns" takes them together.
   require(!part[1].is("across") || !part[0].is("with"));
   // "The median across positions" is one figure.

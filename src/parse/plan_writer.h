@@ -127,7 +127,7 @@ class PlanWriter {
   [[nodiscard]] bool is_cost(const Expr& figure) const;
   [[nodiscard]] bool ranks_reversed(const std::string& kind, const Meaning& basis, const Expr& by) const;
   void require_rankable(const Expr& by);
-  
+
   void require_own_performance(const Meaning& best, const Meaning& basis) const;
   Ranking kept_places(const Meaning& ranking);
   void read_ranking();
@@ -151,6 +151,7 @@ class PlanWriter {
   [[nodiscard]] const Field* balance_meant() const;
   void default_figure();
   void weigh_for_whole();
+  [[nodiscard]] Expr weighed_for(const Expr& figure, const std::optional<Unit>& group) const;
   void default_amount();
   [[noreturn]] void ask_for_series() const;
   [[nodiscard]] bool asks_for_each_day() const;

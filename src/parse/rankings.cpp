@@ -21,9 +21,9 @@ bool PlanWriter::only_picks(const Meaning& ranking) const {
   const bool is_by_count = noun.text() == request_.head.text() && is_label(noun) &&
                            request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("count") &&
                            !ranking[Request::figure].given();
-  
+
   return noun.given() && !request_.lists_head && !request_.asks_for_label() && is_summed &&
-         (ranking[Request::best][1].name != "time" || is_rows(noun) ) && !is_by_count;
+         (ranking[Request::best][1].name != "time" || is_rows(noun)) && !is_by_count;
 }
 
 // "Outside the top 10"
@@ -61,6 +61,12 @@ void PlanWriter::embed_rankings() {
     const bool is_heads_figure =
         measured != nullptr && measured == words_.home_of(request_.head) && measured != words_.home_of(noun);
     const bool is_own_rows = words_.home_of(noun) == &base_ && is_rows(noun) && !picks;
+    // The fund with the largest position is not the largest fund.
+    if (is_own_rows && is_held(base_) && !base_.lists_things() && request_.head.is("LABEL") &&
+        !is_plural(noun) && request_.lists_head &&
+        std::ranges::all_of(request_.filters,
+                            [](const Meaning& filter) { return is_time_filter(filter[0]); }))
+      request_.head = noun;
     if (std::ranges::any_of(request_.splits, is_split) || is_heads_figure ||
         (!is_part && !picks && (is_own_rows || is_head))) {
       kept.push_back(ranking);
@@ -180,11 +186,18 @@ Expr PlanWriter::usual_ranking_figure(const std::string& kind) {
   require(!head_ || head_->kind != Unit::Kind::key || !head_->field->concept_name.empty() ||
           !words_.holds_amounts(*head_));
   // Who has the most of one security has the largest holding of it.
-  const bool is_one_held = is_held(base_) && std::ranges::any_of(base_.item, [&](const std::string& name) { return is_pinned(name); });
+  const bool is_one_held = is_held(base_) && std::ranges::any_of(base_.item, [&](const std::string& name) {
+                             return is_pinned(name);
+                           });
   // What was sold the most had the most shares sold.
   const auto is_traded = [](const Meaning& filter) { return filter[0].is("traded"); };
-  if (kind == "count" && std::ranges::any_of(request_.filters, is_traded) && base_.snapshots && (!head_ || !head_groups_rows() || names_security(head_->field)))
-    return words_.concept_column("quantity").expr;
+  const auto trade = std::ranges::find_if(request_.filters, is_traded);
+  if (trade != request_.filters.end() && base_.snapshots &&
+      (is_one_held || !head_groups_rows() || names_security(head_->field))) {
+    // The biggest sale is not the biggest of what is left.
+    require(kind == "count" ? !request_.has("percent") : (*trade)[0][0].is("new"));
+    if (kind == "count") return words_.concept_column("quantity").expr;
+  }
   if (kind == "count" && counts_events()) return Expr::call("count");
   if (kind == "count" && !is_one_held && request_.ask != "how_much" && !request_.has("paid") &&
       (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
@@ -290,16 +303,16 @@ void PlanWriter::require_rankable(const Expr& by) {
   require(!of_days || !words_.times || !words_.times->is_one_day());
 }
 
-
-
 // A sector has not done as well as its best stock.
 void PlanWriter::require_own_performance(const Meaning& best, const Meaning& basis) const {
   const Field* field = ranking_ ? words_.field_of(ranking_->by) : nullptr;
-  if (field == nullptr || rolls_up(*field) || !head_ || head_->kind != Unit::Kind::key || !base_.lists_things() ||
-      base_.shape == TableShape::rows || words_.names_each_row(*head_) || names_security(head_->field))
+  if (field == nullptr || rolls_up(*field) || !head_ || head_->kind != Unit::Kind::key ||
+      !base_.lists_things() || base_.shape == TableShape::rows || words_.names_each_row(*head_) ||
+      names_security(head_->field))
     return;
   if (best[1].is("performance") || basis.is_any({"falling", "FALL", "RISE", "performance"}))
-    throw Misfit(attempt_.lexicon.say("of_members", {words_.label(*field), words_.label(*head_->field)}), Reason::not_in_data);
+    throw Misfit(attempt_.lexicon.say("of_members", {words_.label(*field), words_.label(*head_->field)}),
+                 Reason::not_in_data);
 }
 
 // The direction of a ranking, and which of its places are kept.
@@ -339,7 +352,7 @@ void PlanWriter::read_ranking() {
   if (best[1].is("value") && !basis.given() && figures_.empty() && head_is(Unit::Kind::key) &&
       head_->field->is_temporal() && head_->field->name != base_.time)
     return rank_by_time(ranking, order);
-  Expr by = ranking_figure(basis, best[1].name);
+  Expr by = weighed_for(ranking_figure(basis, best[1].name), head_);
   totals_ = totals_ || (basis.is("apply") && basis[0].is("sum"));
   if (take("average")) by = unary("avg", by);
   // The most shares that were sold are not the most that are left.
@@ -349,14 +362,19 @@ void PlanWriter::read_ranking() {
     by = unary("abs", binary("-", unary("closing", by), unary("opening", by)));
     words_.names.emplace_back(by, "shares_traded");
   }
-  // The highest NAV "ever" is not the highest of the latest.
+  // The highest NAV "ever", or in 2020, is not the highest of the latest.
+  const bool spans_days = best[1].is("value") && words_.times && !words_.times->is_one_day() &&
+                          std::ranges::none_of(request_.filters, [](const Meaning& filter) {
+                            return filter.find("end_of") != nullptr;
+                          });
   if (const Field* level = words_.field_of(by); level != nullptr && level->kind == MeasureKind::level &&
-                                                is_series(base_) && request_.has("ever") &&
+                                                is_series(base_) && (request_.has("ever") || spans_days) &&
                                                 head_is(Unit::Kind::key))
     by = unary(order.descending ? "max" : "min", by);
   // The smallest loss is not the highest gain.
   const auto is_move = [](const Meaning& filter) { return filter[0].is("move"); };
-  require(!basis.is("falling") || order.descending || best[1].is("performance") || std::ranges::any_of(request_.filters, is_move));
+  require(!basis.is("falling") || order.descending || best[1].is("performance") ||
+          std::ranges::any_of(request_.filters, is_move));
   order.descending = order.descending != ranks_reversed(best[1].name, basis, by);
   if (by != Expr{} && !contains(figures_, by)) figures_.push_back(by);
   if (is_count(by) && !head_groups_rows() && labels_.empty()) take_numbers_for_labels(true);
@@ -444,10 +462,17 @@ void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
   order.by = is_dated ? ranked.expr : ranked_date();
   order.by_time = true;
   // Rows of snapshots are those of the newest date, and so none is the first.
-  require(!base_.snapshots || order.descending || !head_is_own_rows() || order.by != Expr::name(base_.time) || request_.ask == "when");
-  // "The average in the first 10 days" is one figure, and none for each day.
-  const auto is_average = [](const Meaning& output) { return output[0].is("apply") && output[0][0].is("avg"); };
-  require(is_one || !head_is(Unit::Kind::time) || request_.lists_head || std::ranges::none_of(request_.outputs, is_average));
+  require(!base_.snapshots || order.descending || !head_is_own_rows() || order.by != Expr::name(base_.time) ||
+          request_.ask == "when");
+  // The average or the return "in the first 10 days" is one figure, and none for each day.
+  const auto is_of_all = [](const Meaning& output) {
+    const Meaning& figure = output[0];
+    const bool is_return = figure.is("MEASURE") && !is_plural(figure) &&
+                           figure.mention->referents.at(0).field->kind == MeasureKind::period_return;
+    return is_return || figure[0].is_any({"avg", "total_return"});
+  };
+  require(is_one || !head_is(Unit::Kind::time) || request_.lists_head ||
+          std::ranges::none_of(request_.outputs, is_of_all));
   if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one)
     ask_for(attempt_.lexicon.say("which_context"), {});
   if (head_groups_rows() && !asks_date) order.by = date_of_group(ranking, ranked, order);
@@ -519,8 +544,8 @@ void PlanWriter::read_place() {
   if (figures_.empty() && !request_.option("basis").given() && request_.sorts.empty())
     figures_.push_back(base_.default_measure.empty() ? words_.size_figure() : words_.performance_figure());
   if (head_ || !labels_.empty() || !splits_.empty()) {
-    require(lists_head_ || !labels_.empty() || !splits_.empty() || figures_.empty() ||
-            !is_count(figures_.at(0)));
+    require(lists_head_ || !labels_.empty() || !splits_.empty() ||
+            (is_plural(request_.head) && (figures_.empty() || !is_count(figures_.at(0)))));
     if (!request_.option("basis").given() && request_.sorts.empty()) sorts_.push_back({figures_.at(0), true});
     return;
   }

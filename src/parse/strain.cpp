@@ -67,6 +67,10 @@ Strain strain_of(const std::set<Guess>& guesses, const Request& request, const D
                  const std::vector<const Dataset*>& datasets) {
   // "Which funds have no trades" may well find none.
   if (std::ranges::includes(std::set{Guess::idle_verb, Guess::related_rows}, guesses)) return Strain::none;
+  // Where the likeliest way to rank made no sense, the next seldom ranks what was meant.
+  if (guesses.contains(Guess::second_parse) && !request.rankings.empty() && !request.has("outside") &&
+      base.shape != TableShape::rows)
+    return Strain::too_much;
   int weight = weight_of_parts(request);
   for (const Guess guess : guesses) weight += kinds.at(guess).weight;
   if (guesses.contains(Guess::loose_word) && guesses.contains(Guess::part_of_name))

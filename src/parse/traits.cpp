@@ -98,6 +98,11 @@ bool names_security(const Field* field) {
   return field != nullptr && (field->concept_name == "security" || field->concept_name == "ticker");
 }
 
+bool is_weighted_by_size(const Field& field) {
+  return contains(std::array{"duration", "modified_duration", "ytm", "ytw", "coupon", "dividend_yield"},
+                  field.concept_name);
+}
+
 bool rolls_up(const Field& field) {
   return field.formula || field.rolls_up_as || field.rollup != Rollup::none ||
          field.kind == MeasureKind::period_return;

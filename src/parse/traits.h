@@ -29,6 +29,7 @@ bool lists_people(const Dataset& dataset);  // or firms: what "who" may ask for
 bool is_series(const Dataset& dataset);
 bool is_held(const Dataset& dataset);  // its rows are things held at some date
 bool names_security(const Field* field);
+bool is_weighted_by_size(const Field& field);  // in the figure of several holdings together
 bool rolls_up(const Field& field);
 bool adds_up(const Field& field);
 

@@ -53,12 +53,18 @@ CVD,Corvid Ltd,$11.00,1.00,10.000%,300000000,Transport
 2024-02-05,ARV,Sell,10,15,150
 2024-02-06,BRL,Sell,100,7,700
 """,
+    "bond_holdings": """Name,CUSIP,Sector,Coupon,Duration,Market Value
+Arven 2054,037833100,Energy,4.0,18,100
+Arven 2026,594918104,Energy,5.0,2,900
+Corvid 2034,88160R101,Transport,3.0,8,400
+""",
     "holdings": """Date,Fund,Issuer,Ticker,Shares,Market Value
 2023-12-31,Larch,Arven Corp,ARV,10,100
 2023-12-31,Larch,Brill Inc,BRL,50,300
 2023-12-31,Willow,Arven Corp,ARV,40,400
 2024-06-30,Larch,Arven Corp,ARV,8,360
 2024-06-30,Larch,Brill Inc,BRL,20,140
+2024-06-30,Larch,Corvid Ltd,CVD,1,10
 2024-06-30,Willow,Arven Corp,ARV,40,1800
 """,
 }
@@ -68,6 +74,11 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("ARV return in 2023 vs 2022", [10, 20]),
         ("ARV return in 2022 and 2023", [10, 20]),
         ("ARV return in June of each year", None),
+        ("Which stocks fell in 2022 by more than 20%?", ["CVD"]),
+        ("Which stock had the lowest close in 2023?", [15]),
+        ("Which stocks have a drawdown of more than 9%?", ["CVD"]),
+        ("ARV drawdown by year", [0, -100 / 12, -600 / 110]),
+        ("best and worst year of ARV", None),
         ("Which stock fell the least in 2022?", ["BRL"]),
         ("Which sector did best in 2022?", None),
         ("When did ARV last close below 115?", ["2023-06-01"]),
@@ -81,7 +92,7 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("stocks under $5", ["UP"]),
         ("How many stocks are up?", [2]),
         ("stocks that rose by more than $2", ["ARV"]),
-        ("largest company that fell", ["BRL"]),
+        ("largest company that fell", ["Brill Inc"]),
         ("best performing sector", None),
     ],
     "account": [
@@ -90,6 +101,14 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("Who did I pay the most?", ["Dunlin Power"]),
         ("average transactions per month", [3]),
         ("lowest money out", [4]),
+        ("How much did I earn in 2024?", [900]),
+        ("What was my income in January?", [900]),
+        ("How much did I send to Eider?", [4]),
+        ("How much did I spend in the first week of February?", None),
+    ],
+    "bond_holdings": [
+        ("Which sector has the longest duration?", ["Transport"]),
+        ("sectors with duration above 5", ["Transport"]),
     ],
     "trades": [
         ("biggest realised loss", ["BRL"]),
@@ -97,6 +116,10 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
     ],
     "holdings": [
         ("Who owns the most ARV?", ["Willow"]),
+        ("Which fund has the largest position?", [1800]),
+        ("Which funds hold neither Brill nor Corvid?", ["Willow"]),
+        ("Which stocks does only Larch hold?", None),
+        ("Larch's biggest sells in 2024", None),
         ("What did Larch sell the most in 2024?", ["Brill Inc"]),
         ("Larch top holding in 2023 vs 2024", ["Brill Inc", "Arven Corp"]),
     ],

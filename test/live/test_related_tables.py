@@ -84,6 +84,7 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("List the varieties with colour Green > What is the highest price?", [2.9]),
         ("List the varieties with colour Green > What is the highest price of all varieties?", [4.25]),
         ("List the names and prices of the varieties > Only those under 2", ["Codlin"]),
+        ("Which variety is the cheapest? > top 2", ["Codlin", "Pippin"]),
         ("people in Rye > Or in Hythe", ["Marsh", "Okafor", "Lindqvist"]),
         ("Which variety has the lowest price? > What is its colour? > And the highest?", ["Red"]),
         ("What is the price of Russet? > Which varieties have a higher price?", ["Pearmain", "Quarrenden"]),
