@@ -251,7 +251,7 @@ void Editor::edit_outputs() {
   // "And the lowest total?" ranks again.
   if (last_.rankings.size() == 1 && !has_pronoun && !pinned_ && !new_.has("add") && outputs.size() == 1 &&
       new_.ask.empty() && first.is("apply") && first[0].is_any({"max", "min"}) && first[1].is("MEASURE") &&
-      is_in_plain_table(last_.head)) {
+      (is_in_plain_table(last_.head) || is_same_noun(first[1], last_.rankings.at(0)[Request::figure]))) {
     last_.rankings.at(0).set(Request::best, {"best", {{first[0].is("max") ? "desc" : "asc"}, {"value"}}});
     return rank_by(first[1]);
   }

@@ -68,6 +68,14 @@ std::vector<MentionPtr> names_of_tables(const std::vector<MentionPtr>& mentions)
   return names;
 }
 
+// The figures that several words name exactly: "book value".
+std::vector<MentionPtr> long_names_of_figures(std::vector<MentionPtr> mentions) {
+  std::erase_if(mentions, [](const MentionPtr& name) {
+    return name->sort != "MEASURE" || name->end - name->first < 2 || name->cost > 0;
+  });
+  return mentions;
+}
+
 class Decider {
  public:
   Decider(const std::string& question, const std::string& language, const Context& context, Catalog& catalog)
@@ -152,6 +160,7 @@ class Decider {
         add_once(hinted_, mention->referents[0].dataset);
     }
     table_names_ = names_of_tables(mentions);
+    figure_names_ = long_names_of_figures(mentions);
     const Chart chart(Grammar::of(lexicon_.language(), tables), sentence, mentions);
     has_overflowed_ = chart.overflowed();
     Chart::Parses parses(chart, "Part", cost_of_part);
@@ -287,6 +296,7 @@ class Decider {
     }
     if (model.drops_context && base.shape == TableShape::rows) attempt.guesses.insert(Guess::new_subject);
     if (model.is_second_parse) attempt.guesses.insert(Guess::second_parse);
+    if (model.is_second_parse && breaks_name(attempt)) attempt.guesses.insert(Guess::broken_name);
     if (model.request.has("acts")) attempt.guesses.insert(Guess::idle_verb);
     found.fits_loosely = attempt.guesses.contains(Guess::second_referent);
     found.strain = strain_of(attempt.guesses, model.request, base, attempt.datasets);
@@ -298,6 +308,14 @@ class Decider {
     const auto is_used = [&](const Referent& table) { return attempt.tables.contains(table.dataset); };
     return std::ranges::any_of(
         table_names_, [&](const MentionPtr& name) { return std::ranges::none_of(name->referents, is_used); });
+  }
+
+  [[nodiscard]] bool breaks_name(const Attempt& attempt) const {
+    const auto is_used = [&](const Referent& figure) { return attempt.fields.contains(figure.field); };
+    const auto is_left_out = [&](const MentionPtr& name) {
+      return std::ranges::none_of(name->referents, is_used);
+    };
+    return attempt.guesses.contains(Guess::loose_word) && std::ranges::any_of(figure_names_, is_left_out);
   }
 
   // "Market value and number of trades per fund": each figure from its own table.
@@ -457,6 +475,7 @@ class Decider {
   const Context& context_;
   Catalog& catalog_;
   std::vector<MentionPtr> table_names_;
+  std::vector<MentionPtr> figure_names_;
   std::vector<Candidate> candidates_;
   std::vector<const Dataset*> hinted_;
   int ceiling_ = std::numeric_limits<int>::max();

@@ -22,6 +22,7 @@ const std::map<Guess, Kind> kinds = {
     {Guess::function_word, {"function_word", 20}},
     {Guess::second_referent, {"second_referent", 2}},
     {Guess::second_parse, {"second_parse", 3}},
+    {Guess::broken_name, {"broken_name", 20}},
     {Guess::idle_noun, {"idle_noun", 7}},
     {Guess::other_table, {"other_table", 3}},
     {Guess::borrowed_column, {"borrowed_column", 5}},

@@ -15,6 +15,7 @@ enum class Guess {
   function_word,    // "has" for a ticker
   second_referent,  // not the field that the words fit best
   second_parse,     // a likelier parse made no sense
+  broken_name,      // and this one takes apart the whole name of a column
   idle_noun,        // a noun that changes nothing
   idle_verb,        // a verb that is taken only to link its nouns, or to go with a figure
   one_of_several,   // of the values that hold the words, the nearest

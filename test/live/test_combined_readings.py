@@ -39,6 +39,19 @@ UP,Upland Air Inc,$4.00,-1.00,-20.000%,50000000,Transport
 BRL,Brill Inc,$60.00,-0.60,-0.990%,7000000000,Energy
 CVD,Corvid Ltd,$11.00,1.00,10.000%,300000000,Transport
 """,
+    "companies": """Symbol,Name,Price,Book Value,Market Cap,Price/Book
+ARV,Arven Corp,12,24,90,0.5
+BRL,Brill Inc,60,20,70,3
+CVD,Corvid Ltd,2,0.5,30,4
+""",
+    "top_tens": """ETF,Ticker,Name,Weight
+LRC,ARV,Arven Corp,0.12
+LRC,BRL,Brill Inc,0.08
+LRC,CVD,Corvid Ltd,0.03
+WLW,ARV,Arven Corp,0.06
+WLW,DNL,Dunlin Power,0.21
+WLW,EDR,Eider Ltd,0.04
+""",
     "account": """Date,Name,Category,Amount,Money Out,Money In
 2024-01-03,Bill's,Eating out,-20,-20,
 2024-01-09,Dunlin Power,Bills,-90,-90,
@@ -83,6 +96,7 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("Which sector did best in 2022?", None),
         ("When did ARV last close below 115?", ["2023-06-01"]),
         ("On which days did ARV drop more than $7?", ["2022-12-30"]),
+        ("highest close of ARV in 2023 > what day was that > and the lowest close?", [104]),
     ],
     "treasury_rates": [
         ("How many days did the 2 yr fall more than 5 basis points?", [2]),
@@ -94,6 +108,15 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
         ("stocks that rose by more than $2", ["ARV"]),
         ("largest company that fell", ["Brill Inc"]),
         ("best performing sector", None),
+    ],
+    "companies": [
+        ("Which stocks trade below book value?", None),
+        ("book value of Brill", [20]),
+    ],
+    "top_tens": [
+        ("largest holding of WLW", ["Dunlin Power"]),
+        ("top 2 concentration for each ETF", [27, 20]),
+        ("anything over 10%?", ["ARV", "DNL"]),
     ],
     "account": [
         ("How much did I spend on bills?", [160]),
@@ -113,6 +136,7 @@ CASES: dict[str, list[tuple[str, list[object] | None]]] = {
     "trades": [
         ("biggest realised loss", ["BRL"]),
         ("How many trades over $500?", [2]),
+        ("share balance of BRL on 31 January 2024", [100]),
     ],
     "holdings": [
         ("Who owns the most ARV?", ["Willow"]),

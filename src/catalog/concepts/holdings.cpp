@@ -56,6 +56,8 @@ bool holds_things(const Study& study, const ColumnConcepts& concepts, const std:
       concepts.has_any({"average_cost", "cost_basis"}) && time.empty())
     return true;
   if (!named || !shows_securities(study)) return false;
+  // The weights of each fund's ten largest make up no whole.
+  if (concepts.has("fund") && concepts.has("weight") && time.empty()) return true;
   if (weighed || (concepts.has("weight") && study.role(concepts.column("weight")).unit == "%" &&
                   concepts.has_any({"sector", "quantity", "market_value", "isin"})))
     return true;
