@@ -72,7 +72,8 @@ bool is_bare_columns(const Request& request) {
 // "Which has the most?", "Which town has the highest average?"
 bool is_bare_ranking(const Request& request) {
   if (request.rankings.size() != 1 || !request.filters.empty() || !request.splits.empty() ||
-      !request.related.empty() || request.has("add") || request.asks_for_figure() || request.option("basis").given())
+      !request.related.empty() || request.has("add") || request.asks_for_figure() ||
+      request.option("basis").given())
     return false;
   const Meaning& best = request.rankings.at(0)[Request::best];
   const Meaning& figure = request.rankings.at(0)[Request::figure];
@@ -82,9 +83,12 @@ bool is_bare_ranking(const Request& request) {
 
 // "What is the average price?"
 bool is_bare_statistic(const Request& request) {
-  const auto is_statistic = [](const Meaning& output) { return output[0].is("apply") && output[0][1].is("MEASURE"); };
-  return !request.outputs.empty() && std::ranges::all_of(request.outputs, is_statistic) && !request.head.given() &&
-         request.filters.empty() && request.splits.empty() && request.rankings.empty() && request.marks.empty() && request.options.empty();
+  const auto is_statistic = [](const Meaning& output) {
+    return output[0].is("apply") && output[0][1].is("MEASURE");
+  };
+  return !request.outputs.empty() && std::ranges::all_of(request.outputs, is_statistic) &&
+         !request.head.given() && request.filters.empty() && request.splits.empty() &&
+         request.rankings.empty() && request.marks.empty() && request.options.empty();
 }
 
 bool speaks_of_ones(const Request& request) {
@@ -177,8 +181,11 @@ bool goes_on(const Request& request, const Request& last) {
     const auto is_of_table = [&](const Meaning& output) {
       return std::ranges::count(output[0][1].mention->referents, table, &Referent::dataset) > 0;
     };
-    const bool picks_some = last.rankings.empty() ? !last.filters.empty() : last.rankings.at(0)[Request::count].given() && is_plural(last.head);
-    return last.head.is("ROWS") && last.splits.empty() && picks_some && table->intents.empty() && std::ranges::all_of(request.outputs, is_of_table);
+    const bool picks_some = last.rankings.empty()
+                                ? !last.filters.empty()
+                                : last.rankings.at(0)[Request::count].given() && is_plural(last.head);
+    return last.head.is("ROWS") && last.splits.empty() && picks_some && table->intents.empty() &&
+           std::ranges::all_of(request.outputs, is_of_table);
   }
   if (lacks_noun(request))
     return request.ask == "which" ||

@@ -102,8 +102,9 @@ void Editor::resume_ranking(const std::optional<Request>& before) {
   const auto is_answer = [](const Meaning& filter) {
     return filter[0][0].mention && filter[0][0].mention->end == 0 && is_in_plain_table(filter[1]);
   };
-  const bool is_bare = new_.rankings.size() == 1 && !new_.rankings.at(0)[Request::figure].given() && !points_back() &&
-                       !new_.head.given() && new_.outputs.empty() && new_.filters.empty() && new_.ask.empty();
+  const bool is_bare = new_.rankings.size() == 1 && !new_.rankings.at(0)[Request::figure].given() &&
+                       !points_back() && !new_.head.given() && new_.outputs.empty() && new_.filters.empty() &&
+                       new_.ask.empty();
   if (!is_bare || !last_.rankings.empty() || std::ranges::none_of(last_.filters, is_answer)) return;
   const Request earlier = before.value_or(Request{});
   if (earlier.rankings.size() != 1 || std::ranges::any_of(last_.outputs, is_figure_output))

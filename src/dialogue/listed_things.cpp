@@ -264,7 +264,8 @@ void Editor::keep_head() {
 
 // "Which plant is it from?", "Who teaches them?"
 bool Editor::turns_to_other_rows() const {
-  if (!is_in_plain_table(last_.head) || !last_.head.is("ROWS") || !(points_back() || new_.has("each") || (new_.has("there") && new_.ask == "who")) ||
+  if (!is_in_plain_table(last_.head) || !last_.head.is("ROWS") ||
+      !(points_back() || new_.has("each") || (new_.has("there") && new_.ask == "who")) ||
       asks_for_each_listed() || !last_.splits.empty())
     return false;
   if (new_.ask == "who" && !new_.head.given() && new_.outputs.empty())

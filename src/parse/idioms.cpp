@@ -201,9 +201,12 @@ void split_average(Request& request) {
 bool names_entries(const Request& request) {
   const auto is_trades = [](const Meaning& filter) {
     const Meaning& kind = filter[0][0];
-    return kind.is("CONDITION") && is_plural(kind) && kind.mention->referents.at(0).condition->concept_name == "trade";
+    return kind.is("CONDITION") && is_plural(kind) &&
+           kind.mention->referents.at(0).condition->concept_name == "trade";
   };
-  const Dataset* table = request.head.is("ROWS") && is_plural(request.head) ? request.head.mention->referents.at(0).dataset : nullptr;
+  const Dataset* table = request.head.is("ROWS") && is_plural(request.head)
+                             ? request.head.mention->referents.at(0).dataset
+                             : nullptr;
   return std::ranges::any_of(request.filters, is_trades) ||
          (table != nullptr && table->shape == TableShape::ledger && table->default_measure.empty());
 }
@@ -216,8 +219,9 @@ void settle_average(Request& request) {
   // An average "per transaction" is none for each of their ids.
   std::erase_if(request.splits, [&](const Meaning& split) {
     const Referent* key = split[0].is("LABEL") ? &split[0].mention->referents.at(0) : nullptr;
-    return is_bare && split[1].is("per") && key != nullptr && key->field->role == Role::identifier && key->field->concept_name.empty() &&
-           key->dataset->shape == TableShape::ledger && words_of(split[0].mention->text).size() == 1;
+    return is_bare && split[1].is("per") && key != nullptr && key->field->role == Role::identifier &&
+           key->field->concept_name.empty() && key->dataset->shape == TableShape::ledger &&
+           words_of(split[0].mention->text).size() == 1;
   });
   if ((!is_bare && !is_marked) || request.splits.size() != 1 || !request.splits.at(0)[1].is("per") ||
       !request.splits.at(0)[0].is("GRAIN") || !request.rankings.empty())

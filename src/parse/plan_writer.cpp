@@ -14,7 +14,7 @@ const std::set<std::string> idle_marks = {
     "distinct", "details", "data",        "closes",  "each",     "now",      "combined", "breakdown",
     "then",     "of_rows", "ranked_part", "either",  "which_is", "holds",    "paid",     "within",
     "made",     "worth",   "whole",       "by_size", "traded",   "paid_out", "bought",   "sum",
-    "amount",   "of_name", "portfolio",   "manages", "present",  "sold", "acts", "came_in"};
+    "amount",   "of_name", "portfolio",   "manages", "present",  "sold",     "acts",     "came_in"};
 
 // The one column of people in a table of other things, such as the candidate of each district; or null.
 const Field* only_person(const Dataset& table) {
@@ -31,7 +31,9 @@ const Field* only_person(const Dataset& table) {
              : &person;
 }
 
-bool is_of_any_year(const Meaning& filter) { return filter[0][0].is("PERIOD") && filter[0][0].mention->lacks_year; }
+bool is_of_any_year(const Meaning& filter) {
+  return filter[0][0].is("PERIOD") && filter[0][0].mention->lacks_year;
+}
 
 int stated_year(const Request& request) {
   int year = request.option("year").given() ? std::stoi(request.option("year")[0].name) : 0;
@@ -224,7 +226,8 @@ void PlanWriter::read_verb_of_rows() {
     return;
   }
   require(request_.has("paid") && !has_trades &&
-          (!request_.filters.empty() || request_.has("paid_out") || condition_of_concept(base_, "outflow") == nullptr));
+          (!request_.filters.empty() || request_.has("paid_out") ||
+           condition_of_concept(base_, "outflow") == nullptr));
 }
 
 // Every figure of holdings rests on which rows are of one date, so that may not be a guess between two ways.
@@ -536,7 +539,8 @@ void PlanWriter::read_splits() {
     const Unit& unit = unit_of(split[0]);
     if (unit.kind == Unit::Kind::time && parse_grain(unit.expr.text)) words_.split_grain = unit.expr.text;
     // "December of each year" is not the last December.
-    require(!unit.expr.is_call("year") || words_.stated_year != 0 || std::ranges::none_of(request_.filters, is_of_any_year));
+    require(!unit.expr.is_call("year") || words_.stated_year != 0 ||
+            std::ranges::none_of(request_.filters, is_of_any_year));
     if (repeats_head(split, unit)) continue;
     if (is_one_row_each(unit)) {
       require(!head_ || head_ == unit || words_.groups_rows(*head_));

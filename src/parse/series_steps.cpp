@@ -179,11 +179,14 @@ void PlanWriter::keep_series_apart() {
   // A sector has no return of its own, and those of its names are no answer.
   const auto is_group = [&](const Expr& key) {
     const Field* field = words_.field_of(key);
-    return field != nullptr && field->type == FieldType::text && !words_.stands_for(key, base_.subject) && !names_security(field) &&
-           !is_pinned(field->name);
+    return field != nullptr && field->type == FieldType::text && !words_.stands_for(key, base_.subject) &&
+           !names_security(field) && !is_pinned(field->name);
   };
-  if (const auto group = std::ranges::find_if(keys_, is_group); group != keys_.end() && !figures_.empty() && figures_.at(0).is_call("total_return"))
-    throw Misfit(attempt_.lexicon.say("no_group_return", {words_.label(*words_.field_of(*group)), words_.label(*series)}), Reason::not_in_data);
+  if (const auto group = std::ranges::find_if(keys_, is_group);
+      group != keys_.end() && !figures_.empty() && figures_.at(0).is_call("total_return"))
+    throw Misfit(attempt_.lexicon.say("no_group_return",
+                                      {words_.label(*words_.field_of(*group)), words_.label(*series)}),
+                 Reason::not_in_data);
   keys_.insert(keys_.begin(), words_.readable(words_.column(base_, series->name)).expr);
   if (ranking_ &&
       (head_is(Unit::Kind::time) || ranking_->by_time || std::ranges::any_of(labels_, is_time_key)))
