@@ -314,6 +314,12 @@ void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
     return refer("TITLE", match, referent);
   if (span.kind != Span::Kind::rows)
     return refer(span.kind == Span::Kind::word ? "VERB" : "CONDITION", match, referent);
+  offer_rows(term, referent);
+}
+
+void Lattice::offer_rows(const TermMatch& term, const Referent& referent) {
+  const auto& [match, exact, own_name] = term;
+  const Dataset& dataset = *referent.dataset;
   const std::string& word = sentence_[match.first].text;
   // To book is to make a booking, but books are other things.
   const bool is_root = !exact && is_root_of_name(word, dataset);
@@ -322,9 +328,8 @@ void Lattice::offer_term(const TermMatch& term, const Dataset& dataset) {
   const bool is_verb = !own_name && (sentence_.is(match.first, Word::light) || word.ends_with("ed"));
   const bool is_noun = dataset.wording.label.ends_with(word + "s") ||
                        (word.ends_with("ing") && follows_determiner(match.first));
-
-  if (span.is(Word::rows) || (!is_noun && (is_verb || is_root || (!exact && is_participle(word)))))
-    offer("ROWS", match.first, match.end()).value = span.is(Word::rows) ? "single" : "verb";
+  if (match.span.is(Word::rows) || (!is_noun && (is_verb || is_root || (!exact && is_participle(word)))))
+    offer("ROWS", match.first, match.end()).value = match.span.is(Word::rows) ? "single" : "verb";
 }
 
 void Lattice::offer_part_of_term(const LooseMatch& part, const Dataset& dataset) {

@@ -42,6 +42,7 @@ class Lattice {
   [[nodiscard]] bool follows_determiner(std::size_t token) const;
   [[nodiscard]] bool hides_column(const Match& words, const Dataset& dataset) const;
   void offer_term(const TermMatch& term, const Dataset& dataset);
+  void offer_rows(const TermMatch& term, const Referent& referent);
   void offer_part_of_term(const LooseMatch& part, const Dataset& dataset);
   void offer_field(const Match& match, const Referent& referent);
   void offer_names(const std::vector<const Dataset*>& datasets);

@@ -115,16 +115,20 @@ void PlanWriter::turn_moves_into_figures() {
   if ((*move)[0][2].given()) request_.options.push_back({"variant", {(*move)[0][2]}});
   if (words_.variant.given() || (*move)[0][2].given()) words_.variant = request_.option("variant")[0];
   if (ranks) {
-    if (!way[1].given() && has_figure)
-      figure = {"change", {std::exchange(request_.outputs.back(), about({"none"}))[0], {"amount"}}};
-    std::erase_if(request_.outputs, [](const Meaning& output) { return !output[0].given(); });
-    request_.rankings.at(0).set(Request::figure,
-                                way[0].is("<") && !figure.is("FALL") ? Meaning{"falling", {figure}} : figure);
+    rank_by_move(way, figure);
   } else {
     request_.outputs.push_back(about(figure));
   }
   // What "fell the least" did fall.
   if (!ranks || request_.rankings.at(0)[Request::best][0].is("desc")) filters.erase(move);
+}
+
+void PlanWriter::rank_by_move(const Meaning& way, Meaning figure) {
+  if (!way[1].given() && request_.asks_for_figure())
+    figure = {"change", {std::exchange(request_.outputs.back(), about({"none"}))[0], {"amount"}}};
+  std::erase_if(request_.outputs, [](const Meaning& output) { return !output[0].given(); });
+  request_.rankings.at(0).set(Request::figure,
+                              way[0].is("<") && !figure.is("FALL") ? Meaning{"falling", {figure}} : figure);
 }
 
 // "MTD and YTD" are figures by themselves.

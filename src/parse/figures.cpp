@@ -433,22 +433,12 @@ Expr Translator::statistic(const Meaning& meaning) {
   const bool is_extreme = function == "max" || function == "min";
   if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
   if (function == "sum") return total_of(of);
-  // The smallest fall would be the highest of the changes that are below zero.
-  require(!meaning[0].is("min") || meaning[1].find("falling") == nullptr);
-  require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
-  // Buys and sells would cancel in the average of their cash.
-  require(function != "avg" || !meaning[1].is("size") || field == nullptr ||
-          field->concept_name != "amount" || base().item.empty() || !kinds.empty() ||
-          !base().default_measure.empty());
+  require_statistic_fits(meaning, function, field);
   // The average of a total is over the dates.
   const bool is_of_whole = meaning[1].mention
                                ? is_reader_word("whole", words_of(meaning[1].mention->text).at(0))
                                : meaning[1].is("apply") && meaning[1][0].is("sum");
   if (base().snapshots && !per && is_of_whole && field != nullptr && adds_up(*field)) per = day();
-  // "The average December return" is of every December, and one month has no average.
-  require(!is_series(base()) || !times || times->listed.size() != 1 || !times->listed.at(0).is_single() ||
-          times->listed.at(0).from.value_or(CalendarUnit{}).grain != Grain::month ||
-          days_between_rows(time()) < shortest_month);
   // A statement may fill the side that a row is not on with zero.
   if (field != nullptr && function != "max" && !per &&
       contains(std::array{"debit", "credit"}, field->concept_name))
@@ -462,6 +452,21 @@ Expr Translator::statistic(const Meaning& meaning) {
   if (function == "avg" && !field->weighted_by.empty())
     return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
   return is_extreme ? extreme(meaning, of) : unary(function, of);
+}
+
+void Translator::require_statistic_fits(const Meaning& meaning, const std::string& function,
+                                        const Field* field) {
+  // The smallest fall would be the highest of the changes that are below zero.
+  require(!meaning[0].is("min") || meaning[1].find("falling") == nullptr);
+  require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
+  // Buys and sells would cancel in the average of their cash.
+  require(function != "avg" || !meaning[1].is("size") || field == nullptr ||
+          field->concept_name != "amount" || base().item.empty() || !kinds.empty() ||
+          !base().default_measure.empty());
+  // "The average December return" is of every December, and one month has no average.
+  require(!is_series(base()) || !times || times->listed.size() != 1 || !times->listed.at(0).is_single() ||
+          times->listed.at(0).from.value_or(CalendarUnit{}).grain != Grain::month ||
+          days_between_rows(time()) < shortest_month);
 }
 
 // The highest price of a bar is its high, unless the close is named.

@@ -343,8 +343,13 @@ Translator::Value Translator::value_of(const Meaning& choice, const Column& colu
   if (all && (values.size() > most_listed_values || is_in_text) && std::ranges::all_of(values, holds_text))
     return {{}, binary(is_word ? "has_words" : "contains", column.expr, Expr::string(mention.text))};
   if (referent->ambiguous && !all) ask_which(mention, values);
-  if (referent->partial && values.size() <= most_choices)
-    work.assume("corrected", {mention.text, join(values, ", ")});
+  return listed_value(values, *referent, mention);
+}
+
+Translator::Value Translator::listed_value(const WordList& values, const Referent& referent,
+                                           const Mention& mention) {
+  if (referent.partial && values.size() <= most_choices)
+    attempt().assume("corrected", {mention.text, join(values, ", ")});
   Value value;
   for (const std::string& text : values) value.constants.push_back(Expr::string(text));
   return value;

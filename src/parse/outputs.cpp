@@ -213,16 +213,7 @@ void PlanWriter::read_positions() {
         binary("<>", binary("coalesce", Expr::name(held->name), Expr::number("1")), Expr::number("0")));
   read_balance();
   const Field* position = base_.field_of_concept("position");
-  // Where its trades add up to no position, as with options, their quantities are not what is held.
-  const bool asks_what_is_held =
-      request_.says_held() && std::ranges::any_of(figures_, [&](const Expr& figure) {
-        return figure.any([&](const Expr& part) {
-          return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "quantity";
-        });
-      });
-  if (position == nullptr && base_.shape == TableShape::ledger && asks_what_is_held)
-    throw Misfit(attempt_.lexicon.say("no_position", {base_.name}), Reason::not_in_data);
-  if (position == nullptr) return;
+  if (position == nullptr) return refuse_unknown_position();
   // The statement of one fund names no security.
   if (base_.item.empty()) {
     if (words_.kinds.empty() && request_.has("holds") && asks_for_quantity())
@@ -255,6 +246,18 @@ void PlanWriter::read_positions() {
   const Unit item = words_.unit({"item"});
   add_once(labels_, item.expr);
   tests_.push_back({binary("<>", figures_.at(0), Expr::number("0")), item});
+}
+
+void PlanWriter::refuse_unknown_position() {
+  // Where its trades add up to no position, as with options, their quantities are not what is held.
+  const bool asks_what_is_held =
+      request_.says_held() && std::ranges::any_of(figures_, [&](const Expr& figure) {
+        return figure.any([&](const Expr& part) {
+          return words_.field_of(part) != nullptr && words_.field_of(part)->concept_name == "quantity";
+        });
+      });
+  if (base_.shape == TableShape::ledger && asks_what_is_held)
+    throw Misfit(attempt_.lexicon.say("no_position", {base_.name}), Reason::not_in_data);
 }
 
 // "Paid" and "worth" are said of money.

@@ -423,15 +423,18 @@ void PlanWriter::read_head() {
   words_.describe(request_.head);
   if (ask == "when") read_when();
   if (ask == "who") read_who();
+  if (ask == "where") read_where();
+}
+
+void PlanWriter::read_where() {
   const auto is_other_than_place = [](const Meaning& output) {
     return is_label(output[0]) && (!output[0].mention || !fold(output[0].mention->text).starts_with("locat"));
   };
-  if (ask == "where" && std::ranges::any_of(request_.outputs, is_other_than_place) &&
-      base_.shape == TableShape::rows)
+  if (std::ranges::any_of(request_.outputs, is_other_than_place) && base_.shape == TableShape::rows)
     attempt_.guess(Guess::idle_noun, 0);
-  require(ask != "where" || !is_series(base_) || request_.rankings.empty() ||
+  require(!is_series(base_) || request_.rankings.empty() ||
           !request_.rankings.at(0)[Request::best][1].is("time"));
-  if (ask == "where" && request_.outputs.empty() && !request_.has("rank"))
+  if (request_.outputs.empty() && !request_.has("rank"))
     request_.outputs.push_back(
         about({"called", {{"location|headquarters|headquarter|venue|address|city|country"}}}, request_.head));
 }

@@ -58,6 +58,7 @@ class PlanWriter {
   std::optional<Column> date_of_event();
   const Unit& unit_of(const Meaning& noun);
   void read_head();
+  void read_where();
   void read_when();
   [[nodiscard]] const Dataset* only_people_referred() const;
   void read_who();
@@ -100,6 +101,7 @@ class PlanWriter {
   void list_closed_positions();
   void read_balance();
   void read_positions();
+  void refuse_unknown_position();
   void check_verbs() const;
   void read_ever();
   void read_percent();
@@ -119,10 +121,12 @@ class PlanWriter {
   void leave_out_ranked();
   [[nodiscard]] bool ranks_head(const Meaning& noun) const;
   void embed_rankings();
+  bool ranks_by_heads_figure(const Meaning& ranking);
   Meaning ranked_set(const Meaning& ranking);
   Meaning ranking_basis(const Meaning& ranking);
   [[nodiscard]] bool counts_events() const;
   Expr usual_ranking_figure(const std::string& kind);
+  bool ranks_shares_traded(const std::string& kind, bool is_one_held);
   Expr ranking_figure(const Meaning& basis, const std::string& kind);
   [[nodiscard]] bool is_cost(const Expr& figure) const;
   [[nodiscard]] bool ranks_reversed(const std::string& kind, const Meaning& basis, const Expr& by) const;
@@ -136,6 +140,7 @@ class PlanWriter {
   Expr ranked_date();
   [[nodiscard]] Expr date_of_group(const Meaning& ranking, const Unit& ranked, const Ranking& order) const;
   void rank_by_time(const Meaning& ranking, Ranking order);
+  void require_order_in_time(const Ranking& order, bool is_one);
   Unit usually_ranked(const Meaning& ranking);
   void choose_ranked();
   void read_place();
@@ -147,6 +152,7 @@ class PlanWriter {
   void ask_which_person() const;
   [[nodiscard]] bool asks_size_of_move() const;
   void turn_moves_into_figures();
+  void rank_by_move(const Meaning& way, Meaning figure);
   void read_bare_variants();
   [[nodiscard]] const Field* balance_meant() const;
   void default_figure();
@@ -200,6 +206,7 @@ class PlanWriter {
   void choose_days(bool of_rows, bool one_day);
   bool add_series_up(const Field& series);
   void keep_series_apart();
+  void refuse_return_of_group(const Field& series);
 
   // steps.cpp
   [[nodiscard]] Output output(const Expr& expr) const;

@@ -56,10 +56,7 @@ void PlanWriter::embed_rankings() {
     const auto is_split = [&](const Meaning& split) { return split[0].text() == noun.text(); };
     const bool picks = only_picks(ranking) || (request_.ranked_filters && request_.lists_head);
     words_.describe({"none"});
-    const Dataset* measured =
-        ranking[Request::figure].is("MEASURE") ? words_.home_of(ranking[Request::figure]) : nullptr;
-    const bool is_heads_figure =
-        measured != nullptr && measured == words_.home_of(request_.head) && measured != words_.home_of(noun);
+    const bool is_heads_figure = ranks_by_heads_figure(ranking);
     const bool is_own_rows = words_.home_of(noun) == &base_ && is_rows(noun) && !picks;
     // The fund with the largest position is not the largest fund.
     if (is_own_rows && is_held(base_) && !base_.lists_things() && request_.head.is("LABEL") &&
@@ -82,6 +79,13 @@ void PlanWriter::embed_rankings() {
   }
   request_.rankings = kept;
   require(kept.size() <= 1);
+}
+
+bool PlanWriter::ranks_by_heads_figure(const Meaning& ranking) {
+  const Dataset* measured =
+      ranking[Request::figure].is("MEASURE") ? words_.home_of(ranking[Request::figure]) : nullptr;
+  return measured != nullptr && measured == words_.home_of(request_.head) &&
+         measured != words_.home_of(ranking[Request::noun]);
 }
 
 // The step keeps the filters that describe its noun, the period and the subject.
@@ -189,15 +193,7 @@ Expr PlanWriter::usual_ranking_figure(const std::string& kind) {
   const bool is_one_held = is_held(base_) && std::ranges::any_of(base_.item, [&](const std::string& name) {
                              return is_pinned(name);
                            });
-  // What was sold the most had the most shares sold.
-  const auto is_traded = [](const Meaning& filter) { return filter[0].is("traded"); };
-  const auto trade = std::ranges::find_if(request_.filters, is_traded);
-  if (trade != request_.filters.end() && base_.snapshots &&
-      (is_one_held || !head_groups_rows() || names_security(head_->field))) {
-    // The biggest sale is not the biggest of what is left.
-    require(kind == "count" ? !request_.has("percent") : (*trade)[0][0].is("new"));
-    if (kind == "count") return words_.concept_column("quantity").expr;
-  }
+  if (ranks_shares_traded(kind, is_one_held)) return words_.concept_column("quantity").expr;
   if (kind == "count" && counts_events()) return Expr::call("count");
   if (kind == "count" && !is_one_held && request_.ask != "how_much" && !request_.has("paid") &&
       (base_.shape != TableShape::ledger || request_.filters.empty()) && !is_series(base_))
@@ -226,6 +222,17 @@ Expr PlanWriter::usual_ranking_figure(const std::string& kind) {
   if (const Field* balance = balance_meant(); balance != nullptr && kind == "value")
     return Expr::name(balance->name);
   return words_.size_figure();
+}
+
+// What was sold the most had the most shares sold.
+bool PlanWriter::ranks_shares_traded(const std::string& kind, bool is_one_held) {
+  const auto is_traded = [](const Meaning& filter) { return filter[0].is("traded"); };
+  const auto trade = std::ranges::find_if(request_.filters, is_traded);
+  if (trade == request_.filters.end() || !base_.snapshots) return false;
+  if (!is_one_held && head_ && head_groups_rows() && !names_security(head_->field)) return false;
+  // The biggest sale is not the biggest of what is left.
+  require(kind == "count" ? !request_.has("percent") : (*trade)[0][0].is("new"));
+  return kind == "count";
 }
 
 Expr PlanWriter::ranking_figure(const Meaning& basis, const std::string& kind) {
@@ -349,7 +356,7 @@ void PlanWriter::read_ranking() {
 
   const Meaning basis = ranking_basis(ranking);
   // The "longest maturity" is the latest.
-  if (best[1].is("value") && !basis.given() && figures_.empty() && head_is(Unit::Kind::key) &&
+  if (best[1].is("value") && !basis.given() && figures_.empty() && head_ && head_is(Unit::Kind::key) &&
       head_->field->is_temporal() && head_->field->name != base_.time)
     return rank_by_time(ranking, order);
   Expr by = weighed_for(ranking_figure(basis, best[1].name), head_);
@@ -461,18 +468,7 @@ void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
   if (is_dated && is_one && take_edge_date(ranked, order.descending)) return;
   order.by = is_dated ? ranked.expr : ranked_date();
   order.by_time = true;
-  // Rows of snapshots are those of the newest date, and so none is the first.
-  require(!base_.snapshots || order.descending || !head_is_own_rows() || order.by != Expr::name(base_.time) ||
-          request_.ask == "when");
-  // The average or the return "in the first 10 days" is one figure, and none for each day.
-  const auto is_of_all = [](const Meaning& output) {
-    const Meaning& figure = output[0];
-    const bool is_return = figure.is("MEASURE") && !is_plural(figure) &&
-                           figure.mention->referents.at(0).field->kind == MeasureKind::period_return;
-    return is_return || figure[0].is_any({"avg", "total_return"});
-  };
-  require(is_one || !head_is(Unit::Kind::time) || request_.lists_head ||
-          std::ranges::none_of(request_.outputs, is_of_all));
+  require_order_in_time(order, is_one);
   if ((!head_ || request_.head.is("things")) && request_.filters.empty() && figures_.empty() && is_one)
     ask_for(attempt_.lexicon.say("which_context"), {});
   if (head_groups_rows() && !asks_date) order.by = date_of_group(ranking, ranked, order);
@@ -485,6 +481,21 @@ void PlanWriter::rank_by_time(const Meaning& ranking, Ranking order) {
   if (is_series(base_) && figures_.empty() && tests_.empty() && head_is(Unit::Kind::time))
     figures_.push_back(words_.level_figure());
   ranking_ = order;
+}
+
+void PlanWriter::require_order_in_time(const Ranking& order, bool is_one) {
+  // Rows of snapshots are those of the newest date, and so none is the first.
+  require(!base_.snapshots || order.descending || !head_is_own_rows() || order.by != Expr::name(base_.time) ||
+          request_.ask == "when");
+  // The average or the return "in the first 10 days" is one figure, and none for each day.
+  const auto is_of_all = [](const Meaning& output) {
+    const Meaning& figure = output[0];
+    const bool is_return = figure.is("MEASURE") && !is_plural(figure) &&
+                           figure.mention->referents.at(0).field->kind == MeasureKind::period_return;
+    return is_return || figure[0].is_any({"avg", "total_return"});
+  };
+  require(is_one || !head_is(Unit::Kind::time) || request_.lists_head ||
+          std::ranges::none_of(request_.outputs, is_of_all));
 }
 
 Unit PlanWriter::usually_ranked(const Meaning& ranking) {

@@ -176,6 +176,14 @@ void PlanWriter::keep_series_apart() {
       (figures_.size() == 1 && is_count(figures_.at(0)) && tests_.empty() && !base_.wide_columns.empty())) {
     return;
   }
+  refuse_return_of_group(*series);
+  keys_.insert(keys_.begin(), words_.readable(words_.column(base_, series->name)).expr);
+  if (ranking_ &&
+      (head_is(Unit::Kind::time) || ranking_->by_time || std::ranges::any_of(labels_, is_time_key)))
+    splits_.push_back(keys_.at(0));
+}
+
+void PlanWriter::refuse_return_of_group(const Field& series) {
   // A sector has no return of its own, and those of its names are no answer.
   const auto is_group = [&](const Expr& key) {
     const Field* field = words_.field_of(key);
@@ -185,12 +193,8 @@ void PlanWriter::keep_series_apart() {
   if (const auto group = std::ranges::find_if(keys_, is_group);
       group != keys_.end() && !figures_.empty() && figures_.at(0).is_call("total_return"))
     throw Misfit(attempt_.lexicon.say("no_group_return",
-                                      {words_.label(*words_.field_of(*group)), words_.label(*series)}),
+                                      {words_.label(*words_.field_of(*group)), words_.label(series)}),
                  Reason::not_in_data);
-  keys_.insert(keys_.begin(), words_.readable(words_.column(base_, series->name)).expr);
-  if (ranking_ &&
-      (head_is(Unit::Kind::time) || ranking_->by_time || std::ranges::any_of(labels_, is_time_key)))
-    splits_.push_back(keys_.at(0));
 }
 
 }  // namespace fundqa::parse

@@ -135,6 +135,7 @@ class Translator : public Binder {
   Expr periods_held(const Meaning& noun);
   Expr throughout(const Meaning& meaning);
   Value value_of(const Meaning& choice, const Column& column, bool all);
+  Value listed_value(const WordList& values, const Referent& referent, const Mention& mention);
   Column column_of_names(const std::vector<const Meaning*>& choices, const Meaning& column, const Fits& role);
   Expr in_role(const Meaning& meaning);
   [[nodiscard]] bool is_of_other_table(const Unit& key) const;
@@ -196,6 +197,7 @@ class Translator : public Binder {
   [[nodiscard]] Expr total_of(const Expr& figure) const;
   [[nodiscard]] bool is_rate(const Expr& figure) const;
   Expr statistic(const Meaning& meaning);
+  void require_statistic_fits(const Meaning& meaning, const std::string& function, const Field* field);
   void require_operands(const Meaning& meaning, const Expr& left, const Expr& right) const;
   Expr computed(const Meaning& meaning);
   Expr calculation(const Meaning& meaning);

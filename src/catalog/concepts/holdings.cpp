@@ -33,6 +33,14 @@ bool has_sizes_of_positions(const Study& study, const ColumnConcepts& concepts, 
          (concepts.has("market_value") && concepts.has("cusip") && recurs);
 }
 
+// The weights of each fund's ten largest make up no whole.
+bool has_partial_weights(const Study& study, const ColumnConcepts& concepts, const std::string& time) {
+  if (!concepts.has("weight")) return false;
+  return (concepts.has("fund") && time.empty()) ||
+         (study.role(concepts.column("weight")).unit == "%" &&
+          concepts.has_any({"sector", "quantity", "market_value", "isin"}));
+}
+
 bool holds_things(const Study& study, const ColumnConcepts& concepts, const std::string& time) {
   const bool named = concepts.has_any({"security", "ticker", "isin", "cusip", "security_id"});
   const bool valued = concepts.has("market_value");
@@ -56,12 +64,8 @@ bool holds_things(const Study& study, const ColumnConcepts& concepts, const std:
       concepts.has_any({"average_cost", "cost_basis"}) && time.empty())
     return true;
   if (!named || !shows_securities(study)) return false;
-  // The weights of each fund's ten largest make up no whole.
-  if (concepts.has("fund") && concepts.has("weight") && time.empty()) return true;
-  if (weighed || (concepts.has("weight") && study.role(concepts.column("weight")).unit == "%" &&
-                  concepts.has_any({"sector", "quantity", "market_value", "isin"})))
-    return true;
-  return has_sizes_of_positions(study, concepts, time);
+  return weighed || has_partial_weights(study, concepts, time) ||
+         has_sizes_of_positions(study, concepts, time);
 }
 
 // A fund's NAV times its shares is its assets, on every day.
