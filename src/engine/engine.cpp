@@ -138,7 +138,7 @@ class Inquiry {
     return may_ask_llm() && backend_.settings.llm_trust != Trust::low;
   }
 
-  // A reading that rests on a guess is wrong several times as often as one that does not. A question back
+  // A reading that rests on a guess is wrong about twice as often as one that does not. A question back
   // with nothing to choose from may show only that the rules lost their way.
   [[nodiscard]] bool needs_second_opinion(const Proposal& proposal) const {
     const auto* asked = std::get_if<Clarification>(&proposal.content);
