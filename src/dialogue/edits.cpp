@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "dialogue/editor.h"
 #include "dialogue/ellipsis.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "dialogue/editor.h"
 #include "language/lexicon.h"
-#include "parse/binder.h"
+#include "parse/translate/binder.h"
 
 namespace fundqa {
 namespace {

@@ -4,7 +4,7 @@
 #include "dialogue/editor.h"
 #include "dialogue/ellipsis.h"
 #include "dialogue/pointing.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa {
 namespace parse {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "check/check.h"
-#include "parse/binder.h"
+#include "parse/translate/binder.h"
 
 namespace fundqa::parse {
 

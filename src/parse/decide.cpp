@@ -7,7 +7,7 @@
 #include "match/vocabulary.h"
 #include "parse/candidate.h"
 #include "parse/chart.h"
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 #include "parse/reach.h"
 
 namespace fundqa::parse {

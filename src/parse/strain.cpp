@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "parse/binder.h"
+#include "parse/translate/binder.h"
 
 namespace fundqa::parse {
 namespace {

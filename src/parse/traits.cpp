@@ -94,6 +94,11 @@ bool is_series(const Dataset& dataset) {
   return dataset.shape == TableShape::series || dataset.shape == TableShape::wide_series;
 }
 
+bool has_bars(const Dataset& dataset) {
+  const Field* usual = dataset.field(dataset.default_measure);
+  return is_series(dataset) && usual != nullptr && usual->formula && usual->unit == "%";
+}
+
 bool is_held(const Dataset& dataset) {
   return dataset.snapshots || dataset.shape == TableShape::one_snapshot;
 }

@@ -29,6 +29,7 @@ std::string size_measure_of(const Dataset& dataset);
 const Field* in_currency(const Dataset& dataset, const Field& amount, const std::string& currency);
 bool lists_people(const Dataset& dataset);  // or firms: what "who" may ask for
 bool is_series(const Dataset& dataset);
+bool has_bars(const Dataset& dataset);  // a series with an open, a high and a low
 // Whether it shows what was bought and sold: by its snapshots, or in a column of its own.
 bool shows_trading(const Dataset& dataset);
 // Whether one position may take several rows, as a 13F has one for each manager.

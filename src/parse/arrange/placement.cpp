@@ -1,7 +1,7 @@
 // Where a part cannot stand. Each test throws Misfit for words that look like one reading and mean another.
 #include "base/text.h"
 #include "match/mention_costs.h"
-#include "parse/arranger.h"
+#include "parse/arrange/arranger.h"
 #include "parse/traits.h"
 
 namespace fundqa::parse {

@@ -1,8 +1,8 @@
-#include "parse/arranger.h"
+#include "parse/arrange/arranger.h"
 
 #include "base/text.h"
 #include "language/lexicon.h"
-#include "parse/idioms.h"
+#include "parse/arrange/idioms.h"
 #include "parse/traits.h"
 
 namespace fundqa::parse {

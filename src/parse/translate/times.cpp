@@ -1,6 +1,6 @@
 // Periods: ranges, open ends, and the years that a question leaves out.
 #include "base/text.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
 namespace {

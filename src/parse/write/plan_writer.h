@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
 
@@ -15,9 +15,9 @@ struct AskBack : std::runtime_error {
   QuestionBack question;
 };
 
-// Writes the plan of a request, starting from one table: what the request says (plan_writer.cpp), how it
-// ranks (rankings.cpp), what it leaves unsaid (defaults.cpp), and then the steps (steps.cpp). Throws Misfit,
-// AskBack, or a Refusal that holds whichever way the words are taken.
+// Writes the plan of a request, starting from one table: what the request says, how it ranks, what it leaves
+// unsaid, and then the steps. Throws Misfit, AskBack, or a Refusal that holds whichever way the words are
+// taken.
 class PlanWriter {
  public:
   PlanWriter(Request request, Attempt& attempt, const Dataset& base);
@@ -103,6 +103,15 @@ class PlanWriter {
   void read_figure(const Meaning& what);
   void take_numbers_for_labels(bool has_total);
   void add_up_costs();
+  void check_verbs() const;
+  void read_ever();
+  Expr age_or_time();
+  void read_sorts();
+  void read_basis(bool ranks, bool sorts);
+  Expr read_sort_key(const Meaning& said);
+  Expr usual_sort_key(bool is_label);
+
+  // ledger_figures.cpp
   [[nodiscard]] bool asks_for_quantity() const;
   void read_quantity();
   void list_closed_positions();
@@ -110,23 +119,18 @@ class PlanWriter {
   void read_positions();
   void leave_out_options();
   void refuse_unknown_position();
-  void check_verbs() const;
-  void read_ever();
-  Expr in_percent(const Expr& figure);
-  void read_percent();
   [[nodiscard]] bool speaks_of_spending() const;
   void read_payer();
   void drop_sign_of_spending();
-  Expr age_or_time();
-  void read_sorts();
-  void read_basis(bool ranks, bool sorts);
-  Expr read_sort_key(const Meaning& said);
-  Expr usual_sort_key(bool is_label);
+
+  // figure_units.cpp
+  Expr in_percent(const Expr& figure);
+  void read_percent();
   void convert(Expr& amount, const Meaning& wanted);
   void require_no_currency_as_filter() const;
   void read_currency();
 
-  // rankings.cpp
+  // picked_sets.cpp
   [[nodiscard]] bool only_picks(const Meaning& ranking) const;
   void leave_out_ranked();
   [[nodiscard]] bool ranks_head(const Meaning& noun) const;
@@ -135,6 +139,8 @@ class PlanWriter {
   void embed_rankings();
   bool ranks_by_heads_figure(const Meaning& ranking);
   Meaning ranked_set(const Meaning& ranking);
+
+  // rankings.cpp
   Meaning ranking_basis(const Meaning& ranking);
   [[nodiscard]] bool counts_events() const;
   Expr usual_ranking_figure(const std::string& kind);
@@ -150,6 +156,11 @@ class PlanWriter {
   Ranking kept_places(const Meaning& ranking);
   Expr as_traded(const Expr& figure, const Meaning& ranking);
   void read_ranking();
+  Unit usually_ranked(const Meaning& ranking);
+  void choose_ranked();
+  void read_place();
+
+  // time_rankings.cpp
   [[nodiscard]] bool asks_for_state() const;
   bool take_edge_date(const Unit& dates, bool last);
   Expr ranked_date();
@@ -157,9 +168,6 @@ class PlanWriter {
   void read_figure_at_edge(const Meaning& ranking);
   void rank_by_time(const Meaning& ranking, Ranking order);
   void require_order_in_time(const Ranking& order, bool is_one);
-  Unit usually_ranked(const Meaning& ranking);
-  void choose_ranked();
-  void read_place();
 
   // defaults.cpp
   [[noreturn]] void ask_for(const std::string& text, const WordList& replies) const;
@@ -188,6 +196,8 @@ class PlanWriter {
   void default_for_rows();
   void default_total(bool is_said);
   void split_by_time();
+
+  // scope_of_figures.cpp
   [[nodiscard]] bool names_head(const Sides& sides) const;
   void apply_sides();
   void apply_times();

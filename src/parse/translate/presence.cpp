@@ -1,6 +1,6 @@
 // Has, has no, has both and has only: of the rows of one group, or of those of another table.
 #include "base/text.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
 namespace {

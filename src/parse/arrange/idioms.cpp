@@ -1,4 +1,4 @@
-#include "parse/idioms.h"
+#include "parse/arrange/idioms.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 // What the steps over a series of prices or bars need that others do not.
 #include "catalog/concepts/column_concepts.h"
 #include "catalog/functions.h"
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 

@@ -5,7 +5,7 @@
 
 #include "base/period.h"
 #include "catalog/functions.h"
-#include "parse/binder.h"
+#include "parse/translate/binder.h"
 
 namespace fundqa::parse {
 
@@ -37,8 +37,8 @@ Meaning moving_figure(const Meaning& way);
 // Whether a count of zero is within the bound.
 bool holds_for_none(const Meaning& bound);
 
-// Turns the meanings of filters (filters.cpp), figures (figures.cpp) and periods (times.cpp) into expressions
-// on one table, adding the earlier steps that they need. Throws Misfit.
+// Turns the meanings of filters, figures and periods into expressions on one table, adding the earlier steps
+// that they need. Throws Misfit.
 class Translator : public Binder {
  public:
   using Binder::Binder;
@@ -127,25 +127,39 @@ class Translator : public Binder {
  private:
   struct Value;
 
+  // filters.cpp
   Expr named(const Meaning& meaning);
-  Expr listed(const Meaning& choices, const Meaning& column, const Fits& role);
+  Expr in_role(const Meaning& meaning);
+  Column column_of_names(const std::vector<const Meaning*>& choices, const Meaning& column, const Fits& role);
   [[nodiscard]] Refusal absent(const std::string& name, const Column& column) const;
   [[nodiscard]] bool numbers_a_series(const Meaning& number) const;
   Expr literal(const Meaning& choice, const Column& column);
-  [[nodiscard]] WordList all_spellings(const Column& column, const Referent& referent) const;
   void narrow_by_verb(WordList& values, const Mention& name) const;
-  [[nodiscard]] bool starts_after(const Meaning& time) const;
-  Expr change_of_years(const Expr& figure, bool percent);
-  Expr periods_held(const Meaning& noun);
-  Expr throughout(const Meaning& meaning);
-  void require_is_no_kind(const Mention& mention, const Referent& name, const Column& column) const;
-  [[nodiscard]] std::optional<Expr> with_short_names(const Mention& merchant, const Column& column) const;
-  Value value_of(const Meaning& choice, const Column& column, bool all);
-  Value listed_value(const WordList& values, const Referent& referent, const Mention& mention);
-  Column column_of_names(const std::vector<const Meaning*>& choices, const Meaning& column, const Fits& role);
+  [[nodiscard]] WordList all_spellings(const Column& column, const Referent& referent) const;
+  [[nodiscard]] bool means_all(const Mention& mention, const Referent& referent, const Column& column,
+                               bool all) const;
+  void ask_which(const Mention& mention, WordList& values);
   Expr concept_condition(const std::string& name);
   Expr event(const Meaning& meaning);
-  Expr in_role(const Meaning& meaning);
+  void require_is_no_kind(const Mention& mention, const Referent& name, const Column& column) const;
+  [[nodiscard]] std::optional<Expr> with_short_names(const Mention& merchant, const Column& column) const;
+  [[nodiscard]] std::optional<Expr> search_for(const Mention& mention, const Referent& name,
+                                               const Column& column, const WordList& values, bool all) const;
+  Value value_of(const Meaning& choice, const Column& column, bool all);
+  Value listed_value(const WordList& values, const Referent& referent, const Mention& mention);
+  Expr listed(const Meaning& choices, const Meaning& column, const Fits& role);
+  Expr flagged(const Meaning& meaning);
+  Expr searched(const Meaning& meaning);
+
+  // presence.cpp
+  [[nodiscard]] std::vector<std::pair<int, const Dataset*>> starts_between(
+      const Dataset& anchor, const std::vector<const Dataset*>& homes) const;
+  bool add_filters(Step& step, const std::vector<Meaning>& filters);
+  Expr periods_held(const Meaning& noun);
+  Expr throughout(const Meaning& meaning);
+  Expr sister_presence(const Dataset& sister);
+  Expr presence(const Meaning& thing);
+  Expr has_rows(const Expr& test);
   [[nodiscard]] bool is_of_other_table(const Unit& key) const;
   void require_testable_lack(const std::vector<Meaning>& pieces) const;
   Expr denied(const Expr& test);
@@ -154,13 +168,8 @@ class Translator : public Binder {
   Expr having_both(const Meaning& meaning);
   [[nodiscard]] bool is_tested_value(const Expr& test) const;
   Expr having_only(const Meaning& meaning);
-  [[nodiscard]] std::vector<std::pair<int, const Dataset*>> starts_between(
-      const Dataset& anchor, const std::vector<const Dataset*>& homes) const;
-  bool add_filters(Step& step, const std::vector<Meaning>& filters);
-  Expr has_rows(const Expr& test);
-  Expr presence(const Meaning& thing);
-  Expr sister_presence(const Dataset& sister);
-  Expr searched(const Meaning& meaning);
+
+  // comparisons.cpp
   Expr bounded_by_default(const Meaning& bound);
   Expr compared(const Meaning& meaning);
   Expr bounded(Expr left, const Meaning& bound, bool flipped = false);
@@ -169,68 +178,73 @@ class Translator : public Binder {
   Expr measured_threshold(Expr& left, const Field* field, const Meaning& value);
   void require_known_scale(const Field& field, const std::string& number);
   Expr threshold(Expr& left, const Meaning& value, bool is_money = false);
-  Expr against_others(const Expr& left, const Meaning& others, const std::string& sign);
   Expr against_figure(const Expr& left, const Meaning& value);
-  Expr against_average(const Expr& left, const Meaning& average);
   Expr scalar(const Expr& figure, std::vector<Expr> where);
-  Expr moved(const Meaning& meaning);
+  Expr against_others(const Expr& left, const Meaning& others, const std::string& sign);
+  Expr against_average(const Expr& left, const Meaning& average);
+
+  // moves.cpp
   Expr move_in_money(const Expr& move);
+  Expr moved(const Meaning& meaning);
   Expr traded_as_stated(const std::string& kind);
   Expr traded(const Meaning& meaning);
   Expr earlier(const Meaning& meaning);
   Expr streak(const Meaning& meaning);
-  Expr in_last_sessions(const Meaning& meaning);
-  Expr timed(const Meaning& meaning);
-  Expr in_part_of_year(const Mention& said, const Column& years);
-  Expr in_years(const Meaning& time, const Column& years);
+
+  // times.cpp
   Period unit_period(const Meaning& meaning, const Column& when);
-  Period shifted_period(const Meaning& shift, const Column& when);
   [[nodiscard]] Period day_ago(Grain grain, int offset, const Column& when) const;
   [[nodiscard]] Date newest_day(const Column& when) const;
   Period trailing(int count, Grain grain, const Column& when);
+  [[nodiscard]] bool starts_after(const Meaning& time) const;
+  Period shifted_period(const Meaning& shift, const Column& when);
+  Expr in_part_of_year(const Mention& said, const Column& years);
+  Expr in_years(const Meaning& time, const Column& years);
+  Expr in_last_sessions(const Meaning& meaning);
+  Expr timed(const Meaning& meaning);
 
-  Expr units_of(const Meaning& meaning);
-  Expr money(const Meaning& meaning);
-  Expr net_of(const Meaning& meaning);
-  Expr part_of(const Meaning& meaning);
-  Expr extreme(const Meaning& meaning, Expr of);
-  void span_dates(const Function& function, const Expr& of);
-  Expr of_level(const Meaning& meaning);
-  Expr gap(const Meaning& meaning);
-  Expr flagged(const Meaning& meaning);
-  Expr count_of_values(const Meaning& noun, const Unit& counted);
-  void choose_what_is_averaged(const Meaning& meaning, bool is_extreme);
-  Expr ratio(const Meaning& meaning);
-  [[nodiscard]] std::optional<Expr> search_for(const Mention& mention, const Referent& name,
-                                               const Column& column, const WordList& values, bool all) const;
-  Expr adjusted_level();
-  Expr counted(const Meaning& meaning);
-  Expr fall(const Meaning& meaning);
+  // figures.cpp
+  Expr called(Expr expr, const std::string& name);
+  Expr closing_price(const Meaning& meaning);
   Expr restated(const Meaning& meaning);
-  Expr change_by_period(const Expr& figure, bool percent);
-  [[nodiscard]] bool means_all(const Mention& mention, const Referent& referent, const Column& column,
-                               bool all) const;
-  void ask_which(const Mention& mention, WordList& values);
-  Expr running(const Meaning& meaning);
-  Expr usual_figure();
+  Expr money(const Meaning& meaning);
   Expr measure(const Meaning& meaning);
   Expr for_period(const Column& to_date);
-  [[nodiscard]] Expr total_of(const Expr& figure) const;
-  [[nodiscard]] bool is_rate(const Expr& figure) const;
-  Expr closing_price(const Meaning& meaning);
-  [[nodiscard]] Expr total_said(const Meaning& words, const Expr& figure) const;
-  Expr statistic(const Meaning& meaning);
-  void require_statistic_fits(const Meaning& meaning, const std::string& function, const Field* field);
+  Expr ratio(const Meaning& meaning);
+  Expr adjusted_level();
+  Expr net_of(const Meaning& meaning);
+  Expr part_of(const Meaning& meaning);
+  Expr of_level(const Meaning& meaning);
+  Expr gap(const Meaning& meaning);
+  Expr fall(const Meaning& meaning);
+  Expr usual_figure();
+  Expr running(const Meaning& meaning);
+  Expr units_of(const Meaning& meaning);
   void require_operands(const Meaning& meaning, const Expr& left, const Expr& right) const;
   Expr computed(const Meaning& meaning);
   Expr calculation(const Meaning& meaning);
   Expr called_with(const Meaning& meaning);
+  void span_dates(const Function& function, const Expr& of);
+
+  // statistics.cpp
+  Expr counted(const Meaning& meaning);
+  Expr count_of_values(const Meaning& noun, const Unit& counted);
+  [[nodiscard]] Expr total_of(const Expr& figure) const;
+  [[nodiscard]] Expr total_said(const Meaning& words, const Expr& figure) const;
+  [[nodiscard]] bool is_rate(const Expr& figure) const;
+  void choose_what_is_averaged(const Meaning& meaning, bool is_extreme);
+  Expr statistic(const Meaning& meaning);
+  void require_statistic_fits(const Meaning& meaning, const std::string& function, const Field* field);
+  Expr extreme(const Meaning& meaning, Expr of);
+
+  // changes.cpp
   Expr figure_of_sides(const Meaning& said, bool is_ratio);
   Expr between_sides(const Meaning& meaning);
   Expr change(const Meaning& meaning);
   Expr change_of_state(const Expr& figure, bool percent);
+  Expr change_of_years(const Expr& figure, bool percent);
+  Expr change_by_period(const Expr& figure, bool percent);
   Expr change_of_flow(const Expr& flow, bool percent);
-  Expr called(Expr expr, const std::string& name);
 };
 
 // A statistic that has the unit of the figure that it is of.

@@ -1,4 +1,4 @@
-#include "parse/binder.h"
+#include "parse/translate/binder.h"
 
 #include <cmath>
 #include <limits>

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "catalog/concepts/column_concepts.h"
 #include "match/names.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
 

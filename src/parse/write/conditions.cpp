@@ -1,6 +1,6 @@
 // Where each filter of a question holds: of a row, of a group, or of the rows of another table.
 #include "catalog/inference/naming.h"
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 namespace {

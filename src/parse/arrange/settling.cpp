@@ -1,7 +1,7 @@
 // What is decided once every part is in: the part of a share, the sides of a difference, the scope of a
 // filter.
 #include "base/text.h"
-#include "parse/arranger.h"
+#include "parse/arrange/arranger.h"
 
 namespace fundqa::parse {
 

@@ -1,4 +1,4 @@
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 #include "catalog/inference/naming.h"
 

@@ -1,6 +1,6 @@
 // The last step of a plan that has groups, perhaps over an earlier step of each thing's own totals.
 #include "catalog/functions.h"
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 

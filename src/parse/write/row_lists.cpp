@@ -1,5 +1,5 @@
 // Whether an answer lists rows, and with which columns.
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 namespace {

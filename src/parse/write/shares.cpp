@@ -1,5 +1,5 @@
 // Questions that hold a part against the whole: shares, and whether some or all rows pass a test.
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 

@@ -1,39 +1,10 @@
-// Figures: measures, statistics, arithmetic, changes and the named calculations.
+// Figures: measures, the usual ones of a table, arithmetic and the named calculations.
 #include "base/text.h"
 #include "catalog/functions.h"
 #include "catalog/inference/naming.h"
-#include "parse/translator.h"
+#include "parse/translate/translator.h"
 
 namespace fundqa::parse {
-namespace {
-
-bool is_state(const Field* field) {
-  return field != nullptr && (field->kind == MeasureKind::stock || field->kind == MeasureKind::level ||
-                              field->kind == MeasureKind::weight);
-}
-
-bool is_of_fall(const Meaning& statistic) {
-  return statistic[1].find([](const Meaning& part) { return part.is_any({"falling", "FALL"}); }) != nullptr;
-}
-
-// The biggest fall is the lowest change.
-std::string function_of(const Meaning& statistic) {
-  return is_of_fall(statistic) && statistic[0].is("max") ? "min" : statistic[0].name;
-}
-
-// The column in which a list of one date says how a figure has changed; or null.
-const Field* stated_change(const Dataset& dataset, const Field* figure) {
-  if (figure == nullptr || dataset.shape != TableShape::one_snapshot) return nullptr;
-  if (figure->concept_name == "quantity") return dataset.field_of_concept("quantity_change");
-  return figure->concept_name == "market_value" ? dataset.field_of_concept("value_change") : nullptr;
-}
-
-bool has_bars(const Dataset& dataset) {
-  const Field* usual = dataset.field(dataset.default_measure);
-  return is_series(dataset) && usual != nullptr && usual->formula && usual->unit == "%";
-}
-
-}  // namespace
 
 bool Translator::is_aggregate(const Expr& expr) const {
   return expr.any([](const Expr& part) { return calls(part, Family::aggregate); });
@@ -242,23 +213,6 @@ Expr Translator::adjusted_level() {
   return is_series(base()) && adjusted != base().fields.end() ? Expr::name(adjusted->name) : level_figure();
 }
 
-Expr Translator::counted(const Meaning& meaning) {
-  // "How many fees" is not how much they came to.
-  const Column units = column(meaning[0]);
-  require(units.field->currency.empty() &&
-          (units.field->type == FieldType::integer || units.field->wording.label.starts_with("number ") ||
-           (!adds_up(*units.field) && !is_series(base()) && !(is_held(base()) && units.field->unit == "%")) ||
-           (base().shape == TableShape::rows && has_reader_word("score", *units.field)) ||
-           contains(std::array{"quantity", "volume", "position", "contracts", "clicks", "impressions",
-                               "conversions"},
-                    units.field->concept_name)));
-  // A column "round" numbers the rounds; one called "rounds" counts them.
-  const WordList name = words_of(units.field->wording.label);
-  require(!units.field->concept_name.empty() || name.size() > 1 || !meaning[0].mention->plural ||
-          !contains(attempt().lexicon.singulars(fold(meaning[0].mention->text)), name.at(0)));
-  return units.expr;
-}
-
 // "Buys minus sells": each by its size, however the ledger signs them.
 Expr Translator::net_of(const Meaning& meaning) {
   require(base().shape == TableShape::ledger && kinds.empty());
@@ -374,58 +328,6 @@ Expr Translator::units_of(const Meaning& meaning) {
   return quantity != nullptr && is_security ? Expr::name(quantity->name) : Expr::call("count");
 }
 
-// A column of text such as "1,204" or "12 (2019)" holds amounts, which to count would be absurd.
-bool Translator::holds_amounts(const Unit& unit) const {
-  if (unit.field->type != FieldType::text || unit.field->role == Role::identifier ||
-      (!unit.dataset->loaded && !unit.dataset->relationships.empty()))
-    return false;
-  constexpr std::size_t sample = 9;
-  const WordList values = attempt().catalog.first_values(*unit.dataset, *unit.field, sample);
-  const auto is_amount = [](const std::string& value) {
-    return 2 * std::ranges::count_if(value, [](char c) { return c >= '0' && c <= '9'; }) >= std::ssize(value);
-  };
-  return 2 * std::ranges::count_if(values, is_amount) > std::ssize(values);
-}
-
-Expr Translator::count_of_values(const Meaning& noun, const Unit& counted) {
-  // "Number of floors" is no count of the numbers there are.
-  require(counted.field->role != Role::measure || noun.is("distinct"));
-  require(noun.is("distinct") || !counted.field->concept_name.empty() || !holds_amounts(counted));
-  // Nor is "the number of channels" one of the entries in a column so called.
-  require(!noun.mention || noun.is("distinct") || !counted.field->wording.label.starts_with("number of "));
-  require(!noun.mention || noun.mention->cost < 5 || !counted.field->is_numeric());
-  if (counted.dataset == &base() && counted.field->name == base().row_id) return Expr::call("count");
-  const std::string& id = counted.field->counted_by;
-  return unary("count_distinct", id.empty() ? counted.expr : column(*counted.dataset, id).expr);
-}
-
-Expr Translator::count_of(const Meaning& noun) {
-  if (!noun.given()) return Expr::call("count");
-  if (noun.is("with")) return binary("filter", count_of(noun[0]), filter(noun[1]));
-  const Unit counted = unit(noun);
-  if (counted.kind == Unit::Kind::time) {
-    per = counted;
-    return Expr::call("count");
-  }
-  if (counted.kind == Unit::Kind::key) return count_of_values(noun, counted);
-  if (counted.dataset != &base()) return unary("count_distinct", identity_of(*counted.dataset));
-  require(!noun.is("distinct") || !noun[0].is("things") || base().lists_things());
-  if (splits_positions(base()) && !counted.single && !noun.is("distinct"))
-    return unary("count_distinct", concept_column("cusip").expr);
-  // A stock that several funds hold is one stock.
-  const bool is_once_each =
-      noun.is("distinct") || (is_held(base()) && !base().subject.empty() && noun.mention &&
-                              is_reader_word("no cash", singular(fold(noun.mention->text))));
-  if (!is_once_each || base().item.empty() || base().lists_things()) return Expr::call("count");
-  // "Different orders" are not different securities.
-  require(base().shape != TableShape::ledger || !noun[0].is("ROWS"));
-  const Field* item = base().field(base().item[0]);
-  const bool has_code = base().item.size() == 2 && is_held(base());
-  return unary("count_distinct", Expr::name(!item->counted_by.empty() ? item->counted_by
-                                            : has_code                ? base().item[1]
-                                                                      : item->name));
-}
-
 Expr Translator::magnitude(const Expr& figure, bool of_amount) const {
   const Field* field = field_of(figure);
   const bool is_signed = field != nullptr && of_amount && base().shape == TableShape::ledger &&
@@ -439,10 +341,6 @@ bool Translator::may_be_percent(const Expr& figure) const {
   return field != nullptr && base().shape == TableShape::rows && base().lists_things() &&
          field->unit.empty() && field->type == FieldType::decimal && words_of(field->name).size() == 1 &&
          !is_known(field->name);
-}
-
-bool is_plain_statistic(const Expr& figure) {
-  return figure.args.size() == 1 && contains(std::array{"sum", "avg", "median", "min", "max"}, figure.text);
 }
 
 Expr Translator::in_unit(const Expr& figure, const std::string& unit) {
@@ -459,100 +357,6 @@ Expr Translator::in_unit(const Expr& figure, const std::string& unit) {
   require(field->kind != MeasureKind::level || unit != "%" ||
           (!is_series(base()) && field->concept_name != "price"));
   return figure;
-}
-
-Expr Translator::total_of(const Expr& figure) const {
-  const Field* field = field_of(figure);
-  if (field == nullptr || (rolls_up(*field) && field->kind != MeasureKind::level)) return figure;
-  const bool is_known = base().shape != TableShape::rows || !field->concept_name.empty();
-  if (is_known && field->kind != MeasureKind::unknown && field->kind != MeasureKind::flow)
-    throw Misfit(attempt().lexicon.say("no_total", {label(*field)}), Reason::not_in_data);
-  return unary("sum", figure);
-}
-
-// "The total losses" are not offset by gains.
-Expr Translator::total_said(const Meaning& words, const Expr& figure) const {
-  const bool is_of_losses =
-      words.is("FALL") && is_plural(words) && (is_held(base()) || base().shape == TableShape::ledger);
-  return is_of_losses ? binary("filter", total_of(figure), binary("<", figure, Expr::number("0")))
-                      : total_of(figure);
-}
-
-// The average cost per click is all the cost over all the clicks.
-bool Translator::is_rate(const Expr& figure) const {
-  const auto is_flow = [&](const Expr& side) {
-    return field_of(side) != nullptr && adds_up(*field_of(side));
-  };
-  return figure.is_call("/") && std::ranges::all_of(figure.args, is_flow) && !base().lists_things();
-}
-
-void Translator::choose_what_is_averaged(const Meaning& meaning, bool is_extreme) {
-  // The average of a total is over the dates.
-  const bool is_of_whole = meaning[1].mention
-                               ? is_reader_word("whole", words_of(meaning[1].mention->text).at(0))
-                               : meaning[1].is("apply") && meaning[1][0].is("sum");
-  if (base().snapshots && is_of_whole) {
-    per = day();
-  } else if (splits_positions(base()) && !is_extreme) {
-    const Column code = concept_column("cusip");
-    per = Unit{Unit::Kind::key, &base(), code.field, code.expr};
-  }
-}
-
-Expr Translator::statistic(const Meaning& meaning) {
-  const std::string function = function_of(meaning);
-  Expr of = meaning[1].given() ? figure(meaning[1]) : usual_figure();
-  if (of.is_call("filter")) {
-    const Expr test = of.args.at(1);
-    return binary("filter", function == "sum" ? of.args.at(0) : unary(function, of.args.at(0)), test);
-  }
-  const Field* field = field_of(of);
-  const bool is_extreme = function == "max" || function == "min";
-  if (field != nullptr) require(field->is_numeric() || (is_extreme && field->is_temporal()));
-  if (function == "sum") return total_said(meaning[1], of);
-  require_statistic_fits(meaning, function, field);
-  if (field != nullptr && adds_up(*field) && !per) choose_what_is_averaged(meaning, is_extreme);
-  // A statement may fill the side that a row is not on with zero, and what is no trade has no traded value.
-  if (field != nullptr && function != "max" && !per &&
-      contains(std::array{"debit", "credit", "traded_value", "sale_proceeds"}, field->concept_name))
-    return binary("filter", unary(function, function == "min" ? unary("abs", of) : of),
-                  binary("<>", of, Expr::number("0")));
-  if (field == nullptr) {
-    // "The largest drawdown" is the deepest, and is one figure already. So is a Sharpe ratio.
-    require(per || !contains(std::array{"sharpe", "sortino"}, of.text));
-    require(!meaning[1].is("loss") && !(meaning[1].is("per") && meaning[1][0].is("loss")));
-    return function == "avg" && is_rate(of) ? of : unary(function, of);
-  }
-  if (function == "avg" && !field->weighted_by.empty())
-    return binary("weighted_avg", of, Expr::name(field->weighted_by, of.qualifier));
-  return is_extreme && meaning[0].is(function) ? extreme(meaning, of) : unary(function, of);
-}
-
-void Translator::require_statistic_fits(const Meaning& meaning, const std::string& function,
-                                        const Field* field) {
-  // The smallest or the average fall would be of the changes that are below zero, and not of all.
-  require(!meaning[0].is("min") || !is_of_fall(meaning));
-  require(!meaning[0].is("avg") || meaning[1].find("FALL") == nullptr);
-  require(!meaning[1].is("apply") || !meaning[1][1].is("per") || !meaning[1][0].is("sum"));
-  // Buys and sells would cancel in the average of their cash.
-  require(function != "avg" || !meaning[1].is("size") || field == nullptr ||
-          field->concept_name != "amount" || base().item.empty() || !kinds.empty() ||
-          !base().default_measure.empty());
-  // "The average December return" is of every December, and one month has no average.
-  require(!is_series(base()) || !times || times->listed.size() != 1 || !times->listed.at(0).is_single() ||
-          times->listed.at(0).from.value_or(CalendarUnit{}).grain != Grain::month ||
-          days_between_rows(time()) < shortest_month);
-}
-
-// The highest price of a bar is its high, unless the close is named.
-Expr Translator::extreme(const Meaning& meaning, Expr of) {
-  const bool is_highest = meaning[0].is("max");
-  const Field* edge = base().field_of_concept(is_highest ? "high" : "low");
-  const Meaning* named = meaning[1].find("MEASURE");
-  const bool names_close = named != nullptr && fold(named->mention->text).find("clos") != std::string::npos;
-  if (edge != nullptr && field_of(of)->concept_name == "price" && !names_close) of = Expr::name(edge->name);
-  if (field_of(of)->rollup == (is_highest ? Rollup::max : Rollup::min) && !per) return of;
-  return unary(meaning[0].name, magnitude(of, !meaning[1].given()));
 }
 
 void Translator::require_operands(const Meaning& meaning, const Expr& left, const Expr& right) const {
@@ -677,165 +481,10 @@ void Translator::span_dates(const Function& function, const Expr& of) {
   change_of_state(of, false);
 }
 
-Expr Translator::figure_of_sides(const Meaning& said, bool is_ratio) {
-  if (said.given() && !said.is("either")) return figure(said);
-  if (holds_yields() || (is_series(base()) && times && times->is_one_day())) return level_figure();
-  return is_ratio || (said.is("either") && !is_series(base())) ? size_figure() : performance_figure();
-}
-
-// "The difference between Alder and Juniper", "the long/short ratio"
-Expr Translator::between_sides(const Meaning& meaning) {
-  const bool is_ratio = meaning[0].is("/");
-  const bool of_times = sides.empty() && times && (times->ends || times->listed.size() == 2);
-  if (of_times && !is_ratio && !meaning[2].is("in_order"))
-    return change({"change", {meaning[1], {"amount"}}});
-  if (times && of_times && !times->ends) {
-    sides.push_back({{times->test(times->listed.at(0)), times->test(times->listed.at(1))}});
-    times->apart = false;
-  }
-  require(sides.size() == 1 && sides.at(0).tests.size() == 2);
-  const Expr of = figure_of_sides(meaning[1], is_ratio);
-  const Field* field = field_of(of);
-  require(!of_times || (field != nullptr && field->kind == MeasureKind::flow));
-  std::vector<Expr> each;
-  for (const Expr& test : sides.at(0).tests) {
-    each.push_back(binary("filter", field != nullptr && !rolls_up(*field) ? unary("max", of) : of, test));
-    if ((is_ratio && field != nullptr && field->negative_when == test) || is_paid_out(of))
-      each.back() = unary("abs", each.back());
-  }
-  sides.clear();
-  return called(Expr::call(meaning[0].name, each), is_ratio ? "ratio" : "difference");
-}
-
 bool Translator::is_paid_out(const Expr& figure) const {
   const Field* field = field_of(figure);
   return field != nullptr && field->concept_name == "amount" && contains(kinds, "outflow") &&
          !contains(kinds, "inflow");
-}
-
-Expr Translator::change(const Meaning& meaning) {
-  const bool percent = meaning[1].is("percent") || in_percent;
-  used_percent = true;
-  // The prices of different names grow by their returns, and not by points.
-  if (meaning[1].is("growth") && is_series(base())) return performance_figure();
-  if (!meaning[0].given() && has_bars(base())) return Expr::name(base().default_measure);
-  const Expr of = meaning[0].given() ? figure(meaning[0]) : usual_figure();
-  if (compared_years) return change_of_years(of, percent);
-  // The volatility of a period is not one that stands at its end.
-  require(!is_series(base()) || !calls(of, Family::series) || of.is_call("total_return"));
-  // The quantities of a ledger are the changes of its positions.
-  if (base().shape == TableShape::ledger && field_of(of) != nullptr &&
-      field_of(of)->concept_name.ends_with("quantity") && !percent) {
-    const Field* signed_quantity = base().field_of_concept("signed_quantity");
-    return signed_quantity != nullptr ? Expr::name(signed_quantity->name) : of;
-  }
-  const bool is_flow = field_of(of) != nullptr && field_of(of)->kind == MeasureKind::flow;
-  const bool holds_state =
-      !is_flow && reaches(of, [&](const Expr& part) { return is_state(field_of(part)); });
-  return holds_state || (base().snapshots && of.is_call("count")) ? change_of_state(of, percent)
-                                                                  : change_of_flow(of, percent);
-}
-
-// From A to B is from the close of A, so the period starts after it.
-Expr Translator::change_of_state(const Expr& figure, bool percent) {
-  const Date now = attempt().catalog.now(base());
-  if (times && !times->ends && times->listed.size() == 2) {
-    std::ranges::sort(times->listed, {}, [&](const Period& period) { return period.dates(now).first; });
-    times->ends = {times->listed.at(0), times->listed.at(1)};
-  }
-  if (times && times->ends && times->ends->first.to) {
-    const Period first = times->ends->first;
-    times->listed = {
-        {first.shifted(first.to.value_or(CalendarUnit{}).grain, 1, now).to, times->ends->second.to}};
-    times->ends.reset();
-    times->apart = false;
-  }
-  if (times && std::exchange(times->is_start, false)) times->listed.at(0).to.reset();
-  if (times && times->listed.size() == 1 && !times->listed.at(0).to && !times->starts_after) {
-    const Grain grain = times->listed.at(0).from.value_or(CalendarUnit{}).grain;
-    if (base().snapshots || grain == Grain::day)
-      times->listed.at(0) = times->listed.at(0).shifted(grain, 1, now);
-    times->starts_after = true;
-  }
-  // With no period, the change in a fund's assets or shares is that over all its history.
-  if (const Field* held = field_of(figure); !times && compared_grain.empty() && split_grain.empty() &&
-                                            is_series(base()) && held != nullptr &&
-                                            held->kind == MeasureKind::stock) {
-    const Date first = attempt().catalog.date_range(base(), *time().field).first.value_or(now);
-    times = {{{Period::of(Grain::day, first + std::chrono::days(1)).from, std::nullopt}}, {}, time().expr};
-  }
-  if (!times && compared_grain == "year") times = {{trailing(1, Grain::year, time())}, {}, time().expr};
-  const Field* field = field_of(figure);
-  if (percent && field != nullptr && field->kind == MeasureKind::level) return unary("total_return", figure);
-  return closing_less_opening(figure, percent);
-}
-
-Expr Translator::closing_less_opening(const Expr& figure, bool percent) {
-  Expr before = unary("opening", figure);
-  Expr difference = binary("-", unary("closing", figure), before);
-  if (const Field* stated = stated_change(base(), field_of(figure)); stated != nullptr && !times) {
-    difference = Expr::name(stated->name);
-    if (!percent) return difference;
-    before = binary("-", figure, difference);
-  }
-  return percent ? called(percent_of(difference, unary("abs", before)), "growth")
-                 : called(difference, "change");
-}
-
-Expr Translator::change_of_years(const Expr& figure, bool percent) {
-  const Field* field = field_of(figure);
-  require(figure.is_call("count") ||
-          (field != nullptr && rolls_up(*field) && !(percent && field->unit == "%")));
-  const auto [earlier, later] = compared_years.value_or(std::pair<Expr, Expr>{});
-  const Expr before = binary("filter", figure, earlier);
-  const Expr difference = binary("-", binary("filter", figure, later), before);
-  return percent ? called(percent_of(difference, unary("abs", before)), "growth")
-                 : called(difference, "difference");
-}
-
-Expr Translator::change_by_period(const Expr& figure, bool percent) {
-  static const std::map<std::string, const char*> in_a_year = {
-      {"month", "12"}, {"quarter", "4"}, {"week", "52"}, {"year", "1"}};
-  require(compared_grain.empty() || compared_grain == split_grain ||
-          (compared_grain == "year" && in_a_year.contains(split_grain)));
-  std::vector<Expr> arguments = {figure};
-  if (compared_grain == "year" && split_grain != "year")
-    arguments.push_back(Expr::number(in_a_year.at(split_grain)));
-  return percent ? Expr::call("growth", arguments)
-                 : called(binary("-", figure, Expr::call("prev", arguments)), "change");
-}
-
-// A flow is held against that of the period before, or of the one that is named.
-Expr Translator::change_of_flow(const Expr& flow, bool percent) {
-  // Spending that grows is stored as a figure that falls.
-  const Expr figure = is_paid_out(flow) ? unary("sum", unary("abs", flow)) : flow;
-  const Date now = attempt().catalog.now(base());
-  if (split_grain.empty() && !times) split_grain = compared_grain;
-  if (!split_grain.empty()) return change_by_period(figure, percent);
-  if (!times) throw Misfit();
-  std::vector<Period>& periods = times->listed;
-  if (times->ends) periods = {times->ends->first, times->ends->second};
-  if (periods.size() == 1) {
-    const std::optional<CalendarUnit> from = periods.at(0).from;
-    if (!from || !periods.at(0).to || !(periods.at(0).is_single() || compared_grain == "year"))
-      throw Misfit();
-    // The change "from last month" is this month's.
-    require(!times->is_start || (periods.at(0).is_relative() && from->offset == -1));
-    periods.push_back(periods.at(0).shifted(parse_grain(compared_grain).value_or(from->grain),
-                                            times->is_start ? 1 : -1, now));
-  }
-  require(periods.size() == 2);
-  times->ends.reset();
-  times->apart = false;
-  const bool in_order = periods.at(0).dates(now).first < periods.at(1).dates(now).first;
-  Expr before = binary("filter", figure, times->test(periods[in_order ? 0 : 1]));
-  Expr after = binary("filter", figure, times->test(periods[in_order ? 1 : 0]));
-  if (percent) return called(percent_of(binary("-", after, before), before), "growth");
-  const Field* field = field_of(figure);
-  if (tested && groups_rows(*tested) && field != nullptr && adds_up(*field)) {
-    for (Expr* side : {&before, &after}) *side = binary("coalesce", *side, Expr::number("0"));
-  }
-  return called(binary("-", after, before), "difference");
 }
 
 }  // namespace fundqa::parse

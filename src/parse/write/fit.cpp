@@ -1,7 +1,7 @@
 // What a request must meet as a whole: every word is used, and the table can bear what is asked of it.
 #include "base/text.h"
 #include "catalog/concepts/column_concepts.h"
-#include "parse/plan_writer.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 namespace {
