@@ -40,6 +40,7 @@ class Editor {
   [[nodiscard]] bool points_at_result() const;
   void turn_to_label(const Meaning& value);
   void drop_terms_of_ranking(const Meaning& things);
+  bool sums_up_ranked();
   void pin_result();
   void span_two_turns(const Request& before);
 

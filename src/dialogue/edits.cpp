@@ -34,12 +34,12 @@ Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::stri
 }  // namespace
 
 void Editor::edit_filters() {
-  const std::size_t known = last_.filters.size();
   std::vector<Meaning> added;
   for (Meaning filter : new_.filters) {
     Meaning& fresh = filter.args.at(0);
     if (!filter[1].given()) filter.set(1, last_.head);
-    if (fresh[1][1].is("figure_of") && new_.has("it") && known > 0 && last_.filters.front()[0].is("is"))
+    if (fresh[1][1].is("figure_of") && new_.has("it") && !last_.filters.empty() &&
+        last_.filters.front()[0].is("is"))
       filter.set(2, last_.filters.front()[0]);
     if ((fresh.is("move") && !fresh[1].given() && edit_move(fresh)) || edit_span(fresh) ||
         edit_other_side(fresh))
@@ -55,12 +55,17 @@ void Editor::edit_filters() {
                fresh.is("test") ? Meaning{"and", {(*old)[0], fresh}} : Meaning{"both", {(*old)[0], fresh}});
     } else if (old != last_.filters.end()) {
       replace_filter(*old, fresh);
+      // "Payments that went out" said one kind twice.
+      const auto is_stale = [&](const Meaning& other) {
+        return is_replaced(other) && other[0][0].is("CONDITION");
+      };
+      if (fresh[0].is("CONDITION"))
+        last_.filters.erase(std::remove_if(old + 1, last_.filters.end(), is_stale), last_.filters.end());
     } else if (!replace_in_figure(fresh)) {
       added.push_back(filter);
     }
   }
-  last_.filters.insert(last_.filters.begin() + static_cast<std::ptrdiff_t>(known), added.begin(),
-                       added.end());
+  last_.filters.insert(last_.filters.end(), added.begin(), added.end());
   if (new_.option("instead_of")[0].is_any({"is", "during"}) || (new_.has("either") && new_.has("same")))
     require(added.empty());
 }
@@ -89,9 +94,11 @@ bool Editor::edit_span(const Meaning& fresh) {
 bool Editor::edit_other_side(const Meaning& fresh) {
   Meaning* call = find_in(last_.outputs, {"call"});
   const Meaning* name = fresh.find("NAME");
-  if (!(new_.has("against") || fresh.is("role")) || name == nullptr || call == nullptr ||
-      !(*call)[2].is("NAME"))
-    return false;
+  if (name == nullptr || call == nullptr || !(*call)[2].is("NAME")) return false;
+  const Meaning* dropped = new_.option("instead_of").find("NAME");
+  const bool drops_it = dropped != nullptr && dropped->mention->referents.at(0).values ==
+                                                  (*call)[2].mention->referents.at(0).values;
+  if (!new_.has("against") && !fresh.is("role") && !drops_it) return false;
   call->set(2, *name);
   return true;
 }
@@ -181,6 +188,9 @@ void Editor::replace_filter(Meaning& old, Meaning fresh) {
     keep_year(was);
   }
   if (fresh.is("test") && !fresh[0].given()) fresh.set(0, was[0]);
+  // After all the Alder funds, "and Birch?" are all of those.
+  if (was.is("is_any") && fresh.is("is") && fresh[0].is("NAME") && fresh[0].mention->referents.at(0).partial)
+    fresh = {"is_any", {fresh[0], was[1]}};
   if (new_.has("either")) fresh = {"or", {was, fresh}};
   if ((new_.has("add") || new_.has("compare")) && fresh.name == was.name && fresh.is_any({"is", "during"}))
     fresh.set(0, {new_.has("add") ? "and" : "versus", {fresh[0], was[0]}});
@@ -210,12 +220,21 @@ void Editor::set_option(const Meaning& option) {
 }
 
 void Editor::list_things() {
+  // After the weight of the top 10, "what are they?" lists those ten.
+  if (const Meaning* call = find_in(last_.outputs, {"call"});
+      call != nullptr && (*call)[0].is("concentration")) {
+    last_.head = {"item"};
+    last_.rankings = {
+        {"ranking", {{"best", {{"desc"}, {"top"}}}, (*call)[2], {"none"}, {"none"}, last_.head}}};
+  }
   if (!last_.head.given() && std::ranges::all_of(last_.outputs, is_figure_output) && last_.rankings.empty() &&
       find_in(last_.filters, {"move", "streak"}) == nullptr)
     last_.head = {"things"};
   std::erase_if(last_.outputs, is_figure_output);
   last_.splits.clear();
-  last_.marks.erase("total");
+  for (const char* mark : {"total", "sum", "combined", "share", "whole", "by_size", "amount"})
+    last_.marks.erase(mark);
+  std::ranges::copy(std::exchange(last_.part, {}), std::back_inserter(last_.filters));
   last_.lists_head = last_.head.given();
   last_.ask = "list";
 }
@@ -270,6 +289,10 @@ void Editor::replace_head() {
       !new_.filters.empty() && !last_.splits.empty() && last_.asks_for_figure())
     return;
   if (!recounts && new_.lists_head && !new_.has("add") && new_.rankings.empty()) last_.outputs.clear();
+  // After a figure by year, "which years" are those.
+  std::erase_if(last_.splits, [&](const Meaning& split) {
+    return new_.head.is("GRAIN") && split[0].value() == new_.head.value();
+  });
   const bool is_related = last_.head.given() && last_.head.text() != new_.head.text() && points_back();
   if (is_related && new_.has("each") && new_.splits.empty()) {
     last_.splits = {{"split", {last_.head, {"each"}}}};
@@ -304,6 +327,8 @@ bool Editor::asks_for_its_day() const {
 // "When was that?" asks for the day of the highest or the lowest.
 void Editor::ask_when() {
   last_.ask = "when";
+  // A later figure is of the same thing too, and ranks nothing.
+  if (new_.has("it") && !last_.rankings.empty() && new_.option("date").given()) last_.marks.insert("beside");
   const Meaning figure = last_.outputs.empty() ? Meaning{"none"} : last_.outputs.at(0)[0];
   last_.outputs.clear();
   if (last_.rankings.size() == 1 && !last_.rankings.at(0)[Request::figure].given() && figure.is("MEASURE"))
@@ -346,7 +371,7 @@ void Editor::edit_outputs() {
   const Meaning& first = outputs.at(0)[0];
   const bool has_pronoun = new_.has("it") || new_.has("them");
   if (!last_.rankings.empty() && !has_pronoun && !new_.has("add") && outputs.size() == 1 &&
-      first.is_any({"MEASURE", "varied", "call"}) && new_.ask.empty())
+      first.is_any({"MEASURE", "varied", "call"}) && new_.ask.empty() && !last_.has("beside"))
     return rank_by(first);
   // "And the lowest total?" ranks again.
   if (last_.rankings.size() == 1 && !has_pronoun && !pinned_ && !new_.has("add") && outputs.size() == 1 &&
@@ -503,6 +528,11 @@ void Editor::keep_noun(Meaning& fresh) {
 void Editor::edit_rankings() {
   if (new_.rankings.empty()) return;
   Meaning fresh = new_.rankings.at(0);
+  // After the weight of the top 10, "the top 3" have one too.
+  if (Meaning* call = find_in(last_.outputs, {"call"}); call != nullptr && (*call)[0].is("concentration") &&
+                                                        fresh[Request::best].text() == "best(desc, top)" &&
+                                                        fresh[Request::count].given() && !new_.head.given())
+    return call->set(2, fresh[Request::count]);
   // After a ranking, "the last one" may be the last of that.
   require(!fresh[Request::count].is("1") || (last_.rankings.empty() && last_.sorts.empty()));
   // "And the top 10?" is not of the few holdings that were in question, unless it points to them.
@@ -530,6 +560,10 @@ void Editor::edit_rankings() {
     statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
     return;
   }
+  // After the average fee of each, the "cheapest" has the lowest average.
+  if (statistic != nullptr && last_.splits.size() == 1 && !fresh[Request::figure].given() &&
+      (best[2].is("called") || share_a_field(best[2], *statistic)))
+    fresh.args.at(Request::best).args.resize(2);
   // After a list in order, "the top 2" are its first.
   if (last_.sorts.size() == 1 && !is_label(last_.sorts.at(0)[0]) && !fresh[Request::figure].given() &&
       best[1].is("top"))
@@ -569,6 +603,9 @@ void Editor::make_room_for(const Meaning& fresh) {
     last_.lists_head = true;
     if (new_.ask == "who") std::erase_if(last_.outputs, std::not_fn(is_figure_output));
   }
+  // "The biggest single expense" is no group's.
+  if (fresh[Request::count].mention && fold(fresh[Request::count].mention->text) == "single")
+    last_.splits.clear();
   // After a figure by month, the months are ranked.
   std::erase_if(last_.splits, [&](const Meaning& split) {
     return fresh[Request::noun].is("GRAIN") && split[0].is_any({"GRAIN", "ADVERB"}) &&

@@ -10,6 +10,13 @@ namespace {
 
 using namespace parse;
 
+// "How much tax have I paid?"
+bool asks_what_was_paid(const Request& request) {
+  return request.ask == "how_much" && request.has("paid_out") && request.outputs.size() == 1 &&
+         request.filters.empty() && !request.head.given() && request.splits.empty() &&
+         request.rankings.empty();
+}
+
 // Whether a request has too few parts to stand by itself.
 bool is_fragment(const Request& request) {
   const std::size_t parts = request.outputs.size() + request.filters.size() + request.splits.size() +
@@ -30,7 +37,8 @@ bool is_fragment(const Request& request) {
     return (request.ask.empty() && !request.has("perform") && (parts <= 1 || request.filters.size() < 2) &&
             !(request.has("compare") && parts > 1)) ||
            parts == 0;
-  if (parts > 1 || (request.has("portfolio") && !request.ask.empty())) return false;
+  if (parts > 1 || (request.has("portfolio") && !request.ask.empty()) || asks_what_was_paid(request))
+    return false;
   if (!request.rankings.empty())
     return !request.rankings.at(0)[Request::figure].given() || request.ask == "which";
   const Meaning& figure = request.outputs.at(0)[0];
@@ -236,10 +244,38 @@ bool lacks_noun(const Request& request) {
          request.splits.empty();
 }
 
-// "What is the average amount?"
-bool is_bare_average_amount(const Request& request) {
-  return is_bare_statistic(request) && request.outputs.at(0)[0][0].is("avg") &&
+// "What is the average amount?", "The highest price?"
+bool is_bare_statistic_of_amount(const Request& request) {
+  return is_bare_statistic(request) && !request.outputs.at(0)[0][0].is("sum") &&
          !is_in_plain_table(request.outputs.at(0)[0][1]);
+}
+
+// "Which were over 500?", "Which is the biggest position?"
+bool asks_which_is(const Request& request) {
+  const bool ranks_rows = is_lone_ranking(request) && request.head.is("ROWS") && !is_plural(request.head) &&
+                          !is_in_plain_table(request.head) && !request.has("firm") &&
+                          !request.has("portfolio");
+  return request.has("which_is") && (ranks_rows || (lacks_noun(request) && request.rankings.empty()));
+}
+
+// "Which merchants?", "Name the companies"
+bool asks_for_names(const Request& request) {
+  const Meaning& noun = listed_by(request);
+  if (!noun.is("LABEL") || !is_plural(noun) || is_in_plain_table(noun)) return false;
+  const Field* field = noun.mention->referents.at(0).field;
+  const bool names_rows = names_security(field) || field->concept_name == "description";
+  return (request.ask == "which" || (request.ask == "list" && names_rows)) && !request.has_verb &&
+         request.outputs.size() == 1 && request.filters.empty() && request.rankings.empty() &&
+         request.splits.empty() && request.marks.empty();
+}
+
+// "Which years were negative?"
+bool tests_periods(const Request& request) {
+  const auto is_test = [](const Meaning& filter) { return filter[0].is_any({"move", "test"}); };
+  return request.ask == "which" &&
+         (request.outputs.empty() ? request.head : request.outputs.at(0)[0]).is("GRAIN") &&
+         !request.filters.empty() && std::ranges::all_of(request.filters, is_test) &&
+         request.rankings.empty() && request.splits.empty();
 }
 
 bool is_of_one_thing(const Request& last) {
@@ -254,8 +290,19 @@ bool has_subject(const Request& last) {
   return std::ranges::any_of(last.filters, picks_by_name) || picks_one_group(last);
 }
 
-bool lists_rows_of_name(const Request& last) {
-  return picks_without_total(last) && std::ranges::any_of(last.filters, picks_by_name);
+// By more than a period.
+bool picks_several(const Request& last) {
+  return !std::ranges::all_of(last.filters, is_period_filter) && !is_in_plain_table(listed_by(last)) &&
+         !is_of_one_series(last);
+}
+
+bool lists_some_rows(const Request& last) {
+  return picks_without_total(last) && picks_several(last) && last.rankings.empty();
+}
+
+bool sums_up_some_rows(const Request& last) {
+  return picks_several(last) && !last.lists_head && !last.asks_for_label() && last.rankings.empty() &&
+         last.splits.empty() && !is_of_security(last);
 }
 
 bool counts_some_rows(const Request& last) {
@@ -273,13 +320,13 @@ struct Fragment {
   bool (*follows)(const Request&);
 };
 
-constexpr std::array fragments = {Fragment{lacks_security, is_of_security},
-                                  Fragment{is_of_the_one, is_of_one_thing},
-                                  Fragment{is_bare_which, is_figure_of_names},
-                                  Fragment{is_lone_figure, has_subject},
-                                  Fragment{is_bare_average_amount, lists_rows_of_name},
-                                  Fragment{ranks_by_count, counts_some_rows},
-                                  Fragment{is_total_of_moves, lists_what_moved}};
+constexpr std::array fragments = {
+    Fragment{lacks_security, is_of_security},     Fragment{is_of_the_one, is_of_one_thing},
+    Fragment{is_bare_which, is_figure_of_names},  Fragment{is_lone_figure, has_subject},
+    Fragment{asks_what_was_paid, has_subject},    Fragment{is_bare_statistic_of_amount, lists_some_rows},
+    Fragment{asks_which_is, lists_some_rows},     Fragment{asks_for_names, sums_up_some_rows},
+    Fragment{tests_periods, is_of_one_series},    Fragment{ranks_by_count, counts_some_rows},
+    Fragment{is_total_of_moves, lists_what_moved}};
 
 }  // namespace
 
@@ -384,10 +431,7 @@ bool goes_on(const Request& request, const Request& last) {
   if (is_of_groups(request, last) || is_of_last_average(request, last) || is_of_other_kind(request, last))
     return true;
   const Meaning& listed = listed_by(last);
-  // "Which are offshore?", after a count of one provider's funds.
-  if (!is_in_plain_table(listed))
-    return lacks_noun(request) && request.has("which_is") && request.rankings.empty() && listed.is("ROWS") &&
-           last.rankings.empty() && std::ranges::any_of(last.filters, picks_by_name);
+  if (!is_in_plain_table(listed)) return false;
   const Dataset* table = (last.head.is("ROWS") ? last.head : listed).mention->referents.at(0).dataset;
   if (speaks_of_ones(request)) return true;
   if (is_bare_statistic(request)) {

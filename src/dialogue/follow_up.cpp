@@ -53,7 +53,7 @@ Meaning* find_in(Meaning& meaning, const std::function<bool(const Meaning&)>& te
 
 Request Editor::run(const std::optional<Request>& before) {
   const bool had_names_in_figure = std::ranges::any_of(last_.outputs, has_name);
-  for (const char* mark : {"add", "only", "same", "then", "compare", "each"}) last_.marks.erase(mark);
+  for (const char* mark : {"add", "only", "same", "then", "compare", "each", "them"}) last_.marks.erase(mark);
   if (is_of_last_average(new_, last_)) new_.filters.at(0).args.at(0).args.at(1).set(1, {"answer"});
   if (is_of_other_kind(new_, last_)) new_.head = {"none"};
   if (new_.holds_against_answer()) return against_answer();
@@ -165,9 +165,14 @@ void Editor::widen_period() {
 // The "total weight" after the top ten is theirs, and so is "how many holdings" after the largest sector.
 void Editor::point_with_bare_figure() {
   const bool sums_up = new_.outputs.size() == 1 && new_.ask.empty() && new_.filters.empty() &&
-                       new_.marks.empty() && new_.rankings.empty();
+                       new_.marks.size() == new_.marks.count("combined") && new_.rankings.empty();
+  // A column may be called "total value".
+  if (sums_up && last_.lists_head && new_.outputs.at(0)[0].is("MEASURE") &&
+      fold(new_.outputs.at(0)[0].mention->text).starts_with("total "))
+    new_.outputs.at(0).set(0, {"apply", {{"sum"}, new_.outputs.at(0)[0]}});
   if (sums_up && !last_.rankings.empty() && last_.splits.empty() && !last_ranked_by_time()) {
-    if (is_sum(new_.outputs.at(0)) && turn_.row_count > 1) new_.marks.insert("them");
+    if ((is_sum(new_.outputs.at(0)) || new_.has("combined")) && turn_.row_count > 1)
+      new_.marks.insert("them");
     if (new_.head.given() && new_.outputs.at(0)[0].is("count") && last_.head.is("LABEL") &&
         turn_.row_count == 1 && !is_same_noun(new_.head, last_.head))
       new_.marks.insert("it");
@@ -181,12 +186,11 @@ void Editor::point_with_bare_figure() {
 // After the largest holding, "how many shares?" asks of that one, and "the gain on each" of all that were
 // ranked. Neither ranks anew, and nor do "volume that day" and "break it down by month".
 void Editor::point_at_ranked() {
-  if (last_.rankings.empty() || new_.head.given() || !new_.rankings.empty() || !last_.splits.empty() ||
-      points_back() || last_ranked_by_time())
-    return;
+  if (last_.rankings.empty() || !last_.splits.empty() || points_back() || last_ranked_by_time()) return;
   const std::string ranked = last_.head.is("GRAIN") ? last_.head.value() : last_.ask == "when" ? "day" : "";
-  if ((new_.has("apart") || new_.option("that")[0].value() == ranked) && turn_.row_count == 1)
-    new_.marks.insert("it");
+  if (new_.option("that")[0].value() == ranked && turn_.row_count == 1) new_.marks.insert("it");
+  if (new_.head.given() || !new_.rankings.empty()) return;
+  if (new_.has("apart") && turn_.row_count == 1) new_.marks.insert("it");
   if (new_.outputs.empty() || !new_.splits.empty() || new_.has("same") || is_in_plain_table(last_.head))
     return;
   const bool asks = !new_.ask.empty() || new_.outputs.at(0)[0].is("counted");
@@ -205,8 +209,14 @@ void Editor::resume_ranking(const std::optional<Request>& before) {
                        !points_back() &&
                        (!new_.head.given() || is_ones(new_.head) || is_same_noun(new_.head, last_.head)) &&
                        new_.outputs.empty() && new_.filters.empty() && new_.ask.empty();
-  if (!is_bare || !last_.rankings.empty() || std::ranges::none_of(last_.filters, is_answer)) return;
   const Request earlier = before.value_or(Request{});
+  // After the best month and then its figure, "and the worst month?" is not of that month.
+  if (last_.has("pinned") && new_.rankings.size() == 1 && earlier.rankings.size() == 1 && !points_back() &&
+      !is_in_plain_table(earlier.head) && new_.has("same") && new_.filters.empty() &&
+      !new_.rankings.at(0)[Request::best][1].is("time") &&
+      (!new_.head.given() || is_same_noun(new_.head, earlier.head)))
+    return void(last_ = earlier);
+  if (!is_bare || !last_.rankings.empty() || std::ranges::none_of(last_.filters, is_answer)) return;
   if (earlier.rankings.size() != 1 || std::ranges::any_of(last_.outputs, is_figure_output))
     throw Misfit(Lexicon::of("en").say("unsure"));
   const std::vector<Meaning> shown = std::exchange(last_, earlier).outputs;
@@ -302,7 +312,8 @@ bool Editor::points_at_label() const {
 bool Editor::points_at_result() const {
   const bool asks_for_latest = !new_.rankings.empty() && new_.rankings.at(0)[Request::best][1].is("time");
   const bool asks_more = !new_.outputs.empty() || new_.head.given() || !new_.filters.empty() ||
-                         !new_.splits.empty() || new_.has_verb || asks_for_latest;
+                         new_.has("total") || new_.has("sum") || !new_.splits.empty() || new_.has_verb ||
+                         asks_for_latest;
   if (new_.option("pointed")[0].is("ORDINAL")) return true;
   if (new_.option("pointed")[0].is("first")) {
     require(!last_.sorts.empty() || !last_.rankings.empty());
@@ -346,6 +357,19 @@ void Editor::drop_terms_of_ranking(const Meaning& things) {
     std::erase_if(last_.filters, is_period_filter);
 }
 
+// "The total of those" is that of the entries that were ranked. Gives whether that is asked.
+bool Editor::sums_up_ranked() {
+  if (!(new_.has("total") || new_.has("sum")) || !new_.outputs.empty() || !new_.filters.empty() ||
+      last_.rankings.size() != 1 || !last_.splits.empty() || is_in_plain_table(last_.head))
+    return false;
+  if (!last_.head.given()) last_.head = {"things"};
+  Meaning& ranking = last_.rankings.at(0);
+  ranking.set(Request::noun, last_.head);
+  const Meaning& figure = ranking[Request::figure];
+  new_.outputs = {about({"apply", {{"sum"}, figure.given() ? figure : Meaning{"size"}}})};
+  return true;
+}
+
 // The things that the last answer named become a filter, in place of the ranking that found them.
 void Editor::pin_result() {
   const Meaning& pointed = new_.option("pointed")[0];
@@ -356,6 +380,7 @@ void Editor::pin_result() {
     // The ranking stays, and finds them again before any further filter tests them.
     require(place == 0 && !points_at_label() && new_.rankings.empty() && new_.ask != "whether");
     last_.marks.insert("beside");
+    if (sums_up_ranked()) return;
     if (!new_.filters.empty()) last_.ranked_filters = last_.filters.size();
     return require(new_.filters.empty() || last_.lists_head);
   }
@@ -377,6 +402,7 @@ void Editor::pin_result() {
   drop_terms_of_ranking(things);
   last_.rankings.clear();
   last_.sorts.clear();
+  last_.marks.insert("pinned");
   pinned_ = true;
 }
 
@@ -385,7 +411,10 @@ void Editor::compare_two_turns(const Request& before) {
   const bool asks_which = new_.ask == "which" && new_.rankings.size() == 1 && new_.filters.empty() &&
                           !new_.rankings.at(0)[Request::count].given() &&
                           (!new_.head.given() || new_.head.is("things"));
-  if (!asks_which || !last_.rankings.empty() || !last_.splits.empty() || last_.lists_head ||
+  // After a sector's holdings, or a country's sectors, "which one" is one of those.
+  const bool has_things =
+      last_.asks_for_label() || (is_ones(new_.head) && last_.head.given() && is_plural(last_.head));
+  if (!asks_which || !last_.rankings.empty() || !last_.splits.empty() || last_.lists_head || has_things ||
       before.filters.size() != last_.filters.size() || !before.rankings.empty())
     return;
   const auto text_of = [](const Meaning& filter) { return filter[0].text(); };

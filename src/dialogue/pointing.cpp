@@ -68,7 +68,11 @@ Meaning things_answered(const Turn& turn, std::size_t place, bool as_shown, cons
   const bool only_describes = step.each_row && owner->shape == TableShape::rows && !as_shown &&
                               key.text != owner->row_id && key.text != owner->subject &&
                               !contains(owner->item, key.text);
-  if (field == nullptr || only_describes || (step.each_row && field->role == Role::measure)) return {"none"};
+  // A payee or a security has more entries in a ledger than those that were listed.
+  const bool names_entries = step.each_row && owner->shape == TableShape::ledger && values.size() > 1;
+  if (field == nullptr || only_describes || names_entries || contains(values, "") ||
+      (step.each_row && field->role == Role::measure))
+    return {"none"};
   return one_of({owner, field}, values, catalog);
 }
 

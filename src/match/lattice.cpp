@@ -47,7 +47,9 @@ const Field* usually_meant(const Referent& referent) {
   // Where all values are given in one currency, a holding's "currency" is the one that it trades in.
   if (named == "currency") return referent.dataset->field_of_concept("trading_currency");
   // The "price" of an order that was filled is not its limit.
-  return named == "order_price" && referent.cost == 0 ? referent.dataset->field_of_concept("price") : nullptr;
+  const bool is_limit = named == "order_price" || (referent.dataset->shape == TableShape::ledger &&
+                                                   referent.field->name == "price" && named.empty());
+  return is_limit && referent.cost == 0 ? referent.dataset->field_of_concept("price") : nullptr;
 }
 
 }  // namespace
@@ -70,6 +72,7 @@ Lattice::Lattice(const Sentence& sentence, const Dataset* in_mind, Catalog& cata
   }
   offer_names(worth_searching(sentence, near, catalog));
   offer_names_with_nouns();
+  offer_pairs();
   offer_quotations();
 }
 
@@ -438,6 +441,29 @@ void Lattice::offer_names(const std::vector<const Dataset*>& datasets) {
   for (const Match& match : NameFinder(sentence_, datasets, catalog_).whole_names()) offer_name(match, 0);
   searched_.insert(searched_.end(), datasets.begin(), datasets.end());
   mark_absent_subjects();
+}
+
+// In a table of just two funds, "both funds" and "the two funds" are their names: one word for each.
+void Lattice::offer_pairs() {
+  for (const Mention& noun : std::vector(mentions_)) {
+    if (noun.sort != "LABEL" || !noun.plural || noun.referents.size() != 1 ||
+        !contains(std::array{"both", "two"}, sentence_[noun.first - 1].text))
+      continue;
+    const Dataset& dataset = *noun.referents[0].dataset;
+    const Field* subject = dataset.field(dataset.subject);
+    if (noun.referents[0].field != subject || subject->type != FieldType::text ||
+        dataset.shape == TableShape::rows)
+      continue;
+    const WordList names = catalog_.first_values(dataset, *subject, 3);
+    if (names.size() != 2) continue;
+    for (std::size_t at = 0; at < 2; ++at) {
+      Mention& name = mentions_.emplace_back(noun);
+      std::tie(name.sort, name.terminal, name.text, name.plural) =
+          std::tuple("NAME", "ONE_OF_TWO", names[at], false);
+      if (at == 0) std::tie(name.first, name.end) = std::pair(noun.first - 1, noun.first);
+      name.referents = {{&dataset, subject, nullptr, {names[at]}}};
+    }
+  }
 }
 
 // A "king bed" is the bed type King.

@@ -12,7 +12,8 @@ namespace fundqa {
 // The sorts of the mentions that a Lattice offers.
 constexpr std::string_view table_terminals =
     "ROWS MEASURE LABEL DATE RISE FALL MOST LEAST AVERAGE VARIANT CONDITION VERB TITLE UNIT NAME ABSENT "
-    "NUMBER PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE CURRENCY";
+    "NUMBER PERCENT ORDINAL WHOLE PERIOD GRAIN ADVERB WEEKDAY HOUR QUOTED TOKEN SERIAL VALUE CURRENCY "
+    "ONE_OF_TWO";
 
 // Everything that the words of a question may stand for in the tables that it may be about.
 class Lattice {
@@ -40,6 +41,7 @@ class Lattice {
   void keep_full_name(std::size_t open, std::size_t close);
   void offer_quotations();
   void offer_names_with_nouns();
+  void offer_pairs();
   void offer_currencies(const Dataset& dataset);
   bool offer_terms(const Dataset& dataset);
   [[nodiscard]] bool follows_determiner(std::size_t token) const;

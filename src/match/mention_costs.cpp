@@ -129,6 +129,10 @@ int cost_beside(const Mention& mention, const Mention& other) {
   if (mention.sort == "MEASURE" && other.sort == "ROWS" && is_size_of_holding(mention))
     return 2 * cost_of_common_word;
   if (const int cost = cost_of_sort_beside(mention.sort, other.sort); cost > 0) return cost;
+  // "In AUD" is no holding of Australian dollars.
+  if (mention.sort == "NAME" && other.sort == "CURRENCY" &&
+      mention.referents[0].field->concept_name != "currency")
+    return cost_of_common_word;
   // An order that was cancelled has the side "buy", but bought nothing.
   if (mention.sort == "NAME" && other.sort == "CONDITION" && !mention.plural &&
       other.referents[0].dataset->condition("is_unfilled") != nullptr &&
@@ -146,10 +150,10 @@ int cost_beside(const Mention& mention, const Mention& other) {
   if (mention.sort == "PERIOD" && other.sort == "NAME" && other.referents[0].dataset->time.empty() &&
       !other.referents[0].partial && mention.end - mention.first > 2)
     return 2 * cost_of_common_word;
-  if (mention.sort == "MEASURE" && other.sort == "CONDITION" &&
+  if ((mention.sort == "MEASURE" || mention.sort == "LABEL") && other.sort == "CONDITION" &&
       !other.referents[0].condition->concept_name.empty() &&
       (mention.referents[0].field->concept_name == "commission" ||
-       mention.referents[0].field->wording.label == "interest"))
+       mention.referents[0].field->wording.label.ends_with("interest")))
     return 3 * cost_of_common_word;
   return 0;
 }
@@ -251,7 +255,9 @@ int Lattice::cost_as_name(const Mention& mention) const {
       count > Sentence::longest_phrase)
     return 0;
   const LexiconEntry& entry = sentence_.entry(mention.first, count);
-  if ((contains(entry.words, Word::filler) && mention.text.size() <= 4) || mention.text.size() == 1)
+  if (((contains(entry.words, Word::filler) || contains(entry.words, Word::it)) &&
+       mention.text.size() <= 4) ||
+      mention.text.size() == 1)
     return cost_of_function_word;
   // What is "up" has risen, though some ticker be UP.
   const auto is_security = [](const Referent& any) {
@@ -405,10 +411,11 @@ std::vector<MentionPtr> Lattice::mentions() const {
     constexpr std::size_t shortest_serial = 4;
     const bool is_serial =
         mention.sort == "NUMBER" && is_digits(mention.text) && mention.text.size() >= shortest_serial;
-    // But "which names has it held" means no ticker HAS.
-    const bool is_verb = mention.end == mention.first + 1 && sentence_.is(mention.first, Word::whether) &&
-                         fold(mention.text) == mention.text;
-    if (is_serial || (common > 0 && !is_verb)) {
+    // But "which names has it held" means no ticker HAS, and "how many funds own it" no fund IT.
+    const bool is_function_word =
+        mention.end == mention.first + 1 && fold(mention.text) == mention.text &&
+        (sentence_.is(mention.first, Word::whether) || sentence_.is(mention.first, Word::it));
+    if (is_serial || (common > 0 && !is_function_word)) {
       Mention other = mention;
       other.terminal = is_serial ? "SERIAL" : "VALUE";
       other.cost -= common;

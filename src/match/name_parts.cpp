@@ -41,14 +41,6 @@ std::string short_stem(const std::string& stem) {
   return found == shorter.end() ? stem : found->second;
 }
 
-// "stu" for student, "crs" for course
-bool is_short_for(const std::string& word, const std::string& table) {
-  if (word.size() < 3 || table.empty() || word[0] != table[0]) return false;
-  std::size_t found = 0;
-  for (const char letter : table) found += found < word.size() && word[found] == letter ? 1 : 0;
-  return found == word.size();
-}
-
 std::string singular_at(const Sentence& sentence, std::size_t at) {
   const WordList singulars = sentence.lexicon().singulars(sentence[at].text);
   return singulars.empty() ? sentence[at].text : singulars.back();
@@ -105,6 +97,13 @@ struct Runs {
 };
 
 }  // namespace
+
+bool is_short_for(const std::string& word, const std::string& full) {
+  if (word.size() < 3 || full.empty() || word[0] != full[0]) return false;
+  std::size_t found = 0;
+  for (const char letter : full) found += found < word.size() && word[found] == letter ? 1 : 0;
+  return found == word.size();
+}
 
 bool is_generic(const std::string& word) { return has_role(word, {Word::generic}); }
 

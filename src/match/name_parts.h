@@ -42,4 +42,7 @@ class NameParts {
 // Whether it is a word such as "name" or "code", which any table might have.
 bool is_generic(const std::string& word);
 
+// "stu" for student, "crs" for course
+bool is_short_for(const std::string& word, const std::string& full);
+
 }  // namespace fundqa

@@ -5,6 +5,7 @@
 
 #include "catalog/concepts/column_concepts.h"
 #include "catalog/inference/naming.h"
+#include "match/name_parts.h"
 #include "match/vocabulary.h"
 
 namespace fundqa {
@@ -79,6 +80,13 @@ bool is_form_of(const std::string& value, const std::string& typed, const std::s
 
 bool is_plural_of_things(const std::string& typed, const std::string& stored) {
   return is_concept_word("listed things", typed) && typed != stored;
+}
+
+// MATLS for "materials", HLDGS for "holdings": some of its letters in order, with its first and its last.
+bool contracts(const std::string& stored, const std::string& word) {
+  constexpr std::size_t shortest = 4;
+  return stored.size() >= shortest && stored.size() + 2 <= word.size() && stored.back() == word.back() &&
+         stored.find_first_of("aeiou", 2) == std::string::npos && is_short_for(stored, word);
 }
 
 int cost_of_part(bool is_whole, bool leading, bool typo) {
@@ -329,12 +337,13 @@ struct NameFinder::Run {
   int cost = 0;  // 0 if only such words as "Inc" are left out
 };
 
-// Whether the word of the question or the stored one is the start of the other, as "Corp" is of
-// "Corporation".
+// Whether one of the two words is the start of the other, as "Corp" is of "Corporation", or the stored one
+// is a contraction.
 bool NameFinder::shortens(std::size_t index, const std::string& stored) const {
   constexpr std::size_t shortest_abbreviation = 3;
   return std::min(stored.size(), word(index).size()) >= shortest_abbreviation && !has_digit(stored) &&
-         (stored.starts_with(word(index)) || word(index).starts_with(stored)) &&
+         (stored.starts_with(word(index)) || word(index).starts_with(stored) ||
+          contracts(stored, word(index))) &&
          !sentence_.has_entry(positions_[index], 1);
 }
 
@@ -359,6 +368,11 @@ bool NameFinder::may_start_run(std::size_t index, const Candidate& candidate, st
     return false;
   // "Employees" is a word, and no slip for Employers.
   if (typo && (!is_typo_of(word(index), stored[stored_index]) || is_known(word(index)))) return false;
+  // Among a statement's descriptions, some word is one letter from any short one: BLACK from "back".
+  constexpr std::size_t shortest_payee = 6;
+  if (typo && candidate.field->concept_name == "description" && word(index).size() < shortest_payee &&
+      word(index) + "s" != stored[stored_index])
+    return false;
   // What is "non-qualified" is not qualified.
   return stored_index == 0 || stored[stored_index - 1] != "non";
 }

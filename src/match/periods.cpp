@@ -3,6 +3,8 @@
 namespace fundqa {
 namespace {
 
+constexpr int leap_year = 2024;
+
 // Finds every way in which a period may start at each token.
 class PeriodMatcher {
  public:
@@ -159,6 +161,19 @@ class PeriodMatcher {
     return false;
   }
 
+  // "June 8 to 14" and "June 8-14, 2024": the last day has the month of the first. Gives whether there is
+  // one.
+  bool range_of_days(std::size_t known, std::size_t at, Part days) {
+    const auto [last, end] = small_number(at + 1);
+    if (!contains(std::array{"to", "-", "through"}, words_[at].text) || last <= days.day ||
+        words_.entry(end).month > 0 || !make_date(leap_year, days.month, last))
+      return false;
+    matches_.resize(known);
+    days.units = last - days.day + 1;
+    with_year(end, days);
+    return true;
+  }
+
   // July, July 4th, 4 July, the 4th of July
   void named_month() {
     if (const int month = words_.entry(first_).month; month > 0) {
@@ -167,6 +182,7 @@ class PeriodMatcher {
       if (day == 0 || words_[end].text == "%") return;
       const std::size_t before = matches_.size();
       with_year(end, {Grain::day, month, day});
+      if (matches_.size() > before && range_of_days(before, end, {Grain::day, month, day})) return;
       // "Jan 23" may be January 2023.
       const int years_back = year_of(now_()) - short_year(first_ + 1);
       const bool starts_range =

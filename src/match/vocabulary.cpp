@@ -24,9 +24,13 @@ class Vocabulary {
   using Index = std::unordered_map<std::string, std::vector<Term>>;
 
   explicit Vocabulary(const Dataset& dataset) : dataset_(dataset) {
-    // Where the rows of `orders` are their lines, a field goes by that word.
-    const bool name_is_taken = std::ranges::any_of(
-        dataset.fields, [&](const Field& field) { return contains(field.wording.synonyms, dataset.name); });
+    // Where the rows of `orders` are their lines, a field goes by that word. So do a series' share prices.
+    const std::string one = singular(replace_all(dataset.name, "_", " "));
+    const bool name_is_taken = std::ranges::any_of(dataset.fields, [&](const Field& field) {
+      return contains(field.wording.synonyms, dataset.name) ||
+             (!dataset.series.empty() && contains(one, ' ') && field.role == Role::measure &&
+              contains(field.wording.synonyms, one));
+    });
     add_wording(name_is_taken ? "" : dataset.name, dataset.wording, {.kind = Span::Kind::rows});
     add_all(dataset.row_words, {.kind = Span::Kind::rows, .word = Word::rows});
     add_all(dataset.verbs, {.kind = Span::Kind::word, .word = Word::filler});

@@ -20,7 +20,7 @@ const Subject tables = {"tables", table_terminals, R"(
   is/2 is_any/2 role/2 text/3 and/2 or/2 plus/2 list/2 versus/2 not/1 lacks/2 some/1 both/3 said_of/2 only/1 holds/1 event/1
   test/2 graded/2 bound/2 between/2 money/2 measured/2 figure_of/3 average/2 way/2 move/3 traded/1 previously/1 streak/2 throughout/1
   in_grain/2 each_of/1 during/2 weekday/2 hour/1 range/2 since/1 from/1 after/1 before/1 until/1 end_of/2 current/1 edge/1 decade/1 sessions/1 trailing/2 shift/3
-  size/0 cash/2 units/1 counted/1 worth/0 time/0 closing/1 ratio/1 level/1 performance/0 weight/0 count/1 apply/2 per/2 where/2 varied/2 compute/4 call/4 indicator/3
+  size/0 cash/2 units/1 counted/1 worth/0 time/0 closing/1 ratio/1 level/1 performance/0 weight/2 stake/1 count/1 apply/2 per/2 where/2 varied/2 compute/4 call/4 indicator/3
   sides/2 change/2 falling/1 loss/1 running/1 part_of/1 net_of/2 in_bps/1 of_level/2 title/1 flag/1 par/0 answer/0 gap/3)"};
 
 namespace {

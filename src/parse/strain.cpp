@@ -47,8 +47,12 @@ int most_sure_weight(const Dataset& base, const std::vector<const Dataset*>& dat
   constexpr int of_lone_table = 10;
   constexpr int among_tables = 4;
   const auto has_concept = [](const Field& field) { return !field.concept_name.empty(); };
+  // So are those for the funds that a table of holdings refers to.
+  const auto holds_for_it = [&](const Dataset* other) {
+    return is_held(*other) && is_referred_to(base, {other});
+  };
   if (base.shape != TableShape::rows || !base.intents.empty() ||
-      std::ranges::count_if(base.fields, has_concept) > 1)
+      std::ranges::any_of(datasets, holds_for_it) || std::ranges::count_if(base.fields, has_concept) > 1)
     return of_known_kind;
   return base.relationships.empty() && !is_referred_to(base, datasets) ? of_lone_table : among_tables;
 }

@@ -1,6 +1,7 @@
 #include "parse/traits.h"
 
 #include "base/text.h"
+#include "catalog/concepts/column_concepts.h"
 #include "catalog/inference/naming.h"
 #include "catalog/inference/word_lists.h"
 
@@ -99,6 +100,11 @@ bool has_bars(const Dataset& dataset) {
   return is_series(dataset) && usual != nullptr && usual->formula && usual->unit == "%";
 }
 
+bool pays_dividends(const Dataset& dataset) {
+  const Field* usual = dataset.field(dataset.default_measure);
+  return usual != nullptr && usual->concept_name == "distribution";
+}
+
 bool is_held(const Dataset& dataset) {
   return dataset.snapshots || dataset.shape == TableShape::one_snapshot;
 }
@@ -110,6 +116,12 @@ bool shows_trading(const Dataset& dataset) {
 bool splits_positions(const Dataset& dataset) {
   return dataset.snapshots && !dataset.lists_things() && dataset.field_of_concept("cusip") != nullptr &&
          dataset.subject.empty() && !dataset.item.empty();
+}
+
+WordList without_legal_form(const std::string& company) {
+  WordList words = words_of(company);
+  std::erase_if(words, [](const std::string& word) { return is_concept_word("legal form", word); });
+  return words;
 }
 
 bool names_security(const Field* field) {

@@ -29,12 +29,14 @@ std::string size_measure_of(const Dataset& dataset);
 const Field* in_currency(const Dataset& dataset, const Field& amount, const std::string& currency);
 bool lists_people(const Dataset& dataset);  // or firms: what "who" may ask for
 bool is_series(const Dataset& dataset);
-bool has_bars(const Dataset& dataset);  // a series with an open, a high and a low
+bool pays_dividends(const Dataset& dataset);  // its figure is the dividend per share
+bool has_bars(const Dataset& dataset);        // a series with an open, a high and a low
 // Whether it shows what was bought and sold: by its snapshots, or in a column of its own.
 bool shows_trading(const Dataset& dataset);
 // Whether one position may take several rows, as a 13F has one for each manager.
 bool splits_positions(const Dataset& dataset);
-bool is_held(const Dataset& dataset);  // its rows are things held at some date
+bool is_held(const Dataset& dataset);                     // its rows are things held at some date
+WordList without_legal_form(const std::string& company);  // its words, less such as "Inc"
 bool names_security(const Field* field);
 bool is_weighted_by_size(const Field& field);  // in the figure of several holdings together
 bool rolls_up(const Field& field);

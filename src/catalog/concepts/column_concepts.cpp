@@ -262,6 +262,8 @@ bool ColumnConcepts::suits(const std::string& wanted, const ColumnRole& guess) c
   // A "number" is an id, unless it has a sign.
   if (guess.name.is("serial")) return shows("negative");
   if (wanted == "weight") return shows("up to a hundred") || shows("up to one") || table_->traits.empty();
+  // An "implied vol" in percent is a volatility.
+  if (wanted == "volume" && guess.unit == "%") return false;
   // "Total quantity" is no total of money.
   const bool counts = guess.name.words.front() == "total" && guess.name.ends_in("counted");
   return (guess.unit != "%" && !counts) || !field.contains("money");

@@ -54,6 +54,18 @@ void find_names(const Study& study, ColumnConcepts& concepts) {
   }
 }
 
+// Among funds, one small "cost" or "expense" is the expense ratio.
+void find_expense_ratio(const Study& study, ColumnConcepts& concepts) {
+  const auto is_it = [&](const ColumnRole& guess) {
+    return guess.role == Role::measure && has_concept_word(guess.name, "cost of a fund") &&
+           (guess.unit == "%" || guess.shows("hundredths")) &&
+           concepts.concept_of(guess.column->name).empty();
+  };
+  if (!concepts.has("expense_ratio") && has_concept_word(study.name, "table of funds") &&
+      std::ranges::count_if(study.columns, is_it) == 1)
+    concepts.assign("expense_ratio", std::ranges::find_if(study.columns, is_it)->column->name);
+}
+
 // Among funds, a small "fee" is a rate, which no total may add up.
 void find_fee(const Study& study, ColumnConcepts& concepts) {
   for (const ColumnRole& guess : study.columns) {
@@ -78,6 +90,7 @@ bool dates_figures(const Study& study, const std::string& time) {
 std::optional<Topic> as_listing(const Study& study, const std::string& time) {
   Topic topic = proposed_topic(study, "listing", time);
   ColumnConcepts& concepts = topic.concepts;
+  find_expense_ratio(study, concepts);
   const bool of_companies = has_company_figures(concepts);
   const bool has_figures = has_quoted_figures(concepts);
   // With a time and none of these figures, the rows are events, even while each fund has only one.

@@ -207,7 +207,7 @@ class TopicLayer {
       }
       if (code == "ticker" && has_loose_names()) {
         name_by_ticker();
-        if (topic_.shape == "snapshots") return;
+        if (topic_.shape == "snapshots" || is_respelt_by_funds()) return;
       }
     }
     if (item_.size() == 2 && !field("security").contains("counted_by") &&
@@ -231,10 +231,17 @@ class TopicLayer {
     };
     if (concepts_.topic() == "ledger")
       return !determines(ticker, name) && study_.role(name).name.has("narrative");
+    if (is_respelt_by_funds()) return true;
     const bool needs_cusip = study_.shows(ticker, "gaps");
     if (topic_.shape != "snapshots" || (needs_cusip && !columns_.contains("cusip"))) return false;
     const std::string& code = needs_cusip ? columns_.at("cusip") : ticker;
     return (!determines(code, name) && determines(name, code)) || is_respelt();
+  }
+
+  // Files that were put together keep each fund's own spelling. An issuer's bonds share its ticker.
+  [[nodiscard]] bool is_respelt_by_funds() const {
+    return topic_.shape == "one_snapshot" && columns_.contains("fund") &&
+           !topic_.features.contains("bonds") && study_.findings.has("respelt");
   }
 
   // A CUSIP keeps its ticker, where the filers spell its issuer in several ways.

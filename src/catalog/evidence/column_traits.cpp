@@ -54,11 +54,12 @@ bool is_cusip(const std::string& text) {
   return text[8] - '0' == (10 - sum % 10) % 10;
 }
 
-// 0, 1, 2 and so on, as a data frame numbers its rows. Some may have been dropped, or the count start again.
+// From 0 or 1 on, as a data frame numbers its rows. Some may have been dropped, or the count start again.
 bool numbers_rows(const std::vector<double>& numbers) {
   std::size_t steps = 0;
   for (std::size_t at = 1; at < numbers.size(); ++at) steps += numbers[at] == numbers[at - 1] + 1 ? 1 : 0;
-  return numbers.size() > 2 && numbers.front() == 0 && at_least(75, steps, numbers.size() - 1);
+  return numbers.size() > 2 && (numbers.front() == 0 || numbers.front() == 1) &&
+         at_least(75, steps, numbers.size() - 1);
 }
 
 bool is_short_code(const std::string& text) {

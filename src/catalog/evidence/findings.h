@@ -17,6 +17,7 @@ namespace fundqa {
 //   panel         time, keys...            the same things recur: "exact" if once a date, "near", or "likely"
 //   staggered     time, key                the same things recur, each on dates of its own
 //   determines    a, b                     rows with one a have one b
+//   respelt       code, name               many codes have several names; hardly a row has no code
 //   product       c, a, b                  n, where |c| = |a * b| * 10^n; after a ? if few rows bear it out
 //   opposed       cash, quantity           the two have opposite signs
 //   weights       w, groups...             "100" or "1": what w adds up to in each group

@@ -145,6 +145,22 @@ void find_dependencies(const SampledRows& sample, const SampledColumns& keys, Fi
   }
 }
 
+// Two companies may share a ticker by chance, but not a quarter of those that recur.
+void find_respellings(const SampledColumn& code, const SampledColumn& name, Findings& findings) {
+  std::map<std::size_t, std::vector<std::size_t>> names_of;
+  for (std::size_t row = 0; row < code.codes.size(); ++row) {
+    if (code.codes[row] != 0) names_of[code.codes[row]].push_back(name.codes[row]);
+  }
+  std::size_t recurring = 0;
+  std::size_t respelt = 0;
+  for (const auto& [value, names] : names_of) {
+    recurring += names.size() > 1 ? 1 : 0;
+    respelt += std::ranges::min(names) != std::ranges::max(names) ? 1 : 0;
+  }
+  if (respelt > 1 && at_least(25, respelt, recurring) && at_least(97, code.filled, code.codes.size()))
+    findings.add("respelt", {code.name(), name.name()});
+}
+
 Movement::Movement(const SampledRows& sample, const SampledColumn& time, const SampledColumns& keys)
     : things_(grouped_by(keys, sample.leading)), order_(sample.leading) {
   const Grouping ranks = time_ranks(time, sample.leading);

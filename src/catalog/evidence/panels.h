@@ -13,6 +13,8 @@ SampledColumns find_panel(const SampledRows& sample, const SampledColumn& time, 
 
 void find_dependencies(const SampledRows& sample, const SampledColumns& keys, Findings& findings);
 
+void find_respellings(const SampledColumn& code, const SampledColumn& name, Findings& findings);
+
 // Traits of a figure along time, within each thing:
 //   walk      each value lies near the one before, and goes both up and down: a level
 //   sticky    it often stays as it was: a quantity held

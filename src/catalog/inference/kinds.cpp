@@ -139,7 +139,11 @@ class Kinds {
     if (member(field, "rollup") != "sum" && !(guess.adds && shape_ == "series")) {
       const bool is_ratio = guess.unit == "%" || (guess.name.has("comparing") && !guess.name.has("money"));
       field["kind"] = guess.adds ? "unknown" : is_ratio ? "ratio" : "level";
-      if (shape_ == "series" && field["kind"] == "level" && guess.shows("walk")) follow_kind(field);
+      // A percentage that carries on from day to day, such as the return to date, stands like a level.
+      if (shape_ == "series" && !guess.adds && guess.shows("walk")) {
+        field["kind"] = "level";
+        follow_kind(field);
+      }
       return;
     }
     field["kind"] = kind_of_sum(guess, field);

@@ -136,6 +136,9 @@ class Survey {
       if (const SampledColumn* column = sample_.find(concepts.column(name))) names.push_back(column);
     }
     find_dependencies(sample_, names, findings_);
+    const SampledColumn* ticker = sample_.find(concepts.column("ticker"));
+    const SampledColumn* security = sample_.find(concepts.column("security"));
+    if (ticker != nullptr && security != nullptr) find_respellings(*ticker, *security, findings_);
     if (concepts.has_any({"amount", "quantity", "principal", "debit"}))
       find_events(sample_, figures_, concepts.has_any({"quantity", "isin"}) || concepts.is_sure("ticker"),
                   findings_);

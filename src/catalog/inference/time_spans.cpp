@@ -49,7 +49,23 @@ WordList with_count(const WordList& words) {
   return counted.empty() ? words : split(words.front() + " " + counted.front(), ' ');
 }
 
-std::optional<StoredReturn> stored_return(const ColumnRole& guess) {
+// Of a column that is called by a length of time and nothing else: "3Y", "Weekly".
+std::optional<TimeSpan> lone_span(const ColumnRole& guess) {
+  const WordList& counted = pairs("bare span", guess.name.text());
+  std::optional<TimeSpan> span = span_in(counted.empty() ? guess.name.words : split(counted.front(), ' '));
+  return guess.role == Role::measure && span && span->rest.empty() ? span : std::nullopt;
+}
+
+// Several such columns side by side, of which some go below zero, are returns.
+bool has_row_of_spans(const Study& study) {
+  const auto is_span = [](const ColumnRole& guess) { return lone_span(guess).has_value(); };
+  const auto falls = [&](const ColumnRole& guess) { return is_span(guess) && guess.shows("negative"); };
+  return std::ranges::count_if(study.columns, is_span) > 2 && std::ranges::any_of(study.columns, falls);
+}
+
+std::optional<StoredReturn> stored_return(const Study& study, const ColumnRole& guess) {
+  if (const auto lone = lone_span(guess); lone && has_row_of_spans(study))
+    return StoredReturn{&guess, lone->spellings, false};
   const bool leads = is_concept_word("stored return", guess.name.words.front());
   std::optional<TimeSpan> span = span_in(leads ? with_count(guess.name.words) : guess.name.words);
   if (guess.role != Role::measure || !span) return std::nullopt;
@@ -83,6 +99,8 @@ Json field_of(const Table& table, const StoredReturn& stored) {
   WordList synonyms = {stored.guess->label};
   for (const std::string& noun : nouns_of(stored)) {
     for (const std::string& span : stored.spans) add_once(synonyms, span + " " + noun);
+    if (!pairs("bare span", stored.guess->label).empty())
+      add_once(synonyms, stored.guess->label + " " + noun);
   }
   field["synonyms"] = synonyms;
   const std::string& span = stored.spans.front();
@@ -146,15 +164,15 @@ std::optional<TimeSpan> span_in(const WordList& words) {
 }
 
 bool has_stored_returns(const Study& study) {
-  return std::ranges::any_of(study.columns,
-                             [](const ColumnRole& guess) { return stored_return(guess).has_value(); });
+  return std::ranges::any_of(
+      study.columns, [&](const ColumnRole& guess) { return stored_return(study, guess).has_value(); });
 }
 
 void add_stored_returns(const Study& study, Json& definition) {
   std::vector<StoredReturn> all;
   std::map<std::string, int> columns_of_span;
   for (const ColumnRole& guess : study.columns) {
-    const std::optional<StoredReturn> stored = stored_return(guess);
+    const std::optional<StoredReturn> stored = stored_return(study, guess);
     if (!stored || definition["fields"][guess.column->name].contains("concept")) continue;
     all.push_back(*stored);
     ++columns_of_span[stored->spans.front()];

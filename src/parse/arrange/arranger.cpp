@@ -176,9 +176,11 @@ void Arranger::take_ask(const Meaning& part) {
                      ((!request_.head.given() || (!request_.splits.empty() && !request_.lists_head)) &&
                       request_.outputs.empty());
   require(opens || word == "how_much");
+  // "How much did we get when we sold it" asks for no date.
+  require(word != "when" || request_.ask != "how_much" || after({"and", "comma", "stop"}));
   if (word == "list") require(!after({"keep"}) || request_.has("all"));
   if (part[1].is("opening")) require(after({"", "stop"}));
-  if (part[1].is_any({"within", "of_name", "only"})) request_.marks.insert(part[1].name);
+  if (part[1].is_any({"within", "of_name", "only", "made"})) request_.marks.insert(part[1].name);
   if (part[1].is("currency")) request_.options.push_back(part[1]);
   // "The highest stake, which company" ranks the companies.
   require(word != "which" || request_.outputs.size() != 1 || !request_.outputs[0][0].is("apply") ||
@@ -320,7 +322,7 @@ void Arranger::take_mark(const Meaning& part) {
   require_place_for_mark(part);
   if (part[1].is_any({"dated", "of_figure", "of_labels"})) request_.marks.insert(part[1].name);
   if (mark == "then" && part[1].is("GRAIN")) request_.options.push_back({"that", {part[1]}});
-  if (mark == "sum") request_.marks.insert("combined");
+  if (mark == "sum" || part[1].is("sum")) request_.marks.insert({"sum", "combined"});
   // "A, B and C all fell" is said of one time.
   const bool follows_names =
       after({"keep"}) && std::ranges::any_of(request_.filters, [](const Meaning& filter) {
@@ -646,8 +648,11 @@ void Arranger::take_numbered(const Meaning& part) {
     require(!part[2].given() && !(after({"noun"}) && request_.ask.empty() && !request_.head.given()));
     return take_filter({"keep", {{"test", {{"count", {part[1]}}, {"bound", {{"="}, part[0]}}}}}});
   }
-  request_.options.push_back({"limit", {part[0]}});
-  place_noun(unwrap(part[1]), !part[2].given());
+  // "Which of the four did best" asks for one.
+  const bool asks_among = part[2].given() && after({"ask"}) && request_.ask == "which";
+  if (asks_among) request_.marks.insert("one_of");
+  if (!asks_among) request_.options.push_back({"limit", {part[0]}});
+  place_noun(unwrap(part[1]), !part[2].given() || asks_among);
 }
 
 void Arranger::place_ranked_noun(const Meaning& noun, bool asked) {
@@ -729,7 +734,9 @@ void Arranger::add_ranking(Meaning ranking) {
 
 void Arranger::take_share(const Meaning& part) {
   require(!sharing_);
-  if (part[1].is("asked")) require(request_.ask == "how_much" && request_.outputs.empty());
+  if (part[1].is("asked"))
+    require((request_.ask == "how_much" || (request_.ask == "what" && !request_.rankings.empty())) &&
+            request_.outputs.empty());
   // A bare share word may be "rate", too.
   const Meaning& before = request_.filters.empty() ? none : request_.filters.back()[0];
   require(!part[0].is("bare") || !after({"keep"}) || !before[0].is("CONDITION") ||

@@ -68,6 +68,7 @@ class Arranger {
   void require_place_for_extreme(bool follows_label, bool follows_preposition) const;
   void require_place_for(const Meaning& figure, bool follows_preposition) const;
   void require_place_for_bound(const Meaning& test) const;
+  void require_place_for_name(const Meaning& filter) const;
   void require_place_for_filter(const Meaning& part) const;
   void require_place_for_split(const Meaning& part) const;
   [[nodiscard]] bool names_amount(const Meaning& noun, bool follows_preposition) const;

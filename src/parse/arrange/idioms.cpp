@@ -7,11 +7,19 @@ namespace {
 
 // "How concentrated is it in its top 10", "the most concentrated in its top 10"
 void settle_concentration(Request& request) {
-  const Meaning count = request.option("top_share")[0];
+  Meaning count = request.option("top_share")[0];
   const bool is_asked = request.marks.erase("concentrated") > 0;
+  // "How concentrated is it? The share of the top 5."
+  if (is_asked && request.has("share") && request.rankings.size() == 1 && !request.head.given())
+    count = std::exchange(request.rankings, {}).at(0)[Request::count];
   if (!count.given()) return require(!is_asked);
   const Meaning figure{"call", {{"concentration"}, {"size"}, count}};
-  if (is_asked) return request.outputs.push_back(about(figure));
+  if (request.rankings.empty() && (request.marks.erase("share") > 0 || is_asked)) {
+    require(request.part.empty() && request.outputs.empty());
+    request.marks.erase("ranked_part");
+    ++request.cost;  // the share of a ranking comes to the same
+    return request.outputs.push_back(about(figure));
+  }
   require(request.rankings.size() == 1 && request.rankings.at(0)[Request::best][2][0].is("hhi"));
   request.rankings.at(0).args.at(Request::best).set(2, figure);
 }

@@ -71,6 +71,8 @@ void Arranger::require_place_for_noun(const Meaning& part) const {
   require(!after({"noun"}) || part[1].given() || !context_.is("things") || !context_[1].is("one") ||
           request_.related.empty() || !part[0].mention || part[0].mention->referents.empty() ||
           part[0].mention->referents.at(0).dataset->shape == TableShape::rows);
+  // "Which stocks have I bought" asks for no dates of purchase.
+  require(request_.ask != "which" || !part[0].is("of") || !part[0][0].is("DATE") || !is_plural(part[0][1]));
   // "That person" opens no clause.
   require(!after({"that"}) || !part[0].is("things") || !part[0][1].is("person"));
   // "At least 20 funds" counts them.
@@ -187,6 +189,32 @@ void Arranger::require_place_for_bound(const Meaning& test) const {
           request_.filters.back()[0][0][1].is_any({"RISE", "FALL"}) || test.find("PERCENT") != nullptr);
 }
 
+// Of is(value, the column that is named with it).
+void Arranger::require_place_for_name(const Meaning& filter) const {
+  const Meaning& value = filter[0];
+  const Meaning& column = filter[1];
+  // In "has the lowest TER" the last word is a figure, though it be a ticker too.
+  require(!after({"rank"}) || !has_ || !value.is("NAME") ||
+          !request_.rankings.back()[Request::best][1].is("value") ||
+          request_.rankings.back()[Request::best][2].given() ||
+          !names_security(value.mention->referents.at(0).field));
+  if (!after({"ask"}) || (request_.ask != "which" && request_.ask != "what")) return;
+  // "What sector is Acme in" asks for the sector.
+  if (value.is("NAME") && column.is("LABEL") && column.mention->first < value.mention->first) {
+    const auto holds_it = [&](const Referent& own) {
+      return std::ranges::count(value.mention->referents, own.field, &Referent::field) > 0 ||
+             !own.field->names.empty();
+    };
+    require(std::ranges::any_of(column.mention->referents, holds_it));
+  }
+  if (request_.ask != "which") return;
+  // "Which three holdings" are so many, and the one of "which one yields" is no figure.
+  require(!value.is("WHOLE") || (!is_plural(column) && value.value() != "1"));
+  // "Which index" asks for one, though one of them be called Index.
+  require(!value.is("NAME") || value.mention->referents.at(0).dataset->wide_columns.empty() ||
+          fold(value.mention->text) != value.mention->text);
+}
+
 void Arranger::require_place_for_filter(const Meaning& part) const {
   // Only a follow-up opens with "or".
   require(!after({"or"}) || (last_content_.empty() && request_.has("same")));
@@ -198,6 +226,10 @@ void Arranger::require_place_for_filter(const Meaning& part) const {
   require(!part[1].is("of_amount") ||
           (request_.rankings.empty() && adds_up(*part[0][0].mention->referents.at(0).field) &&
            (request_.ask == "which" || last_content_ == "count") && request_.filters.empty()));
+  // A figure "in both funds" is one for each.
+  require(!part[0].is("both") || last_content_ != "output" || request_.head.given() ||
+          request_.asks_for_label());
+  if (part[0].is("is")) require_place_for_name(part[0]);
   // "Books under 5 and books over 50" need no "both".
   if (part[0].is("both") && part[0][2].given()) require(is_repeated(part[0][0], part[0][1]));
   require(!part[0].is("test") || !part[0][0].is("count") || context_.given() || !request_.splits.empty() ||
@@ -224,16 +256,6 @@ void Arranger::require_place_for_filter(const Meaning& part) const {
   require(!after({"rank", "of"}) || !part[0].is("test") || !part[0][0].is("MEASURE") ||
           !request_.rankings.back()[Request::best][1].is("time") ||
           request_.rankings.back()[Request::figure].given() || !request_.head.given());
-  // "Which three holdings" are so many.
-  require(!after({"ask"}) || request_.ask != "which" || !part[0].is("is") || !part[0][0].is("WHOLE") ||
-          !is_plural(part[0][1]));
-  // "Which index" asks for one, though one of them be called Index.
-  require(!after({"ask"}) || request_.ask != "which" || !part[0].is("is") || !part[0][0].is("NAME") ||
-          part[0][0].mention->referents.at(0).dataset->wide_columns.empty() ||
-          fold(part[0][0].mention->text) != part[0][0].mention->text);
-  // The one of "which one yields" is no figure.
-  require(!after({"ask"}) || request_.ask != "which" || !part[0].is("is") || !part[0][0].is("WHOLE") ||
-          part[0][0].value() != "1");
 }
 
 void Arranger::require_place_for_split(const Meaning& part) const {
@@ -246,8 +268,9 @@ void Arranger::require_place_for_split(const Meaning& part) const {
   require(!part[1].is("across") || !part[0].is("with"));
   // "The median across positions" is one figure.
   const bool sums_up =
-      !request_.outputs.empty() && (is_sum(request_.outputs.back()) || request_.has("total") ||
-                                    (is_rows(part[0]) && request_.outputs.back()[0].is("apply")));
+      !request_.outputs.empty() &&
+      (is_sum(request_.outputs.back()) || request_.has("total") || request_.has("combined") ||
+       (is_rows(part[0]) && request_.outputs.back()[0].is("apply")));
   require(!part[1].is("across") || !sums_up);
   // What "rose every quarter" did so in all of them.
   require(!part[2].is("every") || !contains(std::array{"move", "test", "traded"}, last_filter_));

@@ -39,7 +39,7 @@ void Arranger::find_part() {
 void Arranger::settle_share() {
   std::vector<Meaning>& filters = request_.filters;
   if (request_.ask == "whether" && request_.has("all") && !filters.empty()) move_to_part(filters.size() - 1);
-  if (!sharing_) return;
+  if (!request_.has("share")) return;
   // "The top 10" of a fund are its holdings.
   if (request_.has("ranked_part") && request_.rankings.size() == 1 &&
       !request_.rankings.at(0)[Request::noun].given() && request_.rankings.at(0)[Request::count].given())
@@ -65,6 +65,9 @@ void Arranger::settle_difference() {
   const bool is_less = request_.marks.erase("less") > 0;
   const bool is_ratio = request_.marks.erase("times") > 0;
   request_.marks.erase("more");
+  // "The weight of A than the weight of B" names one figure twice.
+  if (request_.outputs.size() == 2 && request_.outputs.at(0)[0].text() == request_.outputs.at(1)[0].text())
+    request_.outputs.pop_back();
   require(filters.size() > filters_before_than_ && request_.outputs.size() <= 1 &&
           !request_.asks_for_label());
   const Meaning second = filters.at(filters_before_than_)[0];
@@ -144,7 +147,8 @@ void Arranger::hoist_filters() {
     }
   }
   for (Meaning& option : request_.options) {
-    if (option.is("basis") && !request_.rankings.empty()) hoist(option.args.at(0), none);
+    if (option.is("basis") && (!request_.rankings.empty() || request_.has("same")))
+      hoist(option.args.at(0), none);
   }
   for (Meaning& ranking : request_.rankings) hoist(ranking.args.at(Request::figure), none);
   for (Meaning& output : request_.outputs) {

@@ -89,6 +89,11 @@ Expr Translator::compared(const Meaning& meaning) {
   // The change "over 2023" is that of the year, and what was "better than 2023" was not above 2,023%.
   require(!meaning[0].is_any({"change", "performance", "call"}) || !bound[1].is("NUMBER") ||
           bound[1].mention->text.size() != 4 || !bound[1].mention->text.starts_with("20"));
+  // Where a code tells namesakes apart, each name has one code and one class.
+  if (meaning[0].is("count") && meaning[0][0].is("LABEL") && tested && names_security(tested->field))
+    require(tested->field->counted_by.empty() ||
+            !contains(std::array{"cusip", "isin", "ticker", "share_class"},
+                      meaning[0][0].mention->referents.at(0).field->concept_name));
   // "Larger than the average holding" counts no holdings.
   require(!meaning[0].is("count") || !bound[1].is("average") || is_plural(meaning[0][0]));
   require((!bound[0].is("=") && !meaning[0].is("performance")) || is_label(meaning[0]) ||
@@ -196,7 +201,8 @@ Expr Translator::threshold(Expr& left, const Meaning& value, bool is_money) {
                             field_of(left.args[0]) != nullptr && field_of(left.args[0])->scale != 0;
   const Field* field = field_of(left.is_call("abs") || is_statistic ? left.args.at(0) : left);
   if (value.is("money")) {
-    require(!left.is_call("total_return") && (field == nullptr || field->unit != "%"));
+    require(!left.is_call("total_return") &&
+            (field == nullptr || (field->unit != "%" && field->concept_name != "quantity")));
     if (field != nullptr) left = in_money_of(left, *field, value[1].value());
     return threshold(left, value[0], true);
   }

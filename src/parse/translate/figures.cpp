@@ -47,13 +47,14 @@ Expr Translator::figure(const Meaning& meaning) {
       {"part_of", &Translator::part_of},   {"of_level", &Translator::of_level},
       {"gap", &Translator::gap},           {"ratio", &Translator::ratio},
       {"counted", &Translator::counted},   {"running", &Translator::running},
-      {"restated", &Translator::restated}, {"closing", &Translator::closing_price}};
+      {"restated", &Translator::restated}, {"closing", &Translator::closing_price},
+      {"weight", &Translator::weight},     {"stake", &Translator::stake}};
   if (const auto reader = readers.find(meaning.name); reader != readers.end())
     return (this->*reader->second)(meaning);
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
     return Expr::number(meaning.value());
   // What a purchase cost is its amount, and not its price.
-  if (meaning.is("size") || (meaning.is("called") && meaning[0].is("price|cost") &&
+  if (meaning.is("size") || (meaning.is("called") && meaning[0].is_any({"price|cost", "cost|spend|amount"}) &&
                              base().shape == TableShape::ledger && (!kinds.empty() || base().item.empty())))
     return size_figure();
   if (meaning.is("in_bps")) return in_basis_points(figure(meaning[0]));
@@ -66,10 +67,6 @@ Expr Translator::figure(const Meaning& meaning) {
     const Expr plain = figure(meaning[0]);
     return may_be_percent(plain) ? plain : in_unit(plain, meaning[1].name);
   }
-  if (meaning.is("weight")) {
-    const Field* stored = base().field_of_concept("weight");
-    return stored != nullptr ? Expr::name(stored->name) : called(unary("share", size_figure()), "share");
-  }
   if (meaning.is("per")) {
     per = unit(meaning[1]);
     return meaning[0].given() ? figure(meaning[0]) : usual_figure();
@@ -81,6 +78,19 @@ Expr Translator::figure(const Meaning& meaning) {
   Expr part = binary("filter", figure(meaning[0]), std::move(test));
   require(sides.size() == known && !needs_group(part.args.at(1)));
   return part;
+}
+
+Expr Translator::weight(const Meaning& meaning) {
+  // A share "of its sector" is no weight in a fund.
+  require(!meaning[1].given() || stands_for(column(meaning[1]).expr, base().subject));
+  const Field* stored = base().field_of_concept("weight");
+  return stored != nullptr ? Expr::name(stored->name) : called(unary("share", size_figure()), "share");
+}
+
+// The part of a sum in a fund that falls to some of its holdings.
+Expr Translator::stake(const Meaning& meaning) {
+  const Expr percent = in_unit(concept_column("weight").expr, "%");
+  return called(binary("/", binary("*", figure(meaning[0]), percent), Expr::number("100")), "amount");
 }
 
 // "Profit (revenue less cost)" must be that profit.
@@ -252,8 +262,11 @@ Expr Translator::gap(const Meaning& meaning) {
 }
 
 Expr Translator::in_basis_points(const Expr& figure) {
-  require(holds_yields());
-  return called(binary("*", Expr::number("100"), figure), "basis_points");
+  const Field* field = field_of(figure);
+  const bool is_percent = field != nullptr && (field->unit == "%" || field->fraction) && !is_series(base());
+  require(holds_yields() || is_percent);
+  const char* factor = is_percent && field->fraction ? "10000" : "100";
+  return called(binary("*", Expr::number(factor), figure), "basis_points");
 }
 
 // The drawdown of a period is its deepest.

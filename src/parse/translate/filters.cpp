@@ -135,10 +135,14 @@ Expr Translator::filter(const Meaning& meaning) {
 
 Expr Translator::named(const Meaning& meaning) {
   if (meaning.is("is")) return listed(meaning[0], meaning[1], {});
-  // "The serum campaigns" are all those with the word in their names.
+  // "The serum campaigns" are all those with the word in their names, and so are "Alder funds".
   const Meaning& noun = described_noun();
-  require(noun.mention != nullptr && noun.mention->plural && meaning[0].find("NAME") != nullptr);
+  const bool of_issuer = meaning[1].is("of_issuer");
+  require(of_issuer ||
+          (noun.mention != nullptr && noun.mention->plural && meaning[0].find("NAME") != nullptr));
   const auto is_its = [&](const Referent& name) {
+    if (of_issuer)
+      return name.partial && name.field->concept_name == "security" && !name.dataset->lists_things();
     return name.partial && std::ranges::any_of(noun.mention->referents, [&](const Referent& thing) {
              return thing.field == name.field ||
                     (thing.field == nullptr && thing.dataset == name.dataset &&
@@ -292,13 +296,8 @@ WordList Translator::all_spellings(const Column& column, const Referent& referen
   if (referent.partial || column.field->concept_name != "security" || !is_held(dataset) ||
       dataset.subject.empty() || dataset.item.size() < 2)
     return values;
-  const auto without_form = [](const std::string& name) {
-    WordList words = words_of(name);
-    std::erase_if(words, [](const std::string& word) { return is_concept_word("legal form", word); });
-    return words;
-  };
   for (const std::string& other : attempt().catalog.candidates(dataset, *column.field, bare_name(value))) {
-    if (without_form(other) == without_form(value)) add_once(values, other);
+    if (without_legal_form(other) == without_legal_form(value)) add_once(values, other);
   }
   return values;
 }
@@ -512,7 +511,8 @@ Expr Translator::searched(const Meaning& meaning) {
       attempt().question.substr(std::min(meaning[2].mention->end_byte, attempt().question.size()));
   require(!meaning[2].is("TOKEN") || fold(sought) == sought || rest.size() < 2 || rest[0] != ' ' ||
           rest[1] < 'A' || rest[1] > 'Z');
-  return binary(meaning[0].name, found.expr, Expr::string(meaning[2].value()));
+  return binary(meaning[0].name, found.expr,
+                Expr::string(meaning[2].is("NAME") ? meaning[2].mention->text : sought));
 }
 
 }  // namespace fundqa::parse

@@ -56,7 +56,11 @@ Expr Translator::count_of_values(const Meaning& noun, const Unit& counted) {
   require(!noun.mention || noun.is("distinct") || !counted.field->wording.label.starts_with("number of "));
   require(!noun.mention || noun.mention->cost < 5 || !counted.field->is_numeric());
   if (counted.dataset == &base() && counted.field->name == base().row_id) return Expr::call("count");
-  const std::string& id = counted.field->counted_by;
+  // An issuer is one, however many securities it has.
+  const bool of_issuers = noun.find([](const Meaning& part) {
+    return part.mention && fold(part.mention->text) == "issuers";
+  }) != nullptr;
+  const std::string id = of_issuers ? "" : counted.field->counted_by;
   return unary("count_distinct", id.empty() ? counted.expr : column(*counted.dataset, id).expr);
 }
 

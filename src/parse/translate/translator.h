@@ -206,6 +206,8 @@ class Translator : public Binder {
   // figures.cpp
   Expr called(Expr expr, const std::string& name);
   Expr closing_price(const Meaning& meaning);
+  Expr weight(const Meaning& meaning);
+  Expr stake(const Meaning& meaning);
   Expr restated(const Meaning& meaning);
   Expr money(const Meaning& meaning);
   Expr measure(const Meaning& meaning);

@@ -26,7 +26,7 @@ bool asks_at_end(const Request& request) {
 bool is_mass(const Meaning& filter) {
   const Meaning& kind = filter[0][0];
   if (kind.is("NAME")) return is_reader_word("mass noun", fold(kind.mention->text));
-  return kind.is("CONDITION") && !is_plural(kind) &&
+  return kind.is("CONDITION") && !is_plural(kind) && !is_reader_word("buying", fold(kind.mention->text)) &&
          contains(std::array{"inflow", "outflow", "income"},
                   kind.mention->referents.at(0).condition->concept_name);
 }
@@ -116,10 +116,9 @@ void PlanWriter::name_what_moved_most() {
 
 // "Its dividend", and what it "pays", are the last one, and not the sum of all that there were.
 void PlanWriter::ask_for_latest_dividend() {
-  const Field* usual = base_.field(base_.default_measure);
-  if (usual == nullptr || usual->concept_name != "distribution" || !request_.rankings.empty() ||
-      !request_.splits.empty() || request_.has("total") || request_.has("ever") ||
-      request_.filters.size() != 1 || !request_.filters.at(0)[0][0].is("NAME"))
+  if (!pays_dividends(base_) || !request_.rankings.empty() || !request_.splits.empty() ||
+      request_.has("total") || request_.has("ever") || request_.filters.size() != 1 ||
+      !request_.filters.at(0)[0][0].is("NAME"))
     return;
   const bool is_one = request_.outputs.size() == 1 && request_.outputs.at(0)[0].is("MEASURE") &&
                       !is_plural(request_.outputs.at(0)[0]) && !request_.head.given();
@@ -239,6 +238,7 @@ void PlanWriter::default_figure() {
     return figures_.push_back(words_.figure({"change", {{"none"}, {"percent"}}}));
   if (performs || (compares && !base_.default_measure.empty()))
     return figures_.push_back(words_.performance_figure());
+
   if (is_series(base_))
     return request_.has("manages") && request_.ask == "how_much" ? figures_.push_back(words_.size_figure())
                                                                  : default_for_series();
@@ -324,6 +324,12 @@ bool PlanWriter::asks_for_each_day() const {
 }
 
 void PlanWriter::default_for_series() {
+  // Dividends add up, unless they are to be listed.
+  if (pays_dividends(base_) &&
+      (!lists_head_ || (head_is_own_rows() && request_.ask.empty() && words_.times && labels_.empty()))) {
+    lists_head_ = false;
+    return figures_.push_back(Expr::name(base_.default_measure));
+  }
   const bool is_of_days =
       head_is(Unit::Kind::time) || std::ranges::count(labels_, Expr::Kind::call, &Expr::kind) > 0;
   if (!tests_.empty() && labels_.empty() && !lists_head_) list(tests_.at(0).unit);
@@ -402,8 +408,11 @@ void PlanWriter::default_for_rows() {
   if (count_label()) return;
   const bool totals = request_.has("total") || request_.has("combined") || request_.has("average");
   if (request_.has("breakdown") && splits_.empty()) splits_ = std::exchange(labels_, {});
-  const bool lists =
-      !labels_.empty() || (lists_head_ && (splits_.empty() || head_groups_rows() || request_.ask == "list"));
+  // "Market vs limit orders" sets their totals side by side.
+  const bool compares = request_.ask.empty() && head_is_own_rows() && base_.shape == TableShape::ledger &&
+                        std::ranges::any_of(words_.sides, &Sides::compared);
+  const bool lists = !labels_.empty() || (lists_head_ && !compares &&
+                                          (splits_.empty() || head_groups_rows() || request_.ask == "list"));
   if ((lists && !totals) || request_.has("details")) {
     if (!head_ && labels_.empty()) list({Unit::Kind::rows, &base_});
     return;

@@ -60,7 +60,7 @@ void PlanWriter::convert(Expr& amount, const Meaning& wanted) {
 
 // Where all amounts are in euros, "in EUR" says that, and picks no rows by the currency of their prices.
 void PlanWriter::require_no_currency_as_filter() const {
-  const bool picks = request_.has_verb && request_.ask != "how_much";
+  const bool picks = request_.has_verb && request_.ask != "how_much" && !ranking_ && !request_.has("same");
   for (const Expr& test : step_.where) {
     const Field* column = test.is_call("=") ? words_.field_of(test.args.at(0)) : nullptr;
     if (picks || column == nullptr || column->concept_name != "currency" || base_.shape != TableShape::ledger)

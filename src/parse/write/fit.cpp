@@ -8,11 +8,12 @@ namespace {
 
 // These are said for emphasis or to link a question to the last, and need change nothing.
 const std::set<std::string> idle_marks = {
-    "all",         "same",   "only",     "add",     "ever",  "chart",    "firm",      "total",     "distinct",
-    "details",     "data",   "closes",   "each",    "now",   "combined", "breakdown", "then",      "of_rows",
-    "ranked_part", "either", "which_is", "holds",   "paid",  "within",   "made",      "worth",     "whole",
-    "by_size",     "traded", "paid_out", "bought",  "sum",   "amount",   "of_name",   "portfolio", "manages",
-    "present",     "sold",   "acts",     "came_in", "apart", "beside",   "occasions", "left"};
+    "all",      "same",    "only",        "add",     "ever",     "chart",    "firm",     "total",
+    "distinct", "details", "data",        "closes",  "each",     "now",      "combined", "breakdown",
+    "then",     "of_rows", "ranked_part", "either",  "which_is", "holds",    "paid",     "within",
+    "made",     "worth",   "whole",       "by_size", "traded",   "paid_out", "bought",   "sum",
+    "amount",   "of_name", "portfolio",   "manages", "present",  "sold",     "acts",     "came_in",
+    "apart",    "beside",  "occasions",   "left",    "one_of",   "pinned"};
 
 }  // namespace
 
@@ -111,6 +112,33 @@ void PlanWriter::require_one_period() const {
                           contains(splits_, key) || contains(labels_, key) || head_is_key(field.name);
     if (is_period && (!is_named || weighs) && attempt_.catalog.first_values(base_, field, 2).size() > 1)
       throw Misfit(attempt_.lexicon.say("undated_periods", {base_.name, field.name}), Reason::not_in_data);
+  }
+}
+
+// Funds are compared by the names of their holdings, unless a code tells those apart. Two companies may
+// differ only in their legal forms, but not several pairs of them.
+void PlanWriter::require_one_spelling() const {
+  constexpr std::size_t sample = 1000;
+  constexpr int most_by_chance = 2;
+  const Field* names = base_.item.empty() ? nullptr : base_.field(base_.item.at(0));
+  if (!is_held(base_) || names == nullptr || names->concept_name != "security" || !names->counted_by.empty())
+    return;
+  const auto compares_funds = [&](const Meaning& meaning) {
+    const Meaning& what = meaning[0];
+    const Meaning* name = what.find("NAME");
+    return name != nullptr && name->mention->referents.at(0).field->name == base_.subject &&
+           ((what.is_any({"both", "lacks"}) && base_.item.size() == 1) ||
+            what[0].is_any({"overlap", "active_share"}));
+  };
+  if (std::ranges::none_of(request_.filters, compares_funds) &&
+      std::ranges::none_of(request_.outputs, compares_funds))
+    return;
+  std::map<WordList, std::string> first_spelling;
+  int respelt = 0;
+  for (const std::string& name : attempt_.catalog.first_values(base_, *names, sample)) {
+    const auto [known, is_new] = first_spelling.emplace(without_legal_form(name), name);
+    if (!is_new && ++respelt > most_by_chance)
+      throw Refusal(Reason::not_in_data, attempt_.lexicon.say("respelt", {base_.name, known->second, name}));
   }
 }
 

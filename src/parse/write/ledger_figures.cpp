@@ -124,6 +124,12 @@ void PlanWriter::read_positions() {
   if (is_named || !splits_.empty() || !contains(figures_, Expr::name(position->name))) return;
   require(figures_.size() == 1 || !labels_.empty() || lists_head_ || ranking_ || !request_.rankings.empty());
   if (figures_.size() > 1) return;
+  // An account's "balance" is its cash, which trades alone do not give.
+  require(std::ranges::none_of(request_.outputs,
+                               [](const Meaning& output) {
+                                 return output[0].mention && fold(output[0].mention->text) == "balance";
+                               }) ||
+          contains(labels_, Expr::name(base_.item.at(0))));
   const Unit item = words_.unit({"item"});
   add_once(labels_, item.expr);
   tests_.push_back({binary("<>", figures_.at(0), Expr::number("0")), item});
@@ -213,6 +219,16 @@ void PlanWriter::read_payer() {
     return;
   step_.where.push_back(Expr::name(flow->name));
   words_.kinds.emplace_back(way);
+}
+
+// What was spent "on shares" is not all that went out, nor what bought options.
+void PlanWriter::keep_trades_of_shares() {
+  if (!take("shares")) return;
+  require(base_.shape == TableShape::ledger && base_.field_of_concept("quantity") != nullptr &&
+          !words_.kinds.empty() && request_.ask == "how_much");
+  const Condition* stock = base_.condition("is_stock_trade");
+  const Condition* trades = stock != nullptr ? stock : condition_of_concept(base_, "trade");
+  if (trades != nullptr) add_once(step_.where, Expr::name(trades->name));
 }
 
 // What was spent is told without its minus.

@@ -122,7 +122,7 @@ Meaning PlanWriter::ranked_set(const Meaning& ranking) {
           return any.cost == 0 && way != nullptr &&
                  words_.stands_for(Expr::name(any.field->name, way->qualifier), base_.subject);
         });
-    if (is_subject || is_time_filter(filter[0]) || filter[1].text() == noun.text() ||
+    if (is_subject || is_time_filter(filter[0]) || filter[1].text() == noun.text() || !filter[1].given() ||
         filter[0][0].is("CONDITION"))
       inner.filters.push_back(filter);
   }

@@ -59,6 +59,7 @@ std::string PlanWriter::write(bool as_set) {
   read_filters();
   read_related();
   read_payer();
+  keep_trades_of_shares();
   read_outputs();
   read_ranking();
   default_figure();
@@ -83,6 +84,7 @@ std::string PlanWriter::write(bool as_set) {
           }));
   require_count_is_meant();
   require_one_period();
+  require_one_spelling();
   require(!words_.is_detour() || base_.shape != TableShape::rows || counts_unnamed_rows() ||
           (request_.ask == "who" && lists_people(base_)));
   if (as_set && head_) {
@@ -160,6 +162,11 @@ void PlanWriter::ask_for_context() {
   // With one table and nobody else to mean, "it" is that table's fund or series.
   const bool has_one = base_.shape != TableShape::rows && request_.has("it") && has_one_subject();
   take_them_for_series();
+  // "Both" are the two series that there are.
+  if (const Field* series = base_.field(base_.series);
+      series != nullptr && request_.has("both_turns") &&
+      attempt_.catalog.first_values(base_, *series, 3).size() == 2)
+    take("both_turns");
   if ((take("it") && !has_one) || (request_.has("then") && request_.filters.empty()) ||
       (take("them") && request_.filters.empty() &&
        (!request_.head.given() || base_.shape == TableShape::rows))) {
@@ -190,6 +197,7 @@ void PlanWriter::take_them_for_series() {
 
 // With no figure, "paid" and "traded" say that there is such a row in a ledger.
 void PlanWriter::read_verb_of_rows() {
+  if (request_.has("paid") && pays_dividends(base_) && !request_.head.given()) return;
   require(base_.shape == TableShape::ledger);
   const bool has_trades = base_.field_of_concept("position") != nullptr;
   if (request_.has("traded") && has_trades) {
@@ -469,7 +477,9 @@ bool PlanWriter::repeats_head(const Meaning& split, const Unit& unit) const {
 void PlanWriter::read_splits() {
   for (const Meaning& split : request_.splits) {
     words_.describe(split[2].given() ? split[2] : request_.head);
-    const Unit& unit = unit_of(split[0]);
+    // "Each one" of several series is each name.
+    const Unit& unit =
+        unit_of(split[0].is("things") && !base_.series.empty() ? Meaning{"subject"} : split[0]);
     if (unit.kind == Unit::Kind::time && parse_grain(unit.expr.text)) words_.split_grain = unit.expr.text;
     // "December of each year" is not the last December.
     require(!unit.expr.is_call("year") || words_.stated_year != 0 ||

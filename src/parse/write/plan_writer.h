@@ -76,6 +76,7 @@ class PlanWriter {
   void require_count_is_meant() const;
   void require_one_date() const;
   void require_one_period() const;
+  void require_one_spelling() const;
   void require_words_fit_table();
   void require_verbs_fit_table();
 
@@ -121,6 +122,7 @@ class PlanWriter {
   void refuse_unknown_position();
   [[nodiscard]] bool speaks_of_spending() const;
   void read_payer();
+  void keep_trades_of_shares();
   void drop_sign_of_spending();
 
   // figure_units.cpp
@@ -199,11 +201,13 @@ class PlanWriter {
 
   // scope_of_figures.cpp
   [[nodiscard]] bool names_head(const Sides& sides) const;
+  Expr of_side(const Expr& figure, const Expr& test);
   void apply_sides();
   void apply_times();
   [[nodiscard]] bool is_statistic_of_totals(const Expr& figure) const;
   void settle_per();
   [[nodiscard]] bool asks_for_several() const;
+  [[nodiscard]] bool asks_for_each_weight() const;
   void require_figures_fit(const Unit& head) const;
   void settle_domain();
 

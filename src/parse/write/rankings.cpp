@@ -201,8 +201,12 @@ void PlanWriter::require_rankable(const Expr& by) {
   // Each day of a series has one row.
   require(!is_series(base_) || !of_days || !by.is_call("count") ||
           words_.time().field->type != FieldType::date);
-  // Nor can one day.
-  require(!of_days || !words_.times || !words_.times->is_one_day());
+  // Nor can one day be ranked among days, or one month among months.
+  if (head_is(Unit::Kind::time) && words_.times && words_.times->listed.size() == 1) {
+    const Period& period = words_.times->listed.at(0);
+    require(!period.is_single() ||
+            parse_grain(head_.value_or(Unit{}).expr.text) != period.from.value_or(CalendarUnit{}).grain);
+  }
 }
 
 // A sector has not done as well as its best stock.
@@ -245,7 +249,7 @@ PlanWriter::Ranking PlanWriter::kept_places(const Meaning& ranking) {
                                        : best[1].is("top") && !head_ && !names_one_mover;
   const bool is_own_many = best[1].is_any({"top", "performance"}) || (best[1].is("size") && !said.given()) ||
                            base_.shape != TableShape::rows || !base_.default_measure.empty();
-  if (!count.given() && is_several && order.offset == 0 && is_own_many) {
+  if (!count.given() && is_several && order.offset == 0 && is_own_many && !request_.has("one_of")) {
     order.limit = usual_limit;
     attempt_.assume("default_limit", {std::to_string(usual_limit)});
   }

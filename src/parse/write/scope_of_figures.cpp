@@ -20,6 +20,16 @@ bool PlanWriter::names_head(const Sides& sides) const {
   return head_->dataset == &base_ || (sides.key && sides.key->qualifier == head_->dataset->name);
 }
 
+// What went out is told without its minus, beside what came in too.
+Expr PlanWriter::of_side(const Expr& figure, const Expr& test) {
+  const Field* field = words_.field_of(figure);
+  if (field == nullptr || field->concept_name != "amount" || test != Expr::name("is_outflow"))
+    return binary("filter", figure, test);
+  Expr spent = binary("filter", unary("sum", unary("abs", figure)), test);
+  words_.names.emplace_back(spent, "spent");
+  return spent;
+}
+
 // "Alder and Juniper" gives a figure for each, unless the question wants them together.
 void PlanWriter::apply_sides() {
   for (const Sides& sides : words_.sides) {
@@ -42,7 +52,7 @@ void PlanWriter::apply_sides() {
     }
     std::vector<Expr> figures;
     for (const Expr& figure : figures_) {
-      for (const Expr& test : sides.tests) figures.push_back(binary("filter", figure, test));
+      for (const Expr& test : sides.tests) figures.push_back(of_side(figure, test));
     }
     figures_ = figures;
   }
@@ -137,6 +147,17 @@ bool PlanWriter::asks_for_several() const {
           (is_held(base_) && contains(std::array{"weight", "market_value"}, field->concept_name)));
 }
 
+// "Weights" are each holding's. So is the "allocation" of a whole fund, which would only come to 100%.
+bool PlanWriter::asks_for_each_weight() const {
+  const Field* field = figures_.size() == 1 ? words_.field_of(figures_.at(0)) : nullptr;
+  if (field == nullptr || field->kind != MeasureKind::weight || base_.item.empty() ||
+      is_pinned(base_.item.at(0)))
+    return false;
+  const bool is_of_all =
+      request_.filters.empty() && !totals_ && !request_.has("combined") && !request_.has("same");
+  return asks_for_several() || is_of_all;
+}
+
 void PlanWriter::require_figures_fit(const Unit& head) const {
   require(head.kind != Unit::Kind::key || figures_ != std::vector{Expr::call("count")} ||
           !request_.filters.empty() || !splits_.empty());
@@ -158,9 +179,7 @@ void PlanWriter::require_figures_fit(const Unit& head) const {
 // What a figure "of the funds" is: their total, the average of their totals, or one for each.
 void PlanWriter::settle_domain() {
   const bool is_whole = !head_ && labels_.empty() && splits_.empty() && !ranking_ && words_.sides.empty();
-  if (is_whole && asks_for_several() && words_.field_of(figures_.at(0))->kind == MeasureKind::weight &&
-      !base_.item.empty() && !is_pinned(base_.item.at(0)))
-    return list({Unit::Kind::rows, &base_});
+  if (is_whole && asks_for_each_weight()) return list({Unit::Kind::rows, &base_});
   if (!head_ || lists_head_ || !labels_.empty() || !words_.groups_rows(*head_) || figures_.empty() || stage_)
     return;
   const Unit head = *head_;

@@ -85,8 +85,11 @@ void PlanWriter::settle_tests() {
 // A weight or a trade is one fund's.
 void PlanWriter::test_within_subject(const Test& test) {
   const auto is_subject = [&](const Expr& key) { return words_.stands_for(key, base_.subject); };
-  if (base_.snapshots && !base_.subject.empty() && !test.condition.any(is_count) &&
-      !is_pinned(base_.subject) && std::ranges::none_of(keys_, is_subject))
+  const auto is_of_own_fund = [](const Meaning& filter) {
+    return filter[0].is("test") && filter[0][0].is("weight") && filter[0][0][0].is("own");
+  };
+  if ((base_.snapshots || std::ranges::any_of(request_.filters, is_of_own_fund)) && !base_.subject.empty() &&
+      !test.condition.any(is_count) && !is_pinned(base_.subject) && std::ranges::none_of(keys_, is_subject))
     keys_.insert(keys_.begin(), words_.column({"subject"}).expr);
 }
 
@@ -271,8 +274,11 @@ void PlanWriter::write_groups() {
   // "The largest weight in any fund" is one fund's.
   if (ranking_ && request_.has("all") && is_held(base_) && !base_.subject.empty() && !base_.lists_things() &&
       head_ && words_.field_of(ranking_->by) != nullptr &&
-      words_.field_of(ranking_->by)->kind == MeasureKind::weight)
+      words_.field_of(ranking_->by)->kind == MeasureKind::weight) {
+    // The largest sector "across all funds" is not.
+    require(!head_groups_rows() || names_security(head_->field) || head_is_key(base_.subject));
     add_once(keys_, words_.column({"subject"}).expr);
+  }
   settle_tests();
   count_each_once();
   settle_levels();

@@ -48,8 +48,8 @@ Expr PlanWriter::ranked_date() {
 Expr PlanWriter::date_of_group(const Meaning& ranking, const Unit& ranked, const Ranking& order) const {
   // "Products that first appeared in 2023" tests when they did.
   require(!is_plural(request_.head) || ranking[Request::count].given() || !words_.times);
-  // All the names of a series may have the latest date.
-  require(!is_series(base_) || figures_.empty() || ranked.kind != Unit::Kind::key);
+  // All the names of a series may have the latest date. After their returns, "the last" is the worst.
+  require(!is_series(base_) || (figures_.empty() && !request_.has("same")) || ranked.kind != Unit::Kind::key);
   return ranked.dataset == &base_ ? unary(order.descending ? "max" : "min", order.by) : order.by;
 }
 
