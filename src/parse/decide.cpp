@@ -373,6 +373,11 @@ class Decider {
 
   // Keeps the cheapest readings that pass the check.
   void consider(Candidate found) {
+    // A plan is only as strained as the plainest way to it.
+    for (Candidate& other : candidates_) {
+      if (other.strain != found.strain && has_plan(other) && is_same(other, found))
+        other.strain = found.strain = std::min(other.strain, found.strain);
+    }
     if (found.cost > ceiling_) return;
     const auto is_known = [&](const Candidate& other) {
       return other.cost <= found.cost && is_same(other, found);

@@ -35,7 +35,8 @@ bool has_word(const Field& field, const WordList& wanted) {
 
 const Field* years_in(const Dataset& dataset) {
   const auto is_year = [](const Field& field) {
-    return field.is_numeric() && (contains(words_of(field.name), "year") || field.wording.label == "year");
+    return field.is_numeric() ? contains(words_of(field.name), "year") || field.wording.label == "year"
+                              : field.type == FieldType::text && field.name == "year";
   };
   const auto is_founding = [](const Field& field) {
     return field.is_numeric() && is_reader_word("first year", field.wording.label);
