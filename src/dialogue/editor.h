@@ -7,10 +7,14 @@
 
 namespace fundqa::parse {
 
+// Whether a filter names some holdings, or the fund or series that the rows are of.
+bool names_holdings(const Meaning& filter);
+bool names_subject(const Meaning& filter);
 bool share_a_field(const Meaning& a, const Meaning& b);
 // Whether a new filter stands in place of an old one.
 bool replaces(const Meaning& fresh, const Meaning& old);
 Meaning* find_in(Meaning& meaning, const std::function<bool(const Meaning&)>& test);
+Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names);
 
 // Makes one request of the last one and a follow-up.
 class Editor {
@@ -26,9 +30,11 @@ class Editor {
   void rank_within_named_group();
   void keep_deepest_drawdown();
   void widen_period();
+  void widen_to_whole();
+  void measure_from_peak();
+  void point_at_ranking();
   void point_with_bare_figure();
   void point_at_ranked();
-  void resume_ranking(const std::optional<Request>& before);
   void edit_marks();
   void require_something_meant() const;
   void lift(const Meaning& noun);
@@ -37,12 +43,12 @@ class Editor {
   [[nodiscard]] bool last_ranked_by_time() const;
   [[nodiscard]] bool asks_for_now() const;
   [[nodiscard]] bool points_at_label() const;
+  [[nodiscard]] bool points_at_tested() const;
   [[nodiscard]] bool points_at_result() const;
   void turn_to_label(const Meaning& value);
   void drop_terms_of_ranking(const Meaning& things);
   bool sums_up_ranked();
   void pin_result();
-  void span_two_turns(const Request& before);
 
   // Follow-ups about the things, groups or figure that were answered: listed_things.cpp.
   Request against_answer();
@@ -66,6 +72,7 @@ class Editor {
 
   // A new part in place of the old, or beside it: edits.cpp.
   void edit_filters();
+  [[nodiscard]] bool takes_place_of(const Meaning& fresh, const Meaning& old) const;
   [[nodiscard]] bool is_further_test(const Meaning& fresh, const Meaning& old) const;
   void name_figure_bounded(Meaning& fresh) const;
   bool edit_span(const Meaning& fresh);
@@ -73,7 +80,6 @@ class Editor {
   bool edit_move(const Meaning& fresh);
   bool asks_for_gain(const Meaning& way);
   void ask_for_gap();
-  void compare_two_turns(const Request& before);
   bool turn_extreme(const Meaning& way);
   bool replace_in_figure(const Meaning& fresh);
   void replace_filter(Meaning& old, Meaning fresh);
@@ -90,16 +96,28 @@ class Editor {
   void replace_outputs(std::vector<Meaning> outputs, bool has_pronoun);
   void count_listed(Meaning& count);
   void complete(Meaning& fresh, const Meaning& was) const;
-  void rank_by(const Meaning& figure);
-  void keep_basis(Meaning& fresh) const;
   void edit_splits();
-  void keep_noun(Meaning& fresh);
-  void edit_rankings();
-  void make_room_for(const Meaning& fresh);
   void edit_options();
   void set_number(const Meaning& number);
   void take_together();
   void take_share();
+
+  // A new ranking: ranking_edits.cpp.
+  void rank_by(const Meaning& figure);
+  void keep_basis(Meaning& fresh) const;
+  void keep_noun(Meaning& fresh);
+  void require_things_to_rank(const Meaning& fresh) const;
+  bool turn_ranked_move(const Meaning& fresh);
+  void rank_by_last_count();
+  void edit_rankings();
+  void make_room_for(const Meaning& fresh);
+
+  // What reaches back past the last turn: earlier_turns.cpp.
+  bool resume_after_pin(const Request& earlier);
+  void resume_ranking(const std::optional<Request>& before);
+  void compare_two_sides();
+  void compare_two_turns(const Request& before);
+  void span_two_turns(const Request& before);
 
   Request last_;
   Request new_;

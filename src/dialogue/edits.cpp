@@ -15,22 +15,6 @@ bool is_pinned_list(const Meaning& filter) {
   return values.size() > 1 && name.mention->text == join(values, ", ");
 }
 
-bool names_holdings(const Meaning& filter) {
-  const Meaning& name = filter[0][0];
-  if (!filter[0].is("is") || !name.is("NAME")) return false;
-  const Referent& holding = name.mention->referents.at(0);
-  return is_held(*holding.dataset) && !holding.dataset->lists_things() && names_security(holding.field) &&
-         !holding.partial;
-}
-
-Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names) {
-  for (Meaning& meaning : meanings) {
-    if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); }))
-      return found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 void Editor::edit_filters() {
@@ -45,7 +29,7 @@ void Editor::edit_filters() {
         edit_other_side(fresh))
       continue;
     name_figure_bounded(fresh);
-    const auto is_replaced = [&](const Meaning& old) { return replaces(fresh, old[0]); };
+    const auto is_replaced = [&](const Meaning& old) { return takes_place_of(fresh, old); };
     const auto old = std::ranges::find_if(last_.filters, is_replaced);
     const auto old_part = std::ranges::find_if(last_.part, is_replaced);
     if (old_part != last_.part.end() && (old == last_.filters.end() || !fresh.is("during"))) {
@@ -68,6 +52,12 @@ void Editor::edit_filters() {
   last_.filters.insert(last_.filters.end(), added.begin(), added.end());
   if (new_.option("instead_of")[0].is_any({"is", "during"}) || (new_.has("either") && new_.has("same")))
     require(added.empty());
+}
+
+// What "it" has just been found to be stays.
+bool Editor::takes_place_of(const Meaning& fresh, const Meaning& old) const {
+  return replaces(fresh, old[0]) &&
+         !(pinned_ && fresh.is("is") && &old == &last_.filters.back() && new_.has("of"));
 }
 
 // After a return over 5 years, "and over 3?" is no bound.
@@ -95,6 +85,15 @@ bool Editor::edit_other_side(const Meaning& fresh) {
   Meaning* call = find_in(last_.outputs, {"call"});
   const Meaning* name = fresh.find("NAME");
   if (name == nullptr || call == nullptr || !(*call)[2].is("NAME")) return false;
+  // Two names are a new pair.
+  const auto own =
+      std::ranges::find_if(last_.filters, [&](const Meaning& old) { return replaces(fresh, old[0]); });
+  if (fresh[0].is("and") && fresh[0][0].is("NAME") && fresh[0][1].is("NAME") &&
+      (*call)[0].is("return_corr") && own != last_.filters.end()) {
+    own->set(0, {"is", {fresh[0][0]}});
+    call->set(2, fresh[0][1]);
+    return true;
+  }
   const Meaning* dropped = new_.option("instead_of").find("NAME");
   const bool drops_it = dropped != nullptr && dropped->mention->referents.at(0).values ==
                                                   (*call)[2].mention->referents.at(0).values;
@@ -125,7 +124,12 @@ bool Editor::is_further_test(const Meaning& fresh, const Meaning& old) const {
 // "And red?" turns a test round; "which of those closed red" adds one.
 bool Editor::edit_move(const Meaning& fresh) {
   Meaning* way = new_.has("them") || new_.has("only") ? nullptr : find_in(last_.filters, {"way"});
-  if (way != nullptr) *way = fresh[0];
+  if (way != nullptr) {
+    // After the weight that rose, what "fell" is a weight.
+    const Meaning moved = (*way)[1];
+    *way = fresh[0];
+    if (!fresh[0][1].given() && moved.is("MEASURE")) way->set(1, moved);
+  }
   return way != nullptr || turn_extreme(fresh[0]) || asks_for_gain(fresh[0]);
 }
 
@@ -171,6 +175,7 @@ bool Editor::turn_extreme(const Meaning& way) {
 
 bool Editor::replace_in_figure(const Meaning& fresh) {
   Meaning* where = find_in(last_.outputs, {"where"});
+  if (where == nullptr) where = find_in(last_.options, {"where"});
   if (where == nullptr || !replaces(fresh, (*where)[1])) return false;
   where->args.at(1) = fresh;
   return true;
@@ -182,6 +187,7 @@ void Editor::replace_filter(Meaning& old, Meaning fresh) {
   require(!fresh.is("is") || std::ranges::none_of(last_.filters, is_other_list));
   const Meaning was = old[0];
   if (fresh.is("during")) {
+    require(last_.option("basis").find("during") == nullptr);
     if (Meaning* shift = find_in(fresh, [](const Meaning& part) { return part.is("shift"); }))
       shift->set(2, was[0]);
     if (!fresh[1].given()) fresh.set(1, was[1]);
@@ -289,6 +295,10 @@ void Editor::replace_head() {
       !new_.filters.empty() && !last_.splits.empty() && last_.asks_for_figure())
     return;
   if (!recounts && new_.lists_head && !new_.has("add") && new_.rankings.empty()) last_.outputs.clear();
+  // After a count for each town, "list the Oxford ones" are no counts.
+  if (count != nullptr && new_.ask == "list" && new_.outputs.empty() && new_.rankings.empty() &&
+      new_.head.is("ROWS"))
+    last_.splits.clear();
   // After a figure by year, "which years" are those.
   std::erase_if(last_.splits, [&](const Meaning& split) {
     return new_.head.is("GRAIN") && split[0].value() == new_.head.value();
@@ -445,6 +455,8 @@ void Editor::complete(Meaning& fresh, const Meaning& was) const {
   // After "how many shares", "how many" are shares still.
   if (fresh.text() == "count" && was.is("counted") && !new_.head.given()) fresh = was;
   if (fresh.is("change") && !fresh[0].given()) fresh.set(0, measure);
+  // After a beta, "their correlation" has the same other side.
+  if (fresh.text() == "call(return_corr, level)" && was.is("call")) fresh.set(2, was[2]);
   if (fresh.is("indicator") && was.is("indicator") && !fresh[2].given() && !fresh[0].is("rsi"))
     fresh.set(2, was[2]);
   if (fresh.is("MEASURE") && was.is_any({"apply", "change"}) && new_.ask.empty() && !new_.has("it") &&
@@ -454,38 +466,6 @@ void Editor::complete(Meaning& fresh, const Meaning& was) const {
     const std::size_t slot = was.is("apply") ? 1 : 0;
     fresh.set(slot, was[slot].is("per") ? Meaning{"per", {inner, was[slot][1]}} : inner);
   }
-}
-
-void Editor::rank_by(const Meaning& figure) {
-  last_.rankings.at(0).set(Request::figure, figure);
-  Meaning& best = last_.rankings.at(0).args.at(Request::best);
-  best.args.resize(2);
-  // After the day of the high, "and the low?" is the day of the lowest.
-  const Rollup rollup = figure.is("MEASURE") ? figure.mention->referents.at(0).field->rollup : Rollup::none;
-  if (last_.ask == "when" && (rollup == Rollup::min || rollup == Rollup::max))
-    best.set(0, {rollup == Rollup::min ? "asc" : "desc"});
-  std::erase_if(last_.options, [](const Meaning& option) { return option.is("basis"); });
-  std::erase_if(last_.outputs, is_figure_output);
-}
-
-// "And the bottom 3?" ranks by the same figure.
-void Editor::keep_basis(Meaning& fresh) const {
-  const Meaning best = fresh[Request::best];
-  const Meaning& old = last_.rankings.at(0);
-  const bool keeps_kind = best[1].is_any({"top", "count", "value"}) || old[Request::figure].given();
-  fresh.set(Request::figure, old[Request::figure]);
-  // After the cheapest, "the top 5" are the five cheapest.
-  const bool asks_for_more =
-      !old[Request::best][1].is("top") && !new_.has("same") && !old[Request::count].mention;
-  const bool goes_on =
-      best[1].is("top") && best[0].is("desc") && (old[Request::best][1].is("value") || asks_for_more);
-  if (keeps_kind)
-    fresh.set(Request::best,
-              {"best",
-               {goes_on ? old[Request::best][0] : best[0],
-                old[Request::best][1].is("time") ? best[1] : old[Request::best][1], old[Request::best][2]}});
-  if (!fresh[Request::count].given() && is_plural(fresh[Request::noun]) && new_.ask.empty())
-    fresh.set(Request::count, old[Request::count]);
 }
 
 void Editor::edit_splits() {
@@ -515,110 +495,6 @@ void Editor::edit_splits() {
            new_.splits[0][0].is("GRAIN") && parse_grain(new_.splits[0][0].value()) == period->from->grain;
   });
   if (new_.has("trend")) last_.splits = new_.splits;
-}
-
-// A ranking with no noun is of what was listed, or of the split.
-void Editor::keep_noun(Meaning& fresh) {
-  if (!fresh[Request::noun].given() || fresh[Request::noun].is("things"))
-    fresh.set(Request::noun, last_.splits.empty() ? last_.head : Meaning{"none"});
-  if (!last_.splits.empty() && !fresh[Request::noun].given()) last_.head = {"none"};
-  if (!last_.splits.empty() && !fresh[Request::noun].given()) last_.lists_head = false;
-}
-
-void Editor::edit_rankings() {
-  if (new_.rankings.empty()) return;
-  Meaning fresh = new_.rankings.at(0);
-  // After the weight of the top 10, "the top 3" have one too.
-  if (Meaning* call = find_in(last_.outputs, {"call"}); call != nullptr && (*call)[0].is("concentration") &&
-                                                        fresh[Request::best].text() == "best(desc, top)" &&
-                                                        fresh[Request::count].given() && !new_.head.given())
-    return call->set(2, fresh[Request::count]);
-  // After a ranking, "the last one" may be the last of that.
-  require(!fresh[Request::count].is("1") || (last_.rankings.empty() && last_.sorts.empty()));
-  // "And the top 10?" is not of the few holdings that were in question, unless it points to them.
-  const bool ranks_holdings = !is_label(listed_by(last_)) && !last_.head.is("GRAIN") &&
-                              last_.splits.empty() && new_.splits.empty() && last_.ask != "when" &&
-                              !fresh[Request::best][1].is("time");
-  require(!ranks_holdings || pinned_ || points_back() || new_.head.is("things") || new_.ask == "which" ||
-          std::ranges::none_of(last_.filters, names_holdings));
-  // After one name's figure, "which one did better" is not its best day.
-  require(new_.ask != "which" || !is_ones(fresh[Request::noun]) || !last_.splits.empty() ||
-          last_.lists_head || !last_.rankings.empty() || !is_of_one_series(last_));
-  const Meaning best = fresh[Request::best];
-  const bool is_plural_noun = fresh[Request::noun].mention != nullptr && is_plural(fresh[Request::noun]);
-  Meaning* statistic = find_in(last_.outputs, {"apply"});
-  const bool is_bare = !fresh[Request::count].given() && !fresh[Request::noun].given() &&
-                       last_.splits.empty() && new_.ask != "which" && new_.ask != "when";
-  if (new_.has("add") && statistic != nullptr && !fresh[Request::figure].given() &&
-      !fresh[Request::count].given() && best[1].is("value")) {
-    const Meaning further{"apply", {{best[0].is("desc") ? "max" : "min"}, (*statistic)[1]}};
-    return last_.outputs.push_back(about(further, last_.outputs.back()[1]));
-  }
-
-  if (is_bare && statistic != nullptr && last_.rankings.empty() && !fresh[Request::figure].given() &&
-      !best[1].is("time")) {
-    statistic->args.at(0) = {best[0].is("desc") ? "max" : "min"};
-    return;
-  }
-  // After the average fee of each, the "cheapest" has the lowest average.
-  if (statistic != nullptr && last_.splits.size() == 1 && !fresh[Request::figure].given() &&
-      (best[2].is("called") || share_a_field(best[2], *statistic)))
-    fresh.args.at(Request::best).args.resize(2);
-  // After a list in order, "the top 2" are its first.
-  if (last_.sorts.size() == 1 && !is_label(last_.sorts.at(0)[0]) && !fresh[Request::figure].given() &&
-      best[1].is("top"))
-    fresh.set(Request::figure, last_.sorts.at(0)[0]);
-  if (!last_.rankings.empty() && !fresh[Request::figure].given() && !best[2].given() && !best[1].is("time")) {
-    keep_basis(fresh);
-  } else if (is_in_plain_table(last_.head)) {
-    std::erase_if(last_.options, [](const Meaning& option) { return option.is("basis"); });
-  }
-  make_room_for(fresh);
-  keep_noun(fresh);
-  if (!fresh[Request::count].given() && !best[1].is("top") && !is_plural_noun)
-    fresh.set(Request::count, {"1"});
-  last_.sorts.clear();
-  last_.rankings = {fresh};
-}
-
-// What the last request showed or split by gives way to a new ranking.
-void Editor::make_room_for(const Meaning& fresh) {
-  if (fresh[Request::figure].given() && last_.splits.empty()) std::erase_if(last_.outputs, is_figure_output);
-  // The "drop" of "the biggest drop" said what was ranked.
-  if (fresh[Request::figure].given() && !last_.rankings.empty() &&
-      !last_.rankings.at(0)[Request::figure].given() && !new_.has("them"))
-    std::erase_if(last_.filters,
-                  [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); });
-  // After a count or an average of some things, "the biggest one" is one of them.
-  const bool is_one_of_summed = is_ones(fresh[Request::noun]) && new_.outputs.empty() &&
-                                (last_.has("combined") || find_in(last_.outputs, {"apply"}) != nullptr);
-  if (last_.splits.empty() && (is_one_of_summed || find_in(last_.outputs, {"count"}) != nullptr)) {
-    last_.marks.erase("combined");
-    std::erase_if(last_.outputs, is_figure_output);
-    last_.lists_head = true;
-  }
-  // "Who is the tallest" asks for more than the columns that were shown.
-  if (last_.head.is("ROWS") && is_in_plain_table(last_.head) && last_.splits.empty() &&
-      new_.outputs.empty() && (new_.ask == "who" || new_.ask == "which")) {
-    last_.lists_head = true;
-    if (new_.ask == "who") std::erase_if(last_.outputs, std::not_fn(is_figure_output));
-  }
-  // "The biggest single expense" is no group's.
-  if (fresh[Request::count].mention && fold(fresh[Request::count].mention->text) == "single")
-    last_.splits.clear();
-  // After a figure by month, the months are ranked.
-  std::erase_if(last_.splits, [&](const Meaning& split) {
-    return fresh[Request::noun].is("GRAIN") && split[0].is_any({"GRAIN", "ADVERB"}) &&
-           split[0].value() == fresh[Request::noun].value();
-  });
-  // After a figure by architect name, the architects are ranked, and not within each name.
-  std::erase_if(last_.splits, [&](const Meaning& split) {
-    const Meaning& noun = fresh[Request::noun];
-    if (!noun.is("ROWS") || !is_in_plain_table(noun) || !split[0].is("LABEL")) return false;
-    const Referent& key = split[0].mention->referents.at(0);
-    return key.dataset == noun.mention->referents.at(0).dataset &&
-           contains(key.dataset->item, key.field->name);
-  });
 }
 
 void Editor::edit_options() {
@@ -666,6 +542,10 @@ void Editor::take_together() {
        (last_.head.is("ROWS") && !last_.head.mention->referents.at(0).dataset->default_measure.empty() &&
         last_.head.mention->referents.at(0).dataset->intents.empty() && new_.marks.size() == 1)))
     std::erase_if(last_.outputs, is_count);
+  // After a figure for each year, it is that of all years.
+  if (new_.has("total") && new_.outputs.empty() && new_.filters.empty() && new_.rankings.empty() &&
+      last_.rankings.empty())
+    last_.splits.clear();
   std::erase_if(last_.outputs, std::not_fn(is_figure_output));
   if (is_label(last_.head)) last_.head = {"none"};
   if (new_.has("total") && new_.has("them") && last_.outputs.empty() && !is_in_plain_table(last_.head))
@@ -691,7 +571,9 @@ void Editor::take_share() {
     const auto is_it = [&](const Meaning& whole) {
       return whole[0].text() == last_.filters.at(at)[0].text();
     };
-    if (is_period_filter(last_.filters.at(at)) || std::ranges::any_of(new_.filters, is_it) ||
+    const bool is_whole = last_.has("pinned") && !last_.part.empty() &&
+                          share_a_field(new_.option("pointed")[0], last_.filters.at(at)[0]);
+    if (is_period_filter(last_.filters.at(at)) || is_whole || std::ranges::any_of(new_.filters, is_it) ||
         (has_name && is_kind(last_.filters.at(at))))
       continue;
     last_.part.push_back(last_.filters.at(at));

@@ -208,7 +208,7 @@ bool is_total_of_moves(const Request& request) {
 // Whether it lists or counts some things, and so leaves their total to be asked.
 bool picks_without_total(const Request& request) {
   const auto is_amount = [](const Meaning& output) {
-    return is_figure_output(output) && !output[0].is("count");
+    return is_figure_output(output) && !output[0].is_any({"count", "units"});
   };
   if (std::ranges::any_of(request.outputs, is_amount) || request.ask == "how_much" || request.has("total") ||
       request.has("share") || !request.splits.empty())
@@ -278,6 +278,60 @@ bool tests_periods(const Request& request) {
          request.rankings.empty() && request.splits.empty();
 }
 
+// "Without Birch, what is the total?"
+bool leaves_some_out(const Request& request) {
+  const auto is_denial = [](const Meaning& filter) { return filter[0].is("not") && filter[0][0].is("is"); };
+  return !request.filters.empty() && std::ranges::all_of(request.filters, is_denial) &&
+         !request.head.given() && request.splits.empty() && !request.has("portfolio");
+}
+
+// "When was the first purchase?", "What price did I sell at?"
+bool lacks_what_was_traded(const Request& request) {
+  if (request.filters.size() != 1 || request.head.given() || !request.splits.empty()) return false;
+  const Meaning& kind = request.filters.at(0)[0][0];
+  const Condition* side = kind.is("CONDITION") ? kind.mention->referents.at(0).condition : nullptr;
+  const Meaning& figure = request.outputs.size() == 1 ? request.outputs.at(0)[0] : request.head;
+  const bool asks_price =
+      figure.is("MEASURE") && figure.mention->referents.at(0).field->concept_name == "price";
+  return side != nullptr && contains(std::array{"buy", "sell"}, side->concept_name) &&
+         (request.ask == "when" || asks_price);
+}
+
+// "What were the scores?"
+bool asks_for_one_column(const Request& request) {
+  return (request.ask == "what" || request.ask == "who") && request.outputs.size() == 1 &&
+         request.outputs.at(0)[0].is("LABEL") && is_in_plain_table(request.outputs.at(0)[0]) &&
+         request.filters.empty() && request.splits.empty() && request.rankings.empty() &&
+         request.related.empty() && request.marks.empty() && !request.head.is("ROWS");
+}
+
+// "Total value?" after the average fee of one firm's funds, or after the group with the most rows.
+bool is_figure_of_group(const Request& last) {
+  if (picks_one_group(last) || (last.rankings.size() == 1 && last.head.is("LABEL") && !is_plural(last.head) &&
+                                last.rankings.at(0)[Request::figure].is("count")))
+    return !is_in_plain_table(last.head);
+  const Meaning& figure = last.outputs.size() == 1 ? last.outputs.at(0)[0] : last.head;
+  return figure.is("apply") && figure[0].is("avg") && last.splits.empty() && last.rankings.empty() &&
+         std::ranges::any_of(last.filters, picks_by_name);
+}
+
+// "Biggest loser?"
+bool ranks_bare_move(const Request& request) {
+  return is_lone_ranking(request) && !request.head.given() && request.options.empty() &&
+         request.rankings.at(0)[Request::figure].is_any({"RISE", "FALL"});
+}
+
+bool ranks_what_moved(const Request& last) {
+  return last.rankings.size() == 1 && last.filters.size() == 1 && last.filters.at(0)[0].is("move");
+}
+
+// "Which paid the most?"
+bool ranks_payers(const Request& request) {
+  return is_lone_ranking(request) && request.has("paid") && !request.head.given() && request.outputs.empty();
+}
+
+bool is_split_once(const Request& last) { return last.splits.size() == 1 && last.rankings.empty(); }
+
 bool is_of_one_thing(const Request& last) {
   return is_of_security(last) || (!last.rankings.empty() && !is_plural(last.head));
 }
@@ -321,12 +375,15 @@ struct Fragment {
 };
 
 constexpr std::array fragments = {
-    Fragment{lacks_security, is_of_security},     Fragment{is_of_the_one, is_of_one_thing},
-    Fragment{is_bare_which, is_figure_of_names},  Fragment{is_lone_figure, has_subject},
-    Fragment{asks_what_was_paid, has_subject},    Fragment{is_bare_statistic_of_amount, lists_some_rows},
-    Fragment{asks_which_is, lists_some_rows},     Fragment{asks_for_names, sums_up_some_rows},
-    Fragment{tests_periods, is_of_one_series},    Fragment{ranks_by_count, counts_some_rows},
-    Fragment{is_total_of_moves, lists_what_moved}};
+    Fragment{lacks_security, is_of_security},        Fragment{is_of_the_one, is_of_one_thing},
+    Fragment{is_bare_which, is_figure_of_names},     Fragment{is_lone_figure, has_subject},
+    Fragment{asks_what_was_paid, has_subject},       Fragment{is_bare_statistic_of_amount, lists_some_rows},
+    Fragment{asks_which_is, lists_some_rows},        Fragment{asks_for_names, sums_up_some_rows},
+    Fragment{tests_periods, is_of_one_series},       Fragment{ranks_by_count, counts_some_rows},
+    Fragment{is_total_of_moves, lists_what_moved},   Fragment{leaves_some_out, has_subject},
+    Fragment{ranks_payers, is_split_once},           Fragment{ranks_bare_move, ranks_what_moved},
+    Fragment{lacks_what_was_traded, is_of_security}, Fragment{is_bare_total, is_figure_of_group},
+    Fragment{is_bare_total, picks_without_total}};
 
 }  // namespace
 
@@ -411,7 +468,7 @@ bool is_of_other_kind(const Request& request, const Request& last) {
 
 bool may_go_on(const Request& request) {
   const auto is_it = [&](const Fragment& fragment) { return fragment.is(request); };
-  return std::ranges::any_of(fragments, is_it) || is_bare_total(request) || is_bare_kind(request) ||
+  return std::ranges::any_of(fragments, is_it) || asks_for_one_column(request) || is_bare_kind(request) ||
          ranks_periods(request) || is_bare_bound(request) || is_bare_columns(request) ||
          lacks_noun(request) || is_bare_ranking(request) || speaks_of_ones(request) ||
          is_bare_average(request) || is_bare_statistic(request) || lacks_series(request);
@@ -422,7 +479,7 @@ bool goes_on(const Request& request, const Request& last) {
     return fragment.is(request) && fragment.follows(last);
   };
   if (std::ranges::any_of(fragments, follows)) return true;
-  if (is_bare_total(request)) return picks_without_total(last);
+  if (is_bare_total(request)) return false;
   if (ranks_periods(request))
     return is_of_periods(request, last) || is_of_one_series(last) ||
            (request.rankings.at(0)[Request::best][1].is("value") &&
@@ -451,12 +508,14 @@ bool goes_on(const Request& request, const Request& last) {
     return !output[0].mention ||
            std::ranges::count(output[0].mention->referents, table, &Referent::dataset) > 0;
   };
-  return is_bare_columns(request) && std::ranges::all_of(request.outputs, is_theirs);
+  const bool picked_some = !last.filters.empty() && last.splits.empty() && !last.asks_for_figure();
+  return (is_bare_columns(request) || (picked_some && asks_for_one_column(request))) &&
+         std::ranges::all_of(request.outputs, is_theirs);
 }
 
 bool is_elliptical(const Request& request) {
   // "Overall" goes back on the last turn only where the question has nothing of its own to be overall of.
-  if (request.option("lift")[0].is("overall"))
+  if (request.option("lift")[0].is("overall") && !request.option("pointed").given())
     return !request.head.given() && request.filters.empty() && request.splits.empty() &&
            request.rankings.empty();
   const auto has_option = [&](const char* name) { return request.option(name).given(); };

@@ -14,6 +14,28 @@ bool has_name(const Meaning& meaning) { return meaning.find("NAME") != nullptr; 
 
 }  // namespace
 
+bool names_holdings(const Meaning& filter) {
+  const Meaning& name = filter[0][0];
+  if (!filter[0].is("is") || !name.is("NAME")) return false;
+  const Referent& holding = name.mention->referents.at(0);
+  return is_held(*holding.dataset) && !holding.dataset->lists_things() && names_security(holding.field) &&
+         !holding.partial;
+}
+
+Meaning* find_in(std::vector<Meaning>& meanings, std::initializer_list<std::string_view> names) {
+  for (Meaning& meaning : meanings) {
+    if (Meaning* found = find_in(meaning, [&](const Meaning& part) { return part.is_any(names); }))
+      return found;
+  }
+  return nullptr;
+}
+
+bool names_subject(const Meaning& filter) {
+  const Meaning* name = filter[0].find("NAME");
+  return name != nullptr &&
+         name->mention->referents.at(0).field->name == name->mention->referents.at(0).dataset->subject;
+}
+
 bool share_a_field(const Meaning& a, const Meaning& b) {
   const auto has_referents = [](const Meaning& part) {
     return part.mention && !part.mention->referents.empty();
@@ -63,6 +85,7 @@ Request Editor::run(const std::optional<Request>& before) {
   if (turns_to_other_rows()) return about_other_rows();
   if (asks_for_each_listed()) split_by_listed();
   count_groups_shown();
+  rank_by_last_count();
   // After "who holds it", "how much does each have?" is of each of those.
   if (new_.has("each") && new_.ask == "how_much" && last_.ask == "who" && !last_.head.given() &&
       new_.splits.empty())
@@ -97,6 +120,9 @@ void Editor::resolve_pointers(const std::optional<Request>& before) {
   if (new_.option("that").given() && std::ranges::any_of(new_.filters, is_period_filter))
     throw Refusal(Reason::not_understood, Lexicon::of("en").say("unsure"));
   widen_period();
+  widen_to_whole();
+  measure_from_peak();
+  point_at_ranking();
   point_with_bare_figure();
   point_at_ranked();
   const bool asks_for_thing = new_.ask == "who" || new_.ask == "which" ||
@@ -108,6 +134,7 @@ void Editor::resolve_pointers(const std::optional<Request>& before) {
   name_listed_rows();
   if (new_.marks.erase("others") > 0 || new_.option("others").given()) turn_to_others();
   if (new_.marks.erase("both_turns") > 0) join_two_turns(before);
+  compare_two_sides();
   if (before) compare_two_turns(*before);
   name_things_meant();
   keep_head();
@@ -151,6 +178,10 @@ void Editor::keep_deepest_drawdown() {
 // After a day, "that year" is the year of that day.
 void Editor::widen_period() {
   const std::optional<Grain> grain = parse_grain(new_.option("that")[0].value());
+  // In "rank them by 2025 return", the year is the figure's own.
+  if (const Meaning* own = last_.option("basis").find("during");
+      grain && own != nullptr && std::ranges::none_of(last_.filters, is_period_filter))
+    last_.filters.push_back(about(*own));
   const auto filter = std::ranges::find_if(last_.filters, is_period_filter);
   if (!grain || filter == last_.filters.end() || !(*filter)[0][0].is("PERIOD")) return;
   Mention said = *(*filter)[0][0].mention;
@@ -160,6 +191,68 @@ void Editor::widen_period() {
   require(from.start && !said.lacks_year);
   said.period = Period::of(*grain, from.start.value_or(Date{}));
   filter->args.at(0).args.at(0).mention = std::make_shared<const Mention>(std::move(said));
+}
+
+// "How many in the fund altogether?" leaves all but the fund and the date, and the figure "of all of them
+// combined" leaves a ranking.
+void Editor::widen_to_whole() {
+  // A share "of its book" is one of all that the fund holds.
+  const Meaning& noun = new_.outputs.size() == 1 ? new_.outputs.at(0)[0] : new_.option("");
+  if (new_.has("share") && noun.is("LABEL") && !is_plural(noun) &&
+      noun.mention->referents.at(0).field->concept_name == "fund") {
+    std::tie(new_.head, new_.lists_head) = std::pair(Meaning{"none"}, false);
+    new_.outputs.clear();
+    new_.marks.insert({"whole", "by_size"});
+  }
+  if (points_back()) return;
+  const bool follows_one = turn_.row_count == 1 && !last_.rankings.empty();
+  if (follows_one && new_.has("combined") && new_.has("all")) last_ = {.filters = last_.filters};
+  // After the largest purchase, "the fees overall" owe nothing to it.
+  if (follows_one && new_.option("lift")[0].is("overall") && !new_.outputs.empty()) {
+    std::erase_if(new_.options, [](const Meaning& option) { return option.is("lift"); });
+    last_ = {};
+  }
+  if (!new_.has("portfolio") || !new_.has("total") || new_.outputs.empty()) return;
+  std::erase_if(last_.filters,
+                [](const Meaning& filter) { return !is_period_filter(filter) && !names_subject(filter); });
+  last_ = {.filters = last_.filters};
+}
+
+// After the highest price, of all time or of the last year, "how far below that?" is the drawdown.
+void Editor::measure_from_peak() {
+  if (new_.outputs.size() != 1 || new_.outputs.at(0)[0].text() != "call(drawdown, answer)") return;
+  const Meaning shown = last_.outputs.size() == 1 ? last_.outputs.at(0)[0] : Meaning{"none"};
+  const Meaning ranking = last_.rankings.size() == 1 ? last_.rankings.at(0) : Meaning{"none"};
+  const Meaning& peak = ranking.given() ? ranking[Request::figure] : shown[1];
+  require(ranking.given() ? ranking[Request::best].text() == "best(desc, value)"
+                          : shown.is("apply") && shown[0].is("max"));
+  require(turn_.row_count == 1 && !is_label(last_.head) && (!peak.given() || peak.is("MEASURE")));
+  require(std::ranges::all_of(last_.filters, [](const Meaning& filter) {
+    return filter[0][0].is_any({"NAME", "trailing"});
+  }));
+  last_ = {.filters = last_.filters};
+  new_ = {.outputs = {about({"call", {{"drawdown"}, peak.given() ? peak : Meaning{"level"}}})},
+          .cost = new_.cost};
+}
+
+// After the first of a ranking, "the second" is the next, and "how many is that?" is the count that it won
+// by.
+void Editor::point_at_ranking() {
+  // After one day, "the 12th" is another.
+  require(!new_.option("pointed")[2].is("bare") ||
+          (!last_.rankings.empty() && !has_digit(new_.option("pointed")[0].mention->text)));
+  if (last_.rankings.size() != 1 || turn_.row_count != 1 || !last_.splits.empty() || !new_.filters.empty() ||
+      new_.head.given())
+    return;
+  Meaning& ranking = last_.rankings.at(0);
+  if (const Meaning place = new_.option("pointed")[0];
+      place.is("ORDINAL") && place.value() != "1" && new_.outputs.empty()) {
+    ranking.set(Request::place, place);
+    new_ = {.cost = new_.cost};
+  } else if (new_.has("it") && new_.outputs.size() == 1 && new_.outputs.at(0)[0].text() == "count" &&
+             ranking[Request::figure].is("count")) {
+    new_.outputs.at(0).set(0, ranking[Request::figure]);
+  }
 }
 
 // The "total weight" after the top ten is theirs, and so is "how many holdings" after the largest sector.
@@ -173,8 +266,10 @@ void Editor::point_with_bare_figure() {
   if (sums_up && !last_.rankings.empty() && last_.splits.empty() && !last_ranked_by_time()) {
     if ((is_sum(new_.outputs.at(0)) || new_.has("combined")) && turn_.row_count > 1)
       new_.marks.insert("them");
-    if (new_.head.given() && new_.outputs.at(0)[0].is("count") && last_.head.is("LABEL") &&
-        turn_.row_count == 1 && !is_same_noun(new_.head, last_.head))
+    const bool counts_others =
+        new_.head.given() && new_.outputs.at(0)[0].is("count") && !is_same_noun(new_.head, last_.head);
+    if ((counts_others || (is_sum(new_.outputs.at(0)) && !is_in_plain_table(last_.head))) &&
+        last_.head.is("LABEL") && turn_.row_count == 1)
       new_.marks.insert("it");
   }
   if (is_of_the_one(new_) && turn_.row_count == 1) {
@@ -198,37 +293,16 @@ void Editor::point_at_ranked() {
   if (asks && turn_.row_count == 1 && new_.filters.empty()) new_.marks.insert("it");
 }
 
-// After the smallest town and then its postcode, "and the largest?" ranks all the towns again.
-void Editor::resume_ranking(const std::optional<Request>& before) {
-  const auto is_answer = [&](const Meaning& filter) {
-    return filter[0][0].mention && filter[0][0].mention->end == 0 &&
-           (is_in_plain_table(filter[1]) || (is_of_one_series(last_) && !new_.rankings.empty() &&
-                                             is_ones(new_.rankings.at(0)[Request::noun])));
-  };
-  const bool is_bare = new_.rankings.size() == 1 && !new_.rankings.at(0)[Request::figure].given() &&
-                       !points_back() &&
-                       (!new_.head.given() || is_ones(new_.head) || is_same_noun(new_.head, last_.head)) &&
-                       new_.outputs.empty() && new_.filters.empty() && new_.ask.empty();
-  const Request earlier = before.value_or(Request{});
-  // After the best month and then its figure, "and the worst month?" is not of that month.
-  if (last_.has("pinned") && new_.rankings.size() == 1 && earlier.rankings.size() == 1 && !points_back() &&
-      !is_in_plain_table(earlier.head) && new_.has("same") && new_.filters.empty() &&
-      !new_.rankings.at(0)[Request::best][1].is("time") &&
-      (!new_.head.given() || is_same_noun(new_.head, earlier.head)))
-    return void(last_ = earlier);
-  if (!is_bare || !last_.rankings.empty() || std::ranges::none_of(last_.filters, is_answer)) return;
-  if (earlier.rankings.size() != 1 || std::ranges::any_of(last_.outputs, is_figure_output))
-    throw Misfit(Lexicon::of("en").say("unsure"));
-  const std::vector<Meaning> shown = std::exchange(last_, earlier).outputs;
-  last_.outputs = shown;
-}
-
 void Editor::edit_marks() {
   if (new_.has("share")) take_share();
   if (new_.splits.empty() && (new_.has("total") || (new_.has("them") && new_.has("whole")) ||
                               (new_.has("combined") && (new_.has("them") || last_.rankings.empty()))))
     take_together();
   last_.marks.erase("moved_to_now");
+  // After the dividends of each, "which paid the most" names no other payment.
+  if (!new_.rankings.empty() && !last_.splits.empty() && !last_.filters.empty() &&
+      new_.marks.erase("paid") > 0)
+    new_.marks.erase("lacks_figure");
   // "2021 so far" is not all time.
   if (new_.has("ever") && std::ranges::none_of(new_.filters, is_period_filter))
     std::erase_if(last_.filters, is_period_filter);
@@ -263,10 +337,8 @@ void Editor::lift(const Meaning& noun) {
   const bool has_period = std::ranges::any_of(last_.filters, is_period_filter) &&
                           (std::ranges::any_of(last_.filters, is_kind) || is_of_one_series(last_));
   const auto is_lifted = [&](const Meaning& filter) {
-    const Meaning* name = filter[0].find("NAME");
-    if (noun.is("subject"))
-      return name != nullptr &&
-             name->mention->referents.at(0).field->name == name->mention->referents.at(0).dataset->subject;
+    if (noun.is("subject")) return names_subject(filter);
+    if (noun.is("overall") && last_.has("pinned") && !points_back()) return true;
     // After the sales of June, "overall" are sales still.
     if (noun.is("overall") && has_period) return is_period_filter(filter);
     return !noun.given() || noun.is("overall") ||
@@ -282,7 +354,7 @@ bool Editor::points_at_subject() const {
   const auto names_it = [&](const Meaning& filter) {
     return filter[0].is("is") && share_a_field(noun, filter[0]);
   };
-  if (noun.is("LABEL") && !last_.rankings.empty() && !share_a_field(noun, last_.head) &&
+  if (noun.is("LABEL") && !last_.rankings.empty() && !share_a_field(noun, last_.head) && !new_.has("share") &&
       std::ranges::any_of(last_.filters, names_it))
     return true;
   return new_.has("them") && turn_.row_count == 1 && !last_.rankings.empty() && !last_.filters.empty() &&
@@ -309,6 +381,13 @@ bool Editor::points_at_label() const {
          last_.outputs.at(0)[0].is("LABEL") && share_a_field(noun, last_.outputs.at(0)[0]);
 }
 
+// After those that rose by a fifth in one year, "how did they do in another?" tests them no more.
+bool Editor::points_at_tested() const {
+  const auto is_test = [](const Meaning& filter) { return filter[0].is_any({"test", "move"}); };
+  return new_.has("them") && new_.has("perform") && std::ranges::any_of(new_.filters, is_period_filter) &&
+         std::ranges::any_of(last_.filters, is_test);
+}
+
 bool Editor::points_at_result() const {
   const bool asks_for_latest = !new_.rankings.empty() && new_.rankings.at(0)[Request::best][1].is("time");
   const bool asks_more = !new_.outputs.empty() || new_.head.given() || !new_.filters.empty() ||
@@ -333,7 +412,8 @@ bool Editor::points_at_result() const {
   const bool was_latest = last_ranked_by_time() && last_.rankings.at(0)[Request::figure].given();
   if (was_latest && std::ranges::any_of(new_.filters, is_period_filter)) return false;
   return (points_back() || (new_.has("there") && turn_.row_count == 1)) && asks_more && !is_recount &&
-         (!last_.rankings.empty() || points_at_label()) && (new_.ask != "when" || asks_for_latest);
+         (!last_.rankings.empty() || points_at_label() || points_at_tested()) &&
+         (new_.ask != "when" || asks_for_latest);
 }
 
 // "That sector" takes the place of the thing that is in it.
@@ -404,42 +484,6 @@ void Editor::pin_result() {
   last_.sorts.clear();
   last_.marks.insert("pinned");
   pinned_ = true;
-}
-
-// After one figure for Canada and then for France, "which is larger?" is of those two.
-void Editor::compare_two_turns(const Request& before) {
-  const bool asks_which = new_.ask == "which" && new_.rankings.size() == 1 && new_.filters.empty() &&
-                          !new_.rankings.at(0)[Request::count].given() &&
-                          (!new_.head.given() || new_.head.is("things"));
-  // After a sector's holdings, or a country's sectors, "which one" is one of those.
-  const bool has_things =
-      last_.asks_for_label() || (is_ones(new_.head) && last_.head.given() && is_plural(last_.head));
-  if (!asks_which || !last_.rankings.empty() || !last_.splits.empty() || last_.lists_head || has_things ||
-      before.filters.size() != last_.filters.size() || !before.rankings.empty())
-    return;
-  const auto text_of = [](const Meaning& filter) { return filter[0].text(); };
-  const auto [earlier, later] = std::ranges::mismatch(before.filters, last_.filters, {}, text_of, text_of);
-  if (later == last_.filters.end() || !(*later)[0].is_any({"is", "during"}) ||
-      !replaces((*later)[0], (*earlier)[0]))
-    return;
-  later->args.at(0).set(0, {"versus", {(*earlier)[0][0], (*later)[0][0]}});
-  // Of two periods, neither is "the one".
-  require((*later)[0].is("is") || !is_ones(new_.head) ||
-          std::ranges::none_of(last_.filters, [](const Meaning& filter) { return filter[0][0].is("NAME"); }));
-  new_.head = last_.head = {"none"};
-  if (last_.ask == "how_much" && last_.outputs.empty()) last_.outputs = {about({"size"})};
-}
-
-// After a figure on two dates, "the return" is that between them.
-void Editor::span_two_turns(const Request& before) {
-  const auto earlier = std::ranges::find_if(before.filters, is_period_filter);
-  const auto later = std::ranges::find_if(last_.filters, is_period_filter);
-  const auto is_change = [](const Meaning& part) { return part.is_any({"change", "total_return"}); };
-  if (earlier == before.filters.end() || later == last_.filters.end() || earlier->text() == later->text() ||
-      new_.outputs.size() != 1 || new_.outputs.at(0).find(is_change) == nullptr || !new_.filters.empty()) {
-    return;
-  }
-  later->args.at(0).set(0, {"versus", {(*earlier)[0][0], (*later)[0][0]}});
 }
 
 }  // namespace parse

@@ -295,6 +295,10 @@ bool Arranger::has_earlier_noun(const Meaning& pronoun) const {
   const bool is_other_clause =
       follows_clause_ || !request_.splits.empty() || std::ranges::any_of(request_.related, is_noun);
   if (is_rows(request_.head) && is_other_clause && !pronoun[1].is("of") && !after({"rank_of"})) return true;
+  // In "the weight of bonds in it", it is not the bonds.
+  if (pronoun[1].is("of") && after({"keep"}) && request_.filters.size() == 1 && !request_.head.given() &&
+      !request_.outputs.empty())
+    return false;
   if (pronoun[0].is("it")) return name_.given() && name_.find("CONDITION") == nullptr;
   const bool follows_label =
       request_.asks_for_label() &&

@@ -17,7 +17,7 @@ void settle_concentration(Request& request) {
   if (request.rankings.empty() && (request.marks.erase("share") > 0 || is_asked)) {
     require(request.part.empty() && request.outputs.empty());
     request.marks.erase("ranked_part");
-    ++request.cost;  // the share of a ranking comes to the same
+    request.cost += 2;  // the share of a ranking comes to the same
     return request.outputs.push_back(about(figure));
   }
   require(request.rankings.size() == 1 && request.rankings.at(0)[Request::best][2][0].is("hhi"));

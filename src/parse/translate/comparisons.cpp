@@ -275,6 +275,8 @@ Expr Translator::against_others(const Expr& left, const Meaning& others, const s
   const bool is_full_name = other.is_call("and") && std::ranges::all_of(other.args, is_equality);
   require((is_equality(other) || is_full_name) && sign != "<=" &&
           (is_name || (base().shape == TableShape::rows && !needs_group(left))));
+  // "More than I bought" is of each security, and not of all purchases.
+  require(!is_name || others[0].mention->referents.at(0).field->concept_name != "side");
   const Expr own = owner.is("is") ? filter(owner) : Expr{};
 
   if (own.is_call("=") && !is_full_name &&

@@ -54,8 +54,10 @@ Expr Translator::figure(const Meaning& meaning) {
   if (meaning.is_any({"NUMBER", "PERCENT", "WHOLE", "ORDINAL"}) || is_digits(meaning.name))
     return Expr::number(meaning.value());
   // What a purchase cost is its amount, and not its price.
-  if (meaning.is("size") || (meaning.is("called") && meaning[0].is_any({"price|cost", "cost|spend|amount"}) &&
-                             base().shape == TableShape::ledger && (!kinds.empty() || base().item.empty())))
+  if (meaning.is("size") ||
+      (meaning.is("called") &&
+       meaning[0].is_any({"price|cost", "cost|spend|amount", "expense|price|cost|fare|fee"}) &&
+       base().shape == TableShape::ledger && (!kinds.empty() || base().item.empty())))
     return size_figure();
   if (meaning.is("in_bps")) return in_basis_points(figure(meaning[0]));
   if (meaning.is("performance")) return performance_figure();
@@ -389,6 +391,9 @@ void Translator::require_operands(const Meaning& meaning, const Expr& left, cons
           left.is_constant() || right.is_constant());
   // A figure "per age" or "per rating" is one for each.
   require(!meaning[3].is("per") || taken == nullptr || (taken->role == Role::measure && !holds_age(*taken)));
+  // "Gain/loss" is one figure.
+  require(sign != "/" || taken == nullptr || field_of(left) == nullptr ||
+          !taken->concept_name.ends_with("gain") || !field_of(left)->concept_name.ends_with("gain"));
   // A price is for one unit already.
   require(sign != "/" || field_of(left) == nullptr || field_of(right) == nullptr ||
           field_of(left)->wording.label != "price" || field_of(right)->wording.label != "quantity");

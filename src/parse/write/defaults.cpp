@@ -185,8 +185,16 @@ void PlanWriter::read_bare_variants() {
   const auto is_variant = [&](const Expr& figure) {
     return usual != nullptr && usual->variants.contains(figure.text);
   };
+  const auto is_quote = [&](const Expr& figure) {
+    const Field* field = words_.field_of(figure);
+    return field != nullptr && contains(std::array{"price", "volume"}, field->concept_name);
+  };
   for (const Meaning& option : request_.options) {
     if (!option.is("variant")) continue;
+    // A list of one date has that day's price and volume.
+    words_.used_variant = fold(option[0].mention->text).starts_with("today") && !figures_.empty() &&
+                          std::ranges::all_of(figures_, is_quote);
+    if (words_.used_variant) continue;
     const Expr varied = words_.column(option[0]).expr;
     require(figures_.empty() || (!totals_ && std::ranges::all_of(figures_, is_variant)));
     // "Today" is not accounted for by showing the day's figure beside a test of another.

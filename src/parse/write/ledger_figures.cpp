@@ -90,8 +90,7 @@ void PlanWriter::read_positions() {
       (lists_head_ || !labels_.empty() || std::ranges::any_of(figures_, is_count)) && base_.loaded &&
       std::ranges::none_of(request_.filters, is_traded_filter) &&
       attempt_.catalog.is_stored(base_, *held, "0"))
-    step_.where.push_back(
-        binary("<>", binary("coalesce", Expr::name(held->name), Expr::number("1")), Expr::number("0")));
+    step_.where.push_back(unary("not", binary("=", Expr::name(held->name), Expr::number("0"))));
   read_balance();
   const Field* position = base_.field_of_concept("position");
   if (position == nullptr) return refuse_unknown_position();

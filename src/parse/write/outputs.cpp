@@ -161,7 +161,8 @@ void PlanWriter::read_ever() {
                          (is_pinned(base_.subject) || has_one_subject()) && !head_ && splits_.empty() &&
                          !request_.has("now") && figures_.size() == 1 &&
                          (figures_.at(0).is_call("max") || figures_.at(0).is_call("min"));
-  if (!request_.has("ever") && !is_of_one) return;
+  const bool ranks_days = request_.ask == "when" && !request_.rankings.empty();
+  if ((!request_.has("ever") && !is_of_one) || ranks_days) return;
   require(!figures_.empty() && std::ranges::all_of(figures_, spans_dates));
   // It may take several rows on each.
   const Field* measure = is_of_one ? words_.field_of(figures_.at(0).args.at(0)) : nullptr;
