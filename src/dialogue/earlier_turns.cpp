@@ -28,7 +28,11 @@ bool Editor::resume_after_pin(const Request& earlier) {
   const bool is_share =
       last_.has("share") && earlier.rankings.at(0)[Request::count].mention &&
       (names_fund || (ranks_again && fresh[Request::count].mention && fresh[Request::best][0].is("desc")));
-  if (!ranks_again && !is_share) return false;
+  // After the total of the top two, "the top 3" may be a total or a list.
+  const bool was_total = last_.has("sum") || last_.has("total") || std::ranges::any_of(last_.outputs, is_sum);
+  if (!is_share &&
+      (!ranks_again || (was_total && (fresh[Request::count].mention || new_.option("number").given()))))
+    return false;
   last_ = earlier;
   new_.marks.erase("it");
   if (is_share) {

@@ -33,6 +33,8 @@ class Editor {
   void widen_to_whole();
   void measure_from_peak();
   void point_at_ranking();
+  void take_amount_of_share();
+  void name_what_is_counted();
   void point_with_bare_figure();
   void point_at_ranked();
   void edit_marks();

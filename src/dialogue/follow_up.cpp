@@ -123,6 +123,8 @@ void Editor::resolve_pointers(const std::optional<Request>& before) {
   widen_to_whole();
   measure_from_peak();
   point_at_ranking();
+  take_amount_of_share();
+  name_what_is_counted();
   point_with_bare_figure();
   point_at_ranked();
   const bool asks_for_thing = new_.ask == "who" || new_.ask == "which" ||
@@ -253,6 +255,37 @@ void Editor::point_at_ranking() {
              ranking[Request::figure].is("count")) {
     new_.outputs.at(0).set(0, ranking[Request::figure]);
   }
+}
+
+// After the share of some holdings, "and in dollars?" is their amount, and no share of what is held in
+// dollars.
+void Editor::take_amount_of_share() {
+  const Meaning& name = new_.filters.size() == 1 ? new_.filters.at(0)[0][0] : new_.option("");
+  const bool names_money = name.is("NAME") && name.mention->referents.at(0).field->concept_name == "currency";
+  const bool asks_money = names_money || (new_.filters.empty() && new_.option("currency").given());
+  if (!last_.has("share") || !last_.has("pinned") || !asks_money || !new_.outputs.empty() || new_.has("only"))
+    return;
+  require(!names_money);
+  std::ranges::copy(last_.part, std::back_inserter(last_.filters));
+  last_ = {.outputs = {about({"apply", {{"sum"}, {"size"}}})}, .filters = last_.filters};
+}
+
+// After one holding, "how many do I have?" are its shares. After a count of days, "and down days?" is a
+// count.
+void Editor::name_what_is_counted() {
+  if (new_.outputs.size() != 1 || !new_.rankings.empty()) return;
+  const Meaning asked = new_.outputs.at(0)[0];
+  const auto is_one_holding = [](const Meaning& filter) {
+    const Referent* name = filter[0][0].is("NAME") ? &filter[0][0].mention->referents.at(0) : nullptr;
+    return name != nullptr && is_held(*name->dataset) && names_security(name->field) &&
+           name->values.size() == 1;
+  };
+  if (asked.text() == "count" && new_.says_held() && new_.filters.empty() && !new_.head.given() &&
+      std::ranges::any_of(last_.filters, is_one_holding))
+    new_.outputs = {about({"concept", {{"quantity"}}})};
+  if (asked.is("GRAIN") && new_.ask.empty() && !new_.filters.empty() && last_.outputs.size() == 1 &&
+      last_.outputs.at(0)[0].is("count") && last_.outputs.at(0)[0][0].value() == asked.value())
+    new_.outputs.clear();
 }
 
 // The "total weight" after the top ten is theirs, and so is "how many holdings" after the largest sector.

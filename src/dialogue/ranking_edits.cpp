@@ -141,10 +141,11 @@ void Editor::make_room_for(const Meaning& fresh) {
     std::erase_if(last_.filters,
                   [](const Meaning& filter) { return filter[0].is("move") && !filter[0][1].given(); });
   // After a count or an average of some things, "the biggest one" is one of them.
-  const bool is_one_of_summed =
-      (is_ones(fresh[Request::noun]) ||
-       (fresh[Request::count].mention && !fresh[Request::noun].given() && last_.head.is("ROWS"))) &&
-      new_.outputs.empty() && (last_.has("combined") || find_in(last_.outputs, {"apply"}) != nullptr);
+  const bool is_one_of_summed = (is_ones(fresh[Request::noun]) ||
+                                 (fresh[Request::count].mention && !fresh[Request::noun].given() &&
+                                  last_.head.is("ROWS") && last_.rankings.empty() && !last_.has("pinned"))) &&
+                                new_.outputs.empty() &&
+                                (last_.has("combined") || find_in(last_.outputs, {"apply"}) != nullptr);
   if (last_.splits.empty() && (is_one_of_summed || find_in(last_.outputs, {"count"}) != nullptr)) {
     last_.marks.erase("combined");
     std::erase_if(last_.outputs, is_figure_output);

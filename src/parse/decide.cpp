@@ -7,8 +7,8 @@
 #include "match/vocabulary.h"
 #include "parse/candidate.h"
 #include "parse/chart.h"
-#include "parse/write/plan_writer.h"
 #include "parse/reach.h"
+#include "parse/write/plan_writer.h"
 
 namespace fundqa::parse {
 

@@ -72,7 +72,7 @@ Yew,Brill Corp,222222208,9,180
 """,
         [
             ("How many shares of Arven Inc Class A does Larch hold?", [11]),
-            ("How many securities are in both funds?", None),
+            ("How many securities are in both funds?", [0]),
         ],
     ),
     "fills": (

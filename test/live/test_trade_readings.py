@@ -180,7 +180,7 @@ CASES: dict[str, Cases] = {
         ("What was my income in 2024?", [4100]),
         ("where do I spend the most", ["Dunlin Lettings"]),
         ("average grocery bill", [100]),
-        ("how much rent have I paid", None),
+        ("how much rent have I paid", [900]),
     ],
     "prices": [
         ("return over 5 years > and over 3", [100 * (126 / 99 - 1)]),

@@ -566,8 +566,8 @@ Unit Binder::calendar_unit(const std::string& grain) {
   if ((grain == "day" || grain == "week") && is_monthly(when))
     throw Misfit(attempt_.lexicon.say("only_monthly", {base_.name}), Reason::not_in_data);
   // A list of funds has one date, and no weeks.
-  require(base_.shape != TableShape::one_snapshot || !base_.lists_things() || when.field->name != base_.time ||
-          grain == "day");
+  require(base_.shape != TableShape::one_snapshot || !base_.lists_things() ||
+          when.field->name != base_.time || grain == "day");
   require(grain != "hour" || when.field->type != FieldType::date);
   return {Unit::Kind::time, when.dataset, when.field, unary(grain, when.expr)};
 }

@@ -378,6 +378,8 @@ void Translator::require_operands(const Meaning& meaning, const Expr& left, cons
   const std::string& sign = meaning[0].name;
   require(!left.is_constant() || !right.is_constant());
   require(left != right || sign == "*");
+  // "The top ten as a percent of assets" is no share of the number ten.
+  require(sign != "%" || !left.is_constant());
   // Only costs are taken off what is said to be "after" them.
   const Field* taken = field_of(right);
   require(!meaning[3].is("of_cost") ||

@@ -67,7 +67,10 @@ Expr Translator::own_key(const Unit& unit) {
 
 Expr Translator::is_among(const Unit& unit, Step step) {
   const bool is_row = !groups_rows(unit) && step.each_row;
-  const Expr key = is_row ? identity_of(base()) : own_key(unit);
+  Expr key = is_row ? identity_of(base()) : own_key(unit);
+  // Two share classes may have one name. They are matched as they are counted, by their codes.
+  if (const Field* name = field_of(key); name != nullptr && is_held(base()) && !name->counted_by.empty())
+    key = Expr::name(name->counted_by);
   step.from = base().name;
   std::vector<Output>& outputs = is_row ? step.select : step.by;
   outputs.insert(outputs.begin(), {key, {}});
