@@ -90,6 +90,7 @@ class Editor {
   void list_things();
   void edit_head();
   void edit_question_word(bool is_bare);
+  void drop_splits_of_head(bool was_count);
   void replace_head();
   [[nodiscard]] bool asks_for_its_day() const;
   void ask_when();

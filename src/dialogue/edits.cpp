@@ -15,6 +15,15 @@ bool is_pinned_list(const Meaning& filter) {
   return values.size() > 1 && name.mention->text == join(values, ", ");
 }
 
+// "Payments that went out" said one kind twice.
+void drop_later_kinds(std::vector<Meaning>& filters, std::vector<Meaning>::iterator from,
+                      const Meaning& fresh) {
+  const auto is_stale = [&](const Meaning& other) {
+    return replaces(fresh, other[0]) && other[0][0].is("CONDITION");
+  };
+  if (fresh[0].is("CONDITION")) filters.erase(std::remove_if(from, filters.end(), is_stale), filters.end());
+}
+
 }  // namespace
 
 void Editor::edit_filters() {
@@ -39,12 +48,7 @@ void Editor::edit_filters() {
                fresh.is("test") ? Meaning{"and", {(*old)[0], fresh}} : Meaning{"both", {(*old)[0], fresh}});
     } else if (old != last_.filters.end()) {
       replace_filter(*old, fresh);
-      // "Payments that went out" said one kind twice.
-      const auto is_stale = [&](const Meaning& other) {
-        return is_replaced(other) && other[0][0].is("CONDITION");
-      };
-      if (fresh[0].is("CONDITION"))
-        last_.filters.erase(std::remove_if(old + 1, last_.filters.end(), is_stale), last_.filters.end());
+      drop_later_kinds(last_.filters, old + 1, fresh);
     } else if (!replace_in_figure(fresh)) {
       added.push_back(filter);
     }
@@ -285,6 +289,17 @@ void Editor::edit_question_word(bool is_bare) {
   }
 }
 
+void Editor::drop_splits_of_head(bool was_count) {
+  // After a count for each town, "list the Oxford ones" are no counts.
+  if (was_count && new_.ask == "list" && new_.outputs.empty() && new_.rankings.empty() &&
+      new_.head.is("ROWS"))
+    last_.splits.clear();
+  // After a figure by year, "which years" are those.
+  std::erase_if(last_.splits, [&](const Meaning& split) {
+    return new_.head.is("GRAIN") && split[0].value() == new_.head.value();
+  });
+}
+
 void Editor::replace_head() {
   // "And trades?" counts them as the holdings were counted.
   Meaning* count = find_in(last_.outputs, {"count"});
@@ -295,14 +310,7 @@ void Editor::replace_head() {
       !new_.filters.empty() && !last_.splits.empty() && last_.asks_for_figure())
     return;
   if (!recounts && new_.lists_head && !new_.has("add") && new_.rankings.empty()) last_.outputs.clear();
-  // After a count for each town, "list the Oxford ones" are no counts.
-  if (count != nullptr && new_.ask == "list" && new_.outputs.empty() && new_.rankings.empty() &&
-      new_.head.is("ROWS"))
-    last_.splits.clear();
-  // After a figure by year, "which years" are those.
-  std::erase_if(last_.splits, [&](const Meaning& split) {
-    return new_.head.is("GRAIN") && split[0].value() == new_.head.value();
-  });
+  drop_splits_of_head(count != nullptr);
   const bool is_related = last_.head.given() && last_.head.text() != new_.head.text() && points_back();
   if (is_related && new_.has("each") && new_.splits.empty()) {
     last_.splits = {{"split", {last_.head, {"each"}}}};

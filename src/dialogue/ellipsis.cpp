@@ -368,6 +368,34 @@ bool lists_what_moved(const Request& last) {
   return last.lists_head && last.filters.size() == 1 && last.filters.at(0)[0].is("move");
 }
 
+// After a question about the things of an ordinary table.
+bool goes_on_from_list(const Request& request, const Request& last) {
+  const Meaning& listed = listed_by(last);
+  if (!is_in_plain_table(listed)) return false;
+  const Dataset* table = (last.head.is("ROWS") ? last.head : listed).mention->referents.at(0).dataset;
+  if (speaks_of_ones(request)) return true;
+  if (is_bare_statistic(request)) {
+    const auto is_of_table = [&](const Meaning& output) {
+      return std::ranges::count(output[0][1].mention->referents, table, &Referent::dataset) > 0;
+    };
+    const bool picks_some = last.rankings.empty()
+                                ? !last.filters.empty()
+                                : last.rankings.at(0)[Request::count].given() && is_plural(last.head);
+    return last.head.is("ROWS") && last.splits.empty() && picks_some && table->intents.empty() &&
+           std::ranges::all_of(request.outputs, is_of_table);
+  }
+  if (lacks_noun(request))
+    return request.ask == "which" ||
+           (listed.is("ROWS") && lists_people(*table) && !last.asks_for_figure() && request.filters.empty());
+  const auto is_theirs = [&](const Meaning& output) {
+    return !output[0].mention ||
+           std::ranges::count(output[0].mention->referents, table, &Referent::dataset) > 0;
+  };
+  const bool picked_some = !last.filters.empty() && last.splits.empty() && !last.asks_for_figure();
+  return (is_bare_columns(request) || (picked_some && asks_for_one_column(request))) &&
+         std::ranges::all_of(request.outputs, is_theirs);
+}
+
 // A question that could stand alone, and the kind of question after which it does not.
 struct Fragment {
   bool (*is)(const Request&);
@@ -487,30 +515,7 @@ bool goes_on(const Request& request, const Request& last) {
   if (lacks_series(request) && is_of_one_series(last)) return true;
   if (is_of_groups(request, last) || is_of_last_average(request, last) || is_of_other_kind(request, last))
     return true;
-  const Meaning& listed = listed_by(last);
-  if (!is_in_plain_table(listed)) return false;
-  const Dataset* table = (last.head.is("ROWS") ? last.head : listed).mention->referents.at(0).dataset;
-  if (speaks_of_ones(request)) return true;
-  if (is_bare_statistic(request)) {
-    const auto is_of_table = [&](const Meaning& output) {
-      return std::ranges::count(output[0][1].mention->referents, table, &Referent::dataset) > 0;
-    };
-    const bool picks_some = last.rankings.empty()
-                                ? !last.filters.empty()
-                                : last.rankings.at(0)[Request::count].given() && is_plural(last.head);
-    return last.head.is("ROWS") && last.splits.empty() && picks_some && table->intents.empty() &&
-           std::ranges::all_of(request.outputs, is_of_table);
-  }
-  if (lacks_noun(request))
-    return request.ask == "which" ||
-           (listed.is("ROWS") && lists_people(*table) && !last.asks_for_figure() && request.filters.empty());
-  const auto is_theirs = [&](const Meaning& output) {
-    return !output[0].mention ||
-           std::ranges::count(output[0].mention->referents, table, &Referent::dataset) > 0;
-  };
-  const bool picked_some = !last.filters.empty() && last.splits.empty() && !last.asks_for_figure();
-  return (is_bare_columns(request) || (picked_some && asks_for_one_column(request))) &&
-         std::ranges::all_of(request.outputs, is_theirs);
+  return goes_on_from_list(request, last);
 }
 
 bool is_elliptical(const Request& request) {

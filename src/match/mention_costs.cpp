@@ -114,6 +114,19 @@ int cost_of_sort_beside(const std::string& sort, const std::string& other) {
   return 0;
 }
 
+int cost_of_name_beside(const Mention& mention, const Mention& other) {
+  // "In AUD" is no holding of Australian dollars.
+  if (mention.sort == "NAME" && other.sort == "CURRENCY" &&
+      mention.referents[0].field->concept_name != "currency")
+    return cost_of_common_word;
+  // An order that was cancelled has the side "buy", but bought nothing.
+  if (mention.sort == "NAME" && other.sort == "CONDITION" && !mention.plural &&
+      other.referents[0].dataset->condition("is_unfilled") != nullptr &&
+      mention.referents[0].field->concept_name == "side")
+    return cost_of_common_word;
+  return 0;
+}
+
 // Of two mentions of the same words. A whole value is that before it is part of a column's name.
 int cost_beside(const Mention& mention, const Mention& other) {
   const auto is_loose = [](const Referent& referent) { return referent.cost >= cost_of_stem; };
@@ -129,15 +142,7 @@ int cost_beside(const Mention& mention, const Mention& other) {
   if (mention.sort == "MEASURE" && other.sort == "ROWS" && is_size_of_holding(mention))
     return 2 * cost_of_common_word;
   if (const int cost = cost_of_sort_beside(mention.sort, other.sort); cost > 0) return cost;
-  // "In AUD" is no holding of Australian dollars.
-  if (mention.sort == "NAME" && other.sort == "CURRENCY" &&
-      mention.referents[0].field->concept_name != "currency")
-    return cost_of_common_word;
-  // An order that was cancelled has the side "buy", but bought nothing.
-  if (mention.sort == "NAME" && other.sort == "CONDITION" && !mention.plural &&
-      other.referents[0].dataset->condition("is_unfilled") != nullptr &&
-      mention.referents[0].field->concept_name == "side")
-    return cost_of_common_word;
+  if (const int cost = cost_of_name_beside(mention, other); cost > 0) return cost;
   if ((is_part || is_other_word(mention)) && other.sort == "NAME" &&
       !std::ranges::all_of(other.referents, is_loose))
     return 3 * cost_of_common_word;

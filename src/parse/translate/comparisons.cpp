@@ -79,10 +79,7 @@ Expr Translator::bounded_by_default(const Meaning& bound) {
   return figure({"called", {{"age"}}});
 }
 
-Expr Translator::compared(const Meaning& meaning) {
-  if (meaning.is("graded"))
-    return compared({"test", {meaning[0][1], {"bound", {meaning[0][0], meaning[1]}}}});
-  const Meaning& bound = meaning[1];
+void Translator::require_comparable(const Meaning& meaning, const Meaning& bound) {
   require(meaning[0].given() || !bound[1].is("0"));
   // Here the things that have no rows at all would be missed.
   require(!meaning[0].is("count") || !holds_for_none(bound) || !tested || tested->dataset == &base());
@@ -98,6 +95,13 @@ Expr Translator::compared(const Meaning& meaning) {
   require(!meaning[0].is("count") || !bound[1].is("average") || is_plural(meaning[0][0]));
   require((!bound[0].is("=") && !meaning[0].is("performance")) || is_label(meaning[0]) ||
           !numbers_a_series(bound[1]));
+}
+
+Expr Translator::compared(const Meaning& meaning) {
+  if (meaning.is("graded"))
+    return compared({"test", {meaning[0][1], {"bound", {meaning[0][0], meaning[1]}}}});
+  const Meaning& bound = meaning[1];
+  require_comparable(meaning, bound);
   Expr left;
   if (is_label(meaning[0])) {
     const Column found = column(meaning[0]);

@@ -171,6 +171,7 @@ class Translator : public Binder {
 
   // comparisons.cpp
   Expr bounded_by_default(const Meaning& bound);
+  void require_comparable(const Meaning& meaning, const Meaning& bound);
   Expr compared(const Meaning& meaning);
   Expr bounded(Expr left, const Meaning& bound, bool flipped = false);
   Expr as_stored(Expr& figure, Expr percent) const;

@@ -331,21 +331,8 @@ bool PlanWriter::asks_for_each_day() const {
          (request_.ask.empty() && std::ranges::any_of(request_.filters, is_few_days));
 }
 
-void PlanWriter::default_for_series() {
-  // Dividends add up, unless they are to be listed.
-  if (pays_dividends(base_) &&
-      (!lists_head_ || (head_is_own_rows() && request_.ask.empty() && words_.times && labels_.empty()))) {
-    lists_head_ = false;
-    return figures_.push_back(Expr::name(base_.default_measure));
-  }
-  const bool is_of_days =
-      head_is(Unit::Kind::time) || std::ranges::count(labels_, Expr::Kind::call, &Expr::kind) > 0;
-  if (!tests_.empty() && labels_.empty() && !lists_head_) list(tests_.at(0).unit);
-  if (!tests_.empty() ||
-      ((lists_head_ || !labels_.empty()) && !is_of_days && splits_.empty() && !words_.times))
-    return;
-  if (head_is(Unit::Kind::rows) && !step_.where.empty() && lists_head_ && splits_.empty()) return;
-
+// The level on one day, or how it did over a period.
+void PlanWriter::choose_figure_of_series(bool is_of_days) {
   const Field* usual = base_.field(base_.default_measure);
   const bool has_bars = usual != nullptr && usual->formula.has_value();
   const bool has_span = words_.times || !splits_.empty() || !weekdays_.empty() || !words_.sides.empty() ||
@@ -364,6 +351,24 @@ void PlanWriter::default_for_series() {
     return figures_.push_back(words_.level_figure());
   }
   figures_.push_back(words_.holds_yields() ? words_.level_figure() : words_.performance_figure());
+}
+
+void PlanWriter::default_for_series() {
+  // Dividends add up, unless they are to be listed.
+  if (pays_dividends(base_) &&
+      (!lists_head_ || (head_is_own_rows() && request_.ask.empty() && words_.times && labels_.empty()))) {
+    lists_head_ = false;
+    return figures_.push_back(Expr::name(base_.default_measure));
+  }
+  const bool is_of_days =
+      head_is(Unit::Kind::time) || std::ranges::count(labels_, Expr::Kind::call, &Expr::kind) > 0;
+  if (!tests_.empty() && labels_.empty() && !lists_head_) list(tests_.at(0).unit);
+  if (!tests_.empty() ||
+      ((lists_head_ || !labels_.empty()) && !is_of_days && splits_.empty() && !words_.times))
+    return;
+  if (head_is(Unit::Kind::rows) && !step_.where.empty() && lists_head_ && splits_.empty()) return;
+
+  choose_figure_of_series(is_of_days);
 }
 
 void PlanWriter::require_figure_of_series(bool is_of_days, bool has_parts) const {

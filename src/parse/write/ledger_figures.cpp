@@ -82,15 +82,19 @@ void PlanWriter::read_balance() {
           std::ranges::none_of(step_.where, is_of_text));
 }
 
-// What a ledger holds is the sum of its trades.
-void PlanWriter::read_positions() {
-  // A list of holdings may keep those that were sold.
+// A list of holdings may keep those that were sold.
+void PlanWriter::leave_out_sold() {
   if (const Field* held = base_.field_of_concept("quantity");
       held != nullptr && base_.shape == TableShape::one_snapshot && request_.says_held() &&
       (lists_head_ || !labels_.empty() || std::ranges::any_of(figures_, is_count)) && base_.loaded &&
       std::ranges::none_of(request_.filters, is_traded_filter) &&
       attempt_.catalog.is_stored(base_, *held, "0"))
     step_.where.push_back(unary("not", binary("=", Expr::name(held->name), Expr::number("0"))));
+}
+
+// What a ledger holds is the sum of its trades.
+void PlanWriter::read_positions() {
+  leave_out_sold();
   read_balance();
   const Field* position = base_.field_of_concept("position");
   if (position == nullptr) return refuse_unknown_position();

@@ -474,29 +474,29 @@ bool PlanWriter::repeats_head(const Meaning& split, const Unit& unit) const {
   return lists_head_ && head_ == unit && split[1].is("adverb");
 }
 
-void PlanWriter::read_splits() {
-  for (const Meaning& split : request_.splits) {
-    words_.describe(split[2].given() ? split[2] : request_.head);
-    // "Each one" of several series is each name.
-    const Unit& unit =
-        unit_of(split[0].is("things") && !base_.series.empty() ? Meaning{"subject"} : split[0]);
-    if (unit.kind == Unit::Kind::time && parse_grain(unit.expr.text)) words_.split_grain = unit.expr.text;
-    // "December of each year" is not the last December.
-    require(!unit.expr.is_call("year") || words_.stated_year != 0 ||
-            std::ranges::none_of(request_.filters, is_of_any_year));
-    if (repeats_head(split, unit) || says_what_concentrates(unit)) continue;
-    if (is_one_row_each(unit)) {
-      require(!head_ || head_ == unit || words_.groups_rows(*head_));
-      // "For each student, the name" lists the students.
-      if (head_ && head_ != unit) labels_ = words_.keys_of(*head_);
-      list(unit);
-      continue;
-    }
-    for (const Expr& key : words_.keys_of(unit)) add_once(splits_, key);
-    words_.takes_all = words_.takes_all || split[0].is("LABEL");
-    if (unit.kind == Unit::Kind::rows && unit.dataset != &base_)
-      step_.where.push_back(words_.filter({"some", {split[0]}}));
+void PlanWriter::read_split(const Meaning& split) {
+  words_.describe(split[2].given() ? split[2] : request_.head);
+  // "Each one" of several series is each name.
+  const Unit& unit = unit_of(split[0].is("things") && !base_.series.empty() ? Meaning{"subject"} : split[0]);
+  if (unit.kind == Unit::Kind::time && parse_grain(unit.expr.text)) words_.split_grain = unit.expr.text;
+  // "December of each year" is not the last December.
+  require(!unit.expr.is_call("year") || words_.stated_year != 0 ||
+          std::ranges::none_of(request_.filters, is_of_any_year));
+  if (repeats_head(split, unit) || says_what_concentrates(unit)) return;
+  if (is_one_row_each(unit)) {
+    require(!head_ || head_ == unit || words_.groups_rows(*head_));
+    // "For each student, the name" lists the students.
+    if (head_ && head_ != unit) labels_ = words_.keys_of(*head_);
+    return list(unit);
   }
+  for (const Expr& key : words_.keys_of(unit)) add_once(splits_, key);
+  words_.takes_all = words_.takes_all || split[0].is("LABEL");
+  if (unit.kind == Unit::Kind::rows && unit.dataset != &base_)
+    step_.where.push_back(words_.filter({"some", {split[0]}}));
+}
+
+void PlanWriter::read_splits() {
+  for (const Meaning& split : request_.splits) read_split(split);
   if (head_ && lists_head_ && head_->kind == Unit::Kind::time && parse_grain(head_->expr.text))
     words_.split_grain = head_->expr.text;
 }

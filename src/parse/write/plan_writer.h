@@ -66,6 +66,7 @@ class PlanWriter {
   [[nodiscard]] bool head_is_own_rows() const;
   [[nodiscard]] bool head_is_key(const std::string& field) const;
   [[nodiscard]] bool repeats_head(const Meaning& split, const Unit& unit) const;
+  void read_split(const Meaning& split);
   void read_splits();
   [[nodiscard]] bool says_what_concentrates(const Unit& unit) const;
   [[nodiscard]] bool is_one_row_each(const Unit& unit) const;
@@ -117,6 +118,7 @@ class PlanWriter {
   void read_quantity();
   void list_closed_positions();
   void read_balance();
+  void leave_out_sold();
   void read_positions();
   void leave_out_options();
   void refuse_unknown_position();
@@ -191,6 +193,7 @@ class PlanWriter {
   void default_amount();
   [[noreturn]] void ask_for_series() const;
   [[nodiscard]] bool asks_for_each_day() const;
+  void choose_figure_of_series(bool is_of_days);
   void default_for_series();
   void require_figure_of_series(bool is_of_days, bool has_parts) const;
   bool count_label();
