@@ -130,6 +130,7 @@ CASES: dict[str, Cases] = {
             [470],
         ),
         ("how much did I spend on groceries > which merchants?", ["MARLOW GROCER", "PENNY MARKET"]),
+        ("average Penny Market bill", [50]),
         ("how much did I spend from March 9 to 16", [320]),
     ],
     "prices": [

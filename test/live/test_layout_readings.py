@@ -12,6 +12,11 @@ Basalt Bond,Bond,0.2,-0.8,3.1,-2.0,0.20%
 Cobalt Gold,Commodity,2.4,9.9,18.2,11.0,0.45%
 Dolomite Value,Equity,-0.3,1.2,-4.4,44.5,0.95%
 """,
+    "etfs": """Fund,Category,AUM,Exit Fees
+Amber Equity,Equity,900,0.75%
+Basalt Bond,Bond,700,0.20%
+Cobalt Gold,Commodity,500,0.45%
+""",
     "positions": """Symbol,Description,Trade Date,Quantity,Last Price,Current Value,Total Gain/Loss Dollar,Today's Gain/Loss Dollar
 ARV,ARVEN ADVANCED MATLS,2021-03-15,10,50.00,500.00,-120.00,4.00
 BRL,BRILL INC,2022-07-19,30,20.00,600.00,80.00,-40.00
@@ -55,6 +60,7 @@ CASES: dict[str, Cases] = {
         ("1 year return of Cobalt Gold", [18.2]),
         ("lowest expense ratio", [0.2]),
     ],
+    "etfs": [("lowest expense ratio", None), ("lowest exit fees", [0.2])],
     "positions": [
         ("2 worst positions by total gain/loss in dollars", [-120, -30]),
         ("value of Arven Advanced Materials", [500]),

@@ -54,10 +54,11 @@ void find_names(const Study& study, ColumnConcepts& concepts) {
   }
 }
 
-// Among funds, one small "cost" or "expense" is the expense ratio.
+// Among funds, one small "cost" or "expense" is the expense ratio. An "exit fee" is not.
 void find_expense_ratio(const Study& study, ColumnConcepts& concepts) {
   const auto is_it = [&](const ColumnRole& guess) {
     return guess.role == Role::measure && has_concept_word(guess.name, "cost of a fund") &&
+           !has_concept_word(guess.name, "other charge of a fund") &&
            (guess.unit == "%" || guess.shows("hundredths")) &&
            concepts.concept_of(guess.column->name).empty();
   };
