@@ -25,17 +25,19 @@ bool Editor::resume_after_pin(const Request& earlier) {
                            (new_.has("same") || fresh[Request::place].given());
   const bool names_fund =
       !fresh.given() && new_.outputs.empty() && new_.filters.size() == 1 && names_subject(new_.filters.at(0));
-  const bool is_share =
-      last_.has("share") && earlier.rankings.at(0)[Request::count].mention &&
-      (names_fund || (ranks_again && fresh[Request::count].mention && fresh[Request::best][0].is("desc")));
+  const bool says_how_many = fresh[Request::count].mention || new_.option("number").given();
+  const bool is_share = last_.has("share") && earlier.rankings.at(0)[Request::count].mention &&
+                        (names_fund || (ranks_again && says_how_many && fresh[Request::best][0].is("desc")));
   // After the total of the top two, "the top 3" may be a total or a list.
   const bool was_total = last_.has("sum") || last_.has("total") || std::ranges::any_of(last_.outputs, is_sum);
-  if (!is_share &&
-      (!ranks_again || (was_total && (fresh[Request::count].mention || new_.option("number").given()))))
-    return false;
+  if (!is_share && (!ranks_again || (was_total && says_how_many))) return false;
   last_ = earlier;
   new_.marks.erase("it");
   if (is_share) {
+    // The top five of one sector would have that sector for their whole.
+    require(std::ranges::all_of(earlier.filters, [](const Meaning& filter) {
+      return names_subject(filter) || is_period_filter(filter);
+    }));
     last_.marks.insert({"share", "whole", "by_size", "ranked_part"});
     last_.lists_head = false;
     last_.ask.clear();

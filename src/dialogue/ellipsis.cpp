@@ -344,6 +344,8 @@ bool has_subject(const Request& last) {
   return std::ranges::any_of(last.filters, picks_by_name) || picks_one_group(last);
 }
 
+bool is_of_group(const Request& last) { return has_subject(last) && !is_of_security(last); }
+
 // By more than a period.
 bool picks_several(const Request& last) {
   return !std::ranges::all_of(last.filters, is_period_filter) && !is_in_plain_table(listed_by(last)) &&
@@ -408,7 +410,7 @@ constexpr std::array fragments = {
     Fragment{asks_what_was_paid, has_subject},       Fragment{is_bare_statistic_of_amount, lists_some_rows},
     Fragment{asks_which_is, lists_some_rows},        Fragment{asks_for_names, sums_up_some_rows},
     Fragment{tests_periods, is_of_one_series},       Fragment{ranks_by_count, counts_some_rows},
-    Fragment{is_total_of_moves, lists_what_moved},   Fragment{leaves_some_out, has_subject},
+    Fragment{is_total_of_moves, lists_what_moved},   Fragment{leaves_some_out, is_of_group},
     Fragment{ranks_payers, is_split_once},           Fragment{ranks_bare_move, ranks_what_moved},
     Fragment{lacks_what_was_traded, is_of_security}, Fragment{is_bare_total, is_figure_of_group},
     Fragment{is_bare_total, picks_without_total}};

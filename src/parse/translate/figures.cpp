@@ -457,6 +457,7 @@ Expr Translator::called_with(const Meaning& meaning) {
       call.args.push_back(argument.given() ? figure(argument) : level_figure());
     }
   }
+  require(!call.is_call("return_corr") || call.args.size() == 2);
   if (call.is_call("sharpe") && risk_free.given())
     call.args.push_back(figure(std::exchange(risk_free, {"none"})));
   // A price paid is weighted by its quantity, unless a weight is named.
